@@ -1,0 +1,55 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+/** The folders of provider/, from the top. Each may import only from those after it. */
+const LAYERS = ["cli", "resources", "kubernetes", "lifecycle", "route53", "ownership", "dns"];
+const WITHOUT_PULUMI = ["kubernetes", "ownership", "dns", "testing"];
+
+const relative = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(\\.js)?(/|$)`, message });
+
+/** What the files in one folder of provider/ may not import. `index` stands for provider/index.ts. */
+function forbiddenImports(layer) {
+  const above = layer === "testing" ? LAYERS : LAYERS.slice(0, Math.max(LAYERS.indexOf(layer), 0));
+  return [
+    above.length > 0 &&
+      relative(["index", ...above], `Imports point down this list, and testing has none: ${LAYERS.join(", ")}.`),
+    layer !== "testing" && { regex: "^(\\.\\.?/)+testing(/|$)", message: "The product does not use the emulator." },
+    layer !== "route53" && { regex: "^@(aws-sdk|smithy)/", message: "Only provider/route53 imports the AWS SDK." },
+    WITHOUT_PULUMI.includes(layer) && {
+      regex: "^@pulumi/pulumi(/|$)",
+      allowTypeImports: true,
+      message: `provider/${layer} runs without the Pulumi runtime. Use \`import type\`.`,
+    },
+    {
+      regex: "^@pulumi/kubernetes(/|$)",
+      allowTypeImports: true,
+      message: "This peer is optional and slow to load. Use `import type`.",
+    },
+    { regex: "^pulumi-kube-route53(/|$)", message: "Inside the package, import by relative path." },
+  ].filter(Boolean);
+}
+
+export default defineConfig(
+  globalIgnores(["dist", ".tools"]),
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    linterOptions: { reportUnusedDisableDirectives: "error" },
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ["{provider,scripts,examples}/**/*.{ts,mts}"],
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
+  ["index", ...LAYERS, "testing"].map((layer) => ({
+    files: [layer === "index" ? "provider/*.ts" : `provider/${layer}/**`],
+    rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: forbiddenImports(layer) }] },
+  })),
+);

@@ -1,0 +1,51 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { toolsFolder } from "./folders";
+import { installStandIns, type PulumiCli } from "./pulumi";
+
+/** Variables that could lead a run to the user's own accounts, backends or clusters, or through a proxy. */
+const USER_SETTINGS = /^(AWS_|PULUMI_|KUBERNETES_|KUBECONFIG$|(HTTPS?|ALL|NO|GRPC)_PROXY$)/i;
+
+export interface SealedEnvironmentOptions {
+  /** A scratch folder, for Pulumi's home, the file backend (in `state/`) and empty configuration files. */
+  readonly folder: string;
+  /** The loopback URL that stands for every AWS service. */
+  readonly endpoint: string;
+  /** The CLI to put first on PATH, with the plugin stand-ins that it needs. */
+  readonly pulumi?: PulumiCli;
+}
+
+/** The whole environment for a child process that must reach nothing but loopback and the scratch folder. */
+export function sealedEnvironment({ folder, endpoint, pulumi }: SealedEnvironmentOptions): Record<string, string> {
+  const home = join(folder, "pulumi-home");
+  const state = join(folder, "state");
+  // Leaving these files unnamed would fall back on the ones in the user's home folder.
+  const emptyFile = join(folder, "empty-config");
+  mkdirSync(state, { recursive: true });
+  writeFileSync(emptyFile, "");
+  if (pulumi) installStandIns(pulumi, home);
+
+  const inherited = Object.entries(process.env).flatMap(([name, value]) =>
+    value === undefined || USER_SETTINGS.test(name) || /^PATH$/i.test(name) ? [] : [[name, value] as const],
+  );
+  return {
+    ...Object.fromEntries(inherited),
+    PATH: [...(pulumi ? [dirname(pulumi.command)] : []), process.env.PATH].join(delimiter),
+    NODE_COMPILE_CACHE: join(toolsFolder, "compile-cache"),
+    KUBECONFIG: emptyFile,
+
+    PULUMI_HOME: home,
+    PULUMI_BACKEND_URL: `file://${state.replaceAll("\\", "/")}`,
+    PULUMI_CONFIG_PASSPHRASE: "test",
+    PULUMI_SKIP_UPDATE_CHECK: "true",
+    PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
+
+    AWS_ACCESS_KEY_ID: "test",
+    AWS_SECRET_ACCESS_KEY: "test",
+    AWS_REGION: "us-east-1",
+    AWS_ENDPOINT_URL: endpoint,
+    AWS_CONFIG_FILE: emptyFile,
+    AWS_SHARED_CREDENTIALS_FILE: emptyFile,
+    AWS_EC2_METADATA_DISABLED: "true",
+  };
+}

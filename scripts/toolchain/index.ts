@@ -1,0 +1,5 @@
+export { condaTool } from "./conda";
+export { sealedEnvironment } from "./environment";
+export { checkout, findProgram, installOnce } from "./folders";
+export { launch, type Launched, type Outcome } from "./launch";
+export { providePulumi, type PulumiCli } from "./pulumi";
