@@ -1,0 +1,76 @@
+import { devNull } from "node:os";
+import { serve } from "./server";
+import { withSettings } from "./settings";
+import { State } from "./state";
+import type { EmulatorOptions, LoggedRequest, Route53Emulator } from "./types";
+import { DEFAULT_ACCOUNT } from "./zones";
+
+function environment(endpoint: string): Record<string, string> {
+  return {
+    AWS_ACCESS_KEY_ID: "AKIAEMULATOR",
+    AWS_SECRET_ACCESS_KEY: "emulator-secret-key",
+    AWS_REGION: "us-east-1",
+    AWS_DEFAULT_REGION: "us-east-1",
+    AWS_ENDPOINT_URL: endpoint,
+    AWS_ENDPOINT_URL_ROUTE_53: endpoint,
+    AWS_ENDPOINT_URL_STS: endpoint,
+    AWS_EC2_METADATA_DISABLED: "true",
+    // Nothing that the user has configured may lead a client to a real account.
+    AWS_IGNORE_CONFIGURED_ENDPOINT_URLS: "false",
+    AWS_CONFIG_FILE: devNull,
+    AWS_SHARED_CREDENTIALS_FILE: devNull,
+  };
+}
+
+/**
+ * Starts a strict Route 53 on loopback, which the AWS SDKs, the AWS CLI and Terraform can talk to.
+ *
+ * @example
+ * const route53 = await startEmulator({ zones: [{ name: "example.com" }] });
+ * // Run Pulumi with { ...process.env, ...route53.env }, then:
+ * console.log(route53.recordSets("example.com"));
+ * await route53.close();
+ */
+export async function startEmulator(options: EmulatorOptions = {}): Promise<Route53Emulator> {
+  const { zones = [], port = 0, ...settings } = options;
+  const state = new State(withSettings(settings));
+  for (const zone of zones) state.zones.create(zone, state.settings);
+  const server = await serve(state, port);
+
+  return {
+    endpoint: server.endpoint,
+    env: environment(server.endpoint),
+    account: DEFAULT_ACCOUNT,
+    get requests(): readonly LoggedRequest[] {
+      return state.requests;
+    },
+    configure(changes): void {
+      state.settings = withSettings(changes, state.settings);
+      for (const { hosted } of state.zones.byId.values()) hosted.configure(state.settings);
+    },
+    createZone: (zone) => state.zones.create(zone, state.settings).hosted.id,
+    deleteZone(zone): void {
+      state.zones.byId.delete(state.zones.find(zone).id);
+    },
+    recordSets: (zone) => state.zones.find(zone).recordSets(),
+    change(zone, changes): void {
+      const hosted = state.zones.find(zone);
+      hosted.apply(changes);
+      void state.announce({ zoneId: hosted.id, changes, byHand: true });
+    },
+    clearRequests(): void {
+      state.requests = [];
+    },
+    onCommit(listener): () => void {
+      state.listeners.add(listener);
+      return () => void state.listeners.delete(listener);
+    },
+    addFault: (fault) => state.faults.add(fault),
+    clearFaults: () => state.faults.clear(),
+    async close(): Promise<void> {
+      await server.close();
+      const errors = state.listenerErrors.splice(0);
+      if (errors.length > 0) throw errors[0];
+    },
+  };
+}

@@ -1,0 +1,11 @@
+export { startEmulator } from "./emulator";
+export type { Change, RecordSet } from "./record-set";
+export type {
+  Commit,
+  EmulatorOptions,
+  EmulatorSettings,
+  Fault,
+  LoggedRequest,
+  Route53Emulator,
+  ZoneOptions,
+} from "./types";
