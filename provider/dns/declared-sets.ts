@@ -1,0 +1,73 @@
+// From a declaration to the record sets that it asks for. Some of the answers depend on the zone.
+import { addressType } from "./address";
+import { CLOUDFRONT_ZONE } from "./alias-zones";
+import { aliasZoneOf } from "./aws-hosts";
+import { DEFAULT_TTL, type Declaration } from "./declaration";
+import { UserError } from "./errors";
+import { isWithin } from "./name";
+import type { Alias, RecordSet } from "./record-set";
+import { defined } from "./schema";
+import { hostnameOf } from "./targets";
+import { assertInZone, type Zone } from "./zone";
+
+function resolveAlias(name: string, alias: NonNullable<Declaration["alias"]>, zone: Zone): Alias {
+  const { dnsName } = alias;
+  const hostedZoneId =
+    alias.hostedZoneId ?? aliasZoneOf(dnsName) ?? (isWithin(dnsName, zone.name) ? zone.id : undefined);
+  if (hostedZoneId === undefined) {
+    throw new UserError(
+      `${name} cannot be an alias to ${dnsName}, which is neither a known AWS hostname nor in the zone ${zone.name}. ` +
+        "Set `alias.hostedZoneId`, or use a CNAME.",
+    );
+  }
+  return {
+    dnsName,
+    hostedZoneId,
+    evaluateTargetHealth: alias.evaluateTargetHealth ?? hostedZoneId !== CLOUDFRONT_ZONE,
+  };
+}
+
+function targetSets({ name, targets = [], ipv6, preferCname }: Declaration, zone: Zone): RecordSet[] {
+  const types = ipv6 === false ? ["A"] : ["A", "AAAA"];
+  const hostname = hostnameOf(targets);
+  if (hostname === undefined) {
+    return types
+      .map((type) => ({ type, values: targets.filter((target) => addressType(target) === type) }))
+      .filter(({ values }) => values.length > 0);
+  }
+  const aliasZone = aliasZoneOf(hostname);
+  const aliasable = aliasZone !== undefined && !(zone.private && aliasZone === CLOUDFRONT_ZONE);
+  if (!aliasable || (preferCname && name !== zone.name)) return [{ type: "CNAME", values: [hostname] }];
+  return types.map((type) => ({ type, alias: resolveAlias(name, { dnsName: hostname }, zone) }));
+}
+
+function bareSets(declaration: Declaration, zone: Zone): RecordSet[] {
+  const { name, type, values, alias } = declaration;
+  if (type === undefined) return targetSets(declaration, zone);
+  return [alias ? { type, alias: resolveAlias(name, alias, zone) } : { type, values }];
+}
+
+/** The sets that a declaration asks for: none where it has no targets. Throws where the zone cannot hold them. */
+export function declaredSets(declaration: Declaration, zone: Zone): RecordSet[] {
+  const { name, routing, whenEmpty, ttl = DEFAULT_TTL } = declaration;
+  assertInZone(name, zone);
+  const sets = bareSets(declaration, zone).map((set) => defined({ ...set, routing, ttl: set.alias ? undefined : ttl }));
+  if (name === zone.name && sets.some((set) => set.type === "CNAME")) {
+    throw new UserError(
+      `${name} is the apex of its zone, where a CNAME is not allowed. Give addresses, or use \`type\` and \`alias\`, ` +
+        "with `alias.hostedZoneId` if the target is an AWS hostname that this library does not know.",
+    );
+  }
+  if (name === zone.name && typeof whenEmpty === "object") {
+    throw new UserError(
+      `${name} is the apex of its zone, where a CNAME is not allowed. Use \`whenEmpty: "withdraw"\`.`,
+    );
+  }
+  if (routing?.failover === "PRIMARY" && !routing.healthCheckId && sets.some((set) => !set.alias)) {
+    throw new UserError(`${name} is a failover primary that is not an alias, so it needs \`routing.healthCheckId\`.`);
+  }
+  if (routing?.cidr && zone.private) {
+    throw new UserError(`${name} uses \`routing.cidr\`, which private zones do not offer. Choose another policy.`);
+  }
+  return sets;
+}

@@ -1,0 +1,154 @@
+import type { z } from "zod";
+import { addressType } from "./address";
+import { CLOUDFRONT_ZONE } from "./alias-zones";
+import { ARGUMENT_SCHEMAS, valuesSchema } from "./argument-schemas";
+import { aliasZoneOf } from "./aws-hosts";
+import { DEFAULT_TTL, type Declaration } from "./declaration";
+import { quoted } from "./errors";
+import { isWildcard } from "./name";
+import { LIMITS } from "./record-set";
+import { defined } from "./schema";
+import { hostnameOf } from "./targets";
+import { containsUnknown, UNKNOWN } from "./unknown";
+
+export interface Fault {
+  /** The argument at fault, such as `routing.weight`. */
+  readonly property: string;
+  readonly reason: string;
+}
+
+export interface ParsedArguments {
+  readonly faults: readonly Fault[];
+  /** The canonical arguments. One that holds an unknown, or is at fault, stands as it was given. */
+  readonly inputs: Readonly<Record<string, unknown>>;
+  /** The arguments that are valid and known. */
+  readonly known: Partial<Declaration>;
+  /** Set when all of them are. */
+  readonly declaration?: Declaration;
+}
+
+type Given = Readonly<Record<string, unknown>>;
+
+const HINTS = new Map([
+  ["records", "Use `values`."],
+  ["value", "Use `values`."],
+  ["target", "Use `targets`."],
+  ["aliases", "Use `alias`."],
+  ["zoneId", "Use `zone`."],
+  ["setIdentifier", "Use `routing`."],
+  ["allowOverwrite", "Use `adopt`."],
+]);
+
+function isAboutUnknown(issue: z.core.$ZodIssue, argument: unknown): boolean {
+  if (issue.code === "unrecognized_keys") return false;
+  let value = argument;
+  for (const key of issue.path) value = (value as Record<PropertyKey, unknown> | undefined)?.[key];
+  return containsUnknown(value);
+}
+
+/** Validates one argument. Of a value with unknowns in it, only the known parts can be at fault. */
+export function parseArgument<T>(key: string, schema: z.ZodType<T>, value: unknown): { value?: T; faults: Fault[] } {
+  const result = schema.safeParse(value);
+  if (result.success) return { value: containsUnknown(value) ? undefined : result.data, faults: [] };
+  const faults = result.error.issues
+    .filter((issue) => !isAboutUnknown(issue, value))
+    .map(({ path, message }) => ({
+      property: key + path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join(""),
+      reason: message,
+    }));
+  return { faults };
+}
+
+function* shapeFaults(given: Given): Generator<Fault> {
+  const has = (key: string): boolean => given[key] !== undefined;
+  // An unknown may turn out to be undefined, so it excludes nothing.
+  const surely = (key: string): boolean => has(key) && given[key] !== UNKNOWN;
+  if (!has("name")) yield { property: "name", reason: "Give the record's full name." };
+  const forms = ["values", "alias", "targets"];
+  if (!forms.some(has) || forms.filter(surely).length > 1) {
+    yield { property: "values", reason: "Give exactly one of `values`, `alias` and `targets`." };
+  } else if (surely("targets") && surely("type")) {
+    yield { property: "type", reason: "The types follow from `targets`. Remove `type`, or use `values`." };
+  } else if (!has("targets") && !has("type")) {
+    yield { property: "type", reason: "`values` and `alias` need a `type`." };
+  }
+  for (const key of ["whenEmpty", "ipv6", "preferCname"]) {
+    if (surely(key) && !has("targets")) yield { property: key, reason: "It applies only to `targets`. Remove it." };
+  }
+}
+
+function* contentFaults(known: Partial<Declaration>): Generator<Fault> {
+  const { name, type, values = [], targets = [], alias, routing, whenEmpty } = known;
+  const hostname = hostnameOf(targets);
+  const fault = (property: string, reason: string): Fault => ({ property, reason });
+  if (type === "CNAME" && values.length > 1) yield fault("values", "A CNAME takes one value.");
+  if (Math.max(values.length, targets.length) > LIMITS.valuesPerSet) {
+    yield fault(type ? "values" : "targets", `Route 53 takes ${LIMITS.valuesPerSet} values in a set. Give fewer.`);
+  }
+  if (type === "NS" && name && isWildcard(name)) yield fault("name", "An NS record cannot be a wildcard.");
+  if (type === "NS" && alias) yield fault("alias", "An NS record cannot be an alias. Use `values`.");
+  if ((type === "NS" || type === "DS") && routing) yield fault("routing", `${type} records take no routing.`);
+  if (routing?.multivalue && (alias || hostname || type === "CNAME")) {
+    yield fault("routing.multivalue", "Multivalue answers cannot be aliases or CNAMEs. Use `routing.weight`.");
+  }
+  if (alias?.evaluateTargetHealth && (alias.hostedZoneId ?? aliasZoneOf(alias.dnsName)) === CLOUDFRONT_ZONE) {
+    yield fault("alias.evaluateTargetHealth", "Route 53 cannot evaluate the health of CloudFront. Remove it.");
+  }
+  if (known.ipv6 === false && targets.length > 0 && targets.every((target) => addressType(target) === "AAAA")) {
+    yield fault("ipv6", "Every target is an IPv6 address, so nothing would be published. Remove `ipv6: false`.");
+  }
+  const fallback = typeof whenEmpty === "object" ? whenEmpty.cname : undefined;
+  const pointers = {
+    targets: hostname,
+    alias: alias?.dnsName,
+    whenEmpty: fallback,
+    values: type === "CNAME" && values[0],
+  };
+  for (const [property, target] of Object.entries(pointers)) {
+    if (name && target === name) yield fault(property, "The record points to itself. Point it to another name.");
+  }
+}
+
+function needsTtl({ alias, targets = [], preferCname, whenEmpty }: Partial<Declaration>): boolean {
+  const hostname = hostnameOf(targets);
+  const becomesAlias = hostname !== undefined && !preferCname && aliasZoneOf(hostname) !== undefined;
+  // CloudFront is a CNAME in a private zone.
+  const always = becomesAlias && aliasZoneOf(hostname) !== CLOUDFRONT_ZONE && typeof whenEmpty !== "object";
+  return !alias && !always;
+}
+
+/** Validates a record's arguments, which may hold unknowns, and finds all their faults together. */
+export function parseDeclaration(args: Given): ParsedArguments {
+  const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined && value !== null));
+  const faults: Fault[] = [];
+  const inputs: Record<string, unknown> = {};
+  const parsed: Record<string, unknown> = {};
+  for (const key of Object.keys(given).filter((candidate) => !Object.hasOwn(ARGUMENT_SCHEMAS, candidate))) {
+    const hint = HINTS.get(key) ?? `Use: ${Object.keys(ARGUMENT_SCHEMAS).join(", ")}.`;
+    faults.push({ property: key, reason: `${quoted(key)} is not an argument of DnsRecord. ${hint}` });
+  }
+  for (const [key, general] of Object.entries(ARGUMENT_SCHEMAS)) {
+    if (given[key] === undefined) continue;
+    const schema: z.ZodType = key === "values" ? valuesSchema((parsed as Partial<Declaration>).type) : general;
+    const result = parseArgument(key, schema, given[key]);
+    faults.push(...result.faults);
+    parsed[key] = result.value;
+    inputs[key] = result.faults.length > 0 || containsUnknown(given[key]) ? given[key] : result.value;
+  }
+  const known: Partial<Declaration> = defined(parsed);
+  faults.push(...shapeFaults(given), ...contentFaults(known));
+  inputs.ttl = needsTtl(known) && !given.alias ? (inputs.ttl ?? DEFAULT_TTL) : undefined;
+  const canonical = defined(inputs);
+  const complete = faults.length === 0 && !containsUnknown(canonical);
+  return {
+    faults,
+    inputs: canonical,
+    known,
+    declaration: complete ? (canonical as unknown as Declaration) : undefined,
+  };
+}
+
+/** All faults in one text, for a message that names the record itself. */
+export function describeFaults(faults: readonly Fault[]): string {
+  return faults.map(({ property, reason }) => `${property}: ${reason}`).join(" ");
+}
