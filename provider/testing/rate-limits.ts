@@ -1,4 +1,5 @@
 import { throttling } from "./aws-error";
+import { msSince } from "./clock";
 import type { LoggedRequest } from "./types";
 
 interface Limit {
@@ -38,7 +39,7 @@ export class RateLimits {
   private refilled(key: string, { burst, perSecond }: Limit): { tokens: number } {
     const now = Date.now();
     const last = this.buckets.get(key) ?? { tokens: burst, at: now };
-    const bucket = { tokens: Math.min(burst, last.tokens + (Math.max(0, now - last.at) * perSecond) / 1000), at: now };
+    const bucket = { tokens: Math.min(burst, last.tokens + (msSince(last.at) * perSecond) / 1000), at: now };
     this.buckets.set(key, bucket);
     return bucket;
   }

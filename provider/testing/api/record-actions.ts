@@ -1,4 +1,5 @@
 import { AwsError, priorRequestNotComplete } from "../aws-error";
+import { msSince } from "../clock";
 import type { State } from "../state";
 import { checkField } from "../zone/request-checks";
 import { newId } from "../zones";
@@ -22,14 +23,14 @@ export function submitChange(state: State, comment?: string): Element {
 export function getChange({ state, id }: Call): Answer {
   const change = state.changes.get(id);
   if (!change) throw new AwsError("NoSuchChange", `Could not find resource with ID: ${id}`, 404);
-  change.inSync ||= Date.now() - change.submittedAt >= state.settings.syncDelayMs;
+  change.inSync ||= msSince(change.submittedAt) >= state.settings.syncDelayMs;
   return { content: { ChangeInfo: changeInfo(id, change.inSync ? "INSYNC" : "PENDING", change) } };
 }
 
 export function changeResourceRecordSets(call: Call): Answer {
   const { state, id, log } = call;
   const zone = zoneOf(call, id);
-  if (Date.now() - zone.lastBatchAt < state.settings.zoneLockMs) throw priorRequestNotComplete();
+  if (msSince(zone.lastBatchAt) < state.settings.zoneLockMs) throw priorRequestNotComplete();
   const comment = text(child(call.body, "ChangeBatch"), "Comment");
   checkField("Comment", comment, (comment ?? "").length <= 256);
 
