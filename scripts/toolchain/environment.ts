@@ -3,8 +3,8 @@ import { delimiter, dirname, join } from "node:path";
 import { toolsFolder } from "./folders";
 import { installStandIns, type PulumiCli } from "./pulumi";
 
-/** Variables that could lead a run to the user's own accounts, backends or clusters, or through a proxy. */
-const USER_SETTINGS = /^(AWS_|PULUMI_|KUBERNETES_|KUBECONFIG$|(HTTPS?|ALL|NO|GRPC)_PROXY$)/i;
+/** Variables about the user's own accounts, backends, clusters and network, none of which a run on loopback needs. */
+const USER_SETTINGS = /^(AWS_|PULUMI_|KUBERNETES_|KUBECONFIG$|NODE_EXTRA_CA_CERTS$|(HTTPS?|ALL|NO|GRPC)_PROXY$)/i;
 
 export interface SealedEnvironmentOptions {
   /** A scratch folder, for Pulumi's home, the file backend (in `state/`) and empty configuration files. */

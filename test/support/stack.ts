@@ -1,0 +1,150 @@
+// A thin driver for the real Pulumi CLI.
+//
+//   const stack = createStack(emulator, { name: "blue" });        // its owner is organization/test/blue
+//   succeeded(await stack.up({ program: `exports.fqdn = new DnsRecord("a", { ... }).fqdn;` }));
+//   await stack.outputs();                                        // { fqdn: "a.example.com" }
+//   const run = stack.up({ flags: ["--refresh"] });               // the same program again
+//   emulator.onCommit(() => run.kill());
+//   const { exitCode, output } = await run;
+//
+// A program is plain JavaScript, the body of an async function, with `pulumi`, `DnsRecord`, `KubernetesDns`,
+// `FederatedDns`, `k8s` and `require` in scope. What it puts on `exports` are the stack's outputs.
+// To fail on purpose, throw a `pulumi.RunError`: hang-guard.cjs says why.
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, inject } from "vitest";
+import { parse, stringify } from "yaml";
+import { checkout, launch, sealedEnvironment, type Outcome } from "../../scripts/toolchain";
+import { cleanUpLater, scratchFolder } from "./cleanup";
+
+export interface StackOptions {
+  /** Default "dev". */
+  name?: string;
+  /** Default "test". */
+  project?: string;
+  /** Variables for every command. Undefined removes one. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface CommandOptions {
+  /** Replaces the program, for later commands too. */
+  program?: string;
+  /** Merged into the stack's configuration, for later commands too. Keys are whole, as in "aws:region". */
+  config?: Record<string, unknown>;
+  flags?: string[];
+  /** Variables for this command. Undefined removes one. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export type Stack = ReturnType<typeof createStack>;
+
+/** What `pulumi stack init` derives from the sealed environment's passphrase. */
+const ENCRYPTION_SALT = "v1:i+FgdQrygMM=:v1:caE7/hMt7zy+7zvd:ffilPd7CRMNsu0Xk9fPSr05yK3a7+A==";
+
+const PRELOADS = ["compile-cache.cjs", "hang-guard.cjs"];
+
+const wrapProgram = (program: string) => `const pulumi = require("@pulumi/pulumi");
+const { DnsRecord, KubernetesDns, FederatedDns } = require("pulumi-kube-route53");
+Object.defineProperty(globalThis, "k8s", { get: () => require("@pulumi/kubernetes") });
+module.exports = async (exports = {}) => {
+${program}
+return exports;
+};
+`;
+
+function write(file: string, text: string) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+/** Asserts that a command succeeded, showing its output if not. */
+export function succeeded(outcome: Outcome) {
+  expect(outcome.exitCode, outcome.output).toBe(0);
+  return outcome;
+}
+
+/** Asserts that a command failed, showing its output if not. */
+export function failed(outcome: Outcome) {
+  expect(outcome.exitCode, outcome.output).not.toBe(0);
+  return outcome;
+}
+
+/** An empty stack with a project and a file backend of its own. Making one runs no command. */
+export function createStack({ endpoint }: { endpoint: string }, options: StackOptions = {}) {
+  const { name = "dev", project = "test" } = options;
+  const scratch = scratchFolder();
+  const folder = join(scratch, "project");
+  const settingsFile = join(folder, `Pulumi.${name}.yaml`);
+  const pulumi = inject("pulumi");
+  const env: NodeJS.ProcessEnv = {
+    ...sealedEnvironment({ folder: scratch, endpoint, pulumi }),
+    NODE_OPTIONS: PRELOADS.map((file) => `--require ${JSON.stringify(join(__dirname, file))}`).join(" "),
+    FORCE_COLOR: undefined,
+    ...options.env,
+  };
+
+  const runtime = { name: "nodejs", options: { typescript: false } };
+  write(join(folder, "Pulumi.yaml"), stringify({ name: project, runtime }));
+  write(join(folder, "package.json"), JSON.stringify({ name: project, dependencies: { "pulumi-kube-route53": "*" } }));
+  write(join(folder, "index.js"), wrapProgram(""));
+  write(settingsFile, stringify({ encryptionsalt: ENCRYPTION_SALT }));
+  write(join(scratch, "state/.pulumi/meta.yaml"), "version: 1\n");
+  write(
+    join(scratch, `state/.pulumi/stacks/${project}/${name}.json`),
+    JSON.stringify({ version: 3, checkpoint: { stack: `organization/${project}/${name}` } }),
+  );
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(checkout, join(folder, "node_modules/pulumi-kube-route53"), "junction");
+  symlinkSync(join(checkout, "node_modules"), join(scratch, "node_modules"), "junction");
+
+  /** Runs any `pulumi` command on this stack. Await the result, or `kill()` the CLI and its children through it. */
+  function run(args: string[], { program, config, flags = [], env: extraEnv }: CommandOptions = {}) {
+    if (program !== undefined) write(join(folder, "index.js"), wrapProgram(program));
+    if (config !== undefined) {
+      const settings = parse(readFileSync(settingsFile, "utf8"));
+      write(settingsFile, stringify({ ...settings, config: { ...settings.config, ...config } }));
+    }
+    const common = ["--stack", name, "--non-interactive", "--color", "never"];
+    const command = launch(pulumi.command, [...args, ...flags, ...common], {
+      cwd: folder,
+      env: { ...env, ...extraEnv },
+    });
+    cleanUpLater(command.kill);
+    const outcome = command.then((ended) => {
+      if (ended.output.includes("THIS ERROR HANGS PULUMI")) throw new Error(ended.output);
+      return ended;
+    });
+    return Object.assign(outcome, { kill: command.kill });
+  }
+
+  const json = async (args: string[], options?: CommandOptions) =>
+    JSON.parse(succeeded(await run(args, options)).stdout);
+  const unattended = ["--yes", "--skip-preview"];
+
+  return {
+    /** The default owner of its records. */
+    owner: `organization/${project}/${name}`,
+    /** The project's folder. */
+    folder,
+    /** The environment of its commands, for other programs that should see the same emulator. */
+    env,
+    run,
+    up: (options?: CommandOptions) => run(["up", ...unattended], options),
+    preview: (options?: CommandOptions) => run(["preview", "--diff"], options),
+    refresh: (options?: CommandOptions) => run(["refresh", "--diff", ...unattended], options),
+    destroy: (options?: CommandOptions) => run(["destroy", ...unattended], options),
+    /** The parsed `pulumi preview --json`, which must succeed. */
+    previewJson: (options?: CommandOptions) => json(["preview", "--json"], options),
+    /** The stack's outputs, with secrets in the clear. */
+    outputs: () => json(["stack", "output", "--json", "--show-secrets"]),
+    /** The parsed `pulumi stack export`, with secrets encrypted. The resources are in `deployment.resources`. */
+    state: () => json(["stack", "export"]),
+    /** The URN of the one resource with this name, for flags such as `--replace`. */
+    async urn(resourceName: string): Promise<string> {
+      const resources: { urn: string }[] = (await json(["stack", "export"])).deployment.resources;
+      const urns = resources.map(({ urn }) => urn).filter((urn) => urn.endsWith(`::${resourceName}`));
+      expect(urns).toHaveLength(1);
+      return urns[0]!;
+    },
+  };
+}
