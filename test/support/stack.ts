@@ -9,7 +9,7 @@
 //
 // A program is plain JavaScript, the body of an async function, with `pulumi`, `DnsRecord`, `KubernetesDns`,
 // `FederatedDns`, `k8s` and `require` in scope. What it puts on `exports` are the stack's outputs.
-// To fail on purpose, throw a `pulumi.RunError`: hang-guard.cjs says why.
+// To fail on purpose, throw a string: hang-guard.cjs says why.
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, inject } from "vitest";
