@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { backendFolder, PASSPHRASE } from "./backend";
 import { toolsFolder } from "./folders";
 import { installStandIns, type PulumiCli } from "./pulumi";
 
@@ -18,7 +19,7 @@ export interface SealedEnvironmentOptions {
 /** The whole environment for a child process that must reach nothing but loopback and the scratch folder. */
 export function sealedEnvironment({ folder, endpoint, pulumi }: SealedEnvironmentOptions): Record<string, string> {
   const home = join(folder, "pulumi-home");
-  const state = join(folder, "state");
+  const state = backendFolder(folder);
   // Leaving these files unnamed would fall back on the ones in the user's home folder.
   const emptyFile = join(folder, "empty-config");
   mkdirSync(state, { recursive: true });
@@ -36,7 +37,7 @@ export function sealedEnvironment({ folder, endpoint, pulumi }: SealedEnvironmen
 
     PULUMI_HOME: home,
     PULUMI_BACKEND_URL: `file://${state.replaceAll("\\", "/")}`,
-    PULUMI_CONFIG_PASSPHRASE: "test",
+    PULUMI_CONFIG_PASSPHRASE: PASSPHRASE,
     PULUMI_SKIP_UPDATE_CHECK: "true",
     PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
 

@@ -1,3 +1,4 @@
+export { initStack } from "./backend";
 export { condaTool } from "./conda";
 export { sealedEnvironment } from "./environment";
 export { checkout, findProgram, installOnce } from "./folders";

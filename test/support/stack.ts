@@ -14,7 +14,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, inject } from "vitest";
 import { parse, stringify } from "yaml";
-import { checkout, launch, sealedEnvironment, type Outcome } from "../../scripts/toolchain";
+import { checkout, initStack, launch, sealedEnvironment, type Outcome } from "../../scripts/toolchain";
 import { cleanUpLater, scratchFolder } from "./cleanup";
 
 export interface StackOptions {
@@ -37,9 +37,6 @@ export interface CommandOptions {
 }
 
 export type Stack = ReturnType<typeof createStack>;
-
-/** What `pulumi stack init` derives from the sealed environment's passphrase. */
-const ENCRYPTION_SALT = "v1:i+FgdQrygMM=:v1:caE7/hMt7zy+7zvd:ffilPd7CRMNsu0Xk9fPSr05yK3a7+A==";
 
 const PRELOADS = ["compile-cache.cjs", "hang-guard.cjs"];
 
@@ -87,12 +84,7 @@ export function createStack({ endpoint }: { endpoint: string }, options: StackOp
   write(join(folder, "Pulumi.yaml"), stringify({ name: project, runtime }));
   write(join(folder, "package.json"), JSON.stringify({ name: project, dependencies: { "pulumi-kube-route53": "*" } }));
   write(join(folder, "index.js"), wrapProgram(""));
-  write(settingsFile, stringify({ encryptionsalt: ENCRYPTION_SALT }));
-  write(join(scratch, "state/.pulumi/meta.yaml"), "version: 1\n");
-  write(
-    join(scratch, `state/.pulumi/stacks/${project}/${name}.json`),
-    JSON.stringify({ version: 3, checkpoint: { stack: `organization/${project}/${name}` } }),
-  );
+  initStack({ folder: scratch, project, stack: name, settingsFile });
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(checkout, join(folder, "node_modules/pulumi-kube-route53"), "junction");
   symlinkSync(join(checkout, "node_modules"), join(scratch, "node_modules"), "junction");
