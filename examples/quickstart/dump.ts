@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit, type Document } from "yaml";
+import { decodeText } from "./text";
+
+/** A Kubernetes object as plain data. */
+export interface Manifest {
+  apiVersion?: string;
+  kind: string;
+  [field: string]: unknown;
+}
+
+const HOW_TO_SAVE = "Save a dump with: kubectl get services,ingresses --all-namespaces -o yaml";
+
+/**
+ * The objects in a file from `kubectl get -o yaml` or `-o json`: a List, an array, or several documents.
+ * The error for a bad file starts with `file:line:column`.
+ */
+export function readDump(file: string): Manifest[] {
+  let bytes: Uint8Array;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Error(`${file}: cannot be read (${code}). ${HOW_TO_SAVE}`, { cause: error });
+  }
+  return parseDump(decodeText(bytes), file);
+}
+
+/** JSON values that follow each other, as from `jq` or `>>`, become YAML documents. No line moves. */
+function separateJsonValues(text: string): string {
+  return /^\s*\{/.test(text) ? text.replace(/(?<=\}\s*\n)\{/g, "--- {") : text;
+}
+
+function parseDump(text: string, file: string): Manifest[] {
+  const source = separateJsonValues(text);
+  const lineCounter = new LineCounter();
+
+  function fault(offset: number, message: string): Error {
+    const { line, col } = lineCounter.linePos(offset);
+    const inserted = (source.split("\n")[line - 1]?.length ?? 0) - (text.split("\n")[line - 1]?.length ?? 0);
+    return new Error(`${file}:${line}:${Math.max(col - inserted, 1)}: ${message}`);
+  }
+
+  /** `implied` is what a typed list such as a ServiceList says about items, which then leave it out. */
+  function manifestsIn(node: unknown, document: Document, implied: Partial<Manifest> = {}): Manifest[] {
+    if (!isNode(node) || (isScalar(node) && node.value === null)) return [];
+    if (isSeq(node)) return node.items.flatMap((item) => manifestsIn(item, document, implied));
+
+    const offset = node.range?.[0] ?? 0;
+    if (!isMap(node)) throw fault(offset, `this is not a Kubernetes object. ${HOW_TO_SAVE}`);
+    const kind = node.get("kind") ?? implied.kind;
+    if (typeof kind !== "string") throw fault(offset, `this object has no kind. ${HOW_TO_SAVE}`);
+    // A mistyped kind would otherwise be ignored like any kind that has nothing to do with DNS.
+    if (!/^[A-Z][A-Za-z0-9]*$/.test(kind)) {
+      throw fault(offset, `"${kind}" is not a kind. Spell it as Kubernetes does, such as Service or Ingress.`);
+    }
+    if (kind.endsWith("List") && node.has("items")) {
+      const ofItems = { apiVersion: String(node.get("apiVersion")), kind: kind.slice(0, -"List".length) };
+      return manifestsIn(node.get("items", true), document, kind === "List" ? {} : ofItems);
+    }
+    visit(node, {
+      Alias(_, alias): void {
+        if (alias.resolve(document) !== undefined) return;
+        throw fault(alias.range?.[0] ?? offset, `*${alias.source} reads as a YAML alias. Put it in quotes.`);
+      },
+    });
+    return [{ ...implied, ...node.toJS(document) }];
+  }
+
+  const manifests = parseAllDocuments(source, { lineCounter, merge: true, prettyErrors: false }).flatMap((document) => {
+    const [error] = document.errors;
+    if (error === undefined) return manifestsIn(document.contents, document);
+    const fix =
+      error.code === "DUPLICATE_KEY" ? "Where two dumps were joined, put a line `---` between them." : HOW_TO_SAVE;
+    throw fault(error.pos[0], `${error.message}. ${fix}`);
+  });
+  if (manifests.length === 0) throw new Error(`${file}:1:1: it holds no Kubernetes objects. ${HOW_TO_SAVE}`);
+  return manifests;
+}
