@@ -1,0 +1,75 @@
+// What a resource may treat as its own although no claim of its own says so.
+import { sameSet, setKey, setsCollide, type Change, type RecordSet } from "../dns/record-set";
+import { familyOf } from "../dns/record-type";
+import { defined } from "../dns/schema";
+import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
+import { swap } from "./converge";
+import type { NameView } from "./holdings";
+import type { ToolMarker } from "./other-tools";
+import type { PutRequest } from "./plan";
+import { canMerge, isUnion } from "./published";
+
+/** The sets, among these, that a want could not be published beside. */
+export function inTheWayOf(want: Want, sets: readonly RecordSet[]): RecordSet[] {
+  return sets.filter((set) => setsOf(want).some((wanted) => setsCollide(wanted, set)));
+}
+
+/** Another owner's claim, less what `want` takes over. The rest stays theirs, so nothing has a gap. */
+export function surrender(claim: Claim, want: Want): Claim {
+  const sets = claim.sets.flatMap((set) => {
+    if (familyOf(set.type) !== want.family || inTheWayOf(want, [set]).length === 0) return [set];
+    const beside = claim.shared && want.shared && isUnion(set) && want.sets.find((wanted) => canMerge(wanted, set));
+    const values = beside ? set.values?.filter((value) => !beside.values?.includes(value)) : undefined;
+    return values?.length ? [{ ...set, values }] : [];
+  });
+  return defined({ ...claim, sets, fallback: slotsMeet(claim, want) ? undefined : claim.fallback });
+}
+
+/** The claim that a resource had here before its marker was lost, as far as the unclaimed sets bear it out. */
+export function lostClaim(request: PutRequest, unclaimed: readonly RecordSet[]): Claim | undefined {
+  const { owner, resource, token, want, written } = request;
+  if (!written) return undefined;
+  const sets = unclaimed.flatMap((there) => {
+    const ours = [...setsOf(want), ...written].find((set) => {
+      // Other claims may have lowered the TTL, or added values.
+      const ttl = want.shared || set.routing ? there.ttl : set.ttl;
+      const among = want.shared && isUnion(set) && set.values?.every((value) => there.values?.includes(value));
+      return sameSet({ ...set, ttl, values: among ? there.values : set.values }, there);
+    });
+    return ours ? [ours] : [];
+  });
+  return sets.length > 0
+    ? defined({ owner, resource, token, family: want.family, shared: want.shared, sets })
+    : undefined;
+}
+
+/** The markers of the adopted owner that go: those of the sets being taken, and superseded ones that hold nothing. */
+export function markersToRemove(markers: readonly ToolMarker[], from: string | undefined, want: Want): ToolMarker[] {
+  return markers.filter(({ owner, ambiguous, holds, set }) => {
+    if (owner !== from || ambiguous || setsOf(want).length === 0) return false;
+    const records = holds.filter((held) => held !== set);
+    const identifier = set.routing?.setIdentifier;
+    if (records.length === 0) return identifier === undefined || identifier === want.setIdentifier;
+    return inTheWayOf(want, records).some((held) => familyOf(held.type) === want.family);
+  });
+}
+
+/** The sets of one name with these markers' values taken out. */
+export function withoutMarkers(sets: readonly RecordSet[], markers: readonly ToolMarker[]): RecordSet[] {
+  return sets.flatMap((set) => {
+    const going = markers.filter((marker) => marker.set === set).flatMap(({ values }) => values);
+    if (going.length === 0) return [set];
+    const values = set.values?.filter((value) => !going.includes(value)) ?? [];
+    return values.length > 0 ? [defined({ type: set.type, ttl: set.ttl, routing: set.routing, values })] : [];
+  });
+}
+
+/** The changes that remove markers which stand at other names. */
+export function removeMarkersElsewhere(view: NameView, markers: readonly ToolMarker[]): Change[] {
+  return [...(view.elsewhere ?? [])].flatMap(([name, sets]) => swap(name, sets, withoutMarkers(sets, markers)));
+}
+
+/** The marker, among these, that holds a set. */
+export function holderOf(set: RecordSet, markers: readonly ToolMarker[]): ToolMarker | undefined {
+  return markers.find(({ holds }) => holds.some((held) => setKey(held) === setKey(set)));
+}

@@ -1,0 +1,90 @@
+// Whether a claim may be written beside what others hold at its name.
+import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
+import { familyOf } from "../dns/record-type";
+import { holderOf } from "./adoption";
+import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
+import { canJoin } from "./converge";
+import type { Holdings, NameView } from "./holdings";
+import type { ToolMarker } from "./other-tools";
+import { adoptedOwner, type PutRequest, type Refused, type Unmanaged } from "./plan";
+import { canMerge, type Published } from "./published";
+import * as refusals from "./refusals";
+
+/** Whether two wants cannot both be published in full. `set` is the second one's set at stake, if one is. */
+export function clash(ours: Want, theirs: Want): { readonly set?: RecordSet } | undefined {
+  const shared = ours.shared && theirs.shared;
+  const set = theirs.sets.find((there) =>
+    ours.sets.some((wanted) => setsCollide(wanted, there) && !(shared && canMerge(wanted, there))),
+  );
+  if (set) return { set };
+  // A resource that has withdrawn to a fallback still holds its slot.
+  const reserved = (ours.fallback ?? theirs.fallback) && setsOf(ours).length > 0 && setsOf(theirs).length > 0;
+  return reserved && !shared && slotsMeet(ours, theirs) ? {} : undefined;
+}
+
+/** The refusal, if any, that the other claims at the name give cause for. `earlier` is the claim being replaced. */
+export function claimConflict(
+  view: NameView,
+  before: Holdings,
+  request: PutRequest,
+  earlier?: Claim,
+): Refused | undefined {
+  const { want, owner } = request;
+  const others = before.claims.filter((claim) => claim !== earlier);
+  const fallback = [...before.published.values()].find(({ claims }) => claims.some((c) => c.fallback && c !== earlier));
+  for (const there of [...others.flatMap((claim) => claim.sets), ...(fallback ? [fallback.set] : [])]) {
+    const wanted = want.sets.find((set) => setsCollide(set, there));
+    if (wanted && familyOf(there.type) !== want.family) return refusals.otherType(view, there, wanted);
+  }
+  // While a stack changes its owner, its claims have two.
+  for (const claim of others.filter((other) => other.owner !== owner && other.owner !== earlier?.owner)) {
+    const found = clash(want, claim);
+    if (found) return refusals.heldByOwner(view, claim, found.set, want);
+  }
+  return undefined;
+}
+
+export interface Obstacles {
+  readonly kind: "clear";
+  /** The foreign sets and values that the claim replaces. */
+  readonly overwritten: readonly RecordSet[];
+  /** Those, and the unclaimed sets that it joins. */
+  readonly adopted: readonly RecordSet[];
+}
+
+/** What becomes of the foreign sets and values that stand where a claim would publish `wanted`. */
+export function foreignConflict(
+  view: NameView,
+  before: Holdings,
+  request: PutRequest,
+  wanted: readonly Published[],
+  markers: readonly ToolMarker[],
+): Obstacles | Refused | Unmanaged {
+  const { want, adopt } = request;
+  const collider = (set: RecordSet): Published | undefined => wanted.find((ours) => setsCollide(ours.set, set));
+  const joined = (set: RecordSet): boolean => wanted.some((ours) => canJoin(ours, set));
+  const unclaimed = before.unclaimed.filter(collider);
+  const unlisted = before.unlisted.filter((set) => collider(set) && !joined(set));
+  for (const set of [...unclaimed, ...unlisted]) {
+    // Joining a TXT set leaves a marker in it alone.
+    const rivals = markers.filter(
+      ({ owner, set: home }) => owner !== adoptedOwner(adopt) && !(home === set && joined(set)),
+    );
+    const holder = holderOf(set, rivals);
+    if (holder) return refusals.heldByTool(view, set, holder);
+    if (familyOf(set.type) !== want.family) return refusals.otherType(view, set, collider(set)?.set ?? set);
+    if (view.sets.some((listed) => listed.trafficPolicy && setKey(listed) === setKey(set))) {
+      return refusals.heldByTrafficPolicy(view, set);
+    }
+  }
+  const [first, ...more] = unclaimed;
+  if (!adopt && first) {
+    const equal =
+      setsOf(want).length > 0 && setsOf(want).every((set) => unclaimed.some((there) => sameSet(set, there)));
+    const holdsClaim = before.claims.some((claim) => claim.token === request.token);
+    return equal && !holdsClaim ? { kind: "unmanaged" } : refusals.unmarked(view, [first, ...more], want);
+  }
+  if (!adopt && unlisted[0]) return refusals.unlistedValues(view, unlisted[0]);
+  const adopted = [...unclaimed, ...unlisted];
+  return { kind: "clear", adopted, overwritten: adopted.filter((set) => !joined(set)) };
+}

@@ -1,0 +1,105 @@
+// From a name's new claims to the batch that makes them true.
+import { isDeepStrictEqual } from "node:util";
+import { byKey, sameSet, setKey, setsCollide, type Change, type ListedSet, type RecordSet } from "../dns/record-set";
+import { valueSet } from "../dns/values";
+import { worthKeeping, type Claim } from "./claim";
+import { withoutFallbacks, type Holdings, type NameView } from "./holdings";
+import { encodeMarker, markerName } from "./marker";
+import { isShared, isUnion, publishedBy, publishedFor, type Published } from "./published";
+
+export interface Transition {
+  /** What stands at the name, less any markers of other tools that are going. */
+  readonly sets: readonly RecordSet[];
+  readonly before: Holdings;
+  readonly claims: readonly Claim[];
+  /** The claim being written. Its sets are repaired if they have drifted; nobody else's are. */
+  readonly own?: Claim;
+  /** The foreign sets, and unlisted values, that give way to it. */
+  readonly overwritten?: readonly RecordSet[];
+}
+
+export interface Outcome {
+  readonly claims: readonly Claim[];
+  readonly sets: ReadonlyMap<string, RecordSet>;
+}
+
+/** Whether a foreign set's values can stay in the published set of the same key. */
+export function canJoin(published: Published, foreign: RecordSet): boolean {
+  return setKey(published.set) === setKey(foreign) && isShared(published) && isUnion(published.set) && isUnion(foreign);
+}
+
+function withForeignValues({ set }: Published, foreign: RecordSet | undefined): RecordSet | undefined {
+  if (set.values?.length === 0) return foreign;
+  return foreign ? { ...set, values: valueSet([...(set.values ?? []), ...(foreign.values ?? [])]) } : set;
+}
+
+/** Route 53 wants one TTL in a weighted group, so a write to one set settles it for all, and a foreign set decides. */
+function levelTtl(sets: Map<string, RecordSet>, written: RecordSet, after: ReadonlyMap<string, Published>): void {
+  if (written.routing?.weight === undefined || written.alias) return;
+  const group = [...sets].filter(([, set]) => set.type === written.type && set.routing && !set.alias);
+  const foreign = group.find(([key]) => !after.get(key)?.set.values?.length);
+  for (const [key, set] of group) sets.set(key, { ...set, ttl: (foreign?.[1] ?? written).ttl });
+}
+
+/** What the name holds after a transition. */
+export function outcomeOf(
+  view: NameView,
+  { sets: standing, before, claims: next, own, overwritten = [] }: Transition,
+): Outcome {
+  const foreign = byKey([...before.unclaimed, ...before.unlisted].filter((set) => !overwritten.includes(set)));
+  const claims = worthKeeping(foreign.size > 0 ? withoutFallbacks(next) : next);
+  const after = publishedBy(claims);
+  const sets = byKey(standing);
+
+  const write = (key: string): void => {
+    const published = after.get(key);
+    const inTheWay = (set: RecordSet): boolean =>
+      !!published && setsCollide(set, published.set) && !canJoin(published, set);
+    if ([...foreign.values()].some(inTheWay)) return;
+    const set = published ? withForeignValues(published, foreign.get(key)) : foreign.get(key);
+    if (set) sets.set(key, set);
+    // Route 53 never lets the NS set of the apex go.
+    else if (key !== "NS" || view.name !== view.zone.name) sets.delete(key);
+  };
+
+  const changed = [...before.published.keys(), ...after.keys()].filter(
+    (key) => !sameSet(before.published.get(key)?.set, after.get(key)?.set),
+  );
+  const touched = new Set([...changed, ...[...overwritten, ...(own ? publishedFor(own, after) : [])].map(setKey)]);
+  touched.forEach(write);
+  // A marker never stands alone, even if that means restoring what someone deleted from another claim.
+  if (sets.size === 0) [...after.keys()].forEach(write);
+  for (const key of touched) {
+    const written = after.get(key)?.set;
+    if (written && sets.has(key)) levelTtl(sets, written, after);
+  }
+  return { claims: sets.size > 0 ? claims : [], sets };
+}
+
+/** The changes that turn what is listed at a name into `sets`. */
+export function swap(name: string, listed: readonly ListedSet[], sets: readonly RecordSet[]): Change[] {
+  const [old, next] = [byKey(listed), byKey(sets)];
+  return [
+    ...listed
+      .filter((set) => !sameSet(set, next.get(setKey(set))))
+      .map((set) => ({ action: "DELETE" as const, name, set })),
+    ...sets
+      .filter((set) => !sameSet(set, old.get(setKey(set))))
+      .map((set) => ({ action: "CREATE" as const, name, set, replaces: old.get(setKey(set)) })),
+  ];
+}
+
+/** Whether two lists of claims say the same, in whatever order they were written. */
+export function sameClaims(a: readonly Claim[], b: readonly Claim[]): boolean {
+  const summary = (claims: readonly Claim[]): unknown => [
+    new Map(claims.map((claim) => [claim.token, claim])),
+    new Map([...publishedBy(claims)].map(([key, { set }]) => [key, set])),
+  ];
+  return a.length === b.length && isDeepStrictEqual(summary(a), summary(b));
+}
+
+/** The swap of the marker, which guards every other change in its batch. */
+export function swapMarker(view: NameView, claims: readonly Claim[], revision: string): Change[] {
+  const marker = claims.length > 0 ? [encodeMarker({ revision, claims })] : [];
+  return swap(markerName(view.name, view.zone.name), view.markerSets, marker);
+}

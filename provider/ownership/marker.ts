@@ -1,0 +1,132 @@
+// The marker of a name: where it stands, and its text. The format is described in docs/ownership.md.
+import { createHash } from "node:crypto";
+import { z } from "zod";
+import { ownerSchema, RESERVED_LABEL, ttlSchema, valuesSchema } from "../dns/argument-schemas";
+import { isWildcard, MAX_NAME_LENGTH, parseHostname, unescapeName } from "../dns/name";
+import { setKey, type RecordSet } from "../dns/record-set";
+import { RECORD_TYPES } from "../dns/record-type";
+import { routingSchema } from "../dns/routing-schema";
+import { chosen, parsedString } from "../dns/schema";
+import { zoneIdSchema } from "../dns/zone-schema";
+import type { Claim } from "./claim";
+
+export interface Marker {
+  /** Changes on every write, so that no two states of a marker are ever equal. */
+  readonly revision: string;
+  /** The last written is last. */
+  readonly claims: readonly Claim[];
+}
+
+export type MarkerReading =
+  | { readonly kind: "absent" }
+  | { readonly kind: "valid"; readonly marker: Marker }
+  | { readonly kind: "newer" }
+  | { readonly kind: "damaged"; readonly reason: string };
+
+const VERSION = 1;
+const MARKER_TTL = 300;
+/** With its header, quoted and split, a part stays within the 4,000 characters of one value. */
+const PART_LENGTH = 3800;
+const PART = /^pulumi-owner\/(\d+) (\d+)\/(\d+) (.*)$/s;
+
+export function markerName(name: string, zoneName: string): string {
+  const beside = isWildcard(name) ? `${RESERVED_LABEL}-wildcard${name.slice(1)}` : `${RESERVED_LABEL}.${name}`;
+  if (unescapeName(beside).length <= MAX_NAME_LENGTH) return beside;
+  return `${RESERVED_LABEL}-${createHash("sha256").update(name).digest("hex").slice(0, 32)}.${zoneName}`;
+}
+
+export function isMarkerName(name: string): boolean {
+  return name.startsWith(RESERVED_LABEL);
+}
+
+export function encodeMarker(marker: Marker): RecordSet {
+  // JSON in plain ASCII with no quotes or backslashes, whose handling in TXT values Route 53 does not document.
+  const text = JSON.stringify(marker)
+    .replace(/[%'\\]|[^ -~]/gu, (char) => (char === "'" ? "%27" : encodeURIComponent(char)))
+    .replaceAll('"', "'");
+  const count = Math.ceil(text.length / PART_LENGTH);
+  const values = Array.from({ length: count }, (_, index) => {
+    const part = text.slice(index * PART_LENGTH, (index + 1) * PART_LENGTH);
+    return `pulumi-owner/${VERSION} ${index + 1}/${count} ${part}`;
+  });
+  return { type: "TXT", ttl: MARKER_TTL, values: values.sort() };
+}
+
+const id = z.string().regex(/^[\w-]{1,64}$/);
+const hostname = parsedString(parseHostname);
+const recordType = z.enum(RECORD_TYPES);
+const common = { type: recordType, routing: routingSchema.optional() };
+
+const aliasSet = z.strictObject({
+  ...common,
+  alias: z.strictObject({ dnsName: hostname, hostedZoneId: zoneIdSchema, evaluateTargetHealth: z.boolean() }),
+});
+
+const valueSets = RECORD_TYPES.map((type) =>
+  z.strictObject({
+    ...common,
+    type: z.literal(type),
+    ttl: ttlSchema,
+    values:
+      type === "CNAME" ? valuesSchema(type).refine(({ length }) => length === 1) : valuesSchema(type).or(z.tuple([])),
+  }),
+);
+
+const claimedSet = chosen<RecordSet>((value) => {
+  const { type, alias } = Object(value) as Record<string, unknown>;
+  return (alias === undefined && valueSets[RECORD_TYPES.findIndex((known) => known === type)]) || aliasSet;
+});
+
+const distinct = (keys: readonly string[]): boolean => new Set(keys).size === keys.length;
+
+const markerSchema: z.ZodType<Marker> = z.strictObject({
+  revision: id,
+  claims: z
+    .array(
+      z.strictObject({
+        owner: ownerSchema,
+        resource: id,
+        token: id,
+        family: recordType,
+        setIdentifier: z.string().optional(),
+        contributor: z.string().optional(),
+        sets: z.array(claimedSet).refine((sets) => distinct(sets.map(setKey))),
+        shared: z.literal(true).optional(),
+        pending: z.literal(true).optional(),
+        fallback: z.strictObject({ cname: hostname, ttl: ttlSchema }).optional(),
+      }),
+    )
+    .refine((claims) => distinct(claims.map(({ token }) => token))),
+});
+
+function joinParts(values: readonly string[]): string | undefined {
+  const parts = new Map<number, string>();
+  for (const value of values) {
+    const [, , index, count, text] = PART.exec(value) ?? [];
+    if (text === undefined || Number(count) !== values.length) return undefined;
+    parts.set(Number(index), text);
+  }
+  const ordered = values.map((_, index) => parts.get(index + 1));
+  return ordered.includes(undefined) ? undefined : ordered.join("");
+}
+
+/** Reads the sets that stand at a marker's name. Anyone with access to the zone may have written them. */
+export function decodeMarker(sets: readonly RecordSet[]): MarkerReading {
+  const [set] = sets;
+  if (!set) return { kind: "absent" };
+  const damaged = (reason: string): MarkerReading => ({ kind: "damaged", reason });
+  const versions = sets.flatMap(({ values = [] }) => values).map((value) => /^pulumi-owner\/(\d+)/.exec(value)?.[1]);
+  if (versions.some((version) => version !== undefined && version !== String(VERSION))) return { kind: "newer" };
+  if (sets.length > 1 || set.type !== "TXT" || set.routing || !set.values)
+    return damaged("it is not one plain TXT set");
+  const text = joinParts(set.values);
+  if (text === undefined) return damaged("a value is missing from it, or does not belong in it");
+  let data: unknown;
+  try {
+    data = JSON.parse(decodeURIComponent(text.replaceAll("'", '"')));
+  } catch {
+    return damaged("its text is garbled");
+  }
+  const result = markerSchema.safeParse(data);
+  return result.success ? { kind: "valid", marker: result.data } : damaged("its claims are not valid");
+}

@@ -1,0 +1,86 @@
+// Every reason for which the planner changes nothing, in the words that the user reads.
+import { quoted } from "../dns/errors";
+import { describeData, describeSets, LIMITS, setKey, type RecordSet } from "../dns/record-set";
+import { describeZone } from "../dns/zone";
+import { setsOf, type Claim, type Want } from "./claim";
+import type { NameView, Place } from "./holdings";
+import { markerName, type MarkerReading } from "./marker";
+import type { ToolMarker } from "./other-tools";
+import type { Refused } from "./plan";
+import { canMerge, isUnion } from "./published";
+
+function refuse(cause: string, fix: string): Refused {
+  return { kind: "refused", message: `${cause}\nNothing was changed. ${fix}` };
+}
+
+function exists({ name, zone }: Place, set: RecordSet): string {
+  return `${name} ${set.type} already exists in ${describeZone(zone)} with ${describeData(set)}`;
+}
+
+const takeOver = (owner: string): string => `\`adopt: { from: ${quoted(owner)} }\``;
+
+export function unmarked(place: Place, [set, ...more]: readonly [RecordSet, ...RecordSet[]], want: Want): Refused {
+  const also = more.length > 0 ? `, as does ${describeSets(more)}` : "";
+  const keeps = want.shared && isUnion(set) ? "To add to it, keeping its values" : "To take it over";
+  return refuse(`${exists(place, set)}${also}, and nobody has marked it.`, `${keeps}, set \`adopt: true\`.`);
+}
+
+export function unlistedValues({ name, zone }: Place, set: RecordSet): Refused {
+  return refuse(
+    `${name} ${set.type} in ${describeZone(zone)} is shared, and also holds ${describeData(set)}, which no claim lists.`,
+    "Keep it a shared set of values, or set `adopt: true` to remove those.",
+  );
+}
+
+export function otherType(place: Place, there: RecordSet, wanted: RecordSet): Refused {
+  return refuse(
+    `${exists(place, there)}. A CNAME cannot share its name with another type, so the ${wanted.type} record cannot be added.`,
+    `Remove the ${there.type} record first, in a deployment of its own, or choose another name.`,
+  );
+}
+
+function sharingFix(theirs: Claim, there: RecordSet, want: Want): string {
+  if (!want.sets.some((set) => canMerge(set, there)) && theirs.shared && want.shared) {
+    return "Shared records need the same routing, and a shared CNAME or alias the same target. To spread traffic, give each its own `routing.setIdentifier` and `routing.weight`.";
+  }
+  const share = theirs.shared
+    ? "To contribute to it, set `shared: true`."
+    : "To share it, both must set `shared: true`.";
+  return `${share} To take it over, set ${takeOver(theirs.owner)}.`;
+}
+
+export function heldByOwner(view: NameView, theirs: Claim, claimed: RecordSet | undefined, want: Want): Refused {
+  const there = claimed ?? setsOf(theirs)[0] ?? { type: theirs.family };
+  const live = view.sets.find((set) => setKey(set) === setKey(there));
+  const cause = live ? exists(view, live) : `${view.name} ${there.type} is claimed in ${describeZone(view.zone)}`;
+  return refuse(`${cause}, and its owner is ${quoted(theirs.owner)}.`, sharingFix(theirs, there, want));
+}
+
+export function heldByTool(place: Place, set: RecordSet, { tool, owner, name }: ToolMarker): Refused {
+  return refuse(
+    `${exists(place, set)}, and ${tool} holds it for the owner ${quoted(owner)} (its marker is at ${name}).`,
+    `To take it over, stop ${tool} from managing the name, without deleting it, and set ${takeOver(owner)}.`,
+  );
+}
+
+export function heldByTrafficPolicy(place: Place, set: RecordSet): Refused {
+  return refuse(`${exists(place, set)}, and a traffic policy manages it.`, "Delete that policy record first.");
+}
+
+export function unreadableMarker({ name, zone }: Place, reading: MarkerReading): Refused {
+  const marker = `The marker of ${name}, the TXT record ${markerName(name, zone.name)} in ${describeZone(zone)},`;
+  return reading.kind === "damaged"
+    ? refuse(
+        `${marker} cannot be read: ${reading.reason}.`,
+        "Restore it, or delete it and run `pulumi up --refresh` in each stack that declares the name.",
+      )
+    : refuse(`${marker} has a format that this version does not know.`, "Upgrade pulumi-kube-route53.");
+}
+
+export function tooLarge({ name }: Place): Refused {
+  return refuse(
+    `${name} would hold more than Route 53 lets one batch replace: ${LIMITS.valuesPerSet} values in a set, or about ` +
+      "7,000 characters at a name, since values count in both the record and its marker.",
+    "Shorten the values, or spread them over several names. If this is a rename, change the values separately.",
+  );
+}
