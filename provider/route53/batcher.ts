@@ -1,0 +1,118 @@
+// Merges the plans that arrive together into batches, and takes a failed batch apart.
+import { wireName } from "../dns/name";
+import { fitsOneBatch, sizeOf, type Change, type Size } from "../dns/record-set";
+import type { RecordApi } from "./api";
+import { inBatchOrder } from "./batch-order";
+import type { Clock } from "./clock";
+import { isDenial, isRejection, Route53Error } from "./errors";
+import { toWire } from "./wire";
+
+export type Submission =
+  | { readonly changeId: string }
+  /** `suspected` means that others were in the batch, so the error may not be about this plan. */
+  | { readonly error: unknown; readonly suspected: boolean };
+
+interface Entry {
+  readonly changes: readonly Change[];
+  readonly names: ReadonlySet<string>;
+  readonly size: Size;
+  readonly alone: boolean;
+  readonly settle: (submission: Submission) => void;
+}
+
+const QUIET_MS = 20;
+/** The writers of the last batch are likely to be back with their next records, and are worth a longer wait. */
+const RETURN_MS = 80;
+const LONGEST_WAIT_MS = 200;
+const TICK_MS = 5;
+
+function isMentioned({ names }: Entry, detail: string): boolean {
+  return [...names].some((name) => detail.includes(`'${wireName(name)}`) || detail.includes(` ${wireName(name)}`));
+}
+
+export class Batcher {
+  private queue: Entry[] = [];
+  private running = false;
+  private lastArrival = 0;
+
+  constructor(
+    private readonly api: RecordApi,
+    private readonly zoneId: string,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Sends one plan's changes, all or none; with others' unless `alone`. */
+  submit(changes: readonly Change[], alone: boolean): Promise<Submission> {
+    return new Promise((settle) => {
+      const names = new Set(changes.map(({ name }) => name));
+      this.queue.push({ changes, names, size: sizeOf(changes.map(({ set }) => set)), alone, settle });
+      this.lastArrival = this.clock.now();
+      if (!this.running) void this.run();
+    });
+  }
+
+  /** Route 53 takes one request for a zone at a time. */
+  private async run(): Promise<void> {
+    this.running = true;
+    let expected = 0;
+    do {
+      await this.gather(expected);
+      const batch = this.take();
+      if (batch.length > 0) await this.send(batch);
+      expected = batch.length === 0 ? 0 : batch.length + this.queue.length;
+    } while (expected > 0);
+    this.running = false;
+  }
+
+  private async gather(expected: number): Promise<void> {
+    const start = this.clock.now();
+    for (;;) {
+      const now = this.clock.now();
+      const quiet = this.queue.length < expected ? RETURN_MS : QUIET_MS;
+      const since = this.queue.length < expected ? Math.max(start, this.lastArrival) : this.lastArrival;
+      if (now - since >= quiet || now - start >= LONGEST_WAIT_MS) return;
+      await this.clock.sleep(TICK_MS);
+    }
+  }
+
+  /** The first plan in the queue, and as many more as fit and touch other names. */
+  private take(): Entry[] {
+    const batch: Entry[] = [];
+    const names = new Set<string>();
+    let size: Size = { elements: 0, characters: 0 };
+    this.queue = this.queue.filter((entry) => {
+      const total = {
+        elements: size.elements + entry.size.elements,
+        characters: size.characters + entry.size.characters,
+      };
+      const joins =
+        !entry.alone && !batch[0]?.alone && fitsOneBatch(total) && ![...entry.names].some((name) => names.has(name));
+      if (batch.length > 0 && !joins) return true;
+      batch.push(entry);
+      entry.names.forEach((name) => names.add(name));
+      size = total;
+      return false;
+    });
+    return batch;
+  }
+
+  private async send(batch: readonly Entry[]): Promise<void> {
+    try {
+      const changes = inBatchOrder(batch.flatMap((entry) => entry.changes)).map(toWire);
+      const changeId = await this.api.changeRecordSets(this.zoneId, changes);
+      for (const entry of batch) entry.settle({ changeId });
+    } catch (error) {
+      const hasCulprit = batch.length > 1 && error instanceof Route53Error && (isRejection(error) || isDenial(error));
+      if (hasCulprit) return this.takeApart(batch, error);
+      for (const entry of batch) entry.settle({ error, suspected: false });
+    }
+  }
+
+  /** The plans that the error names go back to be read again. If it names none, halving finds the culprit. */
+  private async takeApart(batch: readonly Entry[], error: Route53Error): Promise<void> {
+    const rest = batch.filter((entry) => !isMentioned(entry, error.detail));
+    for (const entry of batch) if (!rest.includes(entry)) entry.settle({ error, suspected: true });
+    const half = rest.length === batch.length ? Math.ceil(rest.length / 2) : rest.length;
+    for (const part of [rest.slice(0, half), rest.slice(half)]) if (part.length > 0) await this.send(part);
+  }
+}

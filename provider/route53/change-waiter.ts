@@ -1,0 +1,48 @@
+import { messageOf, UserError } from "../dns/errors";
+import type { Route53Api } from "./api";
+import { syncDeadlineMs, type Clock } from "./clock";
+import { hasCode } from "./errors";
+
+const FIRST_POLL_MS = 250;
+const SLOWEST_POLL_MS = 3000;
+
+/** Waits for changes to be INSYNC. The records of one batch share its polls. */
+export class ChangeWaiter {
+  private readonly waits = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly api: Route53Api,
+    private readonly clock: Clock,
+  ) {}
+
+  wait(changeId: string): Promise<void> {
+    const wait = this.waits.get(changeId) ?? this.poll(changeId);
+    this.waits.set(changeId, wait);
+    return wait;
+  }
+
+  private async poll(changeId: string): Promise<void> {
+    const deadlineMs = syncDeadlineMs();
+    const end = this.clock.now() + deadlineMs;
+    for (let pause = FIRST_POLL_MS; !(await this.isInSync(changeId)); pause = Math.min(2 * pause, SLOWEST_POLL_MS)) {
+      const left = end - this.clock.now();
+      if (left <= 0) {
+        throw new UserError(
+          `Route 53 accepted the change ${changeId}, but it is still PENDING after ${deadlineMs / 1000} s. ` +
+            "Run `pulumi up` to wait again, or raise KUBE_ROUTE53_SYNC_TIMEOUT.",
+        );
+      }
+      await this.clock.sleep(Math.min(pause, left));
+    }
+  }
+
+  private async isInSync(changeId: string): Promise<boolean> {
+    try {
+      return await this.api.isInSync(changeId);
+    } catch (error) {
+      // Route 53 forgets a change only long after it has spread.
+      if (hasCode(error, "NoSuchChange")) return true;
+      throw new UserError(`Route 53 accepted the change ${changeId}, but its status is unknown. ${messageOf(error)}`);
+    }
+  }
+}

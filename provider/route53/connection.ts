@@ -1,0 +1,43 @@
+import { defined } from "../dns/schema";
+import type { AssumeRole, AwsOptions } from "../dns/zone";
+
+/** A role, with the session settings that only the stack's `aws:` configuration can give. */
+export interface Role extends AssumeRole {
+  readonly durationSeconds?: number;
+  readonly policy?: string;
+  readonly policyArns?: readonly string[];
+  readonly sourceIdentity?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly transitiveTagKeys?: readonly string[];
+}
+
+/** Everything that says how to reach an account. It is stored in state, so it never holds a credential. */
+export interface Connection {
+  readonly region?: string;
+  readonly profile?: string;
+  readonly endpoint?: string;
+  readonly stsEndpoint?: string;
+  /** Assumed in order, each with the credentials of the one before. */
+  readonly roles?: readonly Role[];
+}
+
+/** Lays `aws` options over a connection, field by field; later ones win. */
+export function connectionWith(base: Connection, ...layers: readonly (AwsOptions | undefined)[]): Connection {
+  return layers.reduce<Connection>((connection, { assumeRole, ...plain } = {}) => {
+    return { ...connection, ...defined({ ...plain, roles: assumeRole && [assumeRole] }) };
+  }, base);
+}
+
+/** Equal for connections that are the same, whatever the order of their keys. */
+export function connectionKey(connection: Connection): string {
+  return JSON.stringify(connection, (_, value: unknown) =>
+    typeof value === "object" && value && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort())
+      : value,
+  );
+}
+
+/** Equal for connections that are known to draw on one account's rate limit. */
+export function accountKey({ endpoint, profile, roles }: Connection): string {
+  return `${endpoint} ${roles?.at(-1)?.roleArn.split(":")[4] ?? profile}`;
+}

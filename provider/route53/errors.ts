@@ -1,0 +1,66 @@
+import { messageOf, printable, UserError } from "../dns/errors";
+
+/** A failed call, after all its retries. `code` is AWS's, and `detail` is its own text. */
+export class Route53Error extends UserError {
+  constructor(
+    readonly code: string,
+    readonly detail: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: string[]): error is Route53Error {
+  return error instanceof Route53Error && codes.includes(error.code);
+}
+
+export const isZoneGone = (error: unknown): boolean => hasCode(error, "NoSuchHostedZone");
+
+/** Whether Route 53 refused a batch for what is in it. */
+export const isRejection = (error: unknown): boolean => hasCode(error, "InvalidChangeBatch", "InvalidInput");
+
+export const isDenial = (error: unknown): boolean => hasCode(error, "AccessDenied", "AccessDeniedException");
+
+/** Whether a batch failed because a set was not as it had been read. Guardrails and protections say other things. */
+export function isRace(error: unknown): boolean {
+  const race = /\] but (it already exists|it was not found|the values provided do not match)/;
+  return hasCode(error, "InvalidChangeBatch") && race.test(error.detail);
+}
+
+export function isMissingAliasTarget(error: unknown, zoneId: string): boolean {
+  return hasCode(error, "InvalidChangeBatch") && error.detail.includes(`zone ${zoneId}, but that target was not found`);
+}
+
+const CREDENTIALS = /Credentials|Token|Signature|InvalidAccessKeyId|UnrecognizedClient/;
+
+function advice(action: string, code: string, detail: string): string {
+  if (code === "NoSuchHostedZone") {
+    return "Check the zone's id and the account. If the zone was made again, run `pulumi up --refresh`.";
+  }
+  if (code === "InvalidChangeBatch" && detail.includes("that target was not found")) {
+    return "Nothing was changed. Check the alias target. If this program makes it, pass its `fqdn`, so that it comes first.";
+  }
+  if (code === "InvalidChangeBatch" || code === "InvalidInput") {
+    return "Nothing was changed. Correct the record, or lift the protection, guardrail or quota that Route 53 names.";
+  }
+  if (code.startsWith("AccessDenied")) {
+    return detail.includes("sts:AssumeRole")
+      ? "Check the role's ARN, its trust policy and the external id."
+      : `Allow route53:${action} for these credentials; a policy that limits names or types must allow the marker too.`;
+  }
+  if (CREDENTIALS.test(code)) return "Provide valid AWS credentials, or set `aws.profile`.";
+  if (/Throttling|PriorRequestNotComplete/.test(code)) {
+    return "Something else is using up the account's rate limit. Run again, or raise KUBE_ROUTE53_TIMEOUT.";
+  }
+  return "Check the network and the endpoint, then run `pulumi up --refresh`, as a write may have gone through.";
+}
+
+/** Says which call failed, why, and what to do about it. */
+export function explain(action: string, error: unknown): Route53Error {
+  const code = error instanceof Error ? error.name : "Error";
+  // A failed connection to several addresses has a code and no message.
+  const detail = messageOf(error) || String((error as { code?: unknown }).code ?? "no detail");
+  const cause = `Route 53's ${action} failed: ${code === "Error" ? "" : `${code}: `}${printable(detail)}`;
+  return new Route53Error(code, detail, `${cause}\n${advice(action, code, detail)}`);
+}

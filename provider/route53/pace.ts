@@ -1,0 +1,60 @@
+// Route 53 limits an account, not a client: 10 requests a second, and 100 record changes a second after a burst
+// of 1,500. Staying a little under both leaves room for others, and avoids the longer waits of being throttled.
+import type { Clock } from "./clock";
+
+const REQUESTS = { perSecond: 9, burst: 5, slowest: 1 };
+const CHANGES = { perSecond: 100, burst: 1490 };
+
+class Bucket {
+  private tokens: number;
+  private filledAt: number;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly burst: number,
+    public perSecond: number,
+  ) {
+    this.tokens = burst;
+    this.filledAt = clock.now();
+  }
+
+  /** Takes tokens, on credit if need be, and gives the wait until they are paid for. */
+  take(count: number): number {
+    const now = this.clock.now();
+    this.tokens = Math.min(this.burst, this.tokens + ((now - this.filledAt) / 1000) * this.perSecond) - count;
+    this.filledAt = now;
+    return count > 0 && this.tokens < 0 ? (-this.tokens / this.perSecond) * 1000 : 0;
+  }
+
+  drain(): void {
+    this.take(0);
+    this.tokens = Math.min(this.tokens, 0);
+  }
+}
+
+export class Pace {
+  private readonly requests: Bucket;
+  private readonly changes: Bucket;
+
+  constructor(private readonly clock: Clock) {
+    this.requests = new Bucket(clock, REQUESTS.burst, REQUESTS.perSecond);
+    this.changes = new Bucket(clock, CHANGES.burst, CHANGES.perSecond);
+  }
+
+  /** Waits until a request with this many record changes may go. */
+  async turn(changes: number): Promise<void> {
+    const wait = Math.max(this.requests.take(1), this.changes.take(changes));
+    if (wait > 0) await this.clock.sleep(wait);
+  }
+
+  /** Route 53 does not say which limit was hit, so a throttled write counts against both. */
+  throttled(changes: number): void {
+    this.requests.drain();
+    this.requests.perSecond = Math.max(REQUESTS.slowest, this.requests.perSecond / 2);
+    if (changes > 0) this.changes.drain();
+  }
+
+  succeeded(): void {
+    this.requests.perSecond = Math.min(REQUESTS.perSecond, this.requests.perSecond + 0.25);
+  }
+}

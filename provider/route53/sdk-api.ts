@@ -1,0 +1,111 @@
+// Every call that this library makes to Route 53. The IAM policies in the manual are tested against this file.
+import {
+  ChangeResourceRecordSetsCommand,
+  GetChangeCommand,
+  GetHostedZoneCommand,
+  ListHostedZonesCommand,
+  ListResourceRecordSetsCommand,
+  ListTagsForResourcesCommand,
+  type HostedZone,
+  type RRType,
+} from "@aws-sdk/client-route-53";
+import { canonicalName } from "../dns/name";
+import type { Zone } from "../dns/zone";
+import type { Route53Api } from "./api";
+import { createClient } from "./client";
+import type { Connection } from "./connection";
+import { explain } from "./errors";
+import type { Pace } from "./pace";
+
+const PAGE_SIZE = 300;
+const ZONES_PER_TAG_CALL = 10;
+
+/** Ids come back as paths, such as `/hostedzone/Z0123`. */
+const bareId = (path = ""): string => path.slice(path.lastIndexOf("/") + 1);
+
+function zoneOf({ Id, Name = "", Config }: Partial<HostedZone> = {}): Zone {
+  return { id: bareId(Id), name: canonicalName(Name), private: Config?.PrivateZone ?? false };
+}
+
+export async function connect(connection: Connection, pace: Pace, deadlineMs: number): Promise<Route53Api> {
+  const client = await createClient(connection, pace, deadlineMs);
+
+  async function call<T>(action: string, send: (options: { abortSignal: AbortSignal }) => Promise<T>): Promise<T> {
+    const abort = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    // The signal alone does not end a wait for credentials.
+    const expired = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => {
+        reject(Object.assign(new Error(`no answer within ${deadlineMs / 1000} s`), { name: "TimeoutError" }));
+        abort.abort();
+      }, deadlineMs);
+    });
+    try {
+      return await Promise.race([send({ abortSignal: abort.signal }), expired]);
+    } catch (error) {
+      throw explain(action, error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  return {
+    async listRecordSets(zoneId, start) {
+      const command = new ListResourceRecordSetsCommand({
+        HostedZoneId: zoneId,
+        StartRecordName: start?.name,
+        StartRecordType: start?.type as RRType | undefined,
+        StartRecordIdentifier: start?.identifier,
+        MaxItems: PAGE_SIZE,
+      });
+      const page = await call("ListResourceRecordSets", (options) => client.send(command, options));
+      const { NextRecordName: name, NextRecordType: type, NextRecordIdentifier: identifier } = page;
+      return {
+        sets: page.ResourceRecordSets ?? [],
+        next: page.IsTruncated && name ? { name, type, identifier } : undefined,
+      };
+    },
+
+    async changeRecordSets(zoneId, changes) {
+      const command = new ChangeResourceRecordSetsCommand({ HostedZoneId: zoneId, ChangeBatch: { Changes: changes } });
+      const { ChangeInfo } = await call("ChangeResourceRecordSets", (options) => client.send(command, options));
+      return bareId(ChangeInfo?.Id);
+    },
+
+    async listZones() {
+      const zones: Zone[] = [];
+      let marker: string | undefined;
+      do {
+        const command = new ListHostedZonesCommand({ Marker: marker });
+        const page = await call("ListHostedZones", (options) => client.send(command, options));
+        // Another service, such as Cloud Map, manages a linked zone, and Route 53 takes no changes to it.
+        zones.push(...(page.HostedZones ?? []).filter((zone) => !zone.LinkedService).map(zoneOf));
+        marker = page.IsTruncated ? page.NextMarker : undefined;
+      } while (marker !== undefined);
+      return zones;
+    },
+
+    async getZone(id) {
+      const command = new GetHostedZoneCommand({ Id: id });
+      return zoneOf((await call("GetHostedZone", (options) => client.send(command, options))).HostedZone);
+    },
+
+    async listTags(ids) {
+      const tags = new Map<string, Map<string, string>>();
+      for (let start = 0; start < ids.length; start += ZONES_PER_TAG_CALL) {
+        const ResourceIds = ids.slice(start, start + ZONES_PER_TAG_CALL);
+        const command = new ListTagsForResourcesCommand({ ResourceType: "hostedzone", ResourceIds });
+        const { ResourceTagSets = [] } = await call("ListTagsForResources", (options) => client.send(command, options));
+        for (const { ResourceId, Tags = [] } of ResourceTagSets) {
+          tags.set(bareId(ResourceId), new Map(Tags.map(({ Key = "", Value = "" }) => [Key, Value])));
+        }
+      }
+      return tags;
+    },
+
+    async isInSync(changeId) {
+      const command = new GetChangeCommand({ Id: changeId });
+      return (await call("GetChange", (options) => client.send(command, options))).ChangeInfo?.Status === "INSYNC";
+    },
+  };
+}

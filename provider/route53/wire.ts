@@ -1,0 +1,116 @@
+// Between canonical record sets and the AWS SDK's.
+import type {
+  Change as WireChange,
+  ResourceRecordSet,
+  ResourceRecordSetRegion,
+  RRType,
+} from "@aws-sdk/client-route-53";
+import { unlessInvalid } from "../dns/errors";
+import { canonicalName, wireName } from "../dns/name";
+import type { Change, ListedSet, RecordSet } from "../dns/record-set";
+import { isRecordType } from "../dns/record-type";
+import type { Routing } from "../dns/routing";
+import { defined } from "../dns/schema";
+import { parseValue, valueSet, wireValue } from "../dns/values";
+
+/** A value that we cannot parse is somebody else's, and keeps its text. */
+function canonicalValue(type: string, text: string): string {
+  return (isRecordType(type) ? unlessInvalid(() => parseValue(type, text)) : undefined) ?? text;
+}
+
+function routingFromWire(set: ResourceRecordSet): Routing | undefined {
+  if (set.SetIdentifier === undefined) return undefined;
+  const { GeoLocation: geo, GeoProximityLocation: near, CidrRoutingConfig: cidr } = set;
+  const point = near?.Coordinates;
+  return defined({
+    setIdentifier: set.SetIdentifier,
+    healthCheckId: set.HealthCheckId,
+    weight: set.Weight,
+    region: set.Region,
+    failover: set.Failover,
+    geolocation:
+      geo && defined({ continent: geo.ContinentCode, country: geo.CountryCode, subdivision: geo.SubdivisionCode }),
+    geoproximity:
+      near &&
+      defined({
+        region: near.AWSRegion,
+        localZoneGroup: near.LocalZoneGroup,
+        coordinates: point && { latitude: Number(point.Latitude) + 0, longitude: Number(point.Longitude) + 0 },
+        bias: near.Bias || undefined,
+      }),
+    multivalue: set.MultiValueAnswer || undefined,
+    cidr: cidr && { collectionId: cidr.CollectionId ?? "", locationName: cidr.LocationName ?? "" },
+  });
+}
+
+export function fromWire(listed: ResourceRecordSet): ListedSet {
+  const { Type: type = "", AliasTarget: target } = listed;
+  const wireValues = (listed.ResourceRecords ?? []).map(({ Value = "" }) => Value);
+  return defined({
+    type,
+    routing: routingFromWire(listed),
+    ttl: target ? undefined : listed.TTL,
+    values: target ? undefined : valueSet(wireValues.map((text) => canonicalValue(type, text))),
+    alias: target && {
+      dnsName: canonicalName(target.DNSName ?? ""),
+      hostedZoneId: target.HostedZoneId ?? "",
+      evaluateTargetHealth: target.EvaluateTargetHealth ?? false,
+    },
+    trafficPolicy: listed.TrafficPolicyInstanceId ? true : undefined,
+    listed,
+    wireValues,
+  });
+}
+
+function routingToWire(routing: Routing): Partial<ResourceRecordSet> {
+  const { geolocation: geo, geoproximity: near, cidr } = routing;
+  const point = near?.coordinates;
+  return {
+    SetIdentifier: routing.setIdentifier,
+    HealthCheckId: routing.healthCheckId,
+    Weight: routing.weight,
+    Region: routing.region as ResourceRecordSetRegion | undefined,
+    Failover: routing.failover,
+    GeoLocation:
+      geo && defined({ ContinentCode: geo.continent, CountryCode: geo.country, SubdivisionCode: geo.subdivision }),
+    GeoProximityLocation:
+      near &&
+      defined({
+        AWSRegion: near.region,
+        LocalZoneGroup: near.localZoneGroup,
+        Coordinates: point && { Latitude: point.latitude.toFixed(2), Longitude: point.longitude.toFixed(2) },
+        Bias: near.bias,
+      }),
+    MultiValueAnswer: routing.multivalue,
+    CidrRoutingConfig: cidr && { CollectionId: cidr.collectionId, LocationName: cidr.locationName },
+  };
+}
+
+/** A value that stays keeps its listed text: it may be somebody else's, to whom the spelling matters. */
+function spell({ type, values = [] }: RecordSet, replaces: ListedSet | undefined): string[] {
+  const listed = new Map<string, string[]>();
+  for (const text of replaces?.wireValues ?? []) {
+    const value = canonicalValue(type, text);
+    listed.set(value, [...(listed.get(value) ?? []), text]);
+  }
+  return values.flatMap((value) => listed.get(value) ?? wireValue(type, value));
+}
+
+export function toWire(change: Change): WireChange {
+  if (change.action === "DELETE")
+    return { Action: "DELETE", ResourceRecordSet: change.set.listed as ResourceRecordSet };
+  const { type, ttl, alias, routing } = change.set;
+  const set: ResourceRecordSet = {
+    Name: wireName(change.name),
+    Type: type as RRType,
+    ...(routing && routingToWire(routing)),
+    TTL: ttl,
+    ResourceRecords: alias ? undefined : spell(change.set, change.replaces).map((Value) => ({ Value })),
+    AliasTarget: alias && {
+      DNSName: wireName(alias.dnsName),
+      HostedZoneId: alias.hostedZoneId,
+      EvaluateTargetHealth: alias.evaluateTargetHealth,
+    },
+  };
+  return { Action: "CREATE", ResourceRecordSet: defined(set) };
+}

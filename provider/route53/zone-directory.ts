@@ -1,0 +1,102 @@
+// From what a user says of a zone to the zone.
+import { printable, UserError } from "../dns/errors";
+import { isWithin } from "../dns/name";
+import { closestZones, describeZone, statedZone, type Zone, type ZoneSelector } from "../dns/zone";
+import type { Route53Api } from "./api";
+import { isZoneGone } from "./errors";
+
+export class NoSuchZoneError extends UserError {}
+export class AmbiguousZoneError extends UserError {}
+
+/** Answers that are asked for once, and shared. A failure is not kept. */
+class Answers {
+  private readonly answers = new Map<string, Promise<unknown>>();
+
+  get<T>(key: string, ask: () => Promise<T>): Promise<T> {
+    const known = this.answers.get(key) as Promise<T> | undefined;
+    if (known) return known;
+    const answer = ask();
+    this.answers.set(key, answer);
+    answer.catch(() => this.answers.delete(key));
+    return answer;
+  }
+
+  get isEmpty(): boolean {
+    return this.answers.size === 0;
+  }
+}
+
+function describeSelector(
+  { id, name, private: isPrivate, tags }: ZoneSelector,
+  recordName: string | undefined,
+): string {
+  const kind = isPrivate === undefined ? "hosted zone" : `${isPrivate ? "private" : "public"} zone`;
+  const tagged = Object.entries(tags ?? {}).map(([key, value]) => printable(`${key}=${value}`));
+  const parts = [kind, id, name && `named ${name}`, tagged.length > 0 && `tagged ${tagged.join(", ")}`];
+  return [...parts, !id && !name && recordName && `for ${recordName}`].filter(Boolean).join(" ");
+}
+
+export class ZoneDirectory {
+  private answers = new Answers();
+
+  constructor(private readonly api: Route53Api) {}
+
+  /**
+   * The one zone that matches; given a record's name, the closest that holds it. A miss in an earlier listing is
+   * looked up again, since the run may have made the zone by now, unless `relist` is false.
+   */
+  async find(selector: ZoneSelector, recordName?: string, relist = true): Promise<Zone> {
+    const stated = statedZone(selector);
+    if (stated) return stated;
+    const { answers } = this;
+    const listedEarlier = !answers.isEmpty;
+    let zones = await this.matching(answers, selector, recordName);
+    if (zones.length === 0 && relist && listedEarlier) {
+      if (this.answers === answers) this.answers = new Answers();
+      zones = await this.matching(this.answers, selector, recordName);
+    }
+    const [zone, ...rivals] = zones;
+    const wanted = describeSelector(selector, recordName);
+    if (!zone) {
+      throw new NoSuchZoneError(
+        `This AWS account has no ${wanted}. Check the name and the account; if this program creates the zone, pass that resource as the zone.`,
+      );
+    }
+    if (rivals.length === 0) return zone;
+    throw new AmbiguousZoneError(
+      `There is more than one ${wanted}: ${zones.map(describeZone).join(", ")}. Give the zone's id, or tell them apart with \`private\` or \`tags\`.`,
+    );
+  }
+
+  private async matching(answers: Answers, selector: ZoneSelector, recordName: string | undefined): Promise<Zone[]> {
+    const { id, name, tags = {} } = selector;
+    // By id, a role needs no right to list the account's zones.
+    const all = await (id === undefined
+      ? answers.get("zones", () => this.api.listZones())
+      : answers.get(id, () => this.byId(id)));
+    const bySuffix = recordName !== undefined && id === undefined && name === undefined;
+    let zones = all.filter(
+      (zone) =>
+        zone.name === (name ?? zone.name) &&
+        zone.private === (selector.private ?? zone.private) &&
+        (!bySuffix || isWithin(recordName, zone.name)),
+    );
+    if (Object.keys(tags).length > 0) {
+      const ids = zones.map((zone) => zone.id);
+      const found = await answers.get(`tags ${ids.join()}`, () => this.api.listTags(ids));
+      zones = zones.filter((zone) =>
+        Object.entries(tags).every(([key, value]) => found.get(zone.id)?.get(key) === value),
+      );
+    }
+    return bySuffix ? closestZones(recordName, zones) : zones;
+  }
+
+  private async byId(id: string): Promise<Zone[]> {
+    try {
+      return [await this.api.getZone(id)];
+    } catch (error) {
+      if (isZoneGone(error)) return [];
+      throw error;
+    }
+  }
+}
