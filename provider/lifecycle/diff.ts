@@ -1,0 +1,40 @@
+import { isDeepStrictEqual } from "node:util";
+import { UserError } from "../dns/errors";
+import { containsUnknown } from "../dns/unknown";
+import { selectorOf } from "../dns/zone";
+import { connectionOf, type Inputs } from "./inputs";
+import { inputsOf, type Outputs } from "./state";
+import type { ZoneHints } from "./zone-hints";
+
+export interface Difference {
+  readonly changes: boolean;
+  readonly replaces: string[];
+}
+
+/** Whether the inputs still ask for the zone in the same words, so that the one in state stands. */
+export function sameZoneArguments(olds: Outputs, news: Inputs): boolean {
+  return (
+    olds.name === news.name &&
+    isDeepStrictEqual(olds.zone, news.zone) &&
+    isDeepStrictEqual(connectionOf(olds), connectionOf(news))
+  );
+}
+
+/** Only what is known to be different replaces: told "replace" for an unknown, the engine may delete the record first. */
+async function replacing(hints: ZoneHints, olds: Outputs, news: Inputs): Promise<string[]> {
+  if (!containsUnknown(news.name) && news.name !== olds.name) return ["name"];
+  if (containsUnknown(news.zone) && typeof news.zone === "string") return [];
+  const { id } = selectorOf(news.zone);
+  if (id !== undefined) return containsUnknown(id) || id === olds.zoneId ? [] : ["zone"];
+  if (containsUnknown([news.zone, news.aws]) || sameZoneArguments(olds, news)) return [];
+  const zone = await hints.find(news);
+  return zone && !(zone instanceof UserError) && zone.id !== olds.zoneId ? ["zone"] : [];
+}
+
+export async function diff(hints: ZoneHints, olds: Outputs, news: Inputs): Promise<Difference> {
+  const changed = !isDeepStrictEqual(inputsOf(olds), inputsOf(news));
+  return {
+    changes: changed || olds.drift !== undefined || olds.status === "blocked",
+    replaces: changed ? await replacing(hints, olds, news) : [],
+  };
+}

@@ -1,0 +1,10 @@
+// The entry `pulumi-kube-route53/provider`. The loaders in every stack's state ask for these names, so they are
+// fixed for good. Programs have no use for them.
+import { Accounts } from "../route53/account";
+import { createRecordProvider } from "./record-provider";
+import { createSyncProvider } from "./sync-provider";
+
+const accounts = new Accounts();
+
+export const record: object = createRecordProvider(accounts);
+export const sync: object = createSyncProvider(accounts);

@@ -1,0 +1,77 @@
+// Refresh. The outputs keep what was declared, so that the next refresh has it to compare with; the inputs show
+// what is live, since those are what the engine's display compares.
+import type { Declaration } from "../dns/declaration";
+import type { RecordSet } from "../dns/record-set";
+import { defined } from "../dns/schema";
+import { valueSet } from "../dns/values";
+import type { NameView } from "../ownership/holdings";
+import { inspect, type Finding } from "../ownership/inspect";
+import type { Accounts } from "../route53/account";
+import { isZoneGone } from "../route53/errors";
+import { omit, requestOf, wantIn } from "./inputs";
+import { inputsOf, writtenBy, type Outputs } from "./state";
+
+export interface Refreshed {
+  readonly outputs: object;
+  readonly inputs: object;
+}
+
+export function findingFor(outputs: Outputs, view: NameView): Finding {
+  const { status, __state: state } = outputs;
+  // Every `up` tries a blocked record again anyway.
+  if (status === "blocked") return { kind: "same" };
+  return inspect(
+    view,
+    { ...requestOf(outputs, state.zone, state.token), written: writtenBy(outputs) },
+    status === "unmanaged",
+  );
+}
+
+/** The live alias, with no more fields than it takes to show how it differs. */
+function liveAlias(
+  { alias }: RecordSet,
+  declared: Declaration["alias"],
+  wanted: RecordSet | undefined,
+): object | undefined {
+  if (!alias || !declared) return alias;
+  const shown = ([key, value]: [string, unknown]): boolean =>
+    key in declared || value !== (wanted?.alias as Record<string, unknown> | undefined)?.[key];
+  return Object.fromEntries(Object.entries(alias).filter(shown));
+}
+
+/** The arguments that would declare what is live. */
+function liveArguments(outputs: Outputs, live: readonly RecordSet[]): object {
+  const set = live.find(({ type }) => type === outputs.type) ?? live[0];
+  const settings = set && { ttl: live.find(({ ttl }) => ttl !== outputs.ttl)?.ttl ?? set.ttl, routing: set.routing };
+  if (outputs.targets) {
+    return { ...settings, targets: valueSet(live.flatMap(({ values, alias }) => values ?? alias?.dnsName ?? [])) };
+  }
+  if (!set) return { values: undefined, alias: undefined };
+  const [wanted] = wantIn(outputs, outputs.__state.zone).sets;
+  return { ...settings, type: set.type, values: set.values, alias: liveAlias(set, outputs.alias, wanted) };
+}
+
+/** Undefined where the record is gone. A failure to look is an error, never "gone". */
+export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs): Promise<Refreshed | undefined> {
+  const { name, __state: state, __context: context } = stored;
+  const account = await accounts.get(state.connection);
+  let finding: Finding;
+  try {
+    finding = findingFor(stored, await account.records(state.zone).view(name));
+  } catch (error) {
+    if (isZoneGone(error)) return undefined;
+    throw error;
+  }
+  if (finding.kind === "gone") return undefined;
+  const outputs = omit(stored, (key) => key === "drift");
+  const declared = inputsOf(stored);
+  if (finding.kind !== "drift") return { outputs, inputs: declared };
+  const inputs = defined({ ...declared, ...liveArguments(stored, finding.live) });
+  if (!context.secrets) return { outputs: { ...outputs, drift: finding.description }, inputs };
+  // The engine keeps a secret one only under the key that it had, and only if the key is still there.
+  const keys = omit(inputs, (key) => !(key in declared));
+  return {
+    outputs: { ...outputs, drift: "The zone differs from what is declared." },
+    inputs: { ...declared, ...keys },
+  };
+}

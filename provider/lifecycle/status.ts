@@ -1,0 +1,8 @@
+/**
+ * - `published`: the record is in the zone, and this resource holds it.
+ * - `pending`: there is no address yet; whatever was published before stays.
+ * - `withdrawn`: there are no targets, and this resource's values have been taken away.
+ * - `unmanaged`: an equal record was there already; it is never changed or deleted until `adopt` is set.
+ * - `blocked`: someone else holds the name, and `onConflict` is `"warn"`.
+ */
+export type RecordStatus = "published" | "pending" | "withdrawn" | "unmanaged" | "blocked";

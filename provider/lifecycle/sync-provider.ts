@@ -1,0 +1,40 @@
+// The dynamic provider of a component's single wait for INSYNC. It makes nothing in AWS.
+import { isDeepStrictEqual } from "node:util";
+import type { Accounts } from "../route53/account";
+import type { Connection } from "../route53/connection";
+import { assertKnownVersion, STATE_VERSION } from "./state";
+
+export interface PendingChange {
+  readonly id: string;
+  readonly connection: Connection;
+}
+
+interface Props {
+  readonly __changes: readonly PendingChange[];
+  readonly __version?: number;
+}
+
+export interface SyncProvider {
+  diff(id: string, olds: Props, news: Props): Promise<{ changes: boolean }>;
+  create(news: Props): Promise<{ id: string; outs: Props }>;
+  update(id: string, olds: Props, news: Props): Promise<{ outs: Props }>;
+}
+
+export function createSyncProvider(accounts: Pick<Accounts, "get">): SyncProvider {
+  /** The changes spread side by side, so once one has been waited for, each of the rest takes about one poll. */
+  async function wait({ __changes }: Props, done: readonly PendingChange[]): Promise<Props> {
+    for (const { id, connection } of __changes) {
+      if (!done.some((change) => change.id === id)) await (await accounts.get(connection)).changes.wait(id);
+    }
+    return { __changes, __version: STATE_VERSION };
+  }
+
+  return {
+    async diff(_, olds, news) {
+      assertKnownVersion(olds.__version, "a component's wait for INSYNC");
+      return { changes: !isDeepStrictEqual(olds.__changes, news.__changes) };
+    },
+    create: async (news) => ({ id: "sync", outs: await wait(news, []) }),
+    update: async (_, olds, news) => ({ outs: await wait(news, olds.__changes) }),
+  };
+}

@@ -1,0 +1,118 @@
+// Create, update and delete.
+import { messageOf, UserError } from "../dns/errors";
+import { defined } from "../dns/schema";
+import { containsUnknown } from "../dns/unknown";
+import { selectorOf } from "../dns/zone";
+import { keeping, type Want } from "../ownership/claim";
+import type { Plan, PutRequest } from "../ownership/plan";
+import type { Accounts } from "../route53/account";
+import { isRejection, isZoneGone } from "../route53/errors";
+import type { Applied, ZoneRecords } from "../route53/zone-records";
+import { sameZoneArguments } from "./diff";
+import { connectionOf, requestOf, type Inputs } from "./inputs";
+import { blockedNotice, unmanagedNotice } from "./notices";
+import { redact } from "./redact";
+import { inputsOf, STATE_VERSION, writtenBy, type Outputs } from "./state";
+import type { RecordStatus } from "./status";
+
+type AccountSource = Pick<Accounts, "get">;
+
+interface Result {
+  readonly status: RecordStatus;
+  readonly claimed: boolean;
+  readonly notice?: string;
+  readonly changeId?: string;
+}
+
+/** The record is written, and the engine must keep it in state although the operation failed. */
+export class UnfinishedError extends UserError {
+  constructor(
+    message: string,
+    readonly outputs: Outputs,
+  ) {
+    super(message);
+  }
+}
+
+function statusOf(want: Want): RecordStatus {
+  if (want.pending) return "pending";
+  return want.sets.length > 0 ? "published" : "withdrawn";
+}
+
+async function publish(records: ZoneRecords, { name, onConflict }: Inputs, request: PutRequest): Promise<Result> {
+  const put = (attempt: PutRequest): Promise<Applied<Plan>> =>
+    records.put(name, attempt).catch((error: unknown) => {
+      if (isRejection(error)) return { plan: { kind: "refused", message: messageOf(error) } };
+      throw error;
+    });
+  const { plan, changeId } = await put(request);
+  if (plan.kind === "unmanaged")
+    return { status: "unmanaged", claimed: false, notice: unmanagedNotice({ name, zone: records.zone }) };
+  if (plan.kind === "accepted") {
+    return {
+      status: statusOf(request.want),
+      claimed: plan.claimed,
+      changeId,
+      notice: plan.notices.join("\n") || undefined,
+    };
+  }
+  if (onConflict !== "warn") throw new UserError(plan.message);
+  // If this is a rename, the old resource is about to be deleted, and its record must pass to this one.
+  const held = await put({ ...request, want: keeping(request.want), adopt: undefined, touch: false });
+  const claimed = held.plan.kind === "accepted" && held.plan.claimed;
+  return { status: "blocked", claimed, notice: blockedNotice(name, plan.message) };
+}
+
+/** Creates a record or, given its old outputs, updates it. */
+export async function write(accounts: AccountSource, news: object, token: string, olds?: Outputs): Promise<Outputs> {
+  const inputs = inputsOf(news);
+  if (containsUnknown(inputs)) {
+    throw new UserError(
+      "An input is still unknown, as a resource that it comes from was skipped. Deploy that one too.",
+    );
+  }
+  const { name, waitForSync, __context: context } = inputs;
+  const connection = connectionOf(inputs);
+  const account = await accounts.get(connection);
+  const zone =
+    olds && sameZoneArguments(olds, inputs)
+      ? olds.__state.zone
+      : await account.zones.find(selectorOf(inputs.zone), name);
+  const moved = olds !== undefined && (olds.name !== name || olds.zoneId !== zone.id);
+  const request = {
+    ...requestOf(inputs, zone, token),
+    written: olds && !moved ? writtenBy(olds) : undefined,
+    touch: waitForSync ?? context.syncedByParent,
+  };
+  const { status, claimed, notice, changeId } = await publish(account.records(zone), inputs, request);
+  // `diff` could not look the new zone up, so it could not ask for a replacement.
+  if (moved) await remove(accounts, olds);
+  const state = {
+    version: STATE_VERSION,
+    token,
+    zone,
+    connection,
+    claimed,
+    changeId: context.syncedByParent ? changeId : undefined,
+    notice: notice && redact(notice, inputs),
+  };
+  const outputs = { ...inputs, fqdn: name, zoneId: zone.id, status, __state: defined(state) };
+  if (waitForSync && changeId) {
+    await account.changes.wait(changeId).catch((error: unknown) => {
+      throw new UnfinishedError(messageOf(error), outputs);
+    });
+  }
+  return outputs;
+}
+
+export async function remove(accounts: AccountSource, { name, waitForSync, __state: state }: Outputs): Promise<void> {
+  const account = await accounts.get(state.connection);
+  try {
+    // Even where state knows of no claim: a run that was killed may have written one.
+    const { plan, changeId } = await account.records(state.zone).release(name, [state.token]);
+    if (plan.kind === "refused" && state.claimed) throw new UserError(plan.message);
+    if (waitForSync && changeId) await account.changes.wait(changeId);
+  } catch (error) {
+    if (!isZoneGone(error)) throw error;
+  }
+}

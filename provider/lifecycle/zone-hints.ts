@@ -1,0 +1,52 @@
+// Zones for `check` and `diff`. The engine calls those one resource at a time, and a preview may have no access
+// or come before the zone exists, so here a zone that cannot be found is no error and is not asked for twice.
+import { UserError } from "../dns/errors";
+import { containsUnknown } from "../dns/unknown";
+import { selectorOf, statedZone, type Zone } from "../dns/zone";
+import type { Accounts } from "../route53/account";
+import { previewDeadlineMs } from "../route53/clock";
+import { connectionKey } from "../route53/connection";
+import { AmbiguousZoneError, NoSuchZoneError } from "../route53/zone-directory";
+import { connectionOf, type Inputs } from "./inputs";
+
+export type Located = Pick<Inputs, "name" | "zone" | "aws" | "__aws">;
+
+export const whereabouts = ({ name, zone, aws, __aws }: Partial<Located>): unknown[] => [name, zone, aws, __aws];
+
+export class ZoneHints {
+  private readonly unreachable = new Set<string>();
+
+  constructor(private readonly accounts: Pick<Accounts, "get">) {}
+
+  /** The record's zone, the error that says there are several, or undefined if it cannot be told now. */
+  async find(inputs: Located): Promise<Zone | AmbiguousZoneError | undefined> {
+    if (containsUnknown(whereabouts(inputs))) return undefined;
+    const selector = selectorOf(inputs.zone);
+    const stated = statedZone(selector);
+    const connection = connectionOf(inputs);
+    const key = `${connectionKey(connection)} ${selector.id}`;
+    if (stated || this.unreachable.has(key)) return stated;
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new UserError("No answer in time.")), previewDeadlineMs());
+    });
+    try {
+      const found = this.accounts.get(connection).then(({ zones }) => zones.find(selector, inputs.name, false));
+      return await Promise.race([found, late]);
+    } catch (error) {
+      if (error instanceof AmbiguousZoneError) return error;
+      if (!(error instanceof UserError)) throw error;
+      if (!(error instanceof NoSuchZoneError)) this.unreachable.add(key);
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+/** A stand-in for a zone that is not known, under which only what is wrong in any zone is an error. */
+export function assumedZone({ name, zone }: Located): Zone {
+  const selector = selectorOf(zone);
+  const stated = containsUnknown(selector.name) ? undefined : selector.name;
+  return { id: "Z", name: stated ?? name.slice(name.lastIndexOf(".") + 1), private: selector.private === true };
+}

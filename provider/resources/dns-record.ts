@@ -1,0 +1,37 @@
+import type * as pulumi from "@pulumi/pulumi";
+import type { State } from "../lifecycle/state";
+import type { RecordStatus } from "../lifecycle/status";
+import type { DnsRecordArgs } from "./dns-record-args";
+import { LoadedResource } from "./loader";
+import { prepareRecord } from "./record-inputs";
+import { warnAbout } from "./record-warnings";
+import { keepRunOpen } from "./sdk-internals";
+import { steeringOf } from "./steering";
+
+/**
+ * A Route 53 record that is safe in a zone which others write to. It never changes a record that it did not create,
+ * unless `adopt` says so, and it has no gap when it is renamed, replaced or changes its type.
+ *
+ * ```ts
+ * new DnsRecord("spf", { name: "example.com", type: "TXT", values: ["v=spf1 -all"] });
+ * new DnsRecord("apps", { name: "*.apps.example.com", targets: [loadBalancer.dnsName] });
+ * ```
+ */
+export class DnsRecord extends LoadedResource {
+  /** The record's name, in lower case and Punycode, with no final dot. */
+  readonly fqdn!: pulumi.Output<string>;
+  /** The id of the hosted zone that the record is in. */
+  readonly zoneId!: pulumi.Output<string>;
+  /** What became of the record in the last `up`. */
+  readonly status!: pulumi.Output<RecordStatus>;
+  /** @internal */
+  readonly __state!: pulumi.Output<State>;
+
+  constructor(name: string, args: DnsRecordArgs, opts: pulumi.CustomResourceOptions = {}) {
+    const given = { ...args };
+    const registration = prepareRecord(name, given, opts);
+    const outputs = { fqdn: undefined, zoneId: undefined, status: undefined, __state: undefined };
+    super("record", name, { ...outputs, ...registration.inputs }, registration.opts);
+    keepRunOpen(warnAbout(this, registration.resolved, steeringOf(given).quiet ?? false));
+  }
+}

@@ -1,0 +1,28 @@
+// What a component tells its records beyond their public arguments.
+import type * as pulumi from "@pulumi/pulumi";
+import type { RecordType } from "../dns/record-type";
+import type { DnsRecordArgs } from "./dns-record-args";
+
+export interface Steering {
+  /**
+   * Leaves the record exactly as it is, or unpublished if it is new. Its type, values, alias, targets, TTL and routing
+   * are then ignored.
+   */
+  readonly hold?: pulumi.Input<{ readonly type?: RecordType; readonly setIdentifier?: string } | undefined>;
+  /** The component words the warning about a pending address itself. */
+  readonly quiet?: boolean;
+  /** The component waits for INSYNC. See `waitOnce`. */
+  readonly syncedByParent?: boolean;
+  /** Whose share of a shared set this is. A pending record inherits values only from the same contributor. */
+  readonly contributor?: string;
+}
+
+const STEERING = Symbol("steering");
+
+export function steer(args: DnsRecordArgs, steering: Steering): DnsRecordArgs {
+  return Object.assign({ [STEERING]: steering }, args);
+}
+
+export function steeringOf(args: object): Steering {
+  return (args as { [STEERING]?: Steering })[STEERING] ?? {};
+}
