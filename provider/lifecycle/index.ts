@@ -6,5 +6,5 @@ import { createSyncProvider } from "./sync-provider";
 
 const accounts = new Accounts();
 
-export const record: object = createRecordProvider(accounts);
+export const record: object = createRecordProvider(accounts, console.error);
 export const sync: object = createSyncProvider(accounts);

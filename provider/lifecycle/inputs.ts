@@ -32,6 +32,8 @@ export interface HiddenInputs {
   /** The stack's `aws:` configuration, which the provider cannot read for itself. */
   readonly __aws?: Connection;
   readonly __hold?: Hold;
+  /** Publishes an alias of type A as AAAA too. */
+  readonly __dualStack?: boolean;
 }
 
 /** A resource's inputs or outputs, as the engine passes them. In a preview they may hold unknowns. */
@@ -61,12 +63,11 @@ export function resourceHash(urn: string): string {
 
 export function wantIn(inputs: Inputs, zone: Zone): Want {
   const { __hold: hold, __context: context } = inputs;
-  if (!hold) return wantOf(inputs, zone, context.contributor);
-  return keeping({
-    family: familyOf(hold.type ?? "A"),
-    setIdentifier: hold.setIdentifier,
-    contributor: context.contributor,
-  });
+  const { contributor } = context;
+  if (hold) return keeping({ family: familyOf(hold.type ?? "A"), setIdentifier: hold.setIdentifier, contributor });
+  const want = wantOf(inputs, zone, contributor);
+  if (!inputs.__dualStack || inputs.type !== "A" || !inputs.alias) return want;
+  return { ...want, sets: want.sets.flatMap((set) => [set, { ...set, type: "AAAA" }]) };
 }
 
 export function requestOf(inputs: Inputs, zone: Zone, token: string): PutRequest {

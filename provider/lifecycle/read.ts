@@ -9,10 +9,11 @@ import { inspect, type Finding } from "../ownership/inspect";
 import type { Accounts } from "../route53/account";
 import { isZoneGone } from "../route53/errors";
 import { omit, requestOf, wantIn } from "./inputs";
+import { redact } from "./redact";
 import { inputsOf, writtenBy, type Outputs } from "./state";
 
 export interface Refreshed {
-  readonly outputs: object;
+  readonly outputs: { readonly drift?: string };
   readonly inputs: object;
 }
 
@@ -71,7 +72,7 @@ export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs):
   // The engine keeps a secret one only under the key that it had, and only if the key is still there.
   const keys = omit(inputs, (key) => !(key in declared));
   return {
-    outputs: { ...outputs, drift: "The zone differs from what is declared." },
+    outputs: { ...outputs, drift: redact(`${name} differs from what is declared.`, stored) },
     inputs: { ...declared, ...keys },
   };
 }

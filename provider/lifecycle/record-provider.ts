@@ -37,6 +37,7 @@ async function reporting<T>(props: Props, operation: () => Promise<T>): Promise<
 
 export function createRecordProvider(
   accounts: Pick<Accounts, "get">,
+  report: (line: string) => void,
   newToken = (): string => randomBytes(8).toString("hex"),
 ): RecordProvider {
   const hints = new ZoneHints(accounts);
@@ -52,6 +53,8 @@ export function createRecordProvider(
     read: (id, props) =>
       reporting(props, async () => {
         const refreshed = await refresh(accounts, storedOutputs(props));
+        // The engine's display of a refresh says that a resource changed, but not how.
+        if (refreshed?.outputs.drift) report(`Drift: ${refreshed.outputs.drift}`);
         return refreshed ? { id, props: refreshed.outputs, inputs: refreshed.inputs } : {};
       }),
     update: (_, olds, news) =>

@@ -33,7 +33,7 @@ function targetsArgument(args: Readonly<Record<string, unknown>>): unknown {
 
 export function prepareRecord(name: string, given: object, givenOpts: pulumi.CustomResourceOptions): Registration {
   const args = given as Readonly<Record<string, unknown>>;
-  const { hold, contributor, syncedByParent } = steeringOf(args);
+  const { hold, dualStack, contributor, syncedByParent } = steeringOf(args);
   const { connection, secret } = stackConnection();
   const configured = Object.keys(connection).length > 0 ? connection : undefined;
   const inputs = defined({
@@ -42,6 +42,7 @@ export function prepareRecord(name: string, given: object, givenOpts: pulumi.Cus
     targets: targetsArgument(args),
     __aws: secret ? pulumi.secret(configured) : configured,
     __hold: hold,
+    __dualStack: dualStack,
   });
   const [opts, secretOutputs] = withLateSecretOutputs(
     isAwsProvider(givenOpts.provider) ? { ...givenOpts, provider: undefined } : givenOpts,

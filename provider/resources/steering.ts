@@ -9,6 +9,8 @@ export interface Steering {
    * are then ignored.
    */
   readonly hold?: pulumi.Input<{ readonly type?: RecordType; readonly setIdentifier?: string } | undefined>;
+  /** Publishes an `alias` of type A as AAAA too, which `targets` does only for an alias with no options. */
+  readonly dualStack?: pulumi.Input<boolean | undefined>;
   /** The component words the warning about a pending address itself. */
   readonly quiet?: boolean;
   /** The component waits for INSYNC. See `waitOnce`. */

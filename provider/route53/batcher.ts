@@ -24,7 +24,6 @@ const QUIET_MS = 20;
 /** The writers of the last batch are likely to be back with their next records, and are worth a longer wait. */
 const RETURN_MS = 80;
 const LONGEST_WAIT_MS = 200;
-const TICK_MS = 5;
 
 function isMentioned({ names }: Entry, detail: string): boolean {
   return [...names].some((name) => detail.includes(`'${wireName(name)}`) || detail.includes(` ${wireName(name)}`));
@@ -67,11 +66,11 @@ export class Batcher {
   private async gather(expected: number): Promise<void> {
     const start = this.clock.now();
     for (;;) {
-      const now = this.clock.now();
-      const quiet = this.queue.length < expected ? RETURN_MS : QUIET_MS;
-      const since = this.queue.length < expected ? Math.max(start, this.lastArrival) : this.lastArrival;
-      if (now - since >= quiet || now - start >= LONGEST_WAIT_MS) return;
-      await this.clock.sleep(TICK_MS);
+      const quietAt =
+        this.queue.length < expected ? Math.max(start, this.lastArrival) + RETURN_MS : this.lastArrival + QUIET_MS;
+      const left = Math.min(quietAt, start + LONGEST_WAIT_MS) - this.clock.now();
+      if (left < 1) return;
+      await this.clock.sleep(Math.min(left, QUIET_MS));
     }
   }
 
