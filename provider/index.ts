@@ -20,3 +20,4 @@ export type {
   ZoneResource,
 } from "./resources/options";
 export type { GeolocationArgs, GeoproximityArgs, RoutingArgs, RoutingPolicies } from "./resources/routing-args";
+export * from "./resources/kubernetes-exports";

@@ -1,0 +1,69 @@
+// Gardener's routing policy: `{ type, setIdentifier, parameters }` as JSON.
+import { UserError } from "../../dns/errors";
+import { defined } from "../../dns/schema";
+import { UNKNOWN } from "../../dns/unknown";
+import { at, textAt } from "../manifest";
+import { parseFlag, parseInteger, wordOf } from "./syntax";
+
+const NAMED_LOCATIONS = new Map([
+  ["default", "country=*"],
+  ["africa", "continent=AF"],
+  ["antarctica", "continent=AN"],
+  ["asia", "continent=AS"],
+  ["europe", "continent=EU"],
+  ["north america", "continent=NA"],
+  ["oceania", "continent=OC"],
+  ["south america", "continent=SA"],
+]);
+
+function parseLocation(text: string): Record<string, string> {
+  const pairs = (NAMED_LOCATIONS.get(text.toLowerCase()) ?? text).split(",").map((pair) => {
+    const [, key, code] = /^\s*(continent|country|subdivision)=(\S+)\s*$/.exec(pair) ?? [];
+    if (key && code) return [key, code] as const;
+    throw new UserError('Write the location as a continent, "Default", or codes such as "country=US,subdivision=WA".');
+  });
+  return Object.fromEntries(pairs);
+}
+
+function parseCollection(text: string): string {
+  if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text)) return text;
+  throw new UserError("Give the CIDR collection by its id, not its name.");
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new UserError('Write JSON such as {"type":"weighted","setIdentifier":"blue","parameters":{"weight":"10"}}.');
+  }
+}
+
+/** The fields of a `Routing`, and `evaluateTargetHealth`. */
+export function parseGardenerRouting(text: string): Record<string, unknown> {
+  const policy = parseJson(text);
+  const parameter = (name: string, parse = (value: string): unknown => value): unknown => {
+    const value = textAt(policy, "parameters", name)?.trim();
+    return value === undefined || value === UNKNOWN ? value : parse(value);
+  };
+  const policies = {
+    weighted: () => ({ weight: parameter("weight", parseInteger) }),
+    latency: () => ({ region: parameter("region") }),
+    geolocation: () => ({ geolocation: parameter("location", parseLocation) }),
+    failover: () => ({ failover: parameter("failoverRecordType") }),
+    "ip-based": () => ({
+      cidr: { collectionId: parameter("collection", parseCollection), locationName: parameter("location") },
+    }),
+  } satisfies Record<string, () => object>;
+  const type = wordOf(...(Object.keys(policies) as (keyof typeof policies)[]))(textAt(policy, "type") ?? "");
+  return defined({
+    ...policies[type](),
+    setIdentifier: at(policy, "setIdentifier"),
+    healthCheckId: parameter("healthCheckID"),
+    evaluateTargetHealth: parameter("disableEvaluateTargetHealth", (value) => !parseFlag(value)),
+  });
+}
+
+/** The set identifier in a policy that is malformed elsewhere. */
+export function salvageSetIdentifier(text: string): string | undefined {
+  return /setIdentifier["']?\s*:?\s*["']?([^"',}\n]+)/i.exec(text)?.[1];
+}

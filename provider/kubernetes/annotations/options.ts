@@ -1,0 +1,37 @@
+import { UNKNOWN } from "../../dns/unknown";
+import type { Options, Settings } from "../wish";
+import type { Annotations } from "./annotations";
+import { readRouting } from "./routing";
+import { asText, parseFlag, parseTtl, wordOf } from "./syntax";
+
+function readAddressFamilies(annotations: Annotations, settings: Settings): Options {
+  const stack = annotations.option("gardener/ip-stack", wordOf("ipv4", "dual-stack", "ipv6"));
+  const dualStack = annotations.option("dualstack", parseFlag);
+  if (stack === undefined) return { ipv6: dualStack ?? settings.ipv6 };
+  return { ipv6: stack === UNKNOWN ? UNKNOWN : stack !== "ipv4", aliasOnlyIpv6: stack === "ipv6" };
+}
+
+export function readPause(annotations: Annotations): Options["paused"] {
+  const ignore = annotations.option("gardener/ignore", wordOf("true", "reconcile", "full", "false"));
+  if (ignore === "full") return "deletion too";
+  return ignore === "true" || ignore === "reconcile" ? "updates" : undefined;
+}
+
+/** The options that annotations give, over the component's defaults. Faults are left in `annotations`. */
+export function readOptions(annotations: Annotations, settings: Settings): Options {
+  // The class chooses among Gardener's controllers, all of which this replaces.
+  annotations.tolerate("gardener/class");
+  const alias = annotations.option("alias", parseFlag);
+  const { evaluateTargetHealth, ...routing } = readRouting(annotations, settings.routing);
+  return {
+    ...routing,
+    ...readAddressFamilies(annotations, settings),
+    ttl: annotations.option(["ttl", "gardener/ttl"], parseTtl) ?? settings.ttl,
+    alias,
+    preferCname: typeof alias === "boolean" ? !alias : (alias ?? settings.preferCname),
+    aliasZoneId: annotations.option("aws-target-hosted-zone", asText),
+    evaluateTargetHealth: annotations.option("aws-evaluate-target-health", parseFlag) ?? evaluateTargetHealth,
+    zoneId: annotations.option("aws-hosted-zone-id", (text) => text.replace(/^\/?hostedzone\//, "").toUpperCase()),
+    paused: readPause(annotations),
+  };
+}

@@ -1,0 +1,25 @@
+// external-dns's DNSEndpoint.
+import { UNKNOWN } from "../../dns/unknown";
+import type { Entry } from "../annotations/annotations";
+import { at, listAt, textAt } from "../manifest";
+import type { Host, Reading } from "./reader";
+import { endpointSpec, recordHosts } from "./record-spec";
+
+/** The property `aws/weight` means what the annotation `aws-weight` does. */
+function providerField(property: unknown): Entry {
+  const name = textAt(property, "name") ?? "";
+  if (name === UNKNOWN) return { name: "alias", key: "providerSpecific", value: UNKNOWN };
+  return { name: name.replace(/^aws\//, "aws-"), key: `The property ${name}`, value: at(property, "value") ?? "" };
+}
+
+export function dnsEndpointHosts(reading: Reading): Host[] {
+  return listAt(reading.object.manifest, "spec", "endpoints").flatMap((endpoint) => {
+    const spec = endpointSpec(endpoint);
+    const fields = [
+      ...spec.fields,
+      { name: "set-identifier", key: "setIdentifier", value: at(endpoint, "setIdentifier") },
+      ...listAt(endpoint, "providerSpecific").map(providerField),
+    ];
+    return recordHosts(reading, { ...spec, fields });
+  });
+}

@@ -1,0 +1,32 @@
+// Gardener's DNSEntry.
+import { asText } from "../annotations/syntax";
+import { at, listAt, textAt, textsOf } from "../manifest";
+import type { Host, Reading } from "./reader";
+import { recordHosts } from "./record-spec";
+
+export function dnsEntryHosts(reading: Reading): Host[] {
+  const { object, annotations, warn } = reading;
+  const spec = at(object.manifest, "spec");
+  const text = textsOf(listAt(spec, "text"));
+  const targets = textsOf(listAt(spec, "targets"));
+  if (at(spec, "resolveTargetsToAddresses") === true) {
+    warn({
+      reason: "resolveTargetsToAddresses has no effect: addresses looked up at deploy time go stale. Remove it.",
+    });
+  }
+  if (typeof at(spec, "reference") === "object") {
+    annotations.faults.push({ reason: "`reference` is not supported. Give the entry targets or text of its own." });
+  }
+  const common = {
+    hostname: textAt(spec, "dnsName"),
+    fields: [
+      { name: "ttl", key: "ttl", value: at(spec, "ttl") },
+      { name: "gardener/routing-policy", key: "routingPolicy", value: at(spec, "routingPolicy") },
+      { name: "gardener/ip-stack", key: "ip-stack", value: annotations.option("gardener/ip-stack", asText) },
+    ],
+  };
+  return [
+    ...(text.length > 0 ? recordHosts(reading, { ...common, type: "TXT", targets: text }) : []),
+    ...(text.length === 0 || targets.length > 0 ? recordHosts(reading, { ...common, type: undefined, targets }) : []),
+  ];
+}

@@ -1,0 +1,121 @@
+// HTTPRoute, GRPCRoute, TLSRoute, TCPRoute and UDPRoute. The specs decide the hostnames, so that a first preview has
+// them; the statuses decide only whether they get targets.
+import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { GATEWAY_GROUP } from "../api";
+import { referenceKey, type Reference } from "../cluster";
+import { at, conditionOf, listAt, namespaceOf, textAt, textsOf } from "../manifest";
+import type { KubeObject } from "../source";
+import { faulty, type Answer } from "../wish";
+import { gatewayAnswer, preferAddresses } from "./gateway";
+import { intersection, listenersFor } from "./gateway-listener";
+import { annotatedNames, type Host, type Reading } from "./reader";
+
+interface Parent {
+  readonly answer: Answer;
+  /** The hostnames of the listeners that take the route. One that takes any hostname has undefined. */
+  readonly listenerHosts: readonly (string | undefined)[];
+}
+
+/** A mesh route's parent is a Service, which is nothing to publish. */
+function gatewayRefs({ manifest }: KubeObject): unknown[] {
+  return listAt(manifest, "spec", "parentRefs").filter(
+    (ref) =>
+      at(ref, "kind") !== "Service" && [GATEWAY_GROUP, UNKNOWN].includes(String(at(ref, "group") ?? GATEWAY_GROUP)),
+  );
+}
+
+function referenceOf(ref: unknown, route: KubeObject): Reference {
+  const namespace = textAt(ref, "namespace") ?? namespaceOf(route.manifest);
+  return { kind: "Gateway", namespace, name: textAt(ref, "name") };
+}
+
+/** The Gateways that a route names. */
+export function parentsOf(route: KubeObject): Reference[] {
+  return gatewayRefs(route).map((ref) => referenceOf(ref, route));
+}
+
+function acceptance(route: KubeObject, ref: unknown): string | undefined {
+  const key = (parentRef: unknown): string => referenceKey(referenceOf(parentRef, route));
+  const agrees = (reported: unknown, field: string): boolean =>
+    at(reported, field) === undefined || at(ref, field) === undefined || at(reported, field) === at(ref, field);
+  const isAboutRef = (reported: unknown): boolean =>
+    reported === UNKNOWN || (key(reported) === key(ref) && agrees(reported, "sectionName") && agrees(reported, "port"));
+  const verdicts = listAt(route.manifest, "status", "parents")
+    .filter((entry) => isAboutRef(at(entry, "parentRef")))
+    .map((entry) => conditionOf(entry, "Accepted"));
+  return ["True", UNKNOWN, "False"].find((verdict) => verdicts.includes(verdict));
+}
+
+function attachedAnswer({ object, cluster }: Reading, ref: unknown, gateway: KubeObject): Answer {
+  const accepted = acceptance(object, ref);
+  if (accepted === UNKNOWN) return { targets: [UNKNOWN] };
+  if (accepted === "False") return faulty(`${gateway.label} has not accepted it. Its status says why.`);
+  if (accepted === undefined) return { targets: [] };
+  return cluster.once(referenceKey(referenceOf(ref, object)), () => gatewayAnswer(gateway.manifest));
+}
+
+function parentOf(reading: Reading, ref: unknown): Parent {
+  const { object, cluster } = reading;
+  // With nothing to narrow them, the route's own hostnames stand, so that their records are kept.
+  const detached = (answer: Answer): Parent => ({ answer, listenerHosts: [undefined] });
+  if (![undefined, "Gateway", UNKNOWN].includes(textAt(ref, "kind"))) {
+    return detached(faulty("Its parent is not a Gateway. Attach it to one, or pass `{ source, hostnames }`."));
+  }
+  const reference = referenceOf(ref, object);
+  const gateway = containsUnknown(reference) ? undefined : cluster.find(reference);
+  if (gateway === undefined) {
+    if (cluster.partial || containsUnknown(reference))
+      return { answer: { targets: [UNKNOWN] }, listenerHosts: [UNKNOWN] };
+    const detail = `It names ${referenceKey(reference)}.`;
+    return detached(
+      faulty("Its Gateway was not found. Check `parentRefs`, and pass the Gateway in `objects`.", detail),
+    );
+  }
+  const listeners = listenersFor(object, ref, gateway, cluster);
+  if (listeners.length === 0) {
+    const answer = faulty(`No listener of ${gateway.label} takes it. Check \`parentRefs\` and \`allowedRoutes\`.`);
+    return detached({ ...answer, via: [gateway] });
+  }
+  return {
+    answer: { ...attachedAnswer(reading, ref, gateway), via: [gateway] },
+    listenerHosts: listeners.map((listener) => textAt(listener, "hostname")),
+  };
+}
+
+/** The targets of the parents that have any; failing that, their faults. */
+function united(answers: readonly Answer[]): Answer {
+  const via = answers.flatMap((answer) => answer.via ?? []);
+  const serving = answers.filter((answer) => answer.targets.length > 0);
+  const faults = (serving.length > 0 ? serving : answers).flatMap((answer) => answer.faults ?? []);
+  const targets = serving.flatMap((answer) => answer.targets);
+  return { ...(serving.length > 1 && !containsUnknown(targets) ? preferAddresses(targets) : { targets }), faults, via };
+}
+
+export function gatewayRouteHosts(reading: Reading): Host[] {
+  const { object, annotations, warn } = reading;
+  const { stated, only } = annotatedNames(annotations, "gateway-hostname-source");
+  const parents = gatewayRefs(object).map((ref) => parentOf(reading, ref));
+  const inSpec = textsOf(listAt(object.manifest, "spec", "hostnames"));
+  const implied = only ? [] : inSpec.length > 0 ? inSpec : [undefined];
+
+  const hostsFor = (wanted: string | undefined, isStated: boolean): Host[] => {
+    const answers = new Map<string, Set<Answer>>();
+    for (const { answer, listenerHosts } of parents) {
+      for (const hostname of listenerHosts.flatMap((listenerHost) => intersection(wanted, listenerHost) ?? [])) {
+        answers.set(hostname, (answers.get(hostname) ?? new Set<Answer>()).add(answer));
+      }
+    }
+    if (answers.size === 0 && parents.length > 0 && wanted !== undefined) {
+      warn({
+        hostname: wanted,
+        skipped: true,
+        reason: "It matches no listener's hostname. Correct it, or add a listener.",
+      });
+    }
+    if (answers.size === 0 && wanted === undefined) {
+      for (const fault of parents.flatMap(({ answer }) => answer.faults ?? [])) warn(fault);
+    }
+    return [...answers].map(([hostname, found]) => ({ hostname, stated: isStated, answer: united([...found]) }));
+  };
+  return [...stated.flatMap((name) => hostsFor(name, true)), ...implied.flatMap((name) => hostsFor(name, false))];
+}

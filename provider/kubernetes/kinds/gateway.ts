@@ -1,0 +1,25 @@
+import { addressType } from "../../dns/address";
+import { Annotations } from "../annotations/annotations";
+import { listAt, textsOf } from "../manifest";
+import type { Answer } from "../wish";
+import { annotatedAnswer, annotatedNames, hostsOf, statusAnswer, type Host, type Reading } from "./reader";
+
+/** Several Gateways' targets together, or one's: addresses beat hostnames. */
+export function preferAddresses(targets: readonly string[]): Answer {
+  return statusAnswer(targets.filter(addressType), targets);
+}
+
+export function gatewayAnswer(manifest: unknown): Answer {
+  const annotations = Annotations.of(manifest);
+  const answer =
+    annotatedAnswer(annotations) ?? preferAddresses(textsOf(listAt(manifest, "status", "addresses"), "value"));
+  return { ...answer, faults: annotations.faults };
+}
+
+/** A Gateway's listeners are published through its routes, unless its own annotations name hosts. */
+export function gatewayHosts({ object: { manifest }, annotations }: Reading): Host[] {
+  annotations.tolerate("target");
+  const { stated, all } = annotatedNames(annotations);
+  const implied = all ? textsOf(listAt(manifest, "spec", "listeners"), "hostname") : [];
+  return hostsOf(stated, implied, gatewayAnswer(manifest));
+}

@@ -1,0 +1,45 @@
+import { UNKNOWN } from "../../dns/unknown";
+import type { Cluster } from "../cluster";
+import { at, listAt, textAt, textsOf } from "../manifest";
+import type { KubeObject } from "../source";
+import type { Answer } from "../wish";
+
+const CONTROL_PLANE_ROLES = ["control-plane", "master", "api-server"];
+
+function isWorker({ manifest }: KubeObject): boolean {
+  const label = (key: string): unknown => at(manifest, "metadata", "labels", key);
+  return !CONTROL_PLANE_ROLES.some(
+    (role) => label(`node-role.kubernetes.io/${role}`) !== undefined || label("kubernetes.io/role") === role,
+  );
+}
+
+function addresses(nodes: readonly KubeObject[], type: string): string[] {
+  const entries = nodes.flatMap((node) => listAt(node.manifest, "status", "addresses"));
+  return textsOf(
+    entries.filter((entry) => [type, UNKNOWN].includes(textAt(entry, "type") ?? "")),
+    "address",
+  );
+}
+
+const NO_NODES = {
+  reason:
+    "No schedulable Node has an address of the kind that this NodePort Service needs, so its record stays as it is. " +
+    "Pass the Nodes in `objects`, use `discover`, or check the `access` annotation.",
+};
+
+/** The nodes' addresses: public, private, or by default the public ones if there are any. */
+export function nodeAnswer(cluster: Cluster, access: string | undefined, workersOnly: boolean): Answer {
+  if (access === UNKNOWN || cluster.partial) return { targets: [UNKNOWN] };
+  return cluster.once(`nodes ${access} ${workersOnly}`, () => {
+    const nodes = cluster.nodes.filter(
+      (node) => at(node.manifest, "spec", "unschedulable") !== true && (!workersOnly || isWorker(node)),
+    );
+    const external = access === "private" ? [] : addresses(nodes, "ExternalIP");
+    return {
+      targets: external.length > 0 || access === "public" ? external : addresses(nodes, "InternalIP"),
+      pending: NO_NODES,
+      // A record outlives any one node, so only secrecy is of interest.
+      via: nodes.filter((node) => node.secretValues).slice(0, 1),
+    };
+  });
+}

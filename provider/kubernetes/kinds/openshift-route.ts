@@ -1,0 +1,28 @@
+import { UNKNOWN } from "../../dns/unknown";
+import { at, conditionOf, listAt, textAt, textsOf } from "../manifest";
+import { faulty, type Answer } from "../wish";
+import { annotatedAnswer, annotatedNames, hostsOf, type Host, type Reading } from "./reader";
+
+export function routeAnswer({ object, annotations }: Reading): Answer {
+  const annotated = annotatedAnswer(annotations);
+  if (annotated) return annotated;
+  const routers = listAt(object.manifest, "status", "ingress");
+  const having = (...verdicts: string[]): unknown[] =>
+    routers.filter((router) => verdicts.includes(conditionOf(router, "Admitted") ?? ""));
+  const admitting = having("True", UNKNOWN);
+  if (admitting.length === 0 && having("False").length > 0)
+    return faulty("No router has admitted it. Its status says why.");
+  return { targets: textsOf(admitting, "routerCanonicalHostname") };
+}
+
+function specHosts(manifest: unknown): string[] {
+  const host = textAt(manifest, "spec", "host");
+  // A Route with only a subdomain gets its host from each router.
+  if (host === undefined) return textsOf(listAt(manifest, "status", "ingress"), "host");
+  const isWildcard = host !== UNKNOWN && at(manifest, "spec", "wildcardPolicy") === "Subdomain";
+  return isWildcard ? [host, host.replace(/^[^.]*/, "*")] : [host];
+}
+
+export function routeHosts(reading: Reading): Host[] {
+  return hostsOf(annotatedNames(reading.annotations).stated, specHosts(reading.object.manifest), routeAnswer(reading));
+}

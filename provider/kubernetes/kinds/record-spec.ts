@@ -1,0 +1,71 @@
+// What the record CRDs have in common.
+import { addressType } from "../../dns/address";
+import { quoted } from "../../dns/errors";
+import { familyOf, isRecordType, RECORD_TYPES, type RecordType } from "../../dns/record-type";
+import { UNKNOWN } from "../../dns/unknown";
+import { Annotations, type Entry } from "../annotations/annotations";
+import { readOptions, readPause } from "../annotations/options";
+import { at, listAt, textAt, textsOf } from "../manifest";
+import { isNearMiss } from "../near-miss";
+import { faulty, type Answer, type Options } from "../wish";
+import type { Host, Reading } from "./reader";
+
+export interface RecordSpec {
+  readonly hostname: string | undefined;
+  /** Left out, it follows from the targets. */
+  readonly type: string | undefined;
+  readonly targets: readonly string[];
+  /** Its other fields, under the names of the annotations that mean the same. */
+  readonly fields: readonly Entry[];
+}
+
+/** The fields that a DNSEndpoint's entry and a DNSRecord share. A TTL of zero is Go's way to leave it out. */
+export function endpointSpec(endpoint: unknown): RecordSpec {
+  return {
+    hostname: textAt(endpoint, "dnsName"),
+    type: textAt(endpoint, "recordType"),
+    targets: textsOf(listAt(endpoint, "targets")),
+    fields: [{ name: "ttl", key: "recordTTL", value: at(endpoint, "recordTTL") || undefined }],
+  };
+}
+
+function typedAnswer(type: RecordType, targets: readonly string[], options: Options): Answer {
+  if (familyOf(type) !== "A") return { targets };
+  const fits = (target: string): boolean =>
+    target === UNKNOWN || (addressType(target.trim()) ?? (options.alias ? type : "CNAME")) === type;
+  const misfit = targets.find((target) => !fits(target));
+  if (misfit !== undefined)
+    return faulty(`A target does not fit the type ${type}. Correct either.`, `Found ${quoted(misfit)}.`);
+  return { targets, family: (type === "A" || type === "AAAA") && !options.alias ? type : undefined };
+}
+
+/** The types that the text stands for, each with its answer. A typo keeps the record of any type it may have meant. */
+function answersByType({ type: written, targets }: RecordSpec, options: Options): [RecordType, Answer][] {
+  const type = written?.trim().toUpperCase();
+  if (type === undefined) return [["A", { targets }]];
+  if (isRecordType(type)) return [[type, typedAnswer(type, targets, options)]];
+  const answer = faulty(`recordType is malformed. Write one of: ${RECORD_TYPES.join(", ")}.`, `Found ${quoted(type)}.`);
+  const meant = RECORD_TYPES.filter((candidate) => isNearMiss(type, candidate));
+  return (meant.length > 0 ? meant : (["A"] as const)).map((candidate) => [candidate, answer]);
+}
+
+const NO_TARGETS = { reason: "It has no targets, so its record stays as it is. Give it some, or remove it." };
+
+export function recordHosts(
+  { annotations, settings, warn }: Reading,
+  spec: RecordSpec,
+  paused?: Options["paused"],
+): Host[] {
+  const fields = new Annotations(spec.fields);
+  const options = { ...readOptions(fields, settings), paused: readPause(annotations) ?? paused };
+  annotations.tolerate("gardener/class");
+  for (const problem of fields.unsupported()) warn(problem);
+  const hostname = spec.type === UNKNOWN ? UNKNOWN : (spec.hostname ?? "");
+  return answersByType(spec, options).map(([type, answer]) => ({
+    hostname,
+    stated: true,
+    type: familyOf(type) === "A" ? undefined : type,
+    options,
+    answer: { ...answer, pending: NO_TARGETS, faults: [...(answer.faults ?? []), ...fields.faults] },
+  }));
+}

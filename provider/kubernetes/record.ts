@@ -1,0 +1,166 @@
+// From one source's content to the arguments of a DnsRecord. A DnsRecord with bad arguments would stop the whole
+// run, so everything that it checks is checked here first.
+import { addressType, isPrivateAddress } from "../dns/address";
+import { aliasZoneOf } from "../dns/aws-hosts";
+import type { Declaration } from "../dns/declaration";
+import { quoted, UserError } from "../dns/errors";
+import { isWithin } from "../dns/name";
+import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
+import type { RecordSet } from "../dns/record-set";
+import type { RecordType } from "../dns/record-type";
+import type { Routing } from "../dns/routing";
+import { defined } from "../dns/schema";
+import { hostnameOf, parseTarget } from "../dns/targets";
+import { containsUnknown, UNKNOWN } from "../dns/unknown";
+import { valueSet } from "../dns/values";
+import type { Zone } from "../dns/zone";
+import { wantOf } from "../ownership/claim";
+import { assertSwappable } from "../ownership/size";
+import { at } from "./manifest";
+import type { Problem } from "./notice";
+import type { Content, Options, Settings } from "./wish";
+
+/** The arguments that say what a DnsRecord publishes. Any of them may hold UNKNOWN. */
+export type RecordArgs = Readonly<Record<string, unknown>>;
+
+export interface Place {
+  readonly hostname: string;
+  readonly zone: Zone;
+  readonly type?: RecordType;
+  /** Whether addresses that the internet cannot reach must be left out. */
+  readonly publicOnly: boolean;
+}
+
+/** A record that can be published, or is pending. */
+export interface Draft {
+  readonly args: RecordArgs;
+  /** Whether the alias in `args` is wanted as AAAA too. */
+  readonly dualStack?: boolean;
+  /** Empty while it is pending or unknown. */
+  readonly sets: readonly RecordSet[];
+  readonly routing?: Routing;
+  readonly warnings: readonly Problem[];
+}
+
+/** Why a record has to stay as it is. */
+export class Unpublishable extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.reason);
+  }
+}
+
+/** Gives a `UserError`, whose text may quote values, a reason that does not. */
+function explained<T>(reason: string, attempt: () => T): T {
+  try {
+    return attempt();
+  } catch (error) {
+    throw error instanceof UserError ? new Unpublishable({ reason, detail: error.message }) : error;
+  }
+}
+
+const PRIVATE_FIX = "Name it in a `hostname` annotation, or set `allowPrivateTargets`.";
+
+function usableTargets(written: readonly string[], place: Place, warnings: Problem[]): string[] {
+  const all = explained("A target is malformed.", () => valueSet(written.map((target) => parseTarget(target.trim()))));
+  const found = `Found ${all.map(quoted).join(", ")}.`;
+  const hostname = hostnameOf(all);
+  if (hostname !== undefined && all.some(addressType)) {
+    throw new Unpublishable({
+      reason: "Its targets mix addresses and hostnames. Give one or the other.",
+      detail: found,
+    });
+  }
+  if (hostname !== undefined) {
+    const reason = "A record can point to one hostname, so the first is used. For several, use weighted routing.";
+    if (all.length > 1) warnings.push({ reason, detail: found });
+    return [hostname];
+  }
+  const usable = all.filter((target) => !(place.publicOnly && isPrivateAddress(target)));
+  if (usable.length === all.length) return all;
+  const reason = `A host that only a rule implies gets no private address in a public zone. ${PRIVATE_FIX}`;
+  if (usable.length === 0) throw new Unpublishable({ reason, detail: found });
+  warnings.push({ reason, detail: found });
+  return usable;
+}
+
+/** `targets` gives the usual alias. One with options of its own has to be spelled out. */
+function spelledOutAlias(target: string, options: Options, { hostname, zone }: Place): Partial<Draft> | undefined {
+  const { alias, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth, preferCname, ipv6 } = options;
+  const isAws = aliasZoneOf(target) !== undefined;
+  const isUsual = aliasZoneId === undefined && !aliasOnlyIpv6 && evaluateTargetHealth !== false;
+  const isAlias = alias === true || ((isAws || aliasZoneId !== undefined) && (!preferCname || hostname === zone.name));
+  if (!isAlias || (isAws && isUsual)) return undefined;
+  const settings = { dnsName: target, hostedZoneId: aliasZoneId, evaluateTargetHealth };
+  return {
+    args: { type: aliasOnlyIpv6 ? "AAAA" : "A", alias: defined(settings) },
+    // Route 53 refuses an alias to a name in the same zone that has no set of that type.
+    dualStack: ipv6 !== false && !aliasOnlyIpv6 && !isWithin(target, zone.name),
+  };
+}
+
+function hostShape({ targets: written, options }: Content, place: Place, warnings: Problem[]): Partial<Draft> {
+  const { ipv6, preferCname, aliasZoneId, evaluateTargetHealth, zoneId } = options;
+  if (containsUnknown([written, preferCname, aliasZoneId, evaluateTargetHealth, zoneId])) {
+    return { args: { targets: UNKNOWN, ipv6, preferCname } };
+  }
+  const targets = usableTargets(written, place, warnings);
+  const target = hostnameOf(targets);
+  return (
+    (target === undefined ? undefined : spelledOutAlias(target, options, place)) ?? {
+      args: { targets, ipv6, preferCname },
+    }
+  );
+}
+
+function assertPlaced({ zoneId, routing, setIdentifier }: Options, zone: Zone): void {
+  if (zoneId !== undefined && zoneId !== zone.id && zoneId !== UNKNOWN) {
+    const reason = "Its `aws-hosted-zone-id` annotation names another zone. Correct it, or add that zone to `zones`.";
+    throw new Unpublishable({ reason, detail: `Found ${quoted(zoneId)}.` });
+  }
+  if (routing !== undefined && setIdentifier === undefined) {
+    const what = at(routing, "healthCheckId") === undefined ? "A routing policy" : "A health check";
+    throw new Unpublishable({ reason: `${what} needs a set identifier. Add the \`set-identifier\` annotation.` });
+  }
+}
+
+const LONGEST_OWNER = "o".repeat(256);
+const APEX_CNAME =
+  "It would be a CNAME at the apex of its zone, which DNS forbids. Give it addresses or an AWS load balancer.";
+
+function setsIn(
+  { hostname: name, zone }: Place,
+  declaration: Declaration,
+  owner = LONGEST_OWNER,
+): readonly RecordSet[] {
+  const target = hostnameOf(declaration.targets ?? []);
+  if (name === zone.name && target !== undefined && aliasZoneOf(target) === undefined) {
+    throw new Unpublishable({ reason: APEX_CNAME, detail: `Found ${quoted(target)}.` });
+  }
+  return explained("Route 53 cannot hold this record in its zone.", () => {
+    const want = wantOf(declaration, zone);
+    assertSwappable({ name, zone }, want, owner);
+    return want.sets;
+  });
+}
+
+/** Throws `Unpublishable`. */
+export function draftRecord(content: Content, place: Place, settings: Settings): Draft {
+  const { hostname: name, zone, type } = place;
+  const { ttl, routing } = content.options;
+  assertPlaced(content.options, zone);
+  const warnings: Problem[] = [];
+  const values = containsUnknown(content.targets) ? UNKNOWN : content.targets;
+  const shape = type === undefined ? hostShape(content, place, warnings) : { args: { type, values } };
+
+  const { faults, inputs, known } = parseDeclaration({ name, ...shape.args, ttl, routing });
+  if (faults.length > 0) {
+    const properties = [...new Set(faults.map(({ property }) => property))].join(", ");
+    throw new Unpublishable({
+      reason: `It does not make a valid record; correct its ${properties}.`,
+      detail: describeFaults(faults),
+    });
+  }
+  const decidable = !containsUnknown([shape.args, routing]);
+  const sets = decidable ? setsIn(place, { ...known, name, shared: settings.shared || undefined }, settings.owner) : [];
+  return { args: inputs, dualStack: shape.dualStack, sets, routing: known.routing, warnings };
+}

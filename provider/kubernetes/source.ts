@@ -1,0 +1,61 @@
+import { printable } from "../dns/errors";
+import { UNKNOWN } from "../dns/unknown";
+import { annotationName, NAMING_ANNOTATIONS } from "./annotations/keys";
+import type { Kind } from "./api";
+import { at, isMap, nameOf, namespaceOf } from "./manifest";
+
+/** What asks for a record, as far as messages and secrecy go. */
+export interface Source {
+  /** Such as `Service shop/web`. */
+  readonly label: string;
+  /** Whether the hostnames or set identifiers that it gives came from a secret. */
+  readonly secretNames: boolean;
+  /** Whether anything that it gives did. */
+  readonly secretValues: boolean;
+}
+
+export interface KubeObject extends Source {
+  readonly kind: Kind;
+  readonly manifest: unknown;
+  /** Whether it was read from a live cluster in this run. */
+  readonly discovered?: boolean;
+}
+
+export type Path = readonly string[];
+
+const NAMING_FIELDS = ["rules", "tls", "hostnames", "host", "listeners", "endpoints", "dnsName", "routingPolicy"];
+
+/** Whether a secret lies at `path`, around it or inside it. */
+export function isSecretAt(secrets: readonly Path[], ...path: Path): boolean {
+  return secrets.some((secret) => secret.every((step, index) => index >= path.length || step === path[index]));
+}
+
+/**
+ * @param fallbackName Stands in messages for a name that is missing, unknown or secret.
+ * @param secrets The parts of the manifest that were secret.
+ */
+export function kubeObject(
+  kind: Kind,
+  manifest: unknown,
+  fallbackName: string,
+  secrets: readonly Path[] = [],
+): KubeObject {
+  const isSecret = (...path: Path): boolean => isSecretAt(secrets, ...path) && at(manifest, ...path) !== undefined;
+  const annotations = at(manifest, "metadata", "annotations");
+  const secretAnnotations = Object.keys(secrets.length > 0 && isMap(annotations) ? annotations : {})
+    .filter((key) => isSecret("metadata", "annotations", key))
+    .flatMap((key) => annotationName(key) ?? []);
+  const secretNames =
+    secretAnnotations.some((name) => NAMING_ANNOTATIONS.includes(name)) ||
+    NAMING_FIELDS.some((field) => isSecret("spec", field));
+
+  const path = `${namespaceOf(manifest)}/${nameOf(manifest) ?? UNKNOWN}`;
+  const hidden = path.includes(UNKNOWN) || isSecret("metadata", "name") || isSecret("metadata", "namespace");
+  return {
+    kind,
+    manifest,
+    label: `${kind} ${printable(hidden ? fallbackName : path)}`,
+    secretNames,
+    secretValues: secretAnnotations.length > 0 || isSecret("spec") || isSecret("status"),
+  };
+}

@@ -1,0 +1,66 @@
+// When to read the live cluster, and with which settings.
+import * as pulumi from "@pulumi/pulumi";
+import type { z } from "zod";
+import { parseArgument, type Fault } from "../dns/parse-declaration";
+import { defined } from "../dns/schema";
+import { containsUnknown } from "../dns/unknown";
+import type { Discovered } from "../kubernetes/discovery/discover";
+import type { KubernetesDnsArgs } from "./kubernetes-args";
+import { discoverSchema } from "./kubernetes-settings";
+import { peek } from "./sdk-internals";
+
+export type DiscoverQuery = z.output<typeof discoverSchema>;
+
+export interface CheckedDiscovery {
+  /** Undefined when discovery is off, or cannot run yet. */
+  readonly query?: DiscoverQuery;
+  readonly unknown?: boolean;
+  readonly faults: readonly Fault[];
+}
+
+/** The cluster that the stack's default Kubernetes provider uses. */
+async function configuredCluster(): Promise<object> {
+  const config = new pulumi.Config("kubernetes");
+  const { value } = await peek({ kubeconfig: config.getSecret("kubeconfig"), context: config.getSecret("context") });
+  return defined(value as object);
+}
+
+export async function checkDiscovery(
+  input: KubernetesDnsArgs["discover"],
+  component: pulumi.Resource,
+): Promise<CheckedDiscovery> {
+  const { value } = await peek(input);
+  if (value === undefined || value === null) return { faults: [] };
+  const { value: query, faults } = parseArgument("discover", discoverSchema, value);
+  if (query === undefined) return { faults, unknown: containsUnknown(value) };
+  if (query.kubeconfig !== undefined) return { faults, query };
+  if (query.context === undefined && component.getProvider("kubernetes:core/v1:Service") !== undefined) {
+    const reason =
+      "Discovery cannot read the settings of a Kubernetes provider, and will not guess a cluster. Pass the same kubeconfig here.";
+    return { faults: [{ property: "discover.kubeconfig", reason }] };
+  }
+  return { faults, query: { ...(await configuredCluster()), ...defined(query) } };
+}
+
+export async function runDiscovery(query: DiscoverQuery, component: pulumi.Resource): Promise<Discovered> {
+  // A component gets its URN only once everything in its `dependsOn` is ready.
+  await peek(component.urn);
+  const { discover } = await import("../kubernetes/discovery/discover.js");
+  return discover(query);
+}
+
+/** Whether this is a preview that has yet to create something that the component depends on. */
+export async function awaitsCreation(dependsOn: pulumi.ResourceOptions["dependsOn"]): Promise<boolean> {
+  const dependencies = [(await peek(dependsOn)).value].flat();
+  // A chart has no id, but its resources have.
+  const parts = await peek(
+    dependencies.map((resource) => (resource as { resources?: unknown } | undefined)?.resources),
+  );
+  const members = (parts.value as unknown[]).flatMap((part) =>
+    typeof part === "object" && part ? Object.values(part) : part,
+  );
+  const ids = [...dependencies, ...members].map((resource) =>
+    pulumi.CustomResource.isInstance(resource) ? resource.id : typeof resource === "string" && resource,
+  );
+  return containsUnknown((await peek(ids)).value);
+}

@@ -1,0 +1,136 @@
+// From the component's arguments to the records that it will have.
+import type * as pulumi from "@pulumi/pulumi";
+import { printable, UserError } from "../dns/errors";
+import type { Fault } from "../dns/parse-declaration";
+import { UNKNOWN } from "../dns/unknown";
+import { Cluster, objectKey } from "../kubernetes/cluster";
+import type { Discovered } from "../kubernetes/discovery/discover";
+import { textAt } from "../kubernetes/manifest";
+import { listed, type Notice } from "../kubernetes/notice";
+import { placeMentions, UNKNOWN_HOSTS, type Placement } from "../kubernetes/sites";
+import type { KubeObject } from "../kubernetes/source";
+import type { Content, Mention, Settings, Wish } from "../kubernetes/wish";
+import { statedContent, wishesOf } from "../kubernetes/wishes";
+import type { KubernetesDnsArgs } from "./kubernetes-args";
+import { awaitsCreation, checkDiscovery, runDiscovery } from "./kubernetes-discovery";
+import { checkSettings, type CheckedSettings } from "./kubernetes-settings";
+import { readSources, type Sources, type Statement } from "./kubernetes-sources";
+import { resolveZones, type Zones } from "./kubernetes-zones";
+
+/** A stated hostname, whose content comes once its source is ready. */
+export interface LateWish extends Mention {
+  readonly late: Promise<{ content: Content; notices: readonly Notice[] }>;
+}
+
+export interface Survey extends Placement<Wish | LateWish> {
+  readonly checked: CheckedSettings;
+  readonly zones: Zones;
+  /** Warnings that concern no host, which `strict` leaves as warnings. */
+  readonly remarks: readonly string[];
+}
+
+const NOTHING_DISCOVERED: Discovered = { objects: [], referred: [], absent: [] };
+
+function argumentError(name: string, faults: readonly Fault[]): UserError {
+  const lines = faults.map(({ property, reason }) => `\n  - ${property}: ${reason}`);
+  return new UserError(
+    `KubernetesDns "${name}" has bad arguments, so none of its records was changed:${lines.join("")}`,
+  );
+}
+
+function statedWishes(name: string, statement: Statement, cluster: Cluster, settings: Settings): LateWish[] {
+  const late = statement.read().then(
+    (object): Awaited<LateWish["late"]> =>
+      object
+        ? statedContent(object, cluster, settings)
+        : { content: { source: statement, targets: [UNKNOWN], options: { ...settings, setIdentifier } }, notices: [] },
+    (error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      throw argumentError(name, [{ property: `${statement.label}.source`, reason: error.message }]);
+    },
+  );
+  const setIdentifier = textAt(settings.routing, "setIdentifier");
+  return statement.hostnames.map((hostname) => ({ source: statement, hostname, stated: true, setIdentifier, late }));
+}
+
+function argumentNotices(unknown: readonly string[], { opaque }: Sources): Notice[] {
+  const about = (label: string, reason: string): Notice => ({
+    sources: [{ label, secretNames: false, secretValues: false }],
+    reason,
+  });
+  const idsOnly =
+    `Pulumi gives only the ids of these custom resources, so their hosts are not read: ${listed(opaque.map(printable))}. ` +
+    "Use `discover` for them; if they name no host, filter the strings out of the list.";
+  return [
+    ...(unknown.length > 0 ? [about(listed(unknown), UNKNOWN_HOSTS)] : []),
+    ...(opaque.length > 0 ? [about("objects", idsOnly)] : []),
+  ];
+}
+
+export async function survey(
+  component: pulumi.Resource,
+  name: string,
+  args: KubernetesDnsArgs,
+  opts: pulumi.ComponentResourceOptions,
+): Promise<Survey> {
+  const [checked, zones, sources, discovery] = await Promise.all([
+    checkSettings(args),
+    resolveZones(args, opts),
+    readSources(args),
+    checkDiscovery(args.discover, component),
+  ]);
+  const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults);
+  if (faults.length > 0) throw argumentError(name, faults);
+
+  const { settings } = checked;
+  const discovered = discovery.query ? await runDiscovery(discovery.query, component) : NOTHING_DISCOVERED;
+  // What the program passes is newer than what the cluster has during a preview.
+  const passed = new Set(sources.objects.map(objectKey));
+  const objects = [...sources.objects, ...discovered.objects.filter((object) => !passed.has(objectKey(object)))];
+  const cluster = new Cluster(objects, discovered.referred, sources.unknown.length > 0 || discovery.unknown);
+
+  const { wishes, notices } = wishesOf(cluster, settings);
+  const stated = sources.statements.flatMap((statement) => statedWishes(name, statement, cluster, settings));
+  const zoneList = [...zones.inputs.keys()];
+  const placement = placeMentions<Wish | LateWish>([...wishes, ...stated], zoneList, settings);
+  const unknown = [
+    ...sources.unknown,
+    ...checked.unknown,
+    ...(zoneList.some((zone) => zone.name === UNKNOWN) ? ["zones"] : []),
+  ];
+
+  const remarks = discovered.absent.map(
+    (kind) => `The cluster does not serve ${kind}. Install its CRD, or take it out of \`discover.kinds\`.`,
+  );
+  let undiscovered = discovery.unknown ?? false;
+  if (discovery.query && !discovery.query.allowEmpty && unknown.length === 0 && !hasHostOf(placement, discovered)) {
+    undiscovered = await awaitsCreation(opts.dependsOn);
+    if (!undiscovered) throw new UserError(noHostMessage(name, discovered));
+  }
+  if (undiscovered) {
+    remarks.push(
+      "Discovery has to wait for `pulumi up`, so this preview is incomplete, and deletions that it shows may not happen.",
+    );
+  }
+  return {
+    checked,
+    zones,
+    remarks,
+    sites: placement.sites,
+    notices: [...argumentNotices(unknown, sources), ...notices, ...placement.notices],
+    partial: placement.partial || unknown.length > 0 || undiscovered,
+  };
+}
+
+function hasHostOf({ sites }: Placement<Mention>, { objects }: Discovered): boolean {
+  const keys = new Set(objects.map(objectKey));
+  const mentions = sites.flatMap((site) => site.slots).flatMap((slot) => slot.mentions);
+  return mentions.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
+}
+
+function noHostMessage(name: string, { objects }: Discovered): string {
+  return (
+    `KubernetesDns "${name}" discovered ${objects.length} objects, and no host of its zones in them, so none of its records was changed. ` +
+    "Check the context, namespaces and labelSelector of `discover`. If no host is right, set `discover.allowEmpty`."
+  );
+}
