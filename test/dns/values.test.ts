@@ -1,0 +1,72 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { quoteString, unescapeString } from "../../provider/dns/txt";
+import { parseValue, wireValue } from "../../provider/dns/values";
+
+test.each([
+  ["A", " 192.0.2.1 ", "192.0.2.1"],
+  ["AAAA", "2001:0DB8:0:0:0:0:0:0001", "2001:db8::1"],
+  ["CNAME", "LB.Example.com.", "lb.example.com"],
+  ["CNAME", "1.0/25.2.0.192.in-addr.arpa.", "1.0\\05725.2.0.192.in-addr.arpa"],
+  ["NS", "NS1.example.net.", "ns1.example.net"],
+  ["PTR", "Host.example.com.", "host.example.com"],
+  ["MX", "010   Mail.example.com.", "10 mail.example.com"],
+  ["MX", "0 .", "0 ."],
+  ["SRV", "0 5 443 Host.example.com.", "0 5 443 host.example.com"],
+  ["CAA", "0 ISSUE letsencrypt.org", '0 issue "letsencrypt.org"'],
+  ["CAA", '128 issue "ca.example.net; account=A b"', '128 issue "ca.example.net; account=A b"'],
+  ["DS", "12345 13 2 ab12 cd34", "12345 13 2 AB12CD34"],
+  ["SSHFP", "4 2 ab12", "4 2 AB12"],
+  ["TLSA", "3 1 1 ab12", "3 1 1 AB12"],
+  ["NAPTR", '100 10 "s" "SIP+D2U" "" _sip._udp.Example.com.', '100 10 "S" "SIP+D2U" "" _sip._udp.example.com'],
+  [
+    "NAPTR",
+    '1 1 "u" "E2U+sip" "!^(.*)$!sip:\\\\1@example.com!" .',
+    '1 1 "U" "E2U+sip" "!^(.*)$!sip:\\\\1@example.com!" .',
+  ],
+  ["HTTPS", "1 . ipv6hint=2001:DB8:0::1 PORT=0443 alpn=h3,h2", '1 . alpn="h3,h2" port="443" ipv6hint="2001:db8::1"'],
+  ["SVCB", "0 Svc.example.com.", "0 svc.example.com"],
+  ["SPF", '"v=spf1 -all"', "v=spf1 -all"],
+  ["TXT", '"a" "b""c"', "abc"],
+  ["TXT", '"caf\\303\\251 \\"x\\" \\\\"', 'café "x" \\'],
+  ["TXT", 'say "hi" and "bye"', 'say "hi" and "bye"'],
+  ["TXT", '"\\"quoted\\""', '"\\"quoted\\""'],
+  ["TXT", '"\\351"', '"\\351"'],
+  ["TXT", '""', ""],
+])("%s %s is %s", (type, text, canonical) => {
+  expect(parseValue(type, text)).toBe(canonical);
+  expect(parseValue(type, wireValue(type, canonical))).toBe(canonical);
+});
+
+test.each([
+  ["A", "2001:db8::1", "not an IPv4 address"],
+  ["A", "010.1.1.1", "not an IPv4 address"],
+  ["AAAA", "192.0.2.1", "not an IPv6 address"],
+  ["CNAME", "192.0.2.1", "not a hostname"],
+  ["MX", "mail.example.com", "Write it like this: 10 mail.example.com"],
+  ["MX", "70000 mail.example.com", "from 0 to 65535"],
+  ["SRV", "0 5 host.example.com", "3 parts, not 4"],
+  ["CAA", '0 issue "open', "a quote is not closed"],
+  ["DS", "1 13 2 abc", "even number of hexadecimal digits"],
+  ["HTTPS", "1 . alpn=h2 alpn=h3", "given twice"],
+  ["HTTPS", "1 . speed=9", "not one of the parameters"],
+  ["TXT", "x".repeat(4000), "Route 53 takes 4000 characters"],
+  ["TXT", "\ud800", "surrogate"],
+])("%s refuses case %#", (type, text, reason) => expect(() => parseValue(type, text)).toThrow(reason));
+
+test("any text survives the trip through Route 53's strings, which are cut by bytes", () => {
+  const unit = fc.oneof(
+    fc.constantFrom('"', "\\", " ", ";", "\n", "é", "😀", "\\351"),
+    fc.string({ unit: "binary", maxLength: 3 }),
+  );
+  const property = fc.property(fc.array(unit, { maxLength: 80, size: "max" }), fc.boolean(), (units, inQuotedForm) => {
+    const text = `-${units.join("")}`;
+    const wire = wireValue("TXT", parseValue("TXT", inQuotedForm ? quoteString(Buffer.from(text)) : text));
+    const strings = wire.match(/"(\\.|[^"\\])*"/g).map((string) => unescapeString(string.slice(1, -1)));
+    expect(wire).toMatch(/^[ -~]*$/);
+    expect(strings.slice(0, -1).every(({ length }) => length === 255) && strings.at(-1).length <= 255).toBe(true);
+    expect(Buffer.concat(strings).toString()).toBe(text);
+    expect(parseValue("TXT", wire)).toBe(text);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});

@@ -1,0 +1,87 @@
+// The real provider on the emulator's zone, with no engine, HTTP or waiting: for tables of many small cases.
+import { createRecordProvider } from "../../provider/lifecycle/record-provider";
+import { Account } from "../../provider/route53/account";
+import { explain } from "../../provider/route53/errors";
+import { HostedZone } from "../../provider/testing/hosted-zone";
+import { virtualTime } from "../model/virtual-time";
+import { parseLine } from "../support/record-lines";
+import { editZone, markerNames, zoneLines } from "../support/zones";
+
+export const ZONE = { id: "Z1", name: "example.com" };
+
+export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped" } = {}) {
+  const { clock, run } = virtualTime(1);
+  const zone = new HostedZone({ ...ZONE, wildcardOrder });
+  for (const line of records) zone.apply([{ Action: "CREATE", ResourceRecordSet: parseLine(line, ZONE.id) }]);
+  const emulator = { recordSets: () => zone.recordSets(), change: (_, changes) => zone.apply(changes) };
+  const calls = { reads: 0, batches: [] };
+  /** Set `intercept.write` to see a batch before Route 53 does; it may throw. */
+  const intercept = {};
+
+  const answering = (action, answer) => async (_, request) => {
+    await clock.sleep(100);
+    try {
+      return answer(request);
+    } catch (error) {
+      throw explain(action, error);
+    }
+  };
+  const api = {
+    listRecordSets: answering("ListResourceRecordSets", (cursor) => {
+      calls.reads++;
+      return zone.list({ ...cursor, maxItems: pageSize });
+    }),
+    changeRecordSets: answering("ChangeResourceRecordSets", (changes) => {
+      calls.batches.push(changes);
+      intercept.write?.(changes);
+      zone.apply(changes);
+      return "C1";
+    }),
+  };
+
+  /** A provider process of its own, which has read nothing yet. */
+  function process() {
+    const account = new Account(api, clock, 120_000);
+    return createRecordProvider({ get: async () => account }, () => undefined);
+  }
+
+  async function checked(provider, id, { stack = "blue", hidden, ...args }) {
+    const __context = { urn: `urn:pulumi:${stack}::test::Record::${id}`, defaultOwner: stack };
+    const { inputs, failures } = await provider.check(
+      {},
+      { name: "www.example.com", zone: ZONE, ...args, ...hidden, __context },
+    );
+    if (failures.length > 0) throw new Error(failures.map(({ reason }) => reason).join("\n"));
+    return inputs;
+  }
+
+  /** Each gives the resource's outputs, with `id` for the next operation. */
+  const operations = (provider) => ({
+    create: async (id, args) => ({ id, ...(await provider.create(await checked(provider, id, args))).outs }),
+    update: async ({ id, ...olds }, args) => ({
+      id,
+      ...(await provider.update(id, olds, await checked(provider, id, args))).outs,
+    }),
+    delete: ({ id, ...olds }) => provider.delete(id, olds),
+    async refresh({ id, ...olds }) {
+      const { props } = await provider.read(id, olds);
+      return props ? (props.drift ? "drift" : "same") : "gone";
+    },
+  });
+  const alone =
+    (operation) =>
+    (...args) =>
+      run(operations(process())[operation](...args));
+
+  return {
+    ...Object.fromEntries(["create", "update", "delete", "refresh"].map((operation) => [operation, alone(operation)])),
+    /** Runs several operations in one process. */
+    together: (work) => run(work(operations(process()), clock)),
+    edit: (...edits) => editZone(emulator, ZONE.id, edits),
+    lines: () => zoneLines(emulator, ZONE.id),
+    markers: () => markerNames(emulator, ZONE.id),
+    zone,
+    calls,
+    intercept,
+  };
+}
