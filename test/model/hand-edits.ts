@@ -1,0 +1,47 @@
+import { survey } from "./oracle";
+
+const VALUES = {
+  A: (serial) => `198.51.100.${serial}`,
+  AAAA: (serial) => `2001:db8:ffff::${serial}`,
+  CNAME: (serial) => `hand${serial}.example.net`,
+  TXT: (serial) => `"hand${serial}"`,
+};
+
+/** Makes an edit as someone at the console would, if Route 53 takes it, and tells the oracle whose the result is. */
+export function editByHand(zone, oracle, { kind, name, type }, round) {
+  const { sets, marker, claims } = survey(zone)[name];
+  const old = kind === "create" ? undefined : (sets.find((set) => set.Type === type) ?? sets[0]);
+  const victim = kind === "delete marker" ? marker : old;
+  if (kind !== "create" && !victim) return;
+  const base = old ?? { Name: name, Type: type, TTL: 300 };
+  const Value = VALUES[base.Type](round + 1);
+  const kept = kind === "add value" ? (base.ResourceRecords ?? []) : [];
+  const { AliasTarget, ...plain } = base;
+  const change = kind.startsWith("delete")
+    ? { Action: "DELETE", ResourceRecordSet: victim }
+    : {
+        Action: old ? "UPSERT" : "CREATE",
+        ResourceRecordSet: { TTL: 300, ...plain, ResourceRecords: [...kept, { Value }] },
+      };
+  try {
+    zone.apply([change]);
+  } catch (error) {
+    if (error.name === "InvalidChangeBatch") return;
+    throw error;
+  }
+  oracle.editedByHand(name);
+  if (kind === "delete marker") oracle.unmarked.add(name);
+  if (kind.startsWith("delete")) return;
+  // In a set that a claim has to itself, a new value is drift. Anywhere else it is its author's.
+  const isDrift = claims().some(
+    (claim) =>
+      (claim.fallback && base.Type === "CNAME") ||
+      claim.sets.some(
+        (set) =>
+          set.type === base.Type &&
+          set.routing?.setIdentifier === base.SetIdentifier &&
+          (!claim.shared || set.alias || set.type === "CNAME"),
+      ),
+  );
+  if (!isDrift) oracle.foreign.add(`${name} ${base.Type} ${base.SetIdentifier ?? "-"} ${Value.replaceAll('"', "")}`);
+}

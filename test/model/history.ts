@@ -1,0 +1,123 @@
+// Histories: rounds in which stacks edit their programs and deploy at the same time, while someone edits the zone.
+// Every value says who wrote it, so that the oracle can tell without asking the code under test.
+import fc from "fast-check";
+
+export const ZONE = { id: "ZMODEL", name: "example.com" };
+export const NAMES = ["a.example.com", "*.w.example.com", "b.example.com"];
+export const FALLBACK = "fallback.example.net";
+
+const rarely = (value, odds = 6) => fc.nat(odds).map((roll) => (roll === odds ? value : undefined));
+
+const spec = fc.record({
+  name: fc.constantFrom(NAMES[0], ...NAMES),
+  form: fc.constantFrom("A", "A", "dual", "CNAME", "alias", "TXT", "pending", "pending", "withdraw", "fallback"),
+  variant: fc.nat(1),
+  ttl: fc.constantFrom(300, 60),
+  weight: fc.constantFrom(undefined, undefined, undefined, 0, 10),
+  warn: rarely(true, 2),
+  adopt: fc.nat(40).map((roll) => [true, 0, 1][40 - roll]),
+});
+
+const edit = fc.record({
+  kind: fc.constantFrom(
+    "add",
+    "add",
+    "change",
+    "retarget",
+    "retarget",
+    "remove",
+    "rename",
+    "rename+retarget",
+    "replace",
+    "swap",
+    "revert",
+  ),
+  index: fc.nat(2),
+  spec,
+  shared: rarely(true, 9),
+});
+
+const deployment = fc.record({
+  stack: fc.nat(2),
+  edits: fc.array(edit, { minLength: 1, maxLength: 2 }),
+  refresh: rarely(true, 3),
+  /** The run is killed when it has made this many calls, before or after the last takes effect. */
+  killAfter: fc.oneof({ arbitrary: fc.constant(undefined), weight: 2 }, { arbitrary: fc.nat(6), weight: 1 }),
+  faulty: rarely(true, 3),
+});
+
+const handEdit = fc.record({
+  kind: fc.constantFrom("create", "create", "add value", "overwrite", "delete", "delete marker"),
+  name: fc.constantFrom(...NAMES),
+  type: fc.constantFrom("A", "A", "AAAA", "CNAME", "TXT"),
+  delay: fc.nat(300),
+});
+
+export const history = fc.record({
+  seed: fc.nat(),
+  stacks: fc.constantFrom(2, 3),
+  pageSize: fc.constantFrom(300, 300, 2, 5),
+  wildcardOrder: fc.constantFrom("escaped", "literal"),
+  /** Whether records are shared, except where an edit turns it round. */
+  shared: fc.boolean(),
+  rounds: fc.array(
+    fc.record({
+      deployments: fc.array(deployment, { minLength: 1, maxLength: 3 }),
+      handEdit: fc.oneof({ arbitrary: fc.constant(undefined), weight: 3 }, { arbitrary: handEdit, weight: 1 }),
+    }),
+    { minLength: 2, maxLength: 6 },
+  ),
+});
+
+export const familyOf = ({ form }) => (form === "TXT" ? "TXT" : "A");
+export const withdraws = ({ form }) => form === "withdraw" || form === "fallback";
+
+export function valuesOf(stack, { form, variant }) {
+  const [v4, v6] = [`192.0.${stack}.${variant}`, `2001:db8:${stack + 1}::${variant + 1}`];
+  const label = `stack${stack}-${variant}`;
+  const byForm = { A: [v4], dual: [v4, v6], CNAME: [`${label}.example.net`], TXT: [label] };
+  return { ...byForm, alias: [`${label}.us-east-1.elb.amazonaws.com`] }[form] ?? [];
+}
+
+/** The stack that a value comes from, if any does. */
+export function authorOf(value) {
+  const [, v4, v6, label] = /^192\.0\.(\d)|^2001:db8:(\d)|^stack(\d)/.exec(value) ?? [];
+  return v6 === undefined ? (v4 ?? label) && Number(v4 ?? label) : v6 - 1;
+}
+
+export function argumentsOf(stack, resource) {
+  const { name, form, ttl, weight, shared, warn, adopt } = resource;
+  const values = valuesOf(stack, resource);
+  const content = form === "TXT" ? { type: "TXT", values } : { targets: values };
+  return {
+    name,
+    zone: ZONE,
+    ...content,
+    ttl,
+    shared,
+    whenEmpty: { withdraw: "withdraw", fallback: { cname: FALLBACK } }[form],
+    routing: weight === undefined ? undefined : { setIdentifier: `stack${stack}`, weight },
+    onConflict: warn && "warn",
+    adopt: typeof adopt === "number" ? { from: `owner${adopt}` } : adopt,
+  };
+}
+
+/** The program after an edit. `earlier` is the one deployed before the last. */
+export function edited(program, { kind, index, spec, shared }, earlier, sharedByDefault) {
+  const at = index % program.length;
+  const fresh = { ...spec, shared: sharedByDefault !== Boolean(shared) };
+  const unused = ["r0", "r1", "r2", "r3"].filter((id) => !program.some((resource) => resource.id === id));
+  const id = unused[index % unused.length];
+  const change = (fields) => program.with(at, { ...program[at], ...fields });
+  const retargeted = { form: spec.form, variant: spec.variant };
+  if (kind === "revert") return earlier;
+  if (program.length === 0 || (kind === "add" && program.length < 3)) return [...program, { ...fresh, id }];
+  if (kind === "remove") return program.toSpliced(at, 1);
+  if (kind === "rename") return change({ id });
+  if (kind === "rename+retarget") return change({ id, ...retargeted, weight: spec.weight });
+  if (kind === "retarget") return change(retargeted);
+  if (kind === "replace") return change({ replace: true });
+  if (kind === "swap")
+    return program.map((resource, i) => ({ ...resource, name: program[(i + 1) % program.length].name }));
+  return change(fresh);
+}

@@ -1,0 +1,34 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { history } from "./history";
+import { survey } from "./oracle";
+import { play } from "./play";
+
+const numRuns = Number(process.env.MODEL_HISTORIES ?? 2000);
+const seed = Number(process.env.MODEL_SEED ?? 53);
+
+test(`the promises hold through ${numRuns} histories`, { timeout: 0 }, async () => {
+  const totals = { commits: 0, races: 0, kills: 0, lostReplies: 0 };
+  const property = fc.asyncProperty(history, async (drawn) => {
+    for (const [key, count] of Object.entries(await play(drawn))) totals[key] += count;
+  });
+  await fc.assert(property, { seed, numRuns });
+  if (process.env.MODEL_HISTORIES) console.log(totals);
+  // Histories in which nothing happens would prove nothing.
+  for (const count of Object.values(totals)) expect(count).toBeGreaterThan(numRuns / 4);
+});
+
+test("the model notices a delete that ignores tokens", async () => {
+  const deletingByOwner = (provider, zone) => ({
+    ...provider,
+    async delete(id, outputs) {
+      const claims = survey(zone)[outputs.name].claims();
+      for (const { token } of claims.filter(({ owner }) => owner === outputs.__context.defaultOwner)) {
+        await provider.delete(id, { ...outputs, __state: { ...outputs.__state, token } });
+      }
+    },
+  });
+  const property = fc.asyncProperty(history, async (drawn) => void (await play(drawn, deletingByOwner)));
+  const { errorInstance } = await fc.check(property, { seed: 53, numRuns: 2000, endOnFailure: true });
+  expect(String(errorInstance)).toMatch(/vanished while it was declared/);
+});

@@ -1,0 +1,124 @@
+// The real provider, planner, write loop, page cache and batcher, on the emulator's zone and a virtual clock.
+import { createRecordProvider } from "../../provider/lifecycle/record-provider";
+import { Account } from "../../provider/route53/account";
+import { explain } from "../../provider/route53/errors";
+import { HostedZone } from "../../provider/testing/hosted-zone";
+import { engine, inputsFor } from "./engine";
+import { argumentsOf, ZONE } from "./history";
+import { Oracle, survey } from "./oracle";
+import { virtualTime } from "./virtual-time";
+
+/** These sort between a name and its marker, so that small pages cut the two apart. */
+const NEIGHBOURS = ["0.a.example.com", "1.a.example.com", "0.w.example.com"];
+
+export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provider) => provider) {
+  const { clock, run } = virtualTime(seed);
+  const zone = new HostedZone({ ...ZONE, wildcardOrder });
+  const neighbour = (Name) => ({ Name, Type: "A", TTL: 60, ResourceRecords: [{ Value: "203.0.113.1" }] });
+  zone.apply(NEIGHBOURS.map((name) => ({ Action: "CREATE", ResourceRecordSet: neighbour(name) })));
+  const oracle = new Oracle();
+  const counts = { commits: 0, races: 0, kills: 0, lostReplies: 0 };
+  /** The tokens of creates that began, and never reached a checkpoint. */
+  const unfinished = new Set();
+  let tokens = 0;
+
+  function commit(stack, changes) {
+    const before = survey(zone);
+    try {
+      zone.apply(changes);
+    } catch (error) {
+      counts.races++;
+      throw explain("ChangeResourceRecordSets", error);
+    }
+    counts.commits++;
+    oracle.committed(stack, before, survey(zone));
+    return "C1";
+  }
+
+  /** One run of a stack: a provider process of its own, and the engine that calls it. */
+  function start(stack, { killAfter = Infinity, faulty = false } = {}) {
+    let [calls, alive] = [0, true];
+    let kill;
+    const killed = new Promise((resolve) => (kill = resolve));
+    const latency = () => clock.sleep(clock.random() ** 2 * 120);
+    const never = new Promise(() => undefined);
+
+    async function call(effect) {
+      if (!alive) return never;
+      const fatal = calls++ === killAfter;
+      if (fatal) [alive, counts.kills] = [false, counts.kills + 1];
+      await latency();
+      const outcome = Promise.resolve().then(() => (fatal && clock.random() < 0.3 ? undefined : effect()));
+      await outcome.catch(() => undefined);
+      if (fatal) kill();
+      await latency();
+      return alive ? outcome : never;
+    }
+
+    async function write(changes) {
+      const roll = faulty ? clock.random() : 1;
+      const silence = explain(
+        "ChangeResourceRecordSets",
+        Object.assign(new Error("no answer"), { name: "TimeoutError" }),
+      );
+      if (roll < 0.1) throw silence;
+      const id = commit(stack.index, changes);
+      if (roll >= 0.6) return id;
+      counts.lostReplies++;
+      if (roll < 0.3) throw silence;
+      // The SDK sends the batch again.
+      await latency();
+      return commit(stack.index, changes);
+    }
+
+    const api = {
+      listRecordSets: (_, cursor) => call(() => zone.list({ ...cursor, maxItems: pageSize })),
+      changeRecordSets: (_, changes) => call(() => write(changes)),
+    };
+    const account = new Account(api, clock, 120_000);
+    const newToken = () => {
+      unfinished.add(`t${++tokens}`);
+      return `t${tokens}`;
+    };
+    const provider = tamper(
+      createRecordProvider({ get: async () => account }, () => undefined, newToken),
+      zone,
+    );
+    const driver = engine(
+      stack.state,
+      provider,
+      () => alive,
+      (id, outputs) => {
+        unfinished.delete(outputs.__state.token);
+        oracle.written(
+          stack.index,
+          stack.program.find((resource) => resource.id === id),
+          outputs,
+        );
+      },
+    );
+    const registrations = () =>
+      stack.program.map(({ id, replace, ...resource }) => ({
+        id,
+        replace,
+        news: inputsFor(stack.index, id, argumentsOf(stack.index, resource)),
+      }));
+
+    async function up(refresh) {
+      if (refresh) await driver.refresh();
+      if (!alive) return;
+      oracle.starting(stack.index, stack.program, stack.state);
+      await driver.up(registrations());
+    }
+
+    return {
+      account,
+      errors: driver.errors,
+      up: (refresh) => Promise.race([up(refresh), killed]),
+      refresh: driver.refresh,
+      plan: () => driver.plan(registrations()),
+    };
+  }
+
+  return { zone, oracle, clock, run, start, counts, unfinished };
+}
