@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit, type Document } from "yaml";
-import { decodeText } from "./text";
+import { decodeText } from "../../provider/cli/text";
 
 /** A Kubernetes object as plain data. */
 export interface Manifest {
