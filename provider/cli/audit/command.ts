@@ -1,0 +1,94 @@
+// `kube-route53 audit`: who holds each record set of a zone, and what is amiss.
+import type { ExternalDnsNaming } from "../../dns/declaration";
+import { printable, quoted } from "../../dns/errors";
+import { describeData, type RecordSet } from "../../dns/record-set";
+import { describeZone } from "../../dns/zone";
+import { claimsIn, holdersOf, namingOf, strayMarkerWarning, type Holder } from "../holders";
+import { asJson, asMarkdown, asText, counted, type Format, type Line } from "../report";
+import { StackExport } from "../stack-export";
+import { EXIT, type ExitCode, type Output, type Terminal } from "../terminal";
+import { listZone, markerSetsIn, type ListedZone, type ZoneOptions } from "../zone-listing";
+import { findingsAt, findingsOfNameless, type IsOrphan } from "./findings";
+
+export interface AuditOptions extends ZoneOptions, ExternalDnsNaming {
+  readonly format: Format;
+  readonly state?: string;
+}
+
+interface AuditedSet extends RecordSet {
+  readonly name: string;
+  readonly owners: readonly Holder[];
+}
+
+/** Longer cells push the rest of their own line aside, not the whole table. */
+const WIDEST_COLUMN = 48;
+
+function describeHolder({ tool, owner }: Holder): string {
+  if (owner === undefined) return tool;
+  return tool === "pulumi-kube-route53" ? quoted(owner) : `${tool} ${quoted(owner)}`;
+}
+
+function table(sets: readonly AuditedSet[]): Line[] {
+  const rows = sets.map((set) => [
+    set.name,
+    set.type,
+    set.owners.map(describeHolder).join(", ") || "nobody",
+    describeData(set),
+  ]);
+  const widths = [0, 1, 2].map((column) =>
+    Math.min(
+      WIDEST_COLUMN,
+      rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    ),
+  );
+  return rows.map((row) => ({
+    noun: "record set",
+    text: row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "),
+  }));
+}
+
+function orphanTest(listed: ListedZone, state: StackExport | undefined, stderr: Output): IsOrphan {
+  if (!state) return () => false;
+  const claims = markerSetsIn(listed).flatMap(claimsIn);
+  const owners = [...new Set(claims.map(({ owner }) => owner))].filter((owner) => state.writesAs(owner, claims));
+  if (owners.length === 0) stderr.write(`warning: The stack ${printable(state.stack)} has no claims in this zone.\n`);
+  return (claim, name) => owners.includes(claim.owner) && !state.holds(claim, name);
+}
+
+export async function audit(options: AuditOptions, terminal: Terminal): Promise<ExitCode> {
+  const { stdout, stderr } = terminal;
+  const naming = namingOf(options);
+  const state = options.state === undefined ? undefined : await StackExport.read(options.state, terminal);
+  const listed = await listZone(options, stderr);
+  const { records, nameless } = listed;
+  const isOrphan = orphanTest(listed, state, stderr);
+  // A write between two pages of the listing looks like drift, so a name with a finding is read again, consistently.
+  const views = await Promise.all(
+    listed.views.map(async (view) =>
+      findingsAt(view, isOrphan).length > 0 ? { ...view, ...(await records.view(view.name)) } : view,
+    ),
+  );
+  const findings = [
+    ...views.flatMap((view) => findingsAt(view, isOrphan)),
+    ...[...nameless].flatMap(([name, sets]) => findingsOfNameless(name, sets, isOrphan)),
+  ];
+  const sets = views.flatMap((view) =>
+    view.sets.map((set): AuditedSet => {
+      const { type, ttl, values, alias, routing } = set;
+      return { name: view.name, type, ttl, values, alias, routing, owners: holdersOf(view, set, naming) };
+    }),
+  );
+
+  const warning = strayMarkerWarning(views, naming);
+  if (warning) stderr.write(`warning: ${warning}\n`);
+  const problems = {
+    heading: "findings",
+    lines: findings.map(({ message }): Line => ({ mark: "!", noun: "finding", text: message })),
+  };
+  const listing = { heading: describeZone(records.zone), lines: table(sets) };
+  const total = `${counted(sets.length, "record set")}, ${findings.length > 0 ? counted(findings.length, "finding") : "no findings"}.`;
+  if (options.format === "json") stdout.write(asJson({ zone: records.zone, recordSets: sets, findings }));
+  else if (options.format === "text") stdout.write(asText({ sections: [listing, problems], total }, stdout));
+  else stdout.write(asMarkdown({ title: "DNS audit", sections: [problems, listing], total }));
+  return findings.length > 0 ? EXIT.findings : EXIT.fine;
+}

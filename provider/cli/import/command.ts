@@ -1,0 +1,38 @@
+// `kube-route53 import`: a zone's records as a program that adopts them.
+import type { ExternalDnsNaming } from "../../dns/declaration";
+import { quoted, UserError } from "../../dns/errors";
+import { describeZone } from "../../dns/zone";
+import { holdersOf, namingOf, strayMarkerWarning } from "../holders";
+import { counted } from "../report";
+import { EXIT, type ExitCode, type Terminal } from "../terminal";
+import { awsOptionsOf, listZone, type ZoneOptions } from "../zone-listing";
+import { importAt } from "./declarations";
+import { moduleText } from "./module-text";
+
+export interface ImportOptions extends ZoneOptions, ExternalDnsNaming {
+  readonly from?: string;
+}
+
+export async function importZone(options: ImportOptions, { stdout, stderr }: Terminal): Promise<ExitCode> {
+  const { from } = options;
+  const naming = namingOf(options);
+  const { records, views } = await listZone(options, stderr);
+  const { zone } = records;
+  const holders = views.flatMap((view) => view.sets.flatMap((set) => holdersOf(view, set, naming)));
+  const owners = [...new Set(holders.flatMap(({ owner }) => owner ?? []))].sort();
+  if (from !== undefined && !owners.includes(from)) {
+    const hint =
+      owners.length > 0 ? `Its owners are ${owners.map(quoted).join(", ")}.` : "Leave out --from: nobody marks any.";
+    throw new UserError(`${quoted(from)} holds no record in ${describeZone(zone)}. ${hint}`);
+  }
+
+  const imported = views.flatMap((view) => importAt(view, { from, naming }));
+  const warning = strayMarkerWarning(views, naming);
+  stdout.write(moduleText(zone, awsOptionsOf(options), imported, warning));
+  if (warning) stderr.write(`warning: ${warning}\n`);
+  const skipped = imported.filter((record) => "skipped" in record).length;
+  stderr.write(
+    `Declared ${counted(imported.length - skipped, "record set")} and skipped ${skipped}; comments say why.\n`,
+  );
+  return EXIT.fine;
+}

@@ -1,0 +1,119 @@
+// From the record sets at a name to the arguments that adopt them as they are. Each is tried on the real planner.
+import type { Adopt, Declaration, ExternalDnsNaming } from "../../dns/declaration";
+import { quoted, UserError } from "../../dns/errors";
+import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
+import { sameSet, setKey, type Change, type ListedSet, type RecordSet } from "../../dns/record-set";
+import { defined } from "../../dns/schema";
+import { valueSet, wireValue } from "../../dns/values";
+import { wantOf } from "../../ownership/claim";
+import type { NameView } from "../../ownership/holdings";
+import { markerName } from "../../ownership/marker";
+import { planPut } from "../../ownership/plan-put";
+import { isShared, isUnion } from "../../ownership/published";
+import { assertSwappable } from "../../ownership/size";
+import { holdersOf, holdingsAt, toolMarkersIn } from "../holders";
+
+export interface Adoption {
+  readonly from?: string;
+  readonly naming?: ExternalDnsNaming;
+}
+
+export type Imported = { readonly name: string; readonly set: RecordSet } & (
+  { readonly args: Declaration } | { readonly skipped: string }
+);
+
+/** As long as the ids of a real claim, and longer than most owners, so that what fits here fits then. */
+const STAND_IN = "0".repeat(16);
+const IMPORTER = STAND_IN.repeat(4);
+
+/** A set less the marker that another tool may keep in it. */
+function ownPart(view: NameView, set: ListedSet): RecordSet {
+  const marks = toolMarkersIn(view, set).flatMap(({ values }) => values);
+  return { ...set, values: set.values?.filter((value) => !marks.includes(value)) };
+}
+
+/** The arguments for a set. It throws the reason if there are none. */
+function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption): Declaration {
+  const { name, zone } = view;
+  if (name === zone.name && (set.type === "SOA" || set.type === "NS"))
+    throw new UserError("It belongs to the zone itself.");
+  const own = ownPart(view, set);
+  const markers = toolMarkersIn(view, set);
+  if (markers[0] && own.values?.length === 0) throw new UserError(`It is a marker of ${markers[0].tool}.`);
+
+  const holders = holdersOf(view, set, naming);
+  const published = holdingsAt(view).published.get(setKey(set));
+  const contributions = published && isShared(published) ? published.claims.filter(({ owner }) => owner === from) : [];
+  const rival = holders.find(
+    ({ tool, owner }) =>
+      owner !== undefined &&
+      owner !== from &&
+      !markers.some((marker) => marker.tool === tool && marker.owner === owner),
+  );
+  if (rival && contributions.length === 0) {
+    throw new UserError(
+      `Its owner is ${quoted(rival.owner ?? "")} (${rival.tool}). To take it over, name that in --from.`,
+    );
+  }
+  // Of a shared set, only the former owner's values are taken; and sharing a set leaves a marker in it alone.
+  const contributed = contributions.flatMap(
+    ({ sets }) => sets.find((one) => setKey(one) === setKey(set))?.values ?? [],
+  );
+  const values = contributions.length > 0 && isUnion(set) ? valueSet(contributed) : own.values;
+  const shared = contributions.length > 0 || markers.some(({ owner }) => owner !== from) || undefined;
+  const former = holders.filter(({ owner }) => owner !== undefined && owner === from);
+  const externalDns = former.some(({ tool }) => tool === "external-dns") ? naming : undefined;
+  const adopt: Adopt = former.length > 0 ? defined({ from, externalDns }) : true;
+
+  const { type, ttl, alias, routing } = set;
+  const { declaration, faults } = parseDeclaration({ name, type, values, alias, ttl, routing, shared, adopt });
+  if (!declaration) throw new UserError(`DnsRecord cannot express it. ${describeFaults(faults)}`);
+  return declaration;
+}
+
+function afterWriting(view: NameView, changes: readonly Change[]): NameView {
+  const at = (name: string, sets: readonly ListedSet[]): ListedSet[] => [
+    ...sets.filter((set) => !changes.some((change) => change.action === "DELETE" && change.set === set)),
+    ...changes
+      .filter((change) => change.action === "CREATE" && change.name === name)
+      .map(({ set }) => ({
+        ...set,
+        listed: set,
+        wireValues: (set.values ?? []).map((value) => wireValue(set.type, value)),
+      })),
+  ];
+  const { name, zone, sets, markerSets } = view;
+  return { ...view, sets: at(name, sets), markerSets: at(markerName(name, zone.name), markerSets) };
+}
+
+/** The name once the record is adopted. It throws the reason if that would fail, or change any record. */
+function afterAdopting(view: NameView, args: Declaration, token: string): NameView {
+  const want = wantOf(args, view.zone);
+  assertSwappable(view, want, IMPORTER);
+  const plan = planPut(view, { owner: IMPORTER, resource: token, token, want, adopt: args.adopt }, STAND_IN);
+  if (plan.kind === "refused") throw new UserError(plan.message.replace("\nNothing was changed.", ""));
+  const after = afterWriting(view, plan.kind === "accepted" ? plan.changes : []);
+  const records = (of: NameView): RecordSet[] =>
+    of.sets.map((set) => ownPart(of, set)).filter(({ values }) => values?.length !== 0);
+  const [old, next] = [records(view), records(after)];
+  if (old.length === next.length && old.every((set) => next.some((other) => sameSet(set, other)))) return after;
+  throw new UserError(
+    "Adopting it would change a record: a routed group has one TTL, and a shared set all its claims' values.",
+  );
+}
+
+export function importAt(view: NameView, adoption: Adoption): Imported[] {
+  const { name } = view;
+  // Each record meets the name as the ones before it have left it.
+  let current = view;
+  return view.sets.map((set, index) => {
+    try {
+      const args = argumentsFor(view, set, adoption);
+      current = afterAdopting(current, args, String(index).padStart(STAND_IN.length, "0"));
+      return { name, set, args };
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return { name, set, skipped: error.message };
+    }
+  });
+}

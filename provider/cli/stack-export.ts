@@ -1,0 +1,91 @@
+// What the output of `pulumi stack export` says of a stack's claims.
+import { z } from "zod";
+import { quoted, UserError } from "../dns/errors";
+import { describeZone, type Zone } from "../dns/zone";
+import { resourceHash, type Inputs } from "../lifecycle/inputs";
+import type { Claim } from "../ownership/claim";
+import { readJson } from "./json-input";
+import { isRecord, parseUrn, resourceSchema, type StoredResource } from "./stored-resource";
+import type { Terminal } from "./terminal";
+
+const schema = z.object({
+  version: z.number(),
+  deployment: z.object({ resources: z.array(resourceSchema).default([]) }),
+});
+
+const contextOf = ({ inputs }: StoredResource): Partial<Inputs["__context"]> => inputs.__context ?? {};
+
+/** An export holds a secret as an object, so only a string is known. */
+const plainly = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
+const ownerOf = (record: StoredResource): string | undefined =>
+  plainly(record.inputs.owner ?? contextOf(record).defaultOwner);
+
+export class StackExport {
+  private readonly records: readonly StoredResource[];
+  private readonly tokens: ReadonlySet<string | undefined>;
+  private readonly names = new Map<string, string | undefined>();
+  private readonly owners: ReadonlySet<string | undefined>;
+
+  private constructor(
+    /** `<project>/<stack>`. An export does not name the organization. */
+    readonly stack: string,
+    resources: readonly StoredResource[],
+  ) {
+    this.records = resources.filter(isRecord);
+    // The id is the token, and is in the clear even where `__state` is not.
+    this.tokens = new Set(this.records.map(({ id }) => id));
+    this.owners = new Set(this.records.flatMap((record) => [ownerOf(record), contextOf(record).defaultOwner]));
+    for (const record of this.records) {
+      this.names.set(resourceHash(contextOf(record).urn ?? record.urn), plainly(record.inputs.name));
+    }
+  }
+
+  static async read(file: string, terminal: Terminal): Promise<StackExport> {
+    const { resources } = (await readJson(file, terminal, { command: "pulumi stack export", schema })).deployment;
+    if (!resources[0]) {
+      throw new UserError(
+        "The export has no resources, so it does not say which stack it is of. If that stack is destroyed, all its " +
+          "claims are orphaned: leave out --state.",
+      );
+    }
+    const { project, stack } = parseUrn(resources[0].urn);
+    return new StackExport(`${project}/${stack}`, resources);
+  }
+
+  /** Whether a resource holds the claim, or will in its next update, as after a replacement that was killed. */
+  holds({ token, resource }: Claim, name: string | undefined): boolean {
+    const declared = this.names.get(resource);
+    return this.tokens.has(token) || (this.names.has(resource) && (declared === undefined || declared === name));
+  }
+
+  /** Whether the stack writes as this owner. `claims` are the zone's, which give away an owner that is a secret. */
+  writesAs(owner: string, claims: readonly Claim[]): boolean {
+    if (this.records.length === 0) return owner.slice(owner.indexOf("/") + 1) === this.stack;
+    return this.owners.has(owner) || claims.some((claim) => claim.owner === owner && this.tokens.has(claim.token));
+  }
+
+  /** Throws where calling the owner's other claims orphaned would be a mistake. */
+  assertIsOf(owner: string, zone: Zone, claims: readonly Claim[]): void {
+    const fix =
+      "Nothing was changed. Export the right stack, or leave out --state to release all of the owner's claims.";
+    if (!this.writesAs(owner, claims)) {
+      throw new UserError(`The export is of the stack ${this.stack}, which is not the owner ${quoted(owner)}.\n${fix}`);
+    }
+    const own = claims.filter((claim) => claim.owner === owner);
+    const expected = this.records.some(
+      (record) =>
+        ownerOf(record) === owner && record.outputs.zoneId === zone.id && record.outputs.status === "published",
+    );
+    if (
+      expected &&
+      own.length > 0 &&
+      !own.some(({ token, resource }) => this.tokens.has(token) || this.names.has(resource))
+    ) {
+      throw new UserError(
+        `The export has records in ${describeZone(zone)}, yet holds none of the claims of ${quoted(owner)} there. ` +
+          `It is out of date, or of another stack of the same name.\n${fix}`,
+      );
+    }
+  }
+}

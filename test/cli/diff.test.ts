@@ -1,0 +1,227 @@
+// The steps here have the shapes that test/engine/cli-diff.test.ts meets in the real engine.
+import { describe, expect, test } from "vitest";
+import { parseDeclaration } from "../../provider/dns/parse-declaration";
+import { UNKNOWN } from "../../provider/dns/unknown";
+import { kubeRoute53, marked } from "./command";
+
+const ZONE = { id: "Z1", name: "example.com", private: false };
+const PRIVATE = { id: "Z2", name: "example.com", private: true };
+const ELB = "web-1.us-east-1.elb.amazonaws.com";
+let count = 0;
+
+type Args = Record<string, unknown>;
+interface Stored {
+  status?: string;
+  claimed?: boolean;
+  zone?: typeof ZONE;
+  resource?: object;
+  outputs?: object;
+}
+
+function next({ __hold, secrets, ...args }: Args) {
+  const urn = `urn:pulumi:dev::test::pulumi-nodejs:dynamic/route53:Record::r${++count}`;
+  const { inputs } = parseDeclaration({ name: "www.example.com", ...args });
+  return { urn, inputs: { ...inputs, __hold, __context: { urn, defaultOwner: "o/test/dev", secrets } } };
+}
+
+function old(args: Args, { status = "published", claimed = true, zone = ZONE, resource, outputs }: Stored = {}) {
+  const { urn, inputs } = next(args);
+  const stored = { ...inputs, status, zoneId: zone.id, __state: { zone, claimed }, ...outputs };
+  return { urn, id: `id${count}`, inputs, outputs: stored, ...resource };
+}
+
+const step = (op: string, oldState?: { urn: string }, newState?: { urn: string }) => ({
+  op,
+  urn: (newState ?? oldState)!.urn,
+  oldState,
+  newState,
+});
+const create = (args: Args) => step("create", undefined, next(args));
+const remove = (args: Args, stored?: Stored) => step("delete", old(args, stored));
+const same = (args: Args) => step("same", old(args), next(args));
+const update = (from: Args, to: Args, stored?: Stored) => step("update", old(from, stored), next(to));
+const replace = (from: Args, to: Args, stored?: Stored) => step("replace", old(from, stored), next(to));
+const preview = (steps: object[], diagnostics?: object[]) => ({ steps, diagnostics, duration: 1 });
+const diff = (steps: object[], ...flags: string[]) => kubeRoute53(["diff", ...flags], preview(steps));
+
+const at = (...hosts: number[]) => ({ targets: hosts.map((host) => `192.0.2.${host}`) });
+const txt = (...values: string[]) => ({ type: "TXT", values });
+const weighted = (setIdentifier: string, weight: unknown = 1) => ({ routing: { setIdentifier, weight } });
+const shared = { shared: true };
+const A1 = "www.example.com A 192.0.2.1 (TTL 300)";
+
+describe("the net effect", () => {
+  // prettier-ignore
+  test.each<[string, object[], string[]]>([
+    ["a create", [create(at(1))], [`+ ${A1}`]],
+    ["a new TTL", [update(at(1), { ...at(1), ttl: 60 })], [`~ ${A1} -> 192.0.2.1 (TTL 60)`]],
+    ["a rename", [create(at(1)), remove(at(1))], []],
+    ["a rename with new values", [create(at(2)), remove(at(1))], [`~ ${A1} -> 192.0.2.2 (TTL 300)`]],
+    ["another spelling", [update(at(1), { type: "A", values: ["192.0.2.1"], zone: "Z1" })], []],
+    ["a new owner and adopt", [update(at(1), { ...at(1), owner: "team", adopt: true })], []],
+    ["a replacement", [replace(at(1), at(1))], []],
+    ["a new type", [update(at(1), { targets: ["lb.example.net"] })], [`~ ${A1} -> CNAME lb.example.net (TTL 300)`]],
+    ["a new routing", [update(at(1), { ...at(1), ...weighted("a") })], [`~ ${A1} -> 192.0.2.1 (TTL 300, set "a", weight 1)`]],
+    ["one weighted set for another", [remove({ ...at(1), ...weighted("a") }), create({ ...at(1), ...weighted("b") })],
+      ['- www.example.com A 192.0.2.1 (TTL 300, set "a", weight 1)', '+ www.example.com A 192.0.2.1 (TTL 300, set "b", weight 1)']],
+    ["an alias that loses its AAAA", [update({ targets: [ELB] }, { targets: [ELB], ipv6: false })],
+      [`- www.example.com AAAA alias ${ELB} (evaluating health)`]],
+    ["one of two identical resources", [same(at(1)), remove(at(1))], []],
+    ["going pending", [update(at(1), at())], []],
+    ["a pending rename", [create(at()), remove(at(1))], []],
+    ["a pending rename to another owner", [create({ ...at(), owner: "team" }), remove(at(1))], [`- ${A1}`]],
+    ["a pending replacement that deletes first", [replace(at(1), at(), { resource: { pendingReplacement: true } })], [`- ${A1}`]],
+    ["a held rename", [create({ ...at(), __hold: { type: "TXT" } }), remove(txt("a"))], []],
+    ["the end of a hold", [update({ ...at(1), __hold: {} }, at(1), { status: "pending" })], []],
+    ["deleting what a pending record kept", [remove(at(), { status: "pending" })], ["- www.example.com A/AAAA/CNAME (what is there now)"]],
+    ["an address at last", [update(at(), at(1), { status: "pending", claimed: false })], [`+ ${A1}`]],
+    ["an address beside a weighted sibling",
+      [same({ ...at(2), ...weighted("b") }), update({ ...at(), ...weighted("a") }, { ...at(1), ...weighted("a") }, { status: "pending" })],
+      ['~ www.example.com A/AAAA/CNAME (what is there now) (set "a") -> A 192.0.2.1 (TTL 300, set "a", weight 1)']],
+    ["deleting an unmanaged record", [remove(at(1), { status: "unmanaged", claimed: false })], []],
+    ["adopting an unmanaged record", [update(at(1), { ...at(1), adopt: true }, { status: "unmanaged", claimed: false })], []],
+    ["deleting a blocked record", [remove(at(1), { status: "blocked", claimed: false })], []],
+    ["retainOnDelete", [remove(at(1), { resource: { retainOnDelete: true } })], []],
+    ["withdrawing", [update(at(1), { ...at(), whenEmpty: "withdraw" })], [`- ${A1}`]],
+    ["withdrawing to a fallback", [update(at(1), { ...at(), whenEmpty: { cname: "all.example.com" } })],
+      [`- ${A1}`, "+ www.example.com CNAME all.example.com (TTL 300)"]],
+    ["a shared contribution that leaves", [remove({ ...at(1), ...shared })], [`- ${A1}  [shared]`]],
+    ["the same beside another", [same({ ...at(2), ...shared }), remove({ ...at(1, 2), ...shared })], [`- ${A1}  [shared]`]],
+    ["a shared value that comes", [update({ ...at(2), ...shared }, { ...at(1, 2), ...shared })], [`+ ${A1}  [shared]`]],
+    ["unknown targets", [update({ targets: [ELB] }, { targets: UNKNOWN })], ["A", "AAAA"].map((type) =>
+      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> A/AAAA/CNAME (known after apply) (TTL 300)`)],
+    ["an unknown TTL and weight", [create({ ...txt("a"), ttl: UNKNOWN, ...weighted("a", UNKNOWN) })],
+      ['+ www.example.com TXT "a" (TTL (known after apply), set "a", weight (known after apply))']],
+    ["an unknown alias", [create({ type: "A", alias: UNKNOWN })], ["+ www.example.com A alias (known after apply) (evaluating health)"]],
+    ["unknown names", [create({ name: UNKNOWN, ...at(1) }), create({ name: UNKNOWN, ...at(1) })],
+      Array(2).fill("+ (known after apply) A 192.0.2.1 (TTL 300)")],
+    ["a name that may change", [update(at(1), { name: UNKNOWN, ...at(1) })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [its name is known after apply]`]],
+    ["secrets, though shown", [update({ ...txt("old"), secrets: ["values"] }, { ...txt("new"), secrets: ["values"] })],
+      ["~ www.example.com TXT [secret] (TTL 300) -> [secret] (TTL 300)  [may be unchanged]"]],
+    ["a secret that stays", [same({ ...txt("old"), ttl: 5, secrets: ["values", "ttl"] })], []],
+    ["a secret name", [remove({ ...at(1), secrets: ["name"] })], ["- [secret] A 192.0.2.1 (TTL 300)"]],
+    ["a lost marker", [update(at(1), at(1), { outputs: { drift: "The marker of www.example.com has lost this resource's claim." } })], []],
+    ["drift that the inputs cannot show", [update(at(1), at(1), { outputs: { drift: "www.example.com holds more." } })],
+      [`~ ${A1} -> 192.0.2.1 (TTL 300)  [repairs drift]`]],
+  ])("%s", async (_, steps, lines) => {
+    const { code, stdout, stderr } = await diff(steps);
+    expect({ code, stderr, lines: marked(stdout) }).toEqual({ code: 0, stderr: "", lines });
+  });
+
+  test("a record's text cannot pass for one of our warnings", async () => {
+    const change = create({ ...txt("new"), adopt: true });
+    const lure = "x is blocked, and every `pulumi up` tries it again. It stays as it is, and this is it.";
+    const message = `warning: \`pulumi up\` will adopt www.example.com, which holds TXT "${lure}" (TTL 300). It is overwritten, and this resource holds it from then on.\n`;
+    const { stdout } = await kubeRoute53(
+      ["diff"],
+      preview([change], [{ urn: change.urn, severity: "warning", message }]),
+    );
+    expect(marked(stdout)).toEqual(['~ www.example.com TXT (what is there now) -> "new" (TTL 300)']);
+  });
+});
+
+describe("zones", () => {
+  const headings = async (steps: object[]) =>
+    (await diff(steps)).stdout.split("\n").filter((line) => line.includes("zone "));
+  const other = { name: "api.example.com", ...at(1) };
+  // prettier-ignore
+  test.each<[string, object[], string[]]>([
+    ["nothing known", [create(at(1)), create(other), create({ ...at(1), name: "example.org" })],
+      ["zone for names under example.com", "zone for names under example.org"]],
+    ["known from another record", [create(at(1)), remove(other)], ["zone example.com (Z1)"]],
+    ["named by another new record", [create(at(1)), create({ ...other, zone: "example.com" })], ["zone example.com"]],
+    ["a rename beside a private twin", [create(at(1)), remove(at(1)), remove(other, { zone: PRIVATE })], ["private zone example.com (Z2)"]],
+    ["a move to the private twin", [create({ ...at(1), zone: { name: "example.com", private: true } }), remove(at(1))],
+      ["private zone example.com", "zone example.com (Z1)"]],
+    ["a move to another account", [create({ ...at(1), aws: { profile: "other" } }), remove(at(1))],
+      ["zone example.com (Z1)", "zone for names under example.com"]],
+    ["a move to a zone that is being made", [create({ ...at(1), zone: { id: UNKNOWN, name: "example.com" } }), remove(at(1))],
+      ["zone example.com", "zone example.com (Z1)"]],
+  ])("%s", async (_, steps, expected) => expect(await headings(steps)).toEqual(expected));
+});
+
+describe("formats", () => {
+  test("JSON", async () => {
+    const { stdout } = await diff(
+      [update(txt("a\u202e"), { type: "TXT", values: UNKNOWN, ttl: UNKNOWN })],
+      "--format=json",
+    );
+    const after = { type: "TXT", ttl: "(known after apply)", values: ["(known after apply)"] };
+    const before = { type: "TXT", ttl: 300, values: ["a\u202e"] };
+    expect(stdout).not.toContain("\u202e");
+    expect(JSON.parse(stdout)).toEqual({
+      zones: [{ ...ZONE, changes: [{ action: "update", name: "www.example.com", before, after, shared: false }] }],
+      warnings: [],
+      totals: { create: 0, update: 1, delete: 0 },
+    });
+  });
+
+  test("record text stays text", async () => {
+    const steps = [create(txt("\n```\n<img src=x> @all \x1b[2J"))];
+    const line = '+ www.example.com TXT "\\u{a}```\\u{a}<img src=x> @all \\u{1b}[2J" (TTL 300)';
+    expect(marked((await diff(steps)).stdout)).toEqual([line]);
+    expect((await diff(steps, "--format=markdown")).stdout).toContain(
+      `\n\`\`\`\`diff\n# zone for names under example.com\n${line}\n\`\`\`\`\n`,
+    );
+  });
+
+  test("colour only on a terminal", async () => {
+    expect((await kubeRoute53(["diff"], preview([create(at(1))]), true)).stdout).toContain(`\x1b[32m+ ${A1}`);
+    expect((await diff([create(at(1))])).stdout).not.toContain("\x1b");
+  });
+
+  test("Markdown fits a comment, deletions first, and says what it cut", async () => {
+    const creates = Array.from({ length: 900 }, (_, n) =>
+      create({ name: `n${n}.a.org`, ...txt("é".repeat(n === 0 ? 900 : 50)) }),
+    );
+    const { stdout } = await diff([...creates, remove(at(1))], "--format=markdown");
+    const shown = marked(stdout);
+    expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(65_000);
+    expect(shown[0]).toBe(`- ${A1}`);
+    expect(shown[1]).toMatch(/\.\.\. \(\d+ more characters\)$/);
+    expect(stdout).toContain(`Left out to fit a comment: ${901 - shown.length} creations.`);
+    expect(stdout).toMatch(/\n```\n$/);
+  });
+
+  test.each([
+    ["0", 1],
+    ["1", 0],
+    ["-1", 2],
+    ["many", 2],
+  ])("--max-deletes %s with one deletion exits %i", async (limit, code) => {
+    expect((await diff([remove(at(1))], `--max-deletes=${limit}`)).code).toBe(code);
+  });
+});
+
+describe("input", () => {
+  const text = `\uFEFF${JSON.stringify(preview([create(at(1))]), null, 2).replaceAll("\n", "\r\n")}`;
+  test.each(["utf8", "utf16le"] as const)("saved by PowerShell as %s", async (encoding) => {
+    expect(marked((await kubeRoute53(["diff"], Buffer.from(text, encoding))).stdout)).toEqual([`+ ${A1}`]);
+  });
+
+  test.each<[string | object, string]>([
+    ["", "is empty"],
+    ["Previewing update (dev):", "not one JSON document"],
+    [text.slice(0, 200), "not one JSON document"],
+    [{}, "JSON of another kind"],
+    [[], "JSON of another kind"],
+    [{ version: 3, deployment: {} }, "JSON of another kind"],
+    [{ steps: [{}], duration: 1 }, "`steps.0.op` is missing"],
+    [{ changeSummary: { delete: 3 } }, "lists no steps"],
+    [preview([{ ...create(at(1)), newState: undefined }]), "does not show the inputs"],
+    [preview([{ ...create(at(1)), op: "teleport" }]), "Upgrade"],
+    [preview([], [{ severity: "error", message: "error: boom\n" }]), "The preview failed"],
+  ])("is refused: %j", async (input, message) => {
+    expect(await kubeRoute53(["diff"], input)).toEqual({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringContaining(message),
+    });
+  });
+
+  test("a missing file is an error without a stack trace", async () => {
+    const { code, stderr } = await kubeRoute53(["diff", "no-such-preview.json"]);
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/^error: Cannot read no-such-preview.json: .*\n$/);
+  });
+});

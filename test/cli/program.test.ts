@@ -1,0 +1,63 @@
+import { writeFileSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { version } from "../../package.json";
+import { kubeRoute53 } from "./command";
+import { zoneWith } from "./zone";
+
+test("--version", async () => {
+  expect(await kubeRoute53(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
+});
+
+test.each([[[]], [["diff"]], [["audit"]], [["import"]], [["release"]]])(
+  "%j has help with examples",
+  async (command) => {
+    const { code, stdout } = await kubeRoute53([...command, "--help"]);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/Examples:\n.*kube-route53[^]*Exit status/);
+  },
+);
+
+test.each([
+  ["", "Usage:"],
+  ["adit", "Did you mean audit?"],
+  ["audit", "--zone"],
+  ["release --zone example.com", "--owner"],
+  ["diff --format yaml", "text, markdown, json"],
+  ["audit --zone exa..mple", "--zone: "],
+  ["audit --zone example.org", "no hosted zone named example.org"],
+  ["audit --zone example.com", "ZTEST1), private zone example.com (ZTEST2)"],
+  ["audit --zone ZTEST1 --role-arn dns", '--role-arn: "dns" is not a role ARN'],
+  ["audit --zone ZTEST1 --txt-prefix a --txt-suffix b", "--txt-prefix, --txt-suffix: "],
+  ["import --zone ZTEST1 --from nobody", '"nobody" holds no record'],
+])("`%s` is an error", async (line, message) => {
+  await zoneWith([], { zones: [{ name: "example.com" }, { name: "example.com", private: true }] });
+  const { code, stdout, stderr } = await kubeRoute53(line.split(" ").filter(Boolean));
+  expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
+  expect(stderr).toContain(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+test("--role-arn chooses the account", async () => {
+  await zoneWith([], { zones: [{ name: "example.com", account: "222222222222" }] });
+  const audit = ["audit", "--zone", "example.com"];
+  expect((await kubeRoute53(audit)).code).toBe(2);
+  expect((await kubeRoute53([...audit, "--role-arn", "arn:aws:iam::222222222222:role/dns"])).code).toBe(0);
+});
+
+test("--profile chooses the credentials", async () => {
+  const { emulator } = await zoneWith();
+  vi.stubEnv("AWS_ACCESS_KEY_ID", undefined);
+  writeFileSync(
+    process.env.AWS_SHARED_CREDENTIALS_FILE!,
+    "[dns]\naws_access_key_id=dns-key\naws_secret_access_key=test\n",
+  );
+  expect((await kubeRoute53(["audit", "--zone", "ZTEST1", "--profile", "dns"])).code).toBe(0);
+  expect(new Set(emulator.requests.map(({ accessKeyId }) => accessKeyId))).toEqual(new Set(["dns-key"]));
+});
+
+test("a long listing shows progress on stderr", async () => {
+  await zoneWith(["a.example.com A 192.0.2.1", "b.example.com A 192.0.2.1"], { pageSize: 3 });
+  const { stdout, stderr } = await kubeRoute53(["audit", "--zone", "ZTEST1", "--format", "json"]);
+  expect(stderr).toBe("Listing zone example.com (ZTEST1): 4 record sets\n");
+  expect(JSON.parse(stdout).recordSets).toHaveLength(4);
+});

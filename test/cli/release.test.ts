@@ -1,0 +1,149 @@
+import { expect, test } from "vitest";
+import { publishedBy } from "../../provider/ownership/published";
+import { planDisown } from "../../provider/cli/release/plan-disown";
+import type { Claim } from "../../provider/ownership/claim";
+import { decodeMarker, encodeMarker } from "../../provider/ownership/marker";
+import { editZone, markerNames, zoneLines } from "../support";
+import { kubeRoute53, marked } from "./command";
+import { BLUE, GREEN, LONG_NAME, stackExport, zoneWith } from "./zone";
+
+const at = (label: string, host = 1, more = {}) => ({
+  name: `${label}.example.com`,
+  targets: [`192.0.2.${host}`],
+  ...more,
+});
+const release = (flags: string[], input?: object) =>
+  kubeRoute53(["release", "--zone", "ZTEST1", "--owner", BLUE, ...flags], input);
+const audit = () => kubeRoute53(["audit", "--zone", "ZTEST1"]);
+
+async function busyZone() {
+  const { emulator, deploy } = await zoneWith(["mail.example.com A 192.0.2.25"]);
+  await deploy(BLUE, at("*"));
+  await deploy(BLUE, { ...at(""), name: LONG_NAME });
+  await deploy(BLUE, at("both", 1, { shared: true }));
+  await deploy(GREEN, at("both", 2, { shared: true }));
+  await deploy(GREEN, at("fallback", 2, { shared: true, targets: [], whenEmpty: { cname: "example.net" } }));
+  await deploy(BLUE, at("fallback", 1, { shared: true }));
+  await deploy(GREEN, at("green"));
+  return emulator;
+}
+
+test("without --yes it only prints the plan", async () => {
+  const emulator = await busyZone();
+  const before = emulator.recordSets("ZTEST1");
+  expect((await release([])).stdout).toContain(`This would release 4 claims of "${BLUE}", keeping every record.`);
+  expect(marked((await release(["--delete-records"])).stdout)).toEqual([
+    "- *.example.com A 192.0.2.1 (TTL 300)",
+    "~ both.example.com A 192.0.2.1, 192.0.2.2 (TTL 300) -> A 192.0.2.2 (TTL 300)",
+    `- ${LONG_NAME} A 192.0.2.1 (TTL 300)`,
+    "- fallback.example.com A 192.0.2.1 (TTL 300)",
+    "+ fallback.example.com CNAME example.net (TTL 300), which another claim publishes",
+  ]);
+  expect(emulator.recordSets("ZTEST1")).toEqual(before);
+});
+
+test("keeps every record, in one batch whose reply is lost, and leaves the others no drift", async () => {
+  const emulator = await busyZone();
+  const before = zoneLines(emulator, "ZTEST1");
+  emulator.addFault({ kind: "lost-reply" });
+  expect(await release(["--yes"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Released 4 claims") });
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(before);
+  expect(markerNames(emulator, "ZTEST1")).toEqual([
+    "_pulumi-owner.both.example.com",
+    "_pulumi-owner.green.example.com",
+  ]);
+  expect((await audit()).code).toBe(0);
+  expect((await release(["--yes"])).stdout).toContain(
+    `has no claims in zone example.com (ZTEST1). Its owners are "${GREEN}".`,
+  );
+});
+
+test("--delete-records removes only the owner's records and values", async () => {
+  const emulator = await busyZone();
+  expect((await release(["--delete-records", "--yes"])).code).toBe(0);
+  expect(zoneLines(emulator, "ZTEST1")).toEqual([
+    "both.example.com A 192.0.2.2",
+    "fallback.example.com CNAME example.net",
+    "green.example.com A 192.0.2.1",
+    "mail.example.com A 192.0.2.25",
+  ]);
+  expect((await audit()).code).toBe(0);
+});
+
+test("removes lone markers, and leaves one that it cannot read", async () => {
+  const emulator = await busyZone();
+  const gone = [LONG_NAME, "both.example.com", "*.example.com"].map((name) => `delete ${name} A`);
+  editZone(emulator, "ZTEST1", [...gone, '_pulumi-owner.fallback.example.com TXT "pulumi-owner/2 1/1 x"']);
+  const before = zoneLines(emulator, "ZTEST1");
+  expect(await release(["--yes"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("fallback.example.com cannot be read"),
+  });
+  expect(markerNames(emulator, "ZTEST1")).toEqual([
+    "_pulumi-owner.fallback.example.com",
+    "_pulumi-owner.green.example.com",
+  ]);
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(before);
+});
+
+test("a name that fails stops no other", async () => {
+  const emulator = await busyZone();
+  emulator.addFault({ kind: "rejected", name: "_pulumi-owner.both.example.com", times: Infinity });
+  const { code, stdout, stderr } = await release(["--yes"]);
+  expect(code).toBe(2);
+  expect(stdout).toContain("Released 3 claims");
+  expect(stderr).toMatch(/^error: both.example.com: /);
+});
+
+test("--state releases only orphans, and refuses another stack's export", async () => {
+  const { emulator, deploy } = await zoneWith();
+  const held = await deploy(BLUE, at("held"));
+  await deploy(BLUE, at("orphan"));
+  const theirs = await deploy(GREEN, at("theirs"));
+  const namesake = {
+    ...held,
+    id: "other",
+    urn: `${held.urn}2`,
+    inputs: { ...held.inputs, __context: { defaultOwner: BLUE } },
+  };
+  const flags = ["--state", "-", "--delete-records", "--yes"];
+  for (const [state, message] of [
+    [stackExport("green", [theirs]), "is not the owner"],
+    [stackExport("green", []), "is not the owner"],
+    [stackExport("blue", [namesake]), "holds none of the claims"],
+    [{ version: 3, deployment: {} }, "has no resources"],
+    [{ steps: [] }, "is not the output of `pulumi stack export`"],
+  ] as const) {
+    expect(await release(flags, state)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
+  }
+  expect((await release(flags, stackExport("blue", [held]))).stdout).toContain("Released 1 orphaned claim");
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(["held.example.com A 192.0.2.1", "theirs.example.com A 192.0.2.1"]);
+});
+
+test.each([
+  ["another owner's different set does not return", GREEN, "192.0.2.2", []],
+  ["an equal one does", GREEN, "192.0.2.1", ["192.0.2.1"]],
+  ["the owner's own does, for its next refresh to publish", BLUE, "192.0.2.2", ["192.0.2.2"]],
+])("of displaced claims, %s", (_, owner, displaced, published) => {
+  const set = (value: string) => ({ type: "A", ttl: 300, values: [value] });
+  const claim = (owner: string, token: string, value: string): Claim => ({
+    owner,
+    resource: token,
+    token,
+    family: "A",
+    sets: [set(value)],
+  });
+  const marker = encodeMarker({
+    revision: "1",
+    claims: [claim(owner, "old", displaced), claim(BLUE, "new", "192.0.2.1")],
+  });
+  const [sets, markerSets] = [set("192.0.2.1"), marker].map((one) => [{ ...one, listed: {}, wireValues: [] }]);
+  const zone = { id: "Z1", name: "example.com", private: false };
+  const plan = planDisown({ zone, name: "www.example.com", sets: sets!, markerSets: markerSets! }, ["new"], "2");
+  const changes = plan.kind === "accepted" ? plan.changes : [];
+  expect(new Set(changes.map(({ name }) => name))).toEqual(new Set(["_pulumi-owner.www.example.com"]));
+  const reading = decodeMarker(changes.filter(({ action }) => action === "CREATE").map((change) => change.set));
+  expect(publishedBy(reading.kind === "valid" ? reading.marker.claims : []).get("A")?.set.values ?? []).toEqual(
+    published,
+  );
+});
