@@ -31,6 +31,15 @@ function targetsArgument(args: Readonly<Record<string, unknown>>): unknown {
   return eventual ? pulumi.output(targets).apply((list) => list ?? []) : (targets ?? []);
 }
 
+function organization(): string {
+  try {
+    return pulumi.getOrganization();
+  } catch {
+    // `setMocks` sets none by default. This is the name that self-managed backends use.
+    return "organization";
+  }
+}
+
 export function prepareRecord(name: string, given: object, givenOpts: pulumi.CustomResourceOptions): Registration {
   const args = given as Readonly<Record<string, unknown>>;
   const { hold, dualStack, contributor, syncedByParent } = steeringOf(args);
@@ -47,7 +56,7 @@ export function prepareRecord(name: string, given: object, givenOpts: pulumi.Cus
   const [opts, secretOutputs] = withLateSecretOutputs(
     isAwsProvider(givenOpts.provider) ? { ...givenOpts, provider: undefined } : givenOpts,
   );
-  const defaultOwner = `${pulumi.getOrganization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
+  const defaultOwner = `${organization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
 
   async function resolve(): Promise<Props> {
     const entries = await Promise.all(
