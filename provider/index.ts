@@ -21,3 +21,5 @@ export type {
 } from "./resources/options";
 export type { GeolocationArgs, GeoproximityArgs, RoutingArgs, RoutingPolicies } from "./resources/routing-args";
 export * from "./resources/kubernetes-exports";
+export type { FederatedCluster, FederatedDnsArgs } from "./resources/federated-args";
+export { FederatedDns } from "./resources/federated-dns";

@@ -1,0 +1,95 @@
+// The names of a federated service, and what each cluster contributes to them.
+import { aliasZoneOf } from "../dns/aws-hosts";
+import { quoted } from "../dns/errors";
+import type { Routing } from "../dns/routing";
+import { hostnameOf } from "../dns/targets";
+import { containsUnknown, UNKNOWN } from "../dns/unknown";
+import type { OrUnknown } from "./wish";
+
+export interface Federation {
+  readonly domain: string;
+  readonly service: string;
+  readonly namespace: string;
+  readonly federation: string;
+}
+
+export interface Member {
+  readonly name: string;
+  readonly region: string;
+  readonly availabilityZone: string;
+  readonly healthy: OrUnknown<boolean>;
+  /** Canonical, or unknown. None means that its address is pending. */
+  readonly targets: OrUnknown<readonly string[]>;
+  /** Its load balancer has more hostnames than the one in `targets`. */
+  readonly surplus?: boolean;
+}
+
+/** One cluster's share of one name. Every cluster has its own, so one stack and many give the same claims. */
+export interface Contribution {
+  readonly level: "global" | "region" | "zone";
+  readonly name: string;
+  readonly targets: OrUnknown<readonly string[]>;
+  readonly whenEmpty?: OrUnknown<"withdraw" | { readonly cname: string }>;
+  readonly routing?: OrUnknown<Routing>;
+}
+
+function joined(...labels: string[]): string {
+  return labels.includes(UNKNOWN) ? UNKNOWN : labels.join(".");
+}
+
+export function contributionsOf(
+  { domain, service, namespace, federation }: Federation,
+  member: Member,
+): Contribution[] {
+  const prefix = joined(service, namespace, federation, "svc");
+  const global = joined(prefix, domain);
+  const region = joined(prefix, member.region, domain);
+  const zone = joined(prefix, member.availabilityZone, member.region, domain);
+  const levels = [
+    { level: "global", name: global, whenEmpty: "withdraw" },
+    { level: "region", name: region, whenEmpty: { cname: global } },
+    { level: "zone", name: zone, whenEmpty: { cname: region } },
+  ] as const;
+  const { healthy, targets } = member;
+  return levels.map(({ level, name, whenEmpty }) => {
+    if (healthy === false) return { level, name, targets: [], whenEmpty };
+    if (healthy === UNKNOWN) return { level, name, targets: UNKNOWN, whenEmpty: UNKNOWN, routing: UNKNOWN };
+    if (typeof targets === "string") return { level, name, targets, routing: UNKNOWN };
+    return { level, name, targets, ...(hostnameOf(targets) && { routing: { setIdentifier: member.name, weight: 1 } }) };
+  });
+}
+
+type Kind = "addresses" | "an AWS load balancer's hostname" | "a hostname that cannot be an alias";
+
+function kindOf({ healthy, targets }: Member): Kind | undefined {
+  if (healthy !== true || typeof targets === "string" || targets.length === 0 || containsUnknown(targets))
+    return undefined;
+  const hostname = hostnameOf(targets);
+  if (hostname === undefined) return "addresses";
+  return aliasZoneOf(hostname) ? "an AWS load balancer's hostname" : "a hostname that cannot be an alias";
+}
+
+/** Why these clusters cannot stand behind one name, if they cannot. */
+export function mixtureFault(members: readonly Member[]): string | undefined {
+  const [first, ...rest] = members.filter(kindOf);
+  const other = first && rest.find((member) => kindOf(member) !== kindOf(first));
+  if (!first || !other) return undefined;
+  return (
+    `The cluster ${quoted(first.name)} has ${kindOf(first)} and ${quoted(other.name)} has ${kindOf(other)}. One name ` +
+    "cannot hold both, and hostnames are never resolved to addresses. Give all clusters the same kind of target."
+  );
+}
+
+export function memberWarning(member: Member): string | undefined {
+  const cluster = `The cluster ${quoted(member.name)}`;
+  if (kindOf(member) === "a hostname that cannot be an alias") {
+    return `${cluster} is published as a weighted CNAME, whose health Route 53 does not evaluate. Use \`healthy\` to withdraw it.`;
+  }
+  if (member.surplus)
+    return `${cluster} has several hostnames, and the first is used. To choose one, give \`targets\`.`;
+  if (member.healthy !== true || member.targets.length > 0) return undefined;
+  return (
+    `${cluster} has no address yet, so what it published before stays. Run \`pulumi up --refresh\` once it has one, ` +
+    "or set `healthy: false` to withdraw it."
+  );
+}

@@ -1,0 +1,107 @@
+import * as pulumi from "@pulumi/pulumi";
+import { UserError } from "../dns/errors";
+import { defined } from "../dns/schema";
+import { UNKNOWN } from "../dns/unknown";
+import { contributionsOf, memberWarning } from "../kubernetes/federation";
+import { childOptions, waitOnce } from "./component";
+import { DnsRecord } from "./dns-record";
+import type { DnsRecordArgs } from "./dns-record-args";
+import type { FederatedDnsArgs } from "./federated-args";
+import { surveyFederation } from "./federated-survey";
+import { peek } from "./sdk-internals";
+import { steer } from "./steering";
+
+const DEFAULT_TTL = 180;
+
+interface Published {
+  readonly records: DnsRecord[];
+  readonly hostnames: pulumi.Output<string[]>;
+}
+
+/**
+ * One service in several clusters, behind a global name, a name for each region and one for each availability zone.
+ * A name with no healthy cluster points to the next wider one. Each cluster may be in a stack of its own.
+ *
+ * ```ts
+ * new FederatedDns("web", {
+ *   zone: "example.com", domain: "example.com", service: "web", namespace: "shop", federation: "prod",
+ *   clusters: [{ name: "east", region: "us-east-1", availabilityZone: "us-east-1a", source: service }],
+ * });
+ * ```
+ */
+export class FederatedDns extends pulumi.ComponentResource {
+  /** The names that its clusters contribute to, sorted. */
+  readonly hostnames: pulumi.Output<string[]>;
+  /** Its records: for each cluster, one for the global name, one for its region and one for its zone. */
+  readonly records: pulumi.Output<DnsRecord[]>;
+  private readonly published: Promise<Published>;
+
+  constructor(name: string, args: FederatedDnsArgs, opts: pulumi.ComponentResourceOptions = {}) {
+    // Arguments given to `super` enter state, and these may hold whole manifests.
+    super("kube-route53:index:FederatedDns", name, {}, opts);
+    this.published = this.publish(name, { ...args }, opts);
+    this.hostnames = pulumi.output(this.published.then(({ hostnames }) => hostnames));
+    this.records = pulumi.output(this.published.then(({ records }) => records));
+    this.registerOutputs({ hostnames: this.hostnames });
+  }
+
+  /** `dependsOn` a component waits for the children that exist once this has finished. */
+  protected override async initialize(): Promise<void> {
+    // It starts inside `super`, so let the constructor end first.
+    await Promise.resolve();
+    await this.published;
+  }
+
+  private async publish(
+    name: string,
+    args: FederatedDnsArgs,
+    opts: pulumi.ComponentResourceOptions,
+  ): Promise<Published> {
+    const { federation, members, secret, faults } = await surveyFederation(args);
+    if (faults.length > 0) {
+      const list = faults.map(({ property, reason }) => `\n  - ${property}: ${reason}`).join("");
+      throw new UserError(`FederatedDns "${name}" has faults in its arguments:${list}`);
+    }
+    const warnings = members?.map(memberWarning) ?? [
+      "Its clusters are not known yet, so this preview is incomplete: the deletions that it shows may not happen.",
+    ];
+    for (const warning of warnings) if (warning) void pulumi.log.warn(warning, this);
+
+    const { zone, owner, adopt, aws } = args;
+    const ttl = pulumi.output(args.ttl).apply((seconds) => seconds ?? DEFAULT_TTL);
+    const syncedByParent = (await peek(args.waitForSync)).value === true;
+    const names = new Set<string>();
+    const records = (members ?? []).flatMap((member) =>
+      contributionsOf(federation, member).map(({ level, ...contribution }) => {
+        names.add(contribution.name);
+        const hidden = <T>(value: T): pulumi.Input<T> =>
+          (secret || member.secret ? pulumi.secret(value) : value) as pulumi.Input<T>;
+        const targets = pulumi.all([...member.traces]).apply(() => hidden(contribution.targets));
+        const whenEmpty = contribution.whenEmpty && hidden(contribution.whenEmpty);
+        const record = {
+          ...contribution,
+          name: hidden(contribution.name),
+          targets,
+          whenEmpty,
+          zone,
+          owner,
+          adopt,
+          aws,
+          ttl,
+          shared: true,
+        };
+        const options = pulumi.mergeOptions(childOptions(this, opts), { dependsOn: [...member.resources] });
+        const steering = { quiet: true, contributor: member.name, syncedByParent };
+        return new DnsRecord(
+          `${name}/${member.name}/${level}`,
+          steer(defined(record) as DnsRecordArgs, steering),
+          options,
+        );
+      }),
+    );
+    if (syncedByParent) waitOnce(this, name, records);
+    const hostnames = members && !names.has(UNKNOWN) ? [...names].sort() : (pulumi.unknown as unknown as string[]);
+    const isSecret = secret || members?.some((member) => member.secret);
+    return { records, hostnames: isSecret ? pulumi.secret(hostnames) : pulumi.output(hostnames) };
+  }
+}
