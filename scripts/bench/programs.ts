@@ -1,0 +1,39 @@
+// The Pulumi programs that are measured. Each reads the address to publish from ADDRESS, so that an update is a new value.
+import { ZONE } from "./measure";
+
+const LIBRARY = 'const { DnsRecord, KubernetesDns } = require("pulumi-kube-route53");';
+
+function each(count: number, statement: string): string {
+  return `for (let i = 0; i < ${count}; i++) {
+    const name = "h" + require("@pulumi/pulumi").getStack() + "-" + i + ".${ZONE.name}";
+    ${statement}
+  }`;
+}
+
+export function records(count: number, more = ""): string {
+  return `${LIBRARY}\n${each(count, `new DnsRecord(name, { name, targets: [process.env.ADDRESS], ${more} });`)}`;
+}
+
+/** As many dynamic resources whose provider does nothing: what the engine alone costs. */
+export function floor(count: number): string {
+  return `const { dynamic } = require("@pulumi/pulumi");
+    const provider = {
+      check: async (_, inputs) => ({ inputs }),
+      diff: async (_, olds, news) => ({ changes: olds.targets[0] !== news.targets[0] }),
+      create: async (outs) => ({ id: outs.name, outs }),
+      read: async (id, props) => ({ id, props }),
+      update: async (_, __, outs) => ({ outs }),
+      delete: async () => {},
+    };
+    class Nothing extends dynamic.Resource {}
+    ${each(count, "new Nothing(provider, name, { name, targets: [process.env.ADDRESS] });")}`;
+}
+
+export function component(count: number): string {
+  return `${LIBRARY}
+    const rules = [];
+    ${each(count, "rules.push({ host: name });")}
+    const status = { loadBalancer: { ingress: [{ ip: process.env.ADDRESS }] } };
+    const ingress = { metadata: { name: "bench" }, spec: { rules }, status };
+    new KubernetesDns("edge", { zones: ["${ZONE.name}"], ingresses: [ingress], waitForSync: true });`;
+}
