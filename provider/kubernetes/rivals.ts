@@ -54,12 +54,15 @@ function agreedContent(wishes: readonly Wish[]): Content | undefined {
   return targets && { ...content, targets, options: { ...content.options, ttl } };
 }
 
+function beatenBy(stated: readonly Wish[], implied: readonly Wish[]): Wish[] {
+  if (implied.length === 0 || stated.some(isUnknown)) return [];
+  const winning = new Set(stated.map(targetsKey));
+  return implied.filter((wish) => !isUnknown(wish) && !winning.has(targetsKey(wish)));
+}
+
 export function contest(wishes: readonly Wish[]): Contest {
   const stated = wishes.filter((wish) => wish.stated);
-  const contenders = stated.length > 0 ? stated : wishes;
-  const [leader] = contenders;
-  const differs = (wish: Wish): boolean =>
-    leader !== undefined && !isUnknown(leader) && !isUnknown(wish) && targetsKey(wish) !== targetsKey(leader);
-  const beaten = stated.length > 0 ? wishes.filter((wish) => !wish.stated && differs(wish)) : [];
-  return { contenders, content: agreedContent(contenders), beaten };
+  const implied = wishes.filter((wish) => !wish.stated);
+  if (stated.length === 0) return { contenders: implied, content: agreedContent(implied), beaten: [] };
+  return { contenders: stated, content: agreedContent(stated), beaten: beatenBy(stated, implied) };
 }

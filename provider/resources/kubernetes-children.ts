@@ -118,10 +118,8 @@ export function createChildren(
       ...(slot.mentions.some((wish) => wish.paused === "deletion too") && { retainOnDelete: true }),
     });
     const name = childName(family.name, { hostname, private: zone.private, type, setIdentifier, secret: secretName });
-    return new DnsRecord(
-      name,
-      steer(recordArgs, { hold: hold as Steering["hold"], quiet: true, syncedByParent: true }),
-      options,
-    );
+    const dualStack = then(outcome, ({ draft }) => draft?.dualStack || undefined);
+    const steering = { hold, dualStack, quiet: true, syncedByParent: true } as Steering;
+    return new DnsRecord(name, steer(recordArgs, steering), options);
   });
 }

@@ -1,10 +1,15 @@
 // When to read the live cluster, and with which settings.
 import * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
+import { UserError } from "../dns/errors";
 import { parseArgument, type Fault } from "../dns/parse-declaration";
 import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
+import { objectKey } from "../kubernetes/cluster";
 import type { Discovered } from "../kubernetes/discovery/discover";
+import type { Placement } from "../kubernetes/sites";
+import type { KubeObject } from "../kubernetes/source";
+import type { Mention } from "../kubernetes/wish";
 import type { KubernetesDnsArgs } from "./kubernetes-args";
 import { discoverSchema } from "./kubernetes-settings";
 import { peek } from "./sdk-internals";
@@ -49,18 +54,29 @@ export async function runDiscovery(query: DiscoverQuery, component: pulumi.Resou
   return discover(query);
 }
 
+/** A chart has no id, but its resources have. */
+async function idsOf(dependency: unknown): Promise<unknown> {
+  const { value } = await peek(dependency);
+  if (pulumi.CustomResource.isInstance(value)) return (await peek(value.id)).value;
+  if (pulumi.Resource.isInstance(value)) return idsOf((value as { resources?: unknown }).resources);
+  return typeof value === "object" && value !== null ? Promise.all(Object.values(value).map(idsOf)) : value;
+}
+
 /** Whether this is a preview that has yet to create something that the component depends on. */
 export async function awaitsCreation(dependsOn: pulumi.ResourceOptions["dependsOn"]): Promise<boolean> {
-  const dependencies = [(await peek(dependsOn)).value].flat();
-  // A chart has no id, but its resources have.
-  const parts = await peek(
-    dependencies.map((resource) => (resource as { resources?: unknown } | undefined)?.resources),
+  return containsUnknown(await idsOf(dependsOn));
+}
+
+export function hasDiscoveredHost({ sites }: Placement<Mention>, { objects }: Discovered): boolean {
+  const keys = new Set(objects.map(objectKey));
+  const mentions = sites.flatMap((site) => site.slots).flatMap((slot) => slot.mentions);
+  return mentions.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
+}
+
+export function noHostError(name: string, { objects }: Discovered): UserError {
+  return new UserError(
+    `KubernetesDns "${name}" discovered no host of its zones (objects listed: ${objects.length}), so no record was ` +
+      "changed or deleted. Check the context, namespaces and labelSelector of `discover`. " +
+      "If there really is none, set `discover.allowEmpty`.",
   );
-  const members = (parts.value as unknown[]).flatMap((part) =>
-    typeof part === "object" && part ? Object.values(part) : part,
-  );
-  const ids = [...dependencies, ...members].map((resource) =>
-    pulumi.CustomResource.isInstance(resource) ? resource.id : typeof resource === "string" && resource,
-  );
-  return containsUnknown((await peek(ids)).value);
 }

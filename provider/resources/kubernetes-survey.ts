@@ -8,11 +8,10 @@ import type { Discovered } from "../kubernetes/discovery/discover";
 import { textAt } from "../kubernetes/manifest";
 import { listed, type Notice } from "../kubernetes/notice";
 import { placeMentions, UNKNOWN_HOSTS, type Placement } from "../kubernetes/sites";
-import type { KubeObject } from "../kubernetes/source";
 import type { Content, Mention, Settings, Wish } from "../kubernetes/wish";
 import { statedContent, wishesOf } from "../kubernetes/wishes";
 import type { KubernetesDnsArgs } from "./kubernetes-args";
-import { awaitsCreation, checkDiscovery, runDiscovery } from "./kubernetes-discovery";
+import { awaitsCreation, checkDiscovery, hasDiscoveredHost, noHostError, runDiscovery } from "./kubernetes-discovery";
 import { checkSettings, type CheckedSettings } from "./kubernetes-settings";
 import { readSources, type Sources, type Statement } from "./kubernetes-sources";
 import { resolveZones, type Zones } from "./kubernetes-zones";
@@ -30,15 +29,19 @@ export interface Survey extends Placement<Wish | LateWish> {
 }
 
 const NOTHING_DISCOVERED: Discovered = { objects: [], referred: [], absent: [] };
+const UNDISCOVERED =
+  "Discovery has to wait for `pulumi up`, so this preview is incomplete, and deletions that it shows may not happen.";
+const NO_HOSTS =
+  "None of its objects names a host, so it has no records. Give a Service the annotation " +
+  "`external-dns.alpha.kubernetes.io/hostname`, pass `{ source, hostnames }`, or check the Ingress filters.";
 
 function argumentError(name: string, faults: readonly Fault[]): UserError {
   const lines = faults.map(({ property, reason }) => `\n  - ${property}: ${reason}`);
-  return new UserError(
-    `KubernetesDns "${name}" has bad arguments, so none of its records was changed:${lines.join("")}`,
-  );
+  return new UserError(`KubernetesDns "${name}" has bad arguments:${lines.join("")}`);
 }
 
 function statedWishes(name: string, statement: Statement, cluster: Cluster, settings: Settings): LateWish[] {
+  const setIdentifier = textAt(settings.routing, "setIdentifier");
   const late = statement.read().then(
     (object): Awaited<LateWish["late"]> =>
       object
@@ -49,7 +52,6 @@ function statedWishes(name: string, statement: Statement, cluster: Cluster, sett
       throw argumentError(name, [{ property: `${statement.label}.source`, reason: error.message }]);
     },
   );
-  const setIdentifier = textAt(settings.routing, "setIdentifier");
   return statement.hostnames.map((hostname) => ({ source: statement, hostname, stated: true, setIdentifier, late }));
 }
 
@@ -103,34 +105,19 @@ export async function survey(
     (kind) => `The cluster does not serve ${kind}. Install its CRD, or take it out of \`discover.kinds\`.`,
   );
   let undiscovered = discovery.unknown ?? false;
-  if (discovery.query && !discovery.query.allowEmpty && unknown.length === 0 && !hasHostOf(placement, discovered)) {
+  if (
+    discovery.query &&
+    !discovery.query.allowEmpty &&
+    unknown.length === 0 &&
+    !hasDiscoveredHost(placement, discovered)
+  ) {
     undiscovered = await awaitsCreation(opts.dependsOn);
-    if (!undiscovered) throw new UserError(noHostMessage(name, discovered));
+    if (!undiscovered) throw noHostError(name, discovered);
   }
-  if (undiscovered) {
-    remarks.push(
-      "Discovery has to wait for `pulumi up`, so this preview is incomplete, and deletions that it shows may not happen.",
-    );
-  }
-  return {
-    checked,
-    zones,
-    remarks,
-    sites: placement.sites,
-    notices: [...argumentNotices(unknown, sources), ...notices, ...placement.notices],
-    partial: placement.partial || unknown.length > 0 || undiscovered,
-  };
-}
-
-function hasHostOf({ sites }: Placement<Mention>, { objects }: Discovered): boolean {
-  const keys = new Set(objects.map(objectKey));
-  const mentions = sites.flatMap((site) => site.slots).flatMap((slot) => slot.mentions);
-  return mentions.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
-}
-
-function noHostMessage(name: string, { objects }: Discovered): string {
-  return (
-    `KubernetesDns "${name}" discovered ${objects.length} objects, and no host of its zones in them, so none of its records was changed. ` +
-    "Check the context, namespaces and labelSelector of `discover`. If no host is right, set `discover.allowEmpty`."
-  );
+  if (undiscovered) remarks.push(UNDISCOVERED);
+  const partial = placement.partial || unknown.length > 0 || undiscovered;
+  const allNotices = [...argumentNotices(unknown, sources), ...notices, ...placement.notices];
+  if (!partial && sources.objects.length > 0 && wishes.length + stated.length + allNotices.length === 0)
+    remarks.push(NO_HOSTS);
+  return { checked, zones, remarks, sites: placement.sites, notices: allNotices, partial };
 }

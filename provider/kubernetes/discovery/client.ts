@@ -2,6 +2,7 @@
 // out, because it covers no CRD and drops the fields that are newer than itself.
 import { get as httpGet, type IncomingMessage } from "node:http";
 import { get as httpsGet, type RequestOptions } from "node:https";
+import { homedir } from "node:os";
 import { text } from "node:stream/consumers";
 import type { KubeConfig } from "@kubernetes/client-node" with { "resolution-mode": "import" };
 import { messageOf, printable, quoted, UserError } from "../../dns/errors";
@@ -38,7 +39,7 @@ function load(config: KubeConfig, kubeconfig: Connection["kubeconfig"]): void {
     if (kubeconfig === undefined) config.loadFromDefault();
     else if (typeof kubeconfig === "object") config.loadFromString(JSON.stringify(kubeconfig));
     else if (/^\s*\{|\n/.test(kubeconfig)) config.loadFromString(kubeconfig);
-    else config.loadFromFile(kubeconfig);
+    else config.loadFromFile(kubeconfig.replace(/^~(?=[/\\])/, homedir));
   } catch (error) {
     // A parser's message quotes the text, which holds credentials.
     const cause = textAt(error, "syscall") === undefined ? "is malformed" : `cannot be read (${textAt(error, "code")})`;

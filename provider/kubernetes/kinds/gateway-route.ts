@@ -54,10 +54,13 @@ function attachedAnswer({ object, cluster }: Reading, ref: unknown, gateway: Kub
   return cluster.once(referenceKey(referenceOf(ref, object)), () => gatewayAnswer(gateway.manifest));
 }
 
+/** With nothing to narrow them, the route's own hostnames stand, so that their records are kept. */
+function detached(answer: Answer): Parent {
+  return { answer, listenerHosts: [undefined] };
+}
+
 function parentOf(reading: Reading, ref: unknown): Parent {
   const { object, cluster } = reading;
-  // With nothing to narrow them, the route's own hostnames stand, so that their records are kept.
-  const detached = (answer: Answer): Parent => ({ answer, listenerHosts: [undefined] });
   if (![undefined, "Gateway", UNKNOWN].includes(textAt(ref, "kind"))) {
     return detached(faulty("Its parent is not a Gateway. Attach it to one, or pass `{ source, hostnames }`."));
   }
@@ -95,6 +98,9 @@ export function gatewayRouteHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
   const { stated, only } = annotatedNames(annotations, "gateway-hostname-source");
   const parents = gatewayRefs(object).map((ref) => parentOf(reading, ref));
+  if (listAt(object.manifest, "spec", "parentRefs").length === 0) {
+    parents.push(detached(faulty("It has no `parentRefs`. Attach it to a Gateway.")));
+  }
   const inSpec = textsOf(listAt(object.manifest, "spec", "hostnames"));
   const implied = only ? [] : inSpec.length > 0 ? inSpec : [undefined];
 

@@ -24,5 +24,8 @@ function specHosts(manifest: unknown): string[] {
 }
 
 export function routeHosts(reading: Reading): Host[] {
-  return hostsOf(annotatedNames(reading.annotations).stated, specHosts(reading.object.manifest), routeAnswer(reading));
+  const { object, annotations, warn } = reading;
+  const hosts = hostsOf(annotatedNames(annotations).stated, specHosts(object.manifest), routeAnswer(reading));
+  if (hosts.length === 0) warn({ reason: "No router has given it a host yet. Set `spec.host`." });
+  return hosts;
 }

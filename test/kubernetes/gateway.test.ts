@@ -1,0 +1,114 @@
+import { describe } from "vitest";
+import { UNKNOWN } from "../../provider/dns/unknown";
+import { a, alias, cname, table } from "./derive";
+import { LB1, object } from "./manifests";
+
+const API = "gateway.networking.k8s.io/v1";
+const at = (...names: string[]) => names.map((name) => a(name, "192.0.2.30"));
+const addresses = (...values: string[]) => ({ addresses: values.map((value) => ({ value })) });
+
+const gateway = (
+  listeners: object[] = [{}],
+  { name = "gw", status = addresses("192.0.2.30"), annotations = {} } = {},
+) =>
+  object(
+    API,
+    "Gateway",
+    name,
+    annotations,
+    { listeners: listeners.map((listener) => ({ name: "web", port: 443, protocol: "HTTPS", ...listener })) },
+    status,
+  );
+
+const verdict = (parentRef, status = "True") => ({ parentRef, conditions: [{ type: "Accepted", status }] });
+
+function route(hostnames?: string[], options = {}) {
+  const { kind = "HTTPRoute", name = "r", parentRefs = [{ name: "gw" }], annotations = {} } = options;
+  const { status = { parents: parentRefs.map((ref) => verdict(ref)) } } = options;
+  return object(API, kind, name, annotations, { hostnames, parentRefs }, status);
+}
+
+const WWW = ["www.example.com"];
+const APPS = { hostname: "*.apps.example.com" };
+const NO_LISTENER = /No listener of Gateway default\/gw takes it/;
+
+// prettier-ignore
+describe("hostnames", () => table([
+  ["a listener for any host", [gateway(), route(WWW)], at("www")],
+  ["the route is more specific, at any depth", [gateway([APPS]), route(["A.b.apps.example.com"])], at("a.b.apps")],
+  ["the listener is more specific", [gateway([{ hostname: "www.example.com" }, APPS]), route(["*.example.com"])], at("*.apps", "www")],
+  ["a wildcard does not cover its parent", [gateway([APPS]), route(["apps.example.com"])], [], [/^apps.example.com of HTTPRoute default\/r: It matches no listener/]],
+  ["a route for any host", [gateway([APPS]), route()], at("*.apps")],
+  ["neither names one", [gateway(), route()], []],
+  ["annotations are narrowed too", [gateway([APPS]), route([], { annotations: { hostname: "a.apps.example.com, www.example.com" } })], at("*.apps", "a.apps"), [/^www.*no listener/]],
+  ["annotation-only", [gateway(), route(WWW, { annotations: { hostname: "a.example.com", "gateway-hostname-source": "annotation-only" } })], at("a")],
+  ["a Gateway alone", [gateway([APPS])], []],
+  ["a Gateway with Gardener's star", [gateway([APPS], { annotations: { "dns.gardener.cloud/dnsnames": "*" } })], at("*.apps")],
+  ["a first preview", [gateway([APPS], { status: UNKNOWN }), route(["a.apps.example.com"], { status: UNKNOWN })], ["a.apps unknown"]],
+  ["an unknown Gateway spec", [{ ...gateway(), spec: UNKNOWN }, route(WWW, { status: UNKNOWN })], ["www unknown"]],
+  ["a Gateway whose name is unknown", [gateway(), route(WWW, { parentRefs: [{ name: UNKNOWN }] })], ["www unknown"]],
+  ["a mesh route", [route(WWW, { parentRefs: [{ group: "", kind: "Service", name: "s" }] })], []],
+  ...Object.entries({ GRPCRoute: "HTTP", TLSRoute: "TLS", TCPRoute: "TCP", UDPRoute: "UDP" }).map(([kind, protocol]) =>
+    [kind, [gateway([{ protocol, hostname: "www.example.com" }, { protocol: "SCTP", ...APPS }]), route(undefined, { kind })], at("www")]),
+]));
+
+const visitor = route(WWW, { name: "team/r", parentRefs: [{ name: "gw", namespace: "default" }] });
+const allowing = (namespaces) => gateway([{ allowedRoutes: { namespaces } }]);
+const selecting = (selector) => allowing({ from: "Selector", selector });
+const team = { apiVersion: "v1", kind: "Namespace", metadata: { name: "team", labels: { tier: "web" } } };
+const expression = (operator, values?) => selecting({ matchExpressions: [{ key: "tier", operator, values }] });
+
+// prettier-ignore
+describe("listeners", () => table([
+  ["by name", [gateway([APPS, { name: "b", hostname: "b.example.com" }]), route([], { parentRefs: [{ name: "gw", sectionName: "b" }] })], at("b")],
+  ["by port", [gateway([APPS, { port: 80, hostname: "b.example.com" }]), route([], { parentRefs: [{ name: "gw", port: 80 }] })], at("b")],
+  ["a mistyped name", [gateway(), route(WWW, { parentRefs: [{ name: "gw", sectionName: "wbe" }] })], ["www held"], [NO_LISTENER]],
+  ["other kinds only", [gateway([{ allowedRoutes: { kinds: [{ kind: "GRPCRoute" }] } }]), route(WWW)], ["www held"], [NO_LISTENER]],
+  ["its own namespace by default", [gateway(), visitor], ["www held"], [NO_LISTENER]],
+  ["all namespaces", [allowing({ from: "All" }), visitor], at("www")],
+  ["a selector that matches", [selecting({ matchLabels: { tier: "web" } }), visitor, team], at("www")],
+  ["a selector that does not", [selecting({ matchLabels: { tier: "db" } }), visitor, team], ["www held"], [NO_LISTENER]],
+  ["In", [expression("In", ["web"]), visitor, team], at("www")],
+  ["NotIn", [expression("NotIn", ["web"]), visitor, team], ["www held"], [NO_LISTENER]],
+  ["DoesNotExist", [expression("DoesNotExist"), visitor, team], ["www held"], [NO_LISTENER]],
+  ["a selector, without the Namespace", [selecting({ matchLabels: { tier: "db" } }), visitor], at("www")],
+]));
+
+const other = gateway([{}], { name: "other", status: addresses("192.0.2.31") });
+const BOTH = [{ name: "gw" }, { name: "other" }];
+
+// prettier-ignore
+describe("targets", () => table([
+  ["a load balancer", [gateway([{}], { status: addresses(LB1) }), route(WWW)], [alias("www", LB1)]],
+  ["the Gateway's target, the route's TTL", [gateway([{}], { annotations: { target: "192.0.2.8" } }), route(WWW, { annotations: { ttl: "60" } })], [a("www", "192.0.2.8", 60)]],
+  ["a target on the route", [gateway(), route(WWW, { annotations: { target: "192.0.2.8" } })], at("www"), [/target is not supported here/]],
+  ["two parents", [gateway(), other, route(WWW, { parentRefs: BOTH })], [a("www", "192.0.2.30, 192.0.2.31")]],
+  ["only the parent that accepts", [gateway(), other, route(WWW, { parentRefs: BOTH, status: { parents: [verdict(BOTH[0]), verdict(BOTH[1], "False")] } })], at("www")],
+  ["refused", [gateway(), route(WWW, { status: { parents: [verdict(BOTH[0], "False")] } })], ["www held"], [/has not accepted it/]],
+  ["accepted by a former parent", [gateway(), other, route(WWW, { status: { parents: [verdict(BOTH[1])] } })], ["www pending"], [/no address yet/]],
+  ["no status", [gateway(), route(WWW, { status: null })], ["www pending"], [/status: undefined/]],
+  ["a Gateway with no address", [gateway([{}], { status: {} }), route(WWW)], ["www pending"], [/no address yet/]],
+  ["no Gateway", [route(WWW)], ["www held"], [/Gateway was not found.*Gateway default\/gw/]],
+  ["Istio's Gateway", [{ ...gateway(), apiVersion: "networking.istio.io/v1" }, route(WWW)], ["www held"], [/not found/]],
+  ["no parentRefs", [route(WWW, { parentRefs: [] })], ["www held"], [/no `parentRefs`/]],
+  ["a ListenerSet", [route(WWW, { parentRefs: [{ kind: "ListenerSet", name: "s" }] })], ["www held"], [/not a Gateway/]],
+]));
+
+const router = (status = "True", host?: string) => ({
+  host,
+  routerCanonicalHostname: "router.example.net",
+  conditions: [{ type: "Admitted", status }],
+});
+const openShift = (spec, ...ingress) => object("route.openshift.io/v1", "Route", "r", {}, spec, { ingress });
+const routed = (name: string) => cname(name, "router.example.net");
+
+// prettier-ignore
+describe("OpenShift Route", () => table([
+  ["admitted", [openShift({ host: "www.example.com" }, { ...router("False"), routerCanonicalHostname: "a.example.net" }, router())], [routed("www")]],
+  ["a wildcard", [openShift({ host: "www.apps.example.com", wildcardPolicy: "Subdomain" }, router())], [routed("*.apps"), routed("www.apps")]],
+  ["a subdomain", [openShift({ subdomain: "www" }, router("True", "www.example.com"))], [routed("www")]],
+  ["a subdomain with no router", [openShift({ subdomain: "www" })], [], [/Set `spec.host`/]],
+  ["refused", [openShift({ host: "www.example.com" }, router("False"))], ["www held"], [/No router has admitted it/]],
+  ["not yet seen", [openShift({ host: "www.example.com" })], ["www pending"], [/no address yet/]],
+  ["a first preview", [{ ...openShift({ host: "www.example.com" }), status: UNKNOWN }], ["www unknown"]],
+]));
