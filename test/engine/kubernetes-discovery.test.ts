@@ -1,0 +1,203 @@
+import { writeFileSync } from "node:fs";
+import { createServer, type AddressInfo } from "node:net";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { stringify } from "yaml";
+import { discover } from "../../provider/kubernetes/discovery/discover";
+import { endpoints, ingress, lb, LB1, object, service } from "../kubernetes/manifests";
+import { cleanUpLater, createStack, emulate, failed, scenario, scratchFolder, succeeded, zoneLines } from "../support";
+import {
+  ADMIN_TOKEN,
+  apiServerPrograms,
+  freePort,
+  GUEST_TOKEN,
+  kubeconfigFor,
+  startApiServer,
+} from "./kubernetes-api-server";
+import { aliasLines, code, example } from "./kubernetes-programs";
+
+const bin = await apiServerPrograms();
+
+const GATEWAY_API = "gateway.networking.k8s.io";
+const namespace = (name: string, labels = {}) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name, labels } });
+const labelled = (manifest) => ({ ...manifest, metadata: { ...manifest.metadata, labels: { dns: "yes" } } });
+const named = (path: string, status, type = "LoadBalancer") =>
+  service(path, { hostname: `${path.split("/")[1]}.example.com` }, status, { type, ports: [{ port: 80 }] });
+
+const parentRef = { name: "gw", namespace: "infra" };
+const accepted = { parents: [{ parentRef, conditions: [{ type: "Accepted", status: "True" }] }] };
+const allowedRoutes = { namespaces: { from: "Selector", selector: { matchLabels: { tier: "web" } } } };
+const listeners = ["HTTPS", "TLS"].map((protocol) => ({
+  protocol,
+  hostname: `${protocol}.example.com`,
+  allowedRoutes,
+}));
+const api = labelled(named("shop/api", lb("192.0.2.10")));
+const apps = ingress("shop/apps", ["*.apps.example.com"], lb(LB1));
+const OBJECTS = [
+  namespace("shop", { tier: "web" }),
+  namespace("infra"),
+  api,
+  apps,
+  named("shop/port", null, "NodePort"),
+  named("infra/pending", null),
+  {
+    apiVersion: "v1",
+    kind: "Node",
+    metadata: { name: "n" },
+    status: { addresses: [{ type: "ExternalIP", address: "192.0.2.50" }] },
+  },
+  object(`${GATEWAY_API}/v1`, "Gateway", "infra/gw", {}, { listeners }, { addresses: [{ value: "192.0.2.30" }] }),
+  labelled(object(`${GATEWAY_API}/v1`, "HTTPRoute", "shop/web", {}, { parentRefs: [parentRef] }, accepted)),
+  object(`${GATEWAY_API}/v1alpha2`, "TLSRoute", "shop/tls", {}, { parentRefs: [parentRef] }, accepted),
+  endpoints("shop/text", { dnsName: "example.com", recordType: "TXT", targets: ["hello"] }),
+];
+
+describe.skipIf(bin === undefined)("with a real API server", () => {
+  let cluster: Awaited<ReturnType<typeof startApiServer>>;
+  beforeAll(async () => {
+    cluster = await startApiServer(bin!);
+    const crds = { Gateway: "v1", HTTPRoute: "v1", TLSRoute: "v1alpha2", DNSEndpoint: "v1alpha1" };
+    await Promise.all(Object.entries(crds).map(([kind, version]) => cluster.install(kind, version)));
+    await cluster.create(...OBJECTS);
+  });
+
+  async function found(query) {
+    const { objects, referred, absent } = await discover({ kubeconfig: cluster.kubeconfig(), ...query });
+    const labels = (list) => list.filter(({ kind }) => kind !== "Namespace").map(({ label }) => label);
+    return { objects: labels(objects), referred: labels(referred), absent };
+  }
+
+  test("lists are read page by page, and a missing CRD is no error", async () => {
+    expect(await found({ pageSize: 1, namespaces: ["shop", "infra", "shop"], kinds: ["Service", "DNSEntry"] })).toEqual(
+      {
+        objects: ["Service shop/api", "Service shop/port", "Service infra/pending"],
+        referred: ["Node default/n"],
+        absent: ["DNSEntry"],
+      },
+    );
+  });
+
+  test("a route's Gateway is read although the query leaves it out", async () => {
+    expect(await found({ namespaces: ["shop"], labelSelector: "dns in (yes)" })).toEqual({
+      objects: ["Service shop/api", "HTTPRoute shop/web"],
+      referred: ["Gateway infra/gw"],
+      absent: [],
+    });
+  });
+
+  test("a kubeconfig may be a path, YAML, JSON, or found as kubectl finds it", async () => {
+    const file = join(scratchFolder(), "config");
+    writeFileSync(file, stringify(cluster.kubeconfig()));
+    vi.stubEnv("KUBECONFIG", file);
+    for (const kubeconfig of [file, stringify(cluster.kubeconfig()), code(cluster.kubeconfig()), undefined]) {
+      expect((await found({ kubeconfig, context: "test", kinds: ["Ingress"] })).objects).toEqual(["Ingress shop/apps"]);
+    }
+    vi.unstubAllEnvs();
+  });
+
+  test("a refusal names its cause", async () => {
+    await expect(found({ kubeconfig: cluster.kubeconfig("expired") })).rejects.toThrow(/401.*Renew/);
+    await expect(found({ labelSelector: "a b c" })).rejects.toThrow(/400.*unable to parse/);
+  });
+
+  test("the discovery example follows the cluster, and a failed listing deletes nothing", () => {
+    const steady = [
+      'example.com TXT "hello"',
+      "https.example.com A 192.0.2.30",
+      "port.example.com A 192.0.2.50",
+      "tls.example.com A 192.0.2.30",
+    ];
+    const discovering = (options) =>
+      `new KubernetesDns("cluster", { zones: ["example.com"], discover: ${code(options)} });`;
+    return scenario({
+      steps: [
+        {
+          program: example("discovery"),
+          config: { "test:domain": "example.com", "test:kubeconfig": stringify(cluster.kubeconfig()) },
+          output: /Service infra\/pending: It has no address yet.*Run `pulumi up` again/,
+          zone: [...steady, "api.example.com A 192.0.2.10", ...aliasLines("*.apps.example.com", LB1)],
+          settles: false,
+          after: async ({ stack }) =>
+            expect(code(await stack.run(["stack", "export", "--show-secrets"]))).not.toContain(ADMIN_TOKEN),
+        },
+        {
+          program: discovering({ kubeconfig: cluster.kubeconfig(GUEST_TOKEN) }),
+          fails: /403.*forbidden.*Grant `list`/,
+        },
+        {
+          program: discovering({ kubeconfig: cluster.kubeconfig(), namespaces: ["shpo"] }),
+          fails: "discover.allowEmpty",
+        },
+        {
+          program: discovering({}),
+          config: { "kubernetes:kubeconfig": stringify(cluster.kubeconfig()) },
+          before: () => Promise.all([cluster.setStatus(api, lb("192.0.2.11")), cluster.remove(apps)]),
+          zone: [...steady, "api.example.com A 192.0.2.11"],
+        },
+      ],
+    });
+  });
+
+  test("an Ingress that a new Helm release makes is found after it, and published once it has an address", async () => {
+    const emulator = await emulate();
+    const stack = createStack(emulator);
+    const program = `
+      const { Release } = require("@pulumi/kubernetes/helm/v3/release");
+      const gate = new DnsRecord("gate", { name: "gate.example.com", targets: ["192.0.2.1"] });
+      const release = new Release("metrics", { chart: "metrics" }, { dependsOn: gate });
+      const discover = { kubeconfig: ${code(cluster.kubeconfig())}, namespaces: ["default"] };
+      new KubernetesDns("metrics", { zones: ["example.com"], discover }, { dependsOn: release });
+      const kubeconfig = release.id.apply(() => discover.kubeconfig);
+      new KubernetesDns("new-cluster", { zones: ["example.com"], discover: { kubeconfig, labelSelector: "none", allowEmpty: true } });`;
+    const preview = succeeded(await stack.preview({ program }));
+    expect(preview.output.match(/Discovery has to wait for `pulumi up`/g)).toHaveLength(2);
+
+    // The stand-in provider makes nothing, so the Ingress appears with the record that the release waits for.
+    const metrics = ingress("metrics", ["metrics.example.com"], null);
+    const stop = emulator.onCommit(() => (stop(), void cluster.create(metrics)));
+    emulator.configure({ latencyMs: 300 });
+    expect(succeeded(await stack.up()).output).toContain("Ingress default/metrics: It has no address yet");
+
+    await cluster.setStatus(metrics, lb("192.0.2.40"));
+    succeeded(await stack.up());
+    expect(zoneLines(emulator, "example.com")).toContain("metrics.example.com A 192.0.2.40");
+  });
+});
+
+describe("with no cluster", () => {
+  test("a closed port and a server that never answers both end in an error", async () => {
+    const at = (port: number) => kubeconfigFor(`https://127.0.0.1:${port}`, "token");
+    await expect(discover({ kubeconfig: at(await freePort()) })).rejects.toThrow(/could not be reached.*ECONNREFUSED/);
+
+    const silent = createServer((socket) => socket.on("error", () => {}));
+    await new Promise<void>((resolve) => silent.listen(0, "127.0.0.1", resolve));
+    cleanUpLater(() => silent.close());
+    const kubeconfig = at((silent.address() as AddressInfo).port);
+    await expect(discover({ kubeconfig, timeoutSeconds: 0.2 })).rejects.toThrow("no answer within 0.2 s");
+  });
+
+  test("a bad kubeconfig is an error that does not repeat it", async () => {
+    const message = (connection) => discover(connection).catch((error) => error.message);
+    expect(await message({ kubeconfig: "users:\n  - token: hush\n bad: [" })).toMatch(
+      /^(?!.*hush).*kubeconfig is malformed/s,
+    );
+    expect(await message({ kubeconfig: join(scratchFolder(), "hush") })).toMatch(
+      /^(?!.*hush).*cannot be read \(ENOENT\)/s,
+    );
+    const kubeconfig = kubeconfigFor(`https://127.0.0.1:${await freePort()}`, "token");
+    expect(await message({ kubeconfig, context: "prod" })).toContain('has no context "prod"');
+  });
+
+  test("without the Kubernetes client, the error says what to install", async () => {
+    const hide = `export function resolve(name, context, next) {
+      return next(name === "@kubernetes/client-node" ? "@kubernetes/not-installed" : name, context);
+    }`;
+    const program = `
+      require("node:module").register("data:text/javascript," + encodeURIComponent(${code(hide)}));
+      new KubernetesDns("cluster", { zones: [{ id: "Z1", name: "example.com" }], discover: { kubeconfig: {} } });`;
+    expect(failed(await createStack(await emulate()).preview({ program })).output).toContain(
+      "npm install @kubernetes/client-node",
+    );
+  });
+});
