@@ -45,7 +45,9 @@ function expectedKind(kind: string, apiVersion: string | undefined, position: Po
 
 /** A CustomResource's outputs are all unknown while its cluster is, but it keeps its arguments. */
 async function revealResource(resource: pulumi.Resource): ReturnType<typeof reveal> {
-  const { metadata, spec, status, getInputs } = resource as unknown as Record<string, unknown>;
+  const { id, metadata, spec, status: reported, getInputs } = resource as unknown as Record<string, unknown>;
+  // A server-side dry run reports an empty status, which says nothing of the one that `up` will wait for.
+  const status = reported !== undefined && (await peek(id)).value === UNKNOWN ? UNKNOWN : reported;
   const outputs = await reveal({ metadata, spec, status });
   if (at(outputs.value, "spec") !== UNKNOWN || typeof getInputs !== "function") return outputs;
   const inputs: unknown = getInputs.call(resource);

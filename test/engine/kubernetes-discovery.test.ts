@@ -156,7 +156,6 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
     // The stand-in provider makes nothing, so the Ingress appears with the record that the release waits for.
     const metrics = ingress("metrics", ["metrics.example.com"], null);
     const stop = emulator.onCommit(() => (stop(), void cluster.create(metrics)));
-    emulator.configure({ latencyMs: 300 });
     expect(succeeded(await stack.up()).output).toContain("Ingress default/metrics: It has no address yet");
 
     await cluster.setStatus(metrics, lb("192.0.2.40"));

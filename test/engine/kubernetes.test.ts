@@ -71,7 +71,7 @@ test("records follow real Services and Ingresses through every change of status"
             service("copy", { hostname: "api.example.com" }, lb("192.0.2.11")),
             named("app", lb("edge.example.net")),
             named("dual", lb("192.0.2.10", "2001:db8::10")),
-            named("late", lb()),
+            named("late", lb(), { "pulumi.com/skipAwait": "true" }),
             apps({ loadBalancer: {} }),
             blue("1O", "1m3O", lb("192.0.2.99")),
           ],

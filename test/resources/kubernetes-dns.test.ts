@@ -152,6 +152,16 @@ describe("in a preview", () => {
     expect(warnings).toEqual([]);
   });
 
+  test("the empty status of a Service that is yet to be created does not count as pending", async () => {
+    const { records } = await mockRun({
+      preview: true,
+      creating: true,
+      outputs: () => ({ status: { loadBalancer: {} } }),
+    });
+    const dns = new KubernetesDns("edge", { zones, services: [new Service("a", named("a"))], strict: true });
+    expect(await records(dns)).toHaveProperty(["edge/a.example.com/public"]);
+  });
+
   test("a CustomResource whose outputs are unknown is read from its arguments", async () => {
     const { records } = await mockRun({ preview: true, outputs: () => ({ metadata: UNKNOWN, spec: UNKNOWN }) });
     const crd = new CustomResource("e", endpoints("e", { dnsName: "a.example.com", targets: ["192.0.2.1"] }));
@@ -174,7 +184,7 @@ test("each secret stays secret, and makes nothing else so", async () => {
     ],
   });
   const inputs = await records(dns);
-  const isSecret = (value) => pulumi.runtime.isRpcSecret(value);
+  const isSecret = (value) => Boolean(pulumi.runtime.isRpcSecret(value));
   expect(
     Object.entries(inputs).map(([name, { name: hostname, targets }]) => [name, isSecret(hostname), isSecret(targets)]),
   ).toEqual([

@@ -1,20 +1,21 @@
 import * as pulumi from "@pulumi/pulumi";
-import { vi } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { peek } from "../../provider/resources/sdk-internals";
 
 type Outputs = (args: pulumi.runtime.MockResourceArgs) => object | undefined;
 
 /** Starts a run under Pulumi's mocks. Each resource echoes its inputs, with whatever `outputs` adds. */
-export async function mockRun({ preview = false, outputs = (() => undefined) as Outputs } = {}) {
+export async function mockRun({ preview = false, creating = false, outputs = (() => undefined) as Outputs } = {}) {
   const resources = new Map<string, pulumi.runtime.MockResourceArgs>();
   const warnings: string[] = [];
-  const warn = vi.spyOn(pulumi.log, "warn").mockImplementation(async (message) => void warnings.push(message));
-  warn.mockClear();
+  vi.spyOn(pulumi.log, "warn").mockImplementation(async (message) => void warnings.push(message));
+  // What a run still has to register must not reach the next one.
+  onTestFinished(() => pulumi.runtime.waitForRPCs());
   const newResource = (args: pulumi.runtime.MockResourceArgs) => {
     resources.set(args.name, args);
-    return { id: `${args.name}-id`, state: { ...args.inputs, ...outputs(args) } };
+    return { id: creating ? undefined : `${args.name}-id`, state: { ...args.inputs, ...outputs(args) } };
   };
-  await pulumi.runtime.setMocks({ newResource, call: () => ({}) }, "project", "stack", preview, "organization");
+  await pulumi.runtime.setMocks({ newResource, call: () => ({}) }, "project", "stack", preview);
 
   /** The inputs of a component's records by name, once all are registered. */
   async function records(dns: { records: pulumi.Output<pulumi.Resource[]> }) {
