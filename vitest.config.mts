@@ -23,7 +23,14 @@ export default defineConfig({
         },
       },
       { test: { name: "engine", include: ["test/engine/**/*.test.ts"], ...slow } },
-      { test: { name: "install", include: ["test/install/**/*.test.ts"], ...slow } },
+      {
+        test: {
+          name: "install",
+          include: ["test/install/**/*.test.ts"],
+          ...slow,
+          globalSetup: [...slow.globalSetup, "test/install/support/global-setup.ts"],
+        },
+      },
     ],
   },
 });
