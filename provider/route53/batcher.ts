@@ -20,10 +20,12 @@ interface Entry {
   readonly settle: (submission: Submission) => void;
 }
 
-const QUIET_MS = 20;
-/** The writers of the last batch are likely to be back with their next records, and are worth a longer wait. */
-const RETURN_MS = 80;
-const LONGEST_WAIT_MS = 200;
+/** A batch goes when no plan has arrived for this long, since more are likely to be on their way from the engine. */
+const QUIET_MS = 80;
+/** With as many plans as were ever in hand, the engine has probably no free slot, and waiting gains nothing. */
+const FULL_QUIET_MS = 10;
+/** While plans keep arriving the engine is busy anyway, so this holds up only what depends on one of them. */
+const LONGEST_WAIT_MS = 1000;
 
 function isMentioned({ names }: Entry, detail: string): boolean {
   return [...names].some((name) => detail.includes(`'${wireName(name)}`) || detail.includes(` ${wireName(name)}`));
@@ -33,6 +35,7 @@ export class Batcher {
   private queue: Entry[] = [];
   private running = false;
   private lastArrival = 0;
+  private mostInHand = 0;
 
   constructor(
     private readonly api: RecordApi,
@@ -53,24 +56,24 @@ export class Batcher {
   /** Route 53 takes one request for a zone at a time. */
   private async run(): Promise<void> {
     this.running = true;
-    let expected = 0;
-    do {
-      await this.gather(expected);
+    while (this.queue.length > 0) {
+      await this.gather();
       const batch = this.take();
-      if (batch.length > 0) await this.send(batch);
-      expected = batch.length === 0 ? 0 : batch.length + this.queue.length;
-    } while (expected > 0);
+      await this.send(batch);
+      this.mostInHand = Math.max(this.mostInHand, batch.length + this.queue.length);
+    }
     this.running = false;
   }
 
-  private async gather(expected: number): Promise<void> {
+  /** It counts from the end of the last batch too, so that its writers can be back with their next records. */
+  private async gather(): Promise<void> {
     const start = this.clock.now();
     for (;;) {
-      const quietAt =
-        this.queue.length < expected ? Math.max(start, this.lastArrival) + RETURN_MS : this.lastArrival + QUIET_MS;
-      const left = Math.min(quietAt, start + LONGEST_WAIT_MS) - this.clock.now();
+      const quiet = this.queue.length === this.mostInHand ? FULL_QUIET_MS : QUIET_MS;
+      const end = Math.min(Math.max(start, this.lastArrival) + quiet, start + LONGEST_WAIT_MS);
+      const left = end - this.clock.now();
       if (left < 1) return;
-      await this.clock.sleep(Math.min(left, QUIET_MS));
+      await this.clock.sleep(Math.min(left, FULL_QUIET_MS));
     }
   }
 
