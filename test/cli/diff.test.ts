@@ -108,6 +108,18 @@ describe("the net effect", () => {
     expect({ code, stderr, lines: marked(stdout) }).toEqual({ code: 0, stderr: "", lines });
   });
 
+  // prettier-ignore
+  test.each([
+    [{ targets: [ELB] }, `A alias ${ELB} (evaluating health)`, "stays as it is", [`+ www.example.com AAAA alias ${ELB} (evaluating health)`]],
+    [at(1), "A 192.0.2.1 (TTL 300)", "is overwritten", []],
+    [at(1), "A 192.0.2.9 (TTL 300)", "is overwritten", ["~ www.example.com A (what is there now) -> 192.0.2.1 (TTL 300)"]],
+  ])("adopting with %j what holds %s and %s", async (args, holds, effect, lines) => {
+    const change = create({ ...args, adopt: true });
+    const message = `warning: \`pulumi up\` will adopt www.example.com, which holds ${holds}. It ${effect}, and this resource holds it from then on.`;
+    const { stdout } = await kubeRoute53(["diff"], preview([change], [{ urn: change.urn, severity: "warning", message }]));
+    expect(marked(stdout)).toEqual(lines);
+  });
+
   test("a record's text cannot pass for one of our warnings", async () => {
     const change = create({ ...txt("new"), adopt: true });
     const lure = "x is blocked, and every `pulumi up` tries it again. It stays as it is, and this is it.";

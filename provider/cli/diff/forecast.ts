@@ -7,7 +7,7 @@ import { isVeiled, unlistedSet } from "./veiled";
 const BLOCKED = /^\S+ is blocked, and every `pulumi up` tries it again\./;
 const UNMANAGED = /^\S+ already exists in (private )?zone \S+ \(\S+\) as declared, and nobody has marked it/;
 const ADOPTED =
-  /^`pulumi up` will adopt \S+?(, which holds .*)?\. It (stays as it is|is overwritten), and this [\w ]+\.$/s;
+  /^`pulumi up` will adopt \S+?(?:, which holds (.*))?\. It (stays as it is|is overwritten), and this [\w ]+\.$/s;
 
 export function isBlocked(warnings: readonly string[]): boolean {
   return warnings.some((warning) => BLOCKED.test(warning));
@@ -18,7 +18,16 @@ export function foundThere(want: Want, warnings: readonly string[]): readonly Re
   if (warnings.some((warning) => UNMANAGED.test(warning))) return want.sets;
   const [, holds, effect] = warnings.map((warning) => ADOPTED.exec(warning)).find(Boolean) ?? [];
   if (effect === undefined) return [];
-  if (effect === "is overwritten") return want.sets.map(({ type }) => ({ ...unlistedSet(want), type }));
-  // Nothing is overwritten, but a set may be added, such as the AAAA beside an alias.
-  return want.sets.filter((set) => isVeiled(set) || !holds || want.shared || holds.includes(describeSets([set])));
+  // Only addresses come several sets to a want, and their descriptions hold no free text.
+  const described = want.family === "A" ? holds?.split("; ") : undefined;
+  if (effect === "stays as it is") {
+    // A set may still be added, such as the AAAA beside an alias.
+    return want.sets.filter(
+      (set) => isVeiled(set) || !described || described.some((text) => text.startsWith(`${set.type} `)),
+    );
+  }
+  // What is overwritten may be only the marker that external-dns keeps at the same name.
+  return want.sets.map((set) =>
+    described?.includes(describeSets([set])) ? set : { ...unlistedSet(want), type: set.type },
+  );
 }

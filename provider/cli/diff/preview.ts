@@ -95,6 +95,7 @@ export function stepsOf(preview: Preview): Step[] {
   const warnings = new Map<string | undefined, string[]>();
   for (const { urn, message } of warningsOf(preview)) warnings.set(urn, [...(warnings.get(urn) ?? []), message]);
   const steps = new Map<string, Step>();
+  const refreshed = new Map<string, string>();
   for (const { op: shown, urn, oldState: old, newState: next, replaceReasons } of preview.steps?.filter(isRecord) ??
     []) {
     const op = OPS.get(shown);
@@ -105,10 +106,12 @@ export function stepsOf(preview: Preview): Step[] {
     if ((op !== "create" && !old?.inputs.name) || (op !== "delete" && op !== "same" && !next?.inputs.name)) {
       throw new UserError(`The preview does not show the inputs of ${urn}. Save \`pulumi preview --json\` unfiltered.`);
     }
-    // The id outlasts a change of URN. A create after a refresh says that the refresh found the resource gone.
+    // The id outlasts a change of URN.
     const key = old?.id ?? urn;
-    if (op === "create")
-      for (const [id, step] of steps) if (step.op === "same" && step.old?.urn === urn) steps.delete(id);
+    if (shown === "refresh") refreshed.set(urn, key);
+    // A create after a refresh says that the refresh found the resource gone.
+    const earlier = refreshed.get(urn) ?? "";
+    if (op === "create" && steps.get(earlier)?.op === "same") steps.delete(earlier);
     if (op === "delete" && steps.get(key)?.op === "replace") continue;
     steps.delete(key);
     steps.set(key, {
