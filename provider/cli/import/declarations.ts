@@ -3,11 +3,13 @@ import type { Adopt, Declaration, ExternalDnsNaming } from "../../dns/declaratio
 import { quoted, UserError } from "../../dns/errors";
 import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
 import { sameSet, setKey, type Change, type ListedSet, type RecordSet } from "../../dns/record-set";
+import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
 import { valueSet, wireValue } from "../../dns/values";
 import { wantOf } from "../../ownership/claim";
 import type { NameView } from "../../ownership/holdings";
 import { markerName } from "../../ownership/marker";
+import { toolMarkerNames } from "../../ownership/other-tools";
 import { planPut } from "../../ownership/plan-put";
 import { isShared, isUnion } from "../../ownership/published";
 import { assertSwappable } from "../../ownership/size";
@@ -104,8 +106,11 @@ function afterAdopting(view: NameView, args: Declaration, token: string): NameVi
 
 export function importAt(view: NameView, adoption: Adoption): Imported[] {
   const { name } = view;
+  // The planner goes through all of `elsewhere`, which in a listing is the whole zone.
+  const consulted = view.sets.flatMap(({ type }) => toolMarkerNames(view, familyOf(type), adoption.naming));
+  const elsewhere = new Map(consulted.map((other) => [other, view.elsewhere?.get(other) ?? []]));
   // Each record meets the name as the ones before it have left it.
-  let current = view;
+  let current: NameView = { ...view, elsewhere };
   return view.sets.map((set, index) => {
     try {
       const args = argumentsFor(view, set, adoption);
