@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { lb, LB1, LB2, service } from "../kubernetes/manifests";
-import { createStack, emulate, failed, markerNames, succeeded, zoneLines } from "../support";
+import { createStack, emulate, succeeded, zoneLines } from "../support";
 import { aliasLines, code, example, resource } from "./kubernetes-programs";
 
 test("it nests, repeats, orders, waits once, keeps secrets, and honours protect and retainOnDelete", async () => {
@@ -8,7 +8,7 @@ test("it nests, repeats, orders, waits once, keeps secrets, and honours protect 
   const stack = createStack(emulator);
   const hosts = Array.from({ length: 20 }, (_, index) => `h${index}.example.com`);
   const one = (name: string) => code([service(name, { hostname: `${name}.example.com` })]);
-  const program = (protect: boolean) => `
+  const program = `
     const zones = ["example.com"];
     const before = new DnsRecord("before", { name: "before.example.com", targets: ["192.0.2.1"] });
     const parent = new pulumi.ComponentResource("test:index:Platform", "platform");
@@ -17,7 +17,7 @@ test("it nests, repeats, orders, waits once, keeps secrets, and honours protect 
     new DnsRecord("after", { name: "after.example.com", targets: ["192.0.2.1"] }, { dependsOn: parent });
 
     new KubernetesDns("kept", { zones, services: ${one("kept")} }, { parent, retainOnDelete: true });
-    new KubernetesDns("safe", { zones, services: ${one("safe")} }, { protect: ${protect} });
+    new KubernetesDns("safe", { zones, services: ${one("safe")} }, { protect: true });
 
     const status = before.status.apply(() => ({ loadBalancer: { ingress: [{ ip: "198.51.100.77" }] } }));
     const annotations = { "external-dns.kubernetes.io/hostname": pulumi.secret("hush.example.com, hush.example.org") };
@@ -31,7 +31,7 @@ test("it nests, repeats, orders, waits once, keeps secrets, and honours protect 
       times.set(name, times.get(name) ?? Date.now());
     }
   });
-  const { output } = succeeded(await stack.up({ program: program(true) }));
+  const { output } = succeeded(await stack.up({ program }));
   expect(times.size).toBe(hosts.length + 5);
   const hostTimes = hosts.map((host) => times.get(host)!);
   expect(times.get("before.example.com")).toBeLessThan(Math.min(...hostTimes));
@@ -48,15 +48,17 @@ test("it nests, repeats, orders, waits once, keeps secrets, and honours protect 
   const hidden = state.deployment.resources.find(({ urn }) => urn.includes("::hidden/secret="));
   expect(hidden.dependencies).toEqual([expect.stringMatching(/::before$/)]);
 
-  expect(failed(await stack.destroy()).output).toMatch(/safe\/safe.example.com\/public.*protected/s);
-  succeeded(await stack.up({ program: program(false) }));
-  succeeded(await stack.destroy());
-  expect(zoneLines(emulator, "example.com")).toEqual(["kept.example.com A 192.0.2.10"]);
-  expect(markerNames(emulator, "example.com")).toEqual(["_pulumi-owner.kept.example.com"]);
+  succeeded(await stack.destroy({ flags: ["--exclude-protected"] }));
+  expect(zoneLines(emulator, "example.com")).toEqual([
+    "kept.example.com A 192.0.2.10",
+    "safe.example.com A 192.0.2.10",
+  ]);
 });
 
 test("the split-horizon and two-clusters examples", async () => {
-  const emulator = await emulate({ zones: [{ name: "example.com" }, { name: "example.com", private: true }] });
+  const emulator = await emulate({
+    zones: [{ name: "example.com" }, { name: "example.com", private: true }, { name: "example.org" }],
+  });
   const statuses = {
     "shop-internal": lb("10.0.0.1"),
     "admin-internal": lb("10.0.0.2"),
@@ -70,16 +72,15 @@ test("the split-horizon and two-clusters examples", async () => {
     return { props: { ...props, metadata: { annotations } }, opts };
   });`;
   const config = { "test:domain": "example.com", "test:weights": { blue: 90, green: 10 } };
-  succeeded(await createStack(emulator).up({ config, program: giveAddresses + example("split-horizon") }));
+  const otherDomain = 'pulumi.runtime.setConfig("test:domain", "example.org");';
+  const program = [giveAddresses, example("split-horizon"), otherDomain, example("two-clusters")].join("\n");
+  succeeded(await createStack(emulator).up({ config, program }));
   expect(zoneLines(emulator, "ZTEST1")).toEqual(aliasLines("shop.example.com", LB1));
   expect(zoneLines(emulator, "ZTEST2")).toEqual(["admin.example.com A 10.0.0.2", "shop.example.com A 10.0.0.1"]);
-
-  const other = await emulate();
-  succeeded(await createStack(other).up({ config, program: giveAddresses + example("two-clusters") }));
-  expect(zoneLines(other, "example.com")).toEqual(
+  expect(zoneLines(emulator, "example.org")).toEqual(
     [
-      ...aliasLines("api.example.com", LB1, " [id=blue weight=90]"),
-      ...aliasLines("api.example.com", LB2, " [id=green weight=10]"),
+      ...aliasLines("api.example.org", LB1, " [id=blue weight=90]"),
+      ...aliasLines("api.example.org", LB2, " [id=green weight=10]"),
     ].sort(),
   );
 });

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { discover } from "../../provider/kubernetes/discovery/discover";
 import { endpoints, ingress, lb, LB1, object, service } from "../kubernetes/manifests";
-import { cleanUpLater, createStack, emulate, failed, scenario, scratchFolder, succeeded, zoneLines } from "../support";
+import { cleanUpLater, createStack, emulate, failed, scenario, scratchFolder, succeeded } from "../support";
 import {
   ADMIN_TOKEN,
   apiServerPrograms,
@@ -34,13 +34,14 @@ const listeners = ["HTTPS", "TLS"].map((protocol) => ({
 }));
 const api = labelled(named("shop/api", lb("192.0.2.10")));
 const apps = ingress("shop/apps", ["*.apps.example.com"], lb(LB1));
+const pending = named("infra/pending", null);
 const OBJECTS = [
   namespace("shop", { tier: "web" }),
   namespace("infra"),
   api,
   apps,
   named("shop/port", null, "NodePort"),
-  named("infra/pending", null),
+  pending,
   {
     apiVersion: "v1",
     kind: "Node",
@@ -132,14 +133,19 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
         {
           program: discovering({}),
           config: { "kubernetes:kubeconfig": stringify(cluster.kubeconfig()) },
-          before: () => Promise.all([cluster.setStatus(api, lb("192.0.2.11")), cluster.remove(apps)]),
-          zone: [...steady, "api.example.com A 192.0.2.11"],
+          before: () =>
+            Promise.all([
+              cluster.setStatus(api, lb("192.0.2.11")),
+              cluster.setStatus(pending, lb("192.0.2.40")),
+              cluster.remove(apps),
+            ]),
+          zone: [...steady, "api.example.com A 192.0.2.11", "pending.example.com A 192.0.2.40"],
         },
       ],
     });
   });
 
-  test("an Ingress that a new Helm release makes is found after it, and published once it has an address", async () => {
+  test("an Ingress that a new Helm release makes is found after it, and is pending until it has an address", async () => {
     const emulator = await emulate();
     const stack = createStack(emulator);
     const program = `
@@ -157,10 +163,6 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
     const metrics = ingress("metrics", ["metrics.example.com"], null);
     const stop = emulator.onCommit(() => (stop(), void cluster.create(metrics)));
     expect(succeeded(await stack.up()).output).toContain("Ingress default/metrics: It has no address yet");
-
-    await cluster.setStatus(metrics, lb("192.0.2.40"));
-    succeeded(await stack.up());
-    expect(zoneLines(emulator, "example.com")).toContain("metrics.example.com A 192.0.2.40");
   });
 });
 

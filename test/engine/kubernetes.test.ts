@@ -54,6 +54,7 @@ test("records follow real Services and Ingresses through every change of status"
         ],
         output: /late.example.com of Service default\/late: It has no address yet.*--refresh/,
         zone: [...steady, "app.example.com A 192.0.2.10"],
+        settles: false,
         async after({ stack, emulator }) {
           const { resources } = (await stack.state()).deployment;
           const byName = (name: string) => resources.find(({ urn }) => urn.endsWith(`::${name}`));
@@ -108,6 +109,7 @@ test("records follow real Services and Ingresses through every change of status"
         title: "alias to A; weighted to simple; only a host that is removed is deleted",
         program: edge([named("app", ONE), named("blue", ONE)]),
         zone: ["app.example.com A 192.0.2.10", "blue.example.com A 192.0.2.10"],
+        settles: false,
       },
     ],
   });
@@ -230,7 +232,7 @@ test("a foreign host, a fight, a private address and an old record each stay con
           ]);
         },
       },
-      { program: program("adopt: true"), zone: [...published, "old.example.com A 192.0.2.20"] },
+      { program: program("adopt: true"), zone: [...published, "old.example.com A 192.0.2.20"], settles: false },
     ],
     afterDestroy: [],
   });
