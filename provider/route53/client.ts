@@ -48,9 +48,11 @@ async function credentialsOf(
   common: Pick<Route53ClientConfig, "region" | "requestHandler">,
 ): Promise<Credentials> {
   const { profile, roles = [], stsEndpoint } = connection;
-  if (roles.length === 0) return undefined;
-  const { fromNodeProviderChain, fromTemporaryCredentials } = await import("@aws-sdk/credential-providers");
+  if (profile === undefined && roles.length === 0) return undefined;
+  const { fromIni, fromNodeProviderChain, fromTemporaryCredentials } = await import("@aws-sdk/credential-providers");
   const clientConfig = { ...common, profile, endpoint: stsEndpoint };
+  // The SDK's chain would go on to other credentials where the profile is missing, and so perhaps to another account.
+  const source = profile === undefined ? fromNodeProviderChain({ clientConfig }) : fromIni({ profile, clientConfig });
   return roles.reduce(
     (masterCredentials, role) =>
       fromTemporaryCredentials({
@@ -68,7 +70,7 @@ async function credentialsOf(
           TransitiveTagKeys: role.transitiveTagKeys?.slice(),
         },
       }),
-    fromNodeProviderChain({ profile, clientConfig }) as ReturnType<typeof fromTemporaryCredentials>,
+    source as ReturnType<typeof fromTemporaryCredentials>,
   );
 }
 

@@ -50,10 +50,12 @@ test("roles come from the stack, the record or the zone, with fresh credentials 
   expect([...zoneLines(emulator, "b.example"), ...zoneLines(emulator, "c.example")]).toEqual([]);
 });
 
-test("an account setting that cannot be honoured fails the preview before any request", async () => {
+test("an account setting that cannot be honoured fails before any request", async () => {
   const emulator = await emulate();
   const program = `new DnsRecord("a", { name: "www.example.com", targets: ["192.0.2.1"] });`;
   const { output } = failed(await createStack(emulator).preview({ program, config: { "aws:accessKey": "OTHERKEY" } }));
   expect(output).toContain("The stack sets aws:accessKey");
+  const missing = failed(await createStack(emulator).up({ program, config: { "aws:profile": "missing" } }));
+  expect(missing.output).toMatch(/profile: \[missing\][^]*Provide valid AWS credentials/);
   expect(emulator.requests).toEqual([]);
 });
