@@ -117,9 +117,16 @@ function needsTtl({ alias, targets = [], preferCname, whenEmpty }: Partial<Decla
   return !alias && !always;
 }
 
+/** The engine turns some undefined fields, such as a secret one, into null. */
+function withoutNulls(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  const entries = Object.entries(value).filter(([, field]) => field !== undefined && field !== null);
+  return Object.fromEntries(entries.map(([key, field]) => [key, withoutNulls(field)]));
+}
+
 /** Validates a record's arguments, which may hold unknowns, and finds all their faults together. */
 export function parseDeclaration(args: Given): ParsedArguments {
-  const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined && value !== null));
+  const given = withoutNulls(args) as Given;
   const faults: Fault[] = [];
   const inputs: Record<string, unknown> = {};
   const parsed: Record<string, unknown> = {};

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_TTL } from "../dns/declaration";
 import { UserError } from "../dns/errors";
-import { parseDeclaration, type Fault, type ParsedArguments } from "../dns/parse-declaration";
+import { describeFaults, parseDeclaration, type Fault, type ParsedArguments } from "../dns/parse-declaration";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { assertInZone } from "../dns/zone";
 import { assertSwappable } from "../ownership/size";
@@ -18,14 +18,25 @@ export interface Checked {
 const isContent = (key: string): boolean => CONTENT_KEYS.includes(key);
 
 /** The arguments in canonical form. Those of a held record that say what to publish are not looked at. */
-export function parseProps(news: Props): ParsedArguments {
+function parseProps(news: Props): ParsedArguments {
   const given = argumentsOf(news);
   const held = news.__hold !== undefined && news.__hold !== null && (news.__hold as unknown) !== UNKNOWN;
   return parseDeclaration(held ? { ...omit(given, isContent), targets: [] } : given);
 }
 
+/**
+ * After a refresh the old inputs show what is live, and `ignoreChanges` copies those. Where that is no record, as
+ * when it was deleted, what was last declared stands in.
+ */
+function parseDespiteDrift(olds: Partial<Props>, news: Props): ParsedArguments {
+  const parsed = parseProps(news);
+  if (parsed.faults.length === 0 || olds.__declared === undefined) return parsed;
+  const copied = omit(olds.__declared as object, (key) => !isDeepStrictEqual(olds[key], news[key]));
+  return parseProps({ ...news, ...copied });
+}
+
 /** The inputs that the engine displays and stores. */
-export function checkedInputs(olds: Partial<Props>, news: Props, parsed: ParsedArguments): Props {
+function checkedInputs(olds: Partial<Props>, news: Props, parsed: ParsedArguments): Props {
   const hidden = omit(news, (key) => !key.startsWith("__") || news[key] === null);
   let shown = parsed.inputs;
   if (hidden.__hold !== undefined && hidden.__hold !== UNKNOWN && olds.name === shown.name) {
@@ -51,7 +62,7 @@ export class Checker {
   }
 
   async check(olds: Partial<Props>, news: Props): Promise<Checked> {
-    const parsed = parseProps(news);
+    const parsed = parseDespiteDrift(olds, news);
     const inputs = checkedInputs(olds, news, parsed);
     const faults = [...parsed.faults];
     const { accountFault } = news.__context;
@@ -63,7 +74,11 @@ export class Checker {
       faults.push(...(await this.zoneFaults(olds, inputs as unknown as Located, complete)));
     const rival = faults.length === 0 && complete && (await this.rivals.admit(complete));
     if (rival) faults.push({ property: "name", reason: rival });
-    return { inputs, failures: faults.map(({ property, reason }) => ({ property, reason: redact(reason, news) })) };
+    // Given a property, the engine would print its value, secret or not.
+    return {
+      inputs,
+      failures: faults.map((fault) => ({ property: "", reason: redact(describeFaults([fault]), news) })),
+    };
   }
 
   private async zoneFaults(olds: Partial<Props>, located: Located, complete: Inputs | undefined): Promise<Fault[]> {

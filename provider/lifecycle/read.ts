@@ -8,9 +8,9 @@ import type { NameView } from "../ownership/holdings";
 import { inspect, type Finding } from "../ownership/inspect";
 import type { Accounts } from "../route53/account";
 import { isZoneGone } from "../route53/errors";
-import { omit, requestOf, wantIn } from "./inputs";
+import { CONTENT_KEYS, omit, requestOf, wantIn } from "./inputs";
 import { redact } from "./redact";
-import { inputsOf, writtenBy, type Outputs } from "./state";
+import { inputsOf, type Outputs } from "./state";
 
 export interface Refreshed {
   readonly outputs: { readonly drift?: string };
@@ -23,7 +23,7 @@ export function findingFor(outputs: Outputs, view: NameView): Finding {
   if (status === "blocked") return { kind: "same" };
   return inspect(
     view,
-    { ...requestOf(outputs, state.zone, state.token), written: writtenBy(outputs) },
+    { ...requestOf(outputs, state.zone, state.token), written: state.written },
     status === "unmanaged",
   );
 }
@@ -68,11 +68,12 @@ export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs):
   const declared = inputsOf(stored);
   if (finding.kind !== "drift") return { outputs, inputs: declared };
   const inputs = defined({ ...declared, ...liveArguments(stored, finding.live) });
-  if (!context.secrets) return { outputs: { ...outputs, drift: finding.description }, inputs };
-  // The engine keeps a secret one only under the key that it had, and only if the key is still there.
-  const keys = omit(inputs, (key) => !(key in declared));
-  return {
-    outputs: { ...outputs, drift: redact(`${name} differs from what is declared.`, stored) },
-    inputs: { ...declared, ...keys },
-  };
+  if (!context.secrets) {
+    const __declared = omit(declared, (key) => !CONTENT_KEYS.includes(key));
+    return { outputs: { ...outputs, drift: finding.description }, inputs: { ...inputs, __declared } };
+  }
+  // The engine keeps a secret one only under the key that it had, so only those keys can show what is live.
+  const shown = omit(inputs, (key) => !(key in declared) || (key === "values" && inputs.values?.length === 0));
+  const drift = redact(`${name} differs from what is declared.`, stored);
+  return { outputs: { ...outputs, drift }, inputs: { ...declared, ...shown } };
 }

@@ -1,13 +1,16 @@
 // The dynamic provider of `DnsRecord`: a thin shell between the engine's calls and the modules that answer them.
 import { randomBytes } from "node:crypto";
-import { UserError } from "../dns/errors";
+import { messageOf, UserError } from "../dns/errors";
 import type { Accounts } from "../route53/account";
+import { isAccountFailure } from "../route53/errors";
 import { Checker, type Checked } from "./check";
 import { diff, type Difference } from "./diff";
 import type { Inputs, Props } from "./inputs";
 import { refresh } from "./read";
 import { redact } from "./redact";
-import { storedOutputs } from "./state";
+import { withSecretsMarked } from "./secret-outputs";
+import { storedOutputs, type Outputs } from "./state";
+import { Waiting } from "./waiting";
 import { remove, UnfinishedError, write } from "./write";
 import { ZoneHints } from "./zone-hints";
 
@@ -30,9 +33,25 @@ async function reporting<T>(props: Props, operation: () => Promise<T>): Promise<
     const message = redact(error.message.startsWith(name) ? error.message : `${name}: ${error.message}`, props);
     if (!(error instanceof UnfinishedError)) throw new UserError(message);
     // With these fields, the engine keeps the resource and updates it in the next run.
-    const properties = { ...error.outputs, __provider: props.__provider };
+    const properties = { ...withSecretsMarked(error.outputs), __provider: props.__provider };
     throw Object.assign(new UserError(message), { id: error.outputs.__state.token, properties, reasons: [message] });
   }
+}
+
+/** Refresh and delete have only the account settings in state, which the program may have changed since. */
+function fromState<T>(props: Props, operation: (stored: Outputs) => Promise<T>): Promise<T> {
+  return reporting(props, async () => {
+    const stored = storedOutputs(props);
+    const { profile, roles = [] } = stored.__state.connection;
+    const settings = [...(profile ? [`the profile ${profile}`] : []), ...roles.map(({ roleArn }) => roleArn)];
+    return operation(stored).catch((error: unknown) => {
+      if (!isAccountFailure(error) || settings.length === 0) throw error;
+      throw new UserError(
+        `${messageOf(error)} This used ${settings.join(" and ")}, as stored by the last \`pulumi up\`. If that has changed, ` +
+          "first run `pulumi up` without `--refresh`, with the record still declared.",
+      );
+    });
+  });
 }
 
 export function createRecordProvider(
@@ -42,26 +61,40 @@ export function createRecordProvider(
 ): RecordProvider {
   const hints = new ZoneHints(accounts);
   const checker = new Checker(hints);
+  const waiting = new Waiting();
+
+  async function put(news: Props, token: string, olds?: Outputs): Promise<object> {
+    const outputs = await write(accounts, news, token, olds);
+    waiting.note(outputs);
+    return withSecretsMarked(outputs);
+  }
+
   return {
     check: (olds, news) => checker.check(olds, news),
-    diff: (_, olds, news) => reporting(olds, () => diff(hints, storedOutputs(olds), news as unknown as Inputs)),
+    diff: (_, olds, news) =>
+      reporting(olds, async () => {
+        const stored = storedOutputs(olds);
+        const difference = await diff(hints, stored, news as unknown as Inputs);
+        if (!difference.changes) waiting.note(stored);
+        return difference;
+      }),
     create: (news) =>
       reporting(news, async () => {
         const token = newToken();
-        return { id: token, outs: await write(accounts, news, token) };
+        return { id: token, outs: await put(news, token) };
       }),
     read: (id, props) =>
-      reporting(props, async () => {
-        const refreshed = await refresh(accounts, storedOutputs(props));
+      fromState(props, async (stored) => {
+        const refreshed = await refresh(accounts, stored);
         // The engine's display of a refresh says that a resource changed, but not how.
         if (refreshed?.outputs.drift) report(`Drift: ${refreshed.outputs.drift}`);
-        return refreshed ? { id, props: refreshed.outputs, inputs: refreshed.inputs } : {};
+        return refreshed ? { id, props: withSecretsMarked(refreshed.outputs), inputs: refreshed.inputs } : {};
       }),
     update: (_, olds, news) =>
       reporting(news, async () => {
         const stored = storedOutputs(olds);
-        return { outs: await write(accounts, news, stored.__state.token, stored) };
+        return { outs: await put(news, stored.__state.token, stored) };
       }),
-    delete: (_, props) => reporting(props, () => remove(accounts, storedOutputs(props))),
+    delete: (_, props) => fromState(props, (stored) => remove(accounts, stored, waiting.beside(stored))),
   };
 }

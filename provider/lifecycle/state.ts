@@ -1,10 +1,8 @@
 // What a record stores in Pulumi's state: its inputs, its outputs, and `__state`. See docs/architecture.md.
-import type { RecordSet } from "../dns/record-set";
 import { UserError } from "../dns/errors";
 import type { Zone } from "../dns/zone";
-import { setsOf } from "../ownership/claim";
 import type { Connection } from "../route53/connection";
-import { omit, wantIn, type Inputs } from "./inputs";
+import { omit, type Inputs } from "./inputs";
 import type { RecordStatus } from "./status";
 
 export const STATE_VERSION = 1;
@@ -14,8 +12,8 @@ export interface State {
   readonly token: string;
   readonly zone: Zone;
   readonly connection: Connection;
-  /** Whether the marker held this resource's claim after its last write. */
-  readonly claimed: boolean;
+  /** Set if the marker held this resource's claim after its last write: the fingerprints of what it claimed. */
+  readonly written?: readonly string[];
   /** The change that the parent component waits for. */
   readonly changeId?: string;
   /** What the program shows as a warning on the resource, in every run. */
@@ -42,19 +40,13 @@ export function assertKnownVersion(version: unknown, what: string): void {
 
 export function storedOutputs(props: object): Outputs {
   const outputs = props as Outputs;
-  assertKnownVersion((outputs.__state as State | undefined)?.version, outputs.name);
+  if (!("__state" in props))
+    throw new UserError("A DnsRecord cannot be imported or read by id. To take a record over, set `adopt`.");
+  assertKnownVersion(outputs.__state.version, outputs.name);
   return outputs;
 }
 
 /** The inputs that a resource was last written with. */
 export function inputsOf(props: object): Inputs {
   return omit(props, (key) => OUTPUT_KEYS.includes(key)) as unknown as Inputs;
-}
-
-/** The sets that a resource is known to have written, or undefined if it has written none. */
-export function writtenBy(outputs: Outputs): readonly RecordSet[] | undefined {
-  const { status, __state: state } = outputs;
-  return state.claimed && (status === "published" || status === "withdrawn")
-    ? setsOf(wantIn(outputs, state.zone))
-    : undefined;
 }

@@ -3,7 +3,7 @@ import { messageOf, UserError } from "../dns/errors";
 import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf } from "../dns/zone";
-import { keeping, type Want } from "../ownership/claim";
+import { keeping, type Claim, type Want } from "../ownership/claim";
 import type { Plan, PutRequest } from "../ownership/plan";
 import type { Accounts } from "../route53/account";
 import { isRejection, isZoneGone } from "../route53/errors";
@@ -12,14 +12,14 @@ import { sameZoneArguments } from "./diff";
 import { connectionOf, requestOf, type Inputs } from "./inputs";
 import { blockedNotice, unmanagedNotice } from "./notices";
 import { redact } from "./redact";
-import { inputsOf, STATE_VERSION, writtenBy, type Outputs } from "./state";
+import { inputsOf, STATE_VERSION, type Outputs } from "./state";
 import type { RecordStatus } from "./status";
 
 type AccountSource = Pick<Accounts, "get">;
 
 interface Result {
   readonly status: RecordStatus;
-  readonly claimed: boolean;
+  readonly written?: readonly string[];
   readonly notice?: string;
   readonly changeId?: string;
 }
@@ -46,12 +46,11 @@ async function publish(records: ZoneRecords, { name, onConflict }: Inputs, reque
       throw error;
     });
   const { plan, changeId } = await put(request);
-  if (plan.kind === "unmanaged")
-    return { status: "unmanaged", claimed: false, notice: unmanagedNotice({ name, zone: records.zone }) };
+  if (plan.kind === "unmanaged") return { status: "unmanaged", notice: unmanagedNotice({ name, zone: records.zone }) };
   if (plan.kind === "accepted") {
     return {
       status: statusOf(request.want),
-      claimed: plan.claimed,
+      written: plan.written,
       changeId,
       notice: plan.notices.join("\n") || undefined,
     };
@@ -59,8 +58,8 @@ async function publish(records: ZoneRecords, { name, onConflict }: Inputs, reque
   if (onConflict !== "warn") throw new UserError(plan.message);
   // If this is a rename, the old resource is about to be deleted, and its record must pass to this one.
   const held = await put({ ...request, want: keeping(request.want), adopt: undefined, touch: false });
-  const claimed = held.plan.kind === "accepted" && held.plan.claimed;
-  return { status: "blocked", claimed, notice: blockedNotice(name, plan.message) };
+  const written = held.plan.kind === "accepted" ? held.plan.written : request.written;
+  return { status: "blocked", written, notice: blockedNotice(name, plan.message) };
 }
 
 /** Creates a record or, given its old outputs, updates it. */
@@ -81,10 +80,15 @@ export async function write(accounts: AccountSource, news: object, token: string
   const moved = olds !== undefined && (olds.name !== name || olds.zoneId !== zone.id);
   const request = {
     ...requestOf(inputs, zone, token),
-    written: olds && !moved ? writtenBy(olds) : undefined,
+    written: olds && !moved ? olds.__state.written : undefined,
     touch: waitForSync ?? context.syncedByParent,
   };
-  const { status, claimed, notice, changeId } = await publish(account.records(zone), inputs, request);
+  const result = await publish(account.records(zone), inputs, request);
+  const { status, written, changeId } = result;
+  const leftAlone = olds?.status === "unmanaged" && status === "withdrawn" && !written;
+  const notice = leftAlone
+    ? `${name} was unmanaged, so withdrawing leaves its record. Delete it by hand.`
+    : result.notice;
   // `diff` could not look the new zone up, so it could not ask for a replacement.
   if (moved) await remove(accounts, olds);
   const state = {
@@ -92,7 +96,7 @@ export async function write(accounts: AccountSource, news: object, token: string
     token,
     zone,
     connection,
-    claimed,
+    written,
     changeId: context.syncedByParent ? changeId : undefined,
     notice: notice && redact(notice, inputs),
   };
@@ -105,12 +109,16 @@ export async function write(accounts: AccountSource, news: object, token: string
   return outputs;
 }
 
-export async function remove(accounts: AccountSource, { name, waitForSync, __state: state }: Outputs): Promise<void> {
+export async function remove(
+  accounts: AccountSource,
+  { name, waitForSync, __state: state }: Outputs,
+  waiting: readonly Claim[] = [],
+): Promise<void> {
   const account = await accounts.get(state.connection);
   try {
     // Even where state knows of no claim: a run that was killed may have written one.
-    const { plan, changeId } = await account.records(state.zone).release(name, [state.token]);
-    if (plan.kind === "refused" && state.claimed) throw new UserError(plan.message);
+    const { plan, changeId } = await account.records(state.zone).release(name, [state.token], waiting);
+    if (plan.kind === "refused" && state.written) throw new UserError(plan.message);
     if (waitForSync && changeId) await account.changes.wait(changeId);
   } catch (error) {
     if (!isZoneGone(error)) throw error;

@@ -1,12 +1,11 @@
 // What a resource may treat as its own although no claim of its own says so.
-import { sameSet, setKey, setsCollide, type Change, type RecordSet } from "../dns/record-set";
+import { setKey, setsCollide, type Change, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import { swap } from "./converge";
 import type { NameView } from "./holdings";
 import type { ToolMarker } from "./other-tools";
-import type { PutRequest } from "./plan";
 import { canMerge, isUnion } from "./published";
 
 /** The sets, among these, that a want could not be published beside. */
@@ -25,24 +24,6 @@ export function surrender(claim: Claim, want: Want): Claim {
   return defined({ ...claim, sets, fallback: slotsMeet(claim, want) ? undefined : claim.fallback });
 }
 
-/** The claim that a resource had here before its marker was lost, as far as the unclaimed sets bear it out. */
-export function lostClaim(request: PutRequest, unclaimed: readonly RecordSet[]): Claim | undefined {
-  const { owner, resource, token, want, written } = request;
-  if (!written) return undefined;
-  const sets = unclaimed.flatMap((there) => {
-    const ours = [...setsOf(want), ...written].find((set) => {
-      // Other claims may have lowered the TTL, or added values.
-      const ttl = want.shared || set.routing ? there.ttl : set.ttl;
-      const among = want.shared && isUnion(set) && set.values?.every((value) => there.values?.includes(value));
-      return sameSet({ ...set, ttl, values: among ? there.values : set.values }, there);
-    });
-    return ours ? [ours] : [];
-  });
-  return sets.length > 0
-    ? defined({ owner, resource, token, family: want.family, shared: want.shared, sets })
-    : undefined;
-}
-
 /** The markers of the adopted owner that go: those of the sets being taken, and superseded ones that hold nothing. */
 export function markersToRemove(markers: readonly ToolMarker[], from: string | undefined, want: Want): ToolMarker[] {
   return markers.filter(({ owner, ambiguous, holds, set }) => {
@@ -50,7 +31,10 @@ export function markersToRemove(markers: readonly ToolMarker[], from: string | u
     const records = holds.filter((held) => held !== set);
     const identifier = set.routing?.setIdentifier;
     if (records.length === 0) return identifier === undefined || identifier === want.setIdentifier;
-    return inTheWayOf(want, records).some((held) => familyOf(held.type) === want.family);
+    // A fallback takes the place of a CNAME only.
+    const taken = (held: RecordSet): boolean =>
+      want.fallback ? held.type === "CNAME" : familyOf(held.type) === want.family;
+    return inTheWayOf(want, records).some(taken);
   });
 }
 

@@ -36,8 +36,9 @@ export function claimConflict(
     const wanted = want.sets.find((set) => setsCollide(set, there));
     if (wanted && familyOf(there.type) !== want.family) return refusals.otherType(view, there, wanted);
   }
-  // While a stack changes its owner, its claims have two.
-  for (const claim of others.filter((other) => other.owner !== owner && other.owner !== earlier?.owner)) {
+  // While a stack changes its owner, its identical twins have two. A shared claim may be another stack's, though.
+  const isOurs = (other: Claim): boolean => other.owner === owner || (other.owner === earlier?.owner && !other.shared);
+  for (const claim of others.filter((other) => !isOurs(other))) {
     const found = clash(want, claim);
     if (found) return refusals.heldByOwner(view, claim, found.set, want);
   }

@@ -3,6 +3,7 @@ import { describeSets, setKey, type RecordSet } from "../dns/record-set";
 import { inTheWayOf } from "./adoption";
 import { isSameResource, setsOf, type Claim } from "./claim";
 import { holdingsOf, type NameView } from "./holdings";
+import { lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import type { PutRequest } from "./plan";
 import { planPut } from "./plan-put";
@@ -28,15 +29,17 @@ function liveSets(view: NameView, { want }: PutRequest, own: Claim | undefined):
 /** Compares a name with what a resource last made of it. `unmanaged` says that it found its record there. */
 export function inspect(view: NameView, request: PutRequest, unmanaged: boolean): Finding {
   const stored = claimsAt(view);
-  const claims = "kind" in stored ? [] : holdingsOf(stored, view.sets).claims;
+  const holdings = holdingsOf("kind" in stored ? [] : stored, view.sets);
+  const { claims } = holdings;
   const own = claims.find(({ token }) => token === request.token);
   const drift = (description: string): Finding => ({ kind: "drift", live: liveSets(view, request, own), description });
   if ("kind" in stored) return drift(stored.message);
 
   const { want } = request;
-  const sameResource = claims.some((claim) => isSameResource(claim, request));
-  if (!own && setsOf(want).length === 0 && !sameResource) return { kind: "same" };
-  if (!own && want.sets.length > 0) {
+  const standing = own ?? lostClaim(request, holdings);
+  if (!standing && setsOf(want).length === 0 && !claims.some((claim) => isSameResource(claim, request)))
+    return { kind: "same" };
+  if (!standing && want.sets.length > 0) {
     const claimedByOthers = inTheWayOf(want, claims.flatMap(setsOf)).length > 0;
     if (claimedByOthers || inTheWayOf(want, view.sets).length === 0) return { kind: "gone" };
   }
@@ -47,6 +50,7 @@ export function inspect(view: NameView, request: PutRequest, unmanaged: boolean)
     plan.kind === "refused" || (plan.kind === "accepted" && plan.changes.some(({ name }) => name === view.name));
   if (!recordsDiffer)
     return drift(`The marker of ${view.name} ${own ? "holds other arguments" : "has lost this resource's claim"}.`);
-  const there = view.sets.filter((set) => liveSets(view, request, own).some((live) => setKey(live) === setKey(set)));
-  return drift(`${view.name} holds ${describeSets(there)}.`);
+  // Other contributors' values are left out: they are not the drift, and they may be their secrets.
+  const live = liveSets(view, request, own).filter(({ values }) => values?.length !== 0);
+  return drift(`${view.name} holds ${describeSets(live)}${want.shared ? " of this resource's" : ""}.`);
 }

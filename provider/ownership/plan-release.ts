@@ -1,28 +1,58 @@
 // The planner for delete. Like the one for create and update, it is pure.
-import { setKey } from "../dns/record-set";
+import { setKey, type RecordSet } from "../dns/record-set";
+import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
-import { isHeirOf, type Claim } from "./claim";
+import { isHeirOf, slotsMeet, type Claim } from "./claim";
 import { outcomeOf, swap, swapMarker } from "./converge";
 import { holdingsOf, type NameView } from "./holdings";
 import { claimsAt } from "./marker-claims";
 import { NO_CHANGES, type Accepted, type Refused } from "./plan";
 import { publishedBy, publishedFor } from "./published";
 
-/** The claims without `released`. A pending claim of its owner that publishes nothing takes over what it did. */
-function without(claims: readonly Claim[], released: Claim): Claim[] {
-  const published = publishedBy(claims);
-  const live = publishedFor(released, published).map(setKey);
-  const heir = claims.findLast((claim) => isHeirOf(claim, released) && publishedFor(claim, published).length === 0);
-  if (!heir || live.length === 0) return claims.filter((claim) => claim !== released);
-  const { shared, fallback } = released;
-  const sets = released.sets.filter((set) => live.includes(setKey(set)));
-  return claims
-    .filter((claim) => claim !== heir)
-    .map((claim) => (claim === released ? defined({ ...heir, sets, shared, fallback }) : claim));
+/** The claims that could take over from `released`, the likeliest last. */
+function candidates(others: readonly Claim[], released: Claim, waiting: readonly Claim[]): Claim[] {
+  // Under another set identifier it is another record set, which inherits only to keep the name answering.
+  const isLast = ![...publishedBy(others).values()].some(({ set }) => familyOf(set.type) === released.family);
+  const declared = waiting
+    .filter(
+      (claim) =>
+        claim.token !== released.token && slotsMeet(isLast ? { ...claim, setIdentifier: undefined } : claim, released),
+    )
+    .map((claim) => others.find(({ token }) => token === claim.token) ?? claim);
+  return [...others.filter((claim) => isHeirOf(claim, released)), ...declared.filter((claim) => claim.pending)];
 }
 
-/** Plans the release of the claims with these tokens, and of the records that only they publish. */
-export function planRelease(view: NameView, tokens: readonly string[], revision: string): Accepted | Refused {
+/** The claims without `released`. A pending claim takes over those of its sets that it has none of the type of. */
+function without(claims: readonly Claim[], released: Claim, waiting: readonly Claim[]): Claim[] {
+  const published = publishedBy(claims);
+  const others = claims.filter((claim) => claim !== released);
+  const live = (claim: Claim): RecordSet[] => {
+    const keys = publishedFor(claim, published).map(setKey);
+    return claim.sets.filter((set) => keys.includes(setKey(set)));
+  };
+  if (publishedFor(released, published).length === 0) return others;
+  const hasRoom = (claim: Claim): boolean =>
+    live(claim).every(
+      (set) => claim.shared === released.shared && live(released).every(({ type }) => type !== set.type),
+    );
+  const heir = candidates(others, released, waiting).findLast(hasRoom);
+  if (!heir) return others;
+  const { shared, fallback } = released;
+  const successor = defined({ ...heir, sets: [...live(heir), ...live(released)], shared, fallback });
+  // These sets are all in effect already, so as the last written they displace nothing new.
+  return [...others.filter((claim) => claim !== heir), successor];
+}
+
+/**
+ * Plans the release of the claims with these tokens, and of the records that only they publish. `waiting` has the
+ * pending and blocked resources of the same program at this name, which may have no claim in the marker yet.
+ */
+export function planRelease(
+  view: NameView,
+  tokens: readonly string[],
+  revision: string,
+  waiting: readonly Claim[] = [],
+): Accepted | Refused {
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   if (!stored.some(({ token }) => tokens.includes(token))) return NO_CHANGES;
@@ -30,7 +60,7 @@ export function planRelease(view: NameView, tokens: readonly string[], revision:
   let claims = before.claims;
   for (const token of tokens) {
     const released = claims.find((claim) => claim.token === token);
-    if (released) claims = without(claims, released);
+    if (released) claims = without(claims, released, waiting);
   }
   const outcome = outcomeOf(view, { sets: view.sets, before, claims });
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);

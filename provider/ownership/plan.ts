@@ -6,8 +6,8 @@ import type { Claimant, Want } from "./claim";
 export interface PutRequest extends Claimant {
   readonly want: Want;
   readonly adopt?: Adopt;
-  /** Set if this resource has written here before: the sets it last published. They may be marked again. */
-  readonly written?: readonly RecordSet[];
+  /** What this resource has written here before, which it may mark again. See `fingerprintsOf`. */
+  readonly written?: readonly string[];
   /** Rewrites the marker even if nothing changes, which gives a change id to wait for. */
   readonly touch?: boolean;
 }
@@ -16,8 +16,8 @@ export interface Accepted {
   readonly kind: "accepted";
   /** One batch. It is empty where the name already is as it should be. */
   readonly changes: readonly Change[];
-  /** Whether the marker holds the resource's claim afterwards. */
-  readonly claimed: boolean;
+  /** The fingerprints of the resource's claim, if the marker holds one afterwards. */
+  readonly written?: readonly string[];
   /** It claims sets that its batch leaves untouched and no marker held, so the swap does not vouch for them. */
   readonly unguarded?: boolean;
   /** The sets of others that it takes over. */
@@ -38,7 +38,7 @@ export interface Unmanaged {
 
 export type Plan = Accepted | Refused | Unmanaged;
 
-export const NO_CHANGES: Accepted = { kind: "accepted", changes: [], claimed: false, adopted: [], notices: [] };
+export const NO_CHANGES: Accepted = { kind: "accepted", changes: [], adopted: [], notices: [] };
 
 export function adoptedOwner(adopt: Adopt | undefined): string | undefined {
   return typeof adopt === "object" ? adopt.from : undefined;

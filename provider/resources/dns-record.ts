@@ -3,7 +3,7 @@ import type { State } from "../lifecycle/state";
 import type { RecordStatus } from "../lifecycle/status";
 import type { DnsRecordArgs } from "./dns-record-args";
 import { LoadedResource } from "./loader";
-import { prepareRecord } from "./record-inputs";
+import { recordInputs, recordOptions } from "./record-inputs";
 import { warnAbout } from "./record-warnings";
 import { keepRunOpen } from "./sdk-internals";
 import { steeringOf } from "./steering";
@@ -29,9 +29,8 @@ export class DnsRecord extends LoadedResource {
 
   constructor(name: string, args: DnsRecordArgs, opts: pulumi.CustomResourceOptions = {}) {
     const given = { ...args };
-    const registration = prepareRecord(name, given, opts);
     const outputs = { fqdn: undefined, zoneId: undefined, status: undefined, __state: undefined };
-    super("record", name, { ...outputs, ...registration.inputs }, registration.opts);
-    keepRunOpen(warnAbout(this, registration.resolved, steeringOf(given).quiet ?? false));
+    super("record", name, { ...outputs, ...recordInputs(name, given, opts) }, recordOptions(opts));
+    keepRunOpen(warnAbout(this, steeringOf(given).quiet ?? false));
   }
 }

@@ -2,26 +2,12 @@
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../dns/schema";
 import type { AwsOptions } from "../dns/zone";
-import type { Context, Props } from "../lifecycle/inputs";
+import type { Context } from "../lifecycle/inputs";
 import { RECORD_TYPE } from "./loader";
-import { isAwsProvider, peek, withLateSecretOutputs } from "./sdk-internals";
+import { isAwsProvider, peek } from "./sdk-internals";
 import { accountFault, hasAwsProvider, stackConnection } from "./stack-account";
 import { steeringOf } from "./steering";
 import { zoneArgument } from "./zone-input";
-
-export interface Registration {
-  readonly inputs: pulumi.Inputs;
-  readonly opts: pulumi.CustomResourceOptions;
-  /** The inputs as the provider will see them. */
-  readonly resolved: Promise<Props>;
-}
-
-/** The outputs that give away an input of another name. */
-const DERIVED_FROM: Readonly<Record<string, readonly string[]>> = {
-  fqdn: ["name"],
-  zoneId: ["zone"],
-  __state: ["name", "zone", "aws", "__aws"],
-};
 
 /** No `targets` is a mistake, but `targets` that turn out undefined are a load balancer with no address yet. */
 function targetsArgument(args: Readonly<Record<string, unknown>>): unknown {
@@ -40,7 +26,12 @@ function organization(): string {
   }
 }
 
-export function prepareRecord(name: string, given: object, givenOpts: pulumi.CustomResourceOptions): Registration {
+export function recordOptions(opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
+  // It cannot serve a dynamic resource. `accountFault` makes sure that `aws` stands in for it.
+  return isAwsProvider(opts.provider) ? { ...opts, provider: undefined } : opts;
+}
+
+export function recordInputs(name: string, given: object, opts: pulumi.CustomResourceOptions): pulumi.Inputs {
   const args = given as Readonly<Record<string, unknown>>;
   const { hold, dualStack, contributor, syncedByParent } = steeringOf(args);
   const { connection, secret } = stackConnection();
@@ -53,12 +44,9 @@ export function prepareRecord(name: string, given: object, givenOpts: pulumi.Cus
     __hold: hold,
     __dualStack: dualStack,
   });
-  const [opts, secretOutputs] = withLateSecretOutputs(
-    isAwsProvider(givenOpts.provider) ? { ...givenOpts, provider: undefined } : givenOpts,
-  );
   const defaultOwner = `${organization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
 
-  async function resolve(): Promise<Props> {
+  async function context(): Promise<Context> {
     const entries = await Promise.all(
       Object.entries(inputs).map(async ([key, input]) => ({ key, ...(await peek(input)) })),
     );
@@ -69,21 +57,16 @@ export function prepareRecord(name: string, given: object, givenOpts: pulumi.Cus
       .filter((entry) => entry.secret)
       .map(({ key }) => key)
       .sort();
-    secretOutputs.push(
-      ...Object.keys(DERIVED_FROM).filter((key) => DERIVED_FROM[key]?.some((input) => secrets.includes(input))),
-    );
-    const context: Context = defined({
+    return defined({
       // As an Output, the URN would make this resource depend on its parent's children, and so on itself.
-      urn: String((await peek(pulumi.createUrn(name, RECORD_TYPE, givenOpts.parent))).value),
+      urn: String((await peek(pulumi.createUrn(name, RECORD_TYPE, opts.parent))).value),
       defaultOwner,
       secrets: secrets.length > 0 ? secrets : undefined,
       contributor,
       syncedByParent: syncedByParent || undefined,
-      accountFault: accountFault([values.aws, values.zone?.aws], hasAwsProvider(givenOpts)),
+      accountFault: accountFault([values.aws, values.zone?.aws], hasAwsProvider(opts)),
     });
-    return { ...values, __context: context };
   }
 
-  const resolved = resolve();
-  return { inputs: { ...inputs, __context: resolved.then((props) => props.__context) }, opts, resolved };
+  return { ...inputs, __context: context() };
 }

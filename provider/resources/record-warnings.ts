@@ -1,21 +1,26 @@
 // The warnings that a record shows on itself. What the provider prints appears on the stack instead.
 import * as pulumi from "@pulumi/pulumi";
+import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
 import { isUnlistedAwsHost } from "../dns/aws-hosts";
 import type { Declaration } from "../dns/declaration";
 import { hostnameOf } from "../dns/targets";
-import { containsUnknown, UNKNOWN } from "../dns/unknown";
-import { checkedInputs, parseProps } from "../lifecycle/check";
-import type { Inputs, Props } from "../lifecycle/inputs";
+import { containsUnknown } from "../dns/unknown";
+import type { Inputs } from "../lifecycle/inputs";
 import { redact } from "../lifecycle/redact";
-import type { Outputs, State } from "../lifecycle/state";
-import type { RecordStatus } from "../lifecycle/status";
+import type { Outputs } from "../lifecycle/state";
 import { foresee, type Step } from "./live-preview";
-import { isMocked, peek } from "./sdk-internals";
+import { isMocked, returnedProperties } from "./sdk-internals";
 
-export interface Registered extends pulumi.CustomResource {
-  readonly status: pulumi.Output<RecordStatus>;
-  readonly __state: pulumi.Output<State>;
-}
+const PROPERTIES = [
+  ...Object.keys(ARGUMENT_SCHEMAS),
+  "__context",
+  "__aws",
+  "__hold",
+  "__dualStack",
+  "id",
+  "status",
+  "__state",
+];
 
 function argumentWarnings({ name, targets, whenEmpty, preferCname }: Declaration, quiet: boolean): string[] {
   const hostname = hostnameOf(targets ?? []);
@@ -33,28 +38,21 @@ function argumentWarnings({ name, targets, whenEmpty, preferCname }: Declaration
 }
 
 /** In a preview, the engine gives the outputs of a resource that stays the same, and the id of one that it updates. */
-function stepOf(inputs: Inputs, id: unknown, status: unknown, state: State | undefined): Step {
-  if (state) return { kind: "same", outputs: { ...inputs, status, __state: state } as Outputs };
-  return typeof id === "string" && id !== "" && id !== UNKNOWN ? { kind: "update", token: id } : { kind: "create" };
+function stepOf({ id, __state: state }: Partial<Outputs> & { readonly id?: string }): Step {
+  if (state) return "same";
+  return id && !containsUnknown(id) ? { token: id } : "create";
 }
 
-export async function warnAbout(record: Registered, resolved: Promise<Props>, quiet: boolean): Promise<void> {
-  // Whatever failed here has failed the registration too, and is reported there.
-  const settled = await Promise.all([resolved, peek([record.id, record.status, record.__state])]).catch(
-    () => undefined,
-  );
-  if (!settled) return;
-  const [props, { value }] = settled;
-  const [id, status, stored] = value as [unknown, unknown, State | string | undefined];
-  const state = typeof stored === "object" ? stored : undefined;
-  const parsed = parseProps(props);
-  const checked = checkedInputs({}, props, parsed);
-  const warnings = state?.notice ? [state.notice] : [];
-  if (parsed.declaration && !containsUnknown(checked)) {
-    const inputs = checked as unknown as Inputs;
-    if (!inputs.__hold) warnings.push(...argumentWarnings(inputs, quiet));
-    if (pulumi.runtime.isDryRun() && !isMocked())
-      warnings.push(...(await foresee(inputs, stepOf(inputs, id, status, state))));
-  }
-  await Promise.all(warnings.map((warning) => pulumi.log.warn(redact(warning, checked), record)));
+/** It goes by what the engine returns, not by the arguments: transformations and `ignoreChanges` lie in between. */
+export async function warnAbout(record: pulumi.CustomResource, quiet: boolean): Promise<void> {
+  // A registration that failed has been reported already.
+  const { id, ...returned } = await returnedProperties(record, PROPERTIES).catch((): Record<string, unknown> => ({}));
+  if (returned.name === undefined) return;
+  const outputs = returned as unknown as Inputs & Partial<Outputs>;
+  const warnings = outputs.__state?.notice ? [outputs.__state.notice] : [];
+  if (!outputs.__hold && !containsUnknown([outputs.name, outputs.targets]))
+    warnings.push(...argumentWarnings(outputs, quiet));
+  if (pulumi.runtime.isDryRun() && !isMocked())
+    warnings.push(...(await foresee(outputs, stepOf({ ...outputs, id: id as string }))));
+  await Promise.all(warnings.map((warning) => pulumi.log.warn(redact(warning, outputs), record)));
 }

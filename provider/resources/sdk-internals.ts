@@ -47,12 +47,19 @@ export async function peek(input: unknown): Promise<Peeked> {
 }
 
 /**
- * Options with a list of secret outputs that can still grow. Whether an input is secret is known only once it has
- * resolved, and the SDK reads the list only after all inputs have.
+ * These properties of a registered resource, as the engine returned them. In a preview the SDK calls a property that
+ * is absent unknown; here it is left out.
  */
-export function withLateSecretOutputs(opts: pulumi.CustomResourceOptions): [pulumi.CustomResourceOptions, string[]] {
-  const additionalSecretOutputs = [...(opts.additionalSecretOutputs ?? [])];
-  return [{ ...opts, additionalSecretOutputs }, additionalSecretOutputs];
+export async function returnedProperties(
+  resource: pulumi.Resource,
+  keys: readonly string[],
+): Promise<Record<string, unknown>> {
+  const outputs = resource as unknown as Record<string, OutputInternals | undefined>;
+  const present = keys.filter((key) => pulumi.Output.isInstance(outputs[key]));
+  const values = (await peek(await Promise.all(present.map((key) => outputs[key]?.promise(true))))).value as unknown[];
+  return Object.fromEntries(
+    present.flatMap((key, index) => (values[index] === undefined ? [] : [[key, values[index]]])),
+  );
 }
 
 export function isConfigSecret(key: string): boolean {

@@ -33,6 +33,12 @@ function roleOf({ roleArn, duration, durationSeconds, ...role }: RoleConfig): Ro
   return [defined({ roleArn, ...session, durationSeconds: duration ? secondsIn(duration) : durationSeconds })];
 }
 
+function accountIds(config: pulumi.Config, key: string): string[] | undefined {
+  // YAML makes a number of an id, and drops its leading zeros.
+  const ids = config.getObject<unknown[]>(key)?.map((id) => String(id).padStart(12, "0"));
+  return ids?.length ? ids : undefined;
+}
+
 export function stackConnection(): { readonly connection: Connection; readonly secret: boolean } {
   const config = new pulumi.Config("aws");
   const endpoints = [config.getObject<{ route53?: string; sts?: string }[]>("endpoints") ?? []].flat();
@@ -45,6 +51,8 @@ export function stackConnection(): { readonly connection: Connection; readonly s
     endpoint: endpoints.find(({ route53 }) => route53)?.route53,
     stsEndpoint: endpoints.find(({ sts }) => sts)?.sts,
     roles: roles.length > 0 ? roles : undefined,
+    allowedAccountIds: accountIds(config, "allowedAccountIds"),
+    forbiddenAccountIds: accountIds(config, "forbiddenAccountIds"),
   });
   return { connection, secret: CONNECTION_KEYS.some((key) => isConfigSecret(`aws:${key}`)) };
 }

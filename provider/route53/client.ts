@@ -4,11 +4,14 @@ import {
   type ChangeResourceRecordSetsRequest,
   type Route53ClientConfig,
 } from "@aws-sdk/client-route-53";
+import { UserError } from "../dns/errors";
 import { backOff, systemClock } from "./clock";
 import type { Connection } from "./connection";
+import { explain } from "./errors";
 import type { Pace } from "./pace";
 
 type Credentials = Route53ClientConfig["credentials"];
+type Common = Pick<Route53ClientConfig, "region" | "requestHandler">;
 type RetryStrategy = Extract<Route53ClientConfig["retryStrategy"], { acquireInitialRetryToken: unknown }>;
 type RetryToken = Awaited<ReturnType<RetryStrategy["acquireInitialRetryToken"]>>;
 
@@ -43,10 +46,7 @@ async function regionOf({ region, profile }: Connection): Promise<string> {
   return region ?? new Route53Client({ profile }).config.region().catch(() => "us-east-1");
 }
 
-async function credentialsOf(
-  connection: Connection,
-  common: Pick<Route53ClientConfig, "region" | "requestHandler">,
-): Promise<Credentials> {
+async function credentialsOf(connection: Connection, common: Common): Promise<Credentials> {
   const { profile, roles = [], stsEndpoint } = connection;
   if (profile === undefined && roles.length === 0) return undefined;
   const { fromIni, fromNodeProviderChain, fromTemporaryCredentials } = await import("@aws-sdk/credential-providers");
@@ -74,6 +74,23 @@ async function credentialsOf(
   );
 }
 
+/** Throws if the stack's `aws:allowedAccountIds` or `aws:forbiddenAccountIds` rule these credentials out. */
+async function guardAccount(connection: Connection, config: Common & { credentials: Credentials }): Promise<void> {
+  const { allowedAccountIds: allowed, forbiddenAccountIds: forbidden, profile, stsEndpoint } = connection;
+  if (!allowed && !forbidden) return;
+  const { GetCallerIdentityCommand, STSClient } = await import("@aws-sdk/client-sts");
+  const { Account: id = "" } = await new STSClient({ ...config, profile, endpoint: stsEndpoint })
+    .send(new GetCallerIdentityCommand())
+    .catch((error: unknown) => Promise.reject(explain("GetCallerIdentity", error)));
+  const rule = forbidden?.includes(id)
+    ? "aws:forbiddenAccountIds"
+    : allowed && !allowed.includes(id) && "aws:allowedAccountIds";
+  if (rule)
+    throw new UserError(
+      `These credentials are for the account ${id}, which ${rule} rules out. Use the stack's own credentials.`,
+    );
+}
+
 export async function createClient(connection: Connection, pace: Pace, deadlineMs: number): Promise<Route53Client> {
   // On Node 20 the SDK would print its support schedule into every run's diagnostics.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
@@ -86,11 +103,13 @@ export async function createClient(connection: Connection, pace: Pace, deadlineM
       connectionTimeout: Math.min(10_000, requestTimeout),
     },
   };
+  const credentials = await credentialsOf(connection, common);
+  await guardAccount(connection, { ...common, credentials });
   const client = new Route53Client({
     ...common,
     profile: connection.profile,
     endpoint: connection.endpoint,
-    credentials: await credentialsOf(connection, common),
+    credentials,
     retryStrategy: retryStrategy(deadlineMs),
   });
   // This step lies inside the SDK's retries, so each attempt takes its turn.

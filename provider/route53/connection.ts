@@ -19,12 +19,19 @@ export interface Connection {
   readonly stsEndpoint?: string;
   /** Assumed in order, each with the credentials of the one before. */
   readonly roles?: readonly Role[];
+  /** The stack's guards against credentials of the wrong account. */
+  readonly allowedAccountIds?: readonly string[];
+  readonly forbiddenAccountIds?: readonly string[];
 }
 
-/** Lays `aws` options over a connection, field by field; later ones win. */
+/**
+ * Lays `aws` options over a connection, field by field; later ones win. A profile or a role names an account of its
+ * own, to which the earlier roles and guards do not apply.
+ */
 export function connectionWith(base: Connection, ...layers: readonly (AwsOptions | undefined)[]): Connection {
   return layers.reduce<Connection>((connection, { assumeRole, ...plain } = {}) => {
-    return { ...connection, ...defined({ ...plain, roles: assumeRole && [assumeRole] }) };
+    const account = { roles: assumeRole && [assumeRole], allowedAccountIds: undefined, forbiddenAccountIds: undefined };
+    return defined({ ...connection, ...defined(plain), ...((assumeRole ?? plain.profile) && account) });
   }, base);
 }
 

@@ -34,6 +34,16 @@ export function isMissingAliasTarget(error: unknown, zoneId: string): boolean {
 
 const CREDENTIALS = /Credentials|Token|Signature|InvalidAccessKeyId|UnrecognizedClient/;
 
+/** Whether a call failed for who made it. */
+export function isAccountFailure(error: unknown): boolean {
+  return isDenial(error) || (error instanceof Route53Error && CREDENTIALS.test(error.code));
+}
+
+/** Whether Route 53 gave no answer about the call, so that the next would fare no better. */
+export function isOutage(error: Route53Error): boolean {
+  return !isRejection(error) && !isAccountFailure(error) && !error.code.startsWith("NoSuch");
+}
+
 function advice(action: string, code: string, detail: string): string {
   if (code === "NoSuchHostedZone") {
     return "Check the zone's id and the account. If the zone was made again, run `pulumi up --refresh`.";
@@ -53,6 +63,7 @@ function advice(action: string, code: string, detail: string): string {
   if (/Throttling|PriorRequestNotComplete/.test(code)) {
     return "Something else is using up the account's rate limit. Run again, or raise KUBE_ROUTE53_TIMEOUT.";
   }
+  if (action !== "ChangeResourceRecordSets") return "Check the network and the endpoint, and run again.";
   return "Check the network and the endpoint, then run `pulumi up --refresh`, as a write may have gone through.";
 }
 
@@ -61,6 +72,6 @@ export function explain(action: string, error: unknown): Route53Error {
   const code = error instanceof Error ? error.name : "Error";
   // A failed connection to several addresses has a code and no message.
   const detail = messageOf(error) || String((error as { code?: unknown }).code ?? "no detail");
-  const cause = `Route 53's ${action} failed: ${code === "Error" ? "" : `${code}: `}${printable(detail)}`;
+  const cause = `The call ${action} failed: ${code === "Error" ? "" : `${code}: `}${printable(detail)}`;
   return new Route53Error(code, detail, `${cause}\n${advice(action, code, detail)}`);
 }

@@ -14,9 +14,10 @@ import type { Zone } from "../dns/zone";
 import type { Route53Api } from "./api";
 import { createClient } from "./client";
 import type { Connection } from "./connection";
-import { explain } from "./errors";
+import { explain, isOutage, type Route53Error } from "./errors";
 import type { Pace } from "./pace";
 
+const OUTAGE_MS = 60_000;
 const PAGE_SIZE = 300;
 const ZONES_PER_TAG_CALL = 10;
 
@@ -30,7 +31,11 @@ function zoneOf({ Id, Name = "", Config }: Partial<HostedZone> = {}): Zone {
 export async function connect(connection: Connection, pace: Pace, deadlineMs: number): Promise<Route53Api> {
   const client = await createClient(connection, pace, deadlineMs);
 
+  // Resources come in waves, and each wave would otherwise wait out the deadline again.
+  let outage: { readonly error: Route53Error; readonly until: number } | undefined;
+
   async function call<T>(action: string, send: (options: { abortSignal: AbortSignal }) => Promise<T>): Promise<T> {
+    if (outage && performance.now() < outage.until) throw outage.error;
     const abort = new AbortController();
     let timer: NodeJS.Timeout | undefined;
     // The signal alone does not end a wait for credentials.
@@ -43,7 +48,12 @@ export async function connect(connection: Connection, pace: Pace, deadlineMs: nu
     try {
       return await Promise.race([send({ abortSignal: abort.signal }), expired]);
     } catch (error) {
-      throw explain(action, error);
+      const explained = explain(action, error);
+      // After a failed write, the read that finds out whether it committed must still be tried.
+      if (isOutage(explained) && action !== "ChangeResourceRecordSets") {
+        outage = { error: explained, until: performance.now() + OUTAGE_MS };
+      }
+      throw explained;
     } finally {
       clearTimeout(timer);
     }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../dns/errors";
 import type { ListedSet } from "../dns/record-set";
 import type { Zone } from "../dns/zone";
+import type { Claim } from "../ownership/claim";
 import type { NameView } from "../ownership/holdings";
 import type { Accepted, Plan, PutRequest, Refused } from "../ownership/plan";
 import { namesToConsult, planPut } from "../ownership/plan-put";
@@ -85,8 +86,12 @@ export class ZoneRecords {
     return this.apply(name, putPlanner(request));
   }
 
-  release(name: string, tokens: readonly string[]): Promise<Applied<Accepted | Refused>> {
-    return this.apply(name, { plan: (view, revision) => planRelease(view, tokens, revision) });
+  release(
+    name: string,
+    tokens: readonly string[],
+    waiting: readonly Claim[] = [],
+  ): Promise<Applied<Accepted | Refused>> {
+    return this.apply(name, { plan: (view, revision) => planRelease(view, tokens, revision, waiting) });
   }
 
   /** Plans and writes until it holds. Operations on one name take turns, since they would only race each other. */

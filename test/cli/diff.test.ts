@@ -26,7 +26,13 @@ function next({ __hold, secrets, ...args }: Args) {
 
 function old(args: Args, { status = "published", claimed = true, zone = ZONE, resource, outputs }: Stored = {}) {
   const { urn, inputs } = next(args);
-  const stored = { ...inputs, status, zoneId: zone.id, __state: { zone, claimed }, ...outputs };
+  const stored = {
+    ...inputs,
+    status,
+    zoneId: zone.id,
+    __state: { zone, written: claimed ? [] : undefined },
+    ...outputs,
+  };
   return { urn, id: `id${count}`, inputs, outputs: stored, ...resource };
 }
 

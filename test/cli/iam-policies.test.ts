@@ -10,7 +10,10 @@ const layer = readdirSync(join(checkout, "provider/route53")).map((file) => read
 const calls = [
   ...new Set(layer.flatMap((code) => [...code.matchAll(/new (\w+)Command\(/g)].map(([, call]) => `route53:${call}`))),
   ...(layer.some((code) => code.includes("fromTemporaryCredentials")) ? ["sts:AssumeRole"] : []),
-].sort();
+]
+  // STS allows this one to everybody.
+  .filter((call) => call !== "route53:GetCallerIdentity")
+  .sort();
 
 const [preview, up] = [...read("docs/credentials.md").matchAll(/```json\n([^]*?)```/g)].map(([, json]) =>
   JSON.parse(json!)

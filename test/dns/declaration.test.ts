@@ -38,6 +38,10 @@ test("arguments at their defaults are dropped, and the rest are canonical", () =
   });
 });
 
+test("a nested null is a field left out", () => {
+  expect(parseDeclaration({ name, targets, aws: { profile: null } }).declaration.aws).toEqual({});
+});
+
 test("all faults are found together", () => {
   const { faults } = parseDeclaration({
     name: "a..b",

@@ -45,6 +45,9 @@ test("roles come from the stack, the record or the zone, with fresh credentials 
   for (const key of ["FIRSTKEY", ...emulator.requests.map(({ accessKeyId }) => accessKeyId)])
     expect(state).not.toContain(key);
 
+  const renamed = await stack.refresh();
+  expect(failed(renamed).output).toMatch(/This used the profile ci and arn:.*without `--refresh`/);
+
   succeeded(await runWith("SECONDKEY", stack.destroy));
   expect(assumed().map(({ accessKeyId }) => accessKeyId)).toEqual(["SECONDKEY", "SECONDKEY"]);
   expect([...zoneLines(emulator, "b.example"), ...zoneLines(emulator, "c.example")]).toEqual([]);
@@ -58,4 +61,16 @@ test("an account setting that cannot be honoured fails before any request", asyn
   const missing = failed(await createStack(emulator).up({ program, config: { "aws:profile": "missing" } }));
   expect(missing.output).toMatch(/profile: \[missing\][^]*Provide valid AWS credentials/);
   expect(emulator.requests).toEqual([]);
+});
+
+test("the stack's account guards are honoured", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const program = `new DnsRecord("a", { name: "www.example.com", targets: ["192.0.2.1"] });`;
+  const { output } = failed(await stack.up({ program, config: { "aws:allowedAccountIds": [B] } }));
+  expect([output, zoneLines(emulator, "ZTEST1")]).toEqual([
+    expect.stringContaining("aws:allowedAccountIds rules out"),
+    [],
+  ]);
+  succeeded(await stack.up({ config: { "aws:allowedAccountIds": [B, emulator.account] } }));
 });

@@ -193,15 +193,51 @@ test("secrets stay out of state and messages, through conflicts, drift and refre
   const program = `const { secret } = pulumi;
     new DnsRecord("value", { name: "a.example.com", zone: secret("ZHIDDEN"), type: "TXT", values: ["plain", secret("hush-value")] });
     new DnsRecord("name", { name: secret("HUSH-name.example.com"), zone: { id: secret("ZHIDDEN"), name: "example.com" }, targets: [secret("hush-lb.example.net")] });
+    const transformations = [({ props, opts }) => ({ props, opts: pulumi.mergeOptions(opts, { additionalSecretOutputs: ["ttl"] }) })];
+    const apex = { name: "example.com", zone: secret("ZHIDDEN"), type: "TXT", shared: true };
+    new DnsRecord("neighbour", { ...apex, name: secret("hush-host.example.com"), values: ["x"] }, { transformations });
+    new DnsRecord("token", { ...apex, values: [secret("hush-token")] });
+    new DnsRecord("plain", { ...apex, values: ["plain"] });
     new DnsRecord("taken", { name: secret("hush-taken.example.com"), zone: secret("ZHIDDEN"), type: "TXT", values: [secret("hush-2")], onConflict: "warn" });`;
   const seen = [succeeded(await stack.up({ program })).output, await stack.state()];
   expect(seen[0]).toContain("[secret] is blocked");
   editZone(emulator, "ZHIDDEN", [
+    'example.com TXT "hush-token"',
     'a.example.com TXT "hush-value", "hush-more"',
     "hush-name.example.com CNAME hush-lb.example.net [ttl=5]",
   ]);
   seen.push(succeeded(await stack.preview()).output, succeeded(await stack.refresh()).output, await stack.state());
   seen.push(succeeded(await stack.up()).output, await stack.state());
   expect(zoneLines(emulator, "ZHIDDEN")).toContain('a.example.com TXT "hush-value", "plain"');
+  const bad = `new DnsRecord("bad", { name: pulumi.secret("hush..example.com"), targets: [pulumi.secret("hush")], aws: { secretKey: pulumi.secret("hush-key") } });`;
+  seen.push(failed(await stack.preview({ program: bad })).output);
   for (const text of seen) expect(JSON.stringify(text)).not.toMatch(/.{0,80}(hush|ZHIDDEN).{0,40}/i);
+});
+
+test("warnings follow what the engine uses: transformations, ignoreChanges and unknown targets", async () => {
+  const foreign = ["adopted", "refused", "replaced"].map((label) => `${label}.example.com A 198.51.100.7`);
+  const emulator = await emulate({ zones: [{ name: "example.com", records: foreign }] });
+  const stack = createStack(emulator);
+  const program = (value) => `
+    const transformations = [({ props, opts }) => ({ props: { ...props, owner: "team", ttl: 60, adopt: true }, opts })];
+    new DnsRecord("adopted", { name: "adopted.example.com", targets: ["192.0.2.1"] }, { transformations });
+    new DnsRecord("ignored", { name: "ignored.example.com", type: "TXT", values: ["${value}"] }, { ignoreChanges: ["values"] });`;
+  const unknowns = `${SOURCE}
+    const targets = [new Source("192.0.2.1").value];
+    new DnsRecord("refused", { name: "refused.example.com", targets });
+    new DnsRecord("replaced", { name: "replaced.example.com", targets, adopt: true });`;
+
+  const { output } = succeeded(await stack.preview({ program: program("first") + unknowns }));
+  expect(output).toMatch(/refused.example.com are not known yet, but .* likely to refuse them. .*198.51.100.7/);
+  for (const label of ["adopted", "replaced"])
+    expect(output).toContain(
+      `will adopt ${label}.example.com, which holds A 198.51.100.7 (TTL 300). It is overwritten`,
+    );
+  succeeded(await stack.up({ program: program("first") }));
+  expect(
+    succeeded(await stack.preview({ program: program("second"), flags: ["--expect-no-changes"] })).output,
+  ).not.toContain("warning");
+  editZone(emulator, "ZTEST1", ["delete ignored.example.com TXT"]);
+  succeeded(await stack.up({ flags: ["--refresh"] }));
+  expect(zoneLines(emulator, "ZTEST1")).toContain('ignored.example.com TXT "first"');
 });

@@ -57,6 +57,55 @@ describe("one owner", () => {
     expect(zone.lines()).toEqual(www("A 192.0.2.1", 'TXT "theirs"'));
   });
 
+  test.each([
+    ["blocked by its own stack's former owner", at(1), { ...at(1), owner: "team", onConflict: "warn" }],
+    ["pending under a new owner", at(1), { targets: [], owner: "team" }],
+    ["pending under a new set identifier", { ...at(1), ...weighted("x", 1) }, { targets: [], ...weighted("y", 1) }],
+  ])("a renamed record that is %s inherits, in that run or a later one", async (_, before, after) => {
+    for (const interrupted of [false, true]) {
+      const zone = harness();
+      const old = await zone.create("old", before);
+      const lines = zone.lines();
+      let renamed = interrupted && (await zone.create("new", after));
+      await zone.together(async (run) => {
+        if (!renamed) renamed = await run.create("new", after);
+        else if ((await run.keep(renamed, after)).changes) renamed = await run.update(renamed, after);
+        await run.delete(old);
+      });
+      expect(zone.lines()).toEqual(lines);
+      await zone.delete(await zone.update(renamed, { ...after, ...at(2) }));
+      expect([zone.lines(), zone.markers()]).toEqual([[], []]);
+    }
+  });
+
+  test("a pending record does not inherit a weighted set that the name can do without", async () => {
+    const zone = harness();
+    const old = await zone.create("old", { ...at(1), ...weighted("x", 1) });
+    await zone.create("other", { ...at(2), ...weighted("z", 1) });
+    await zone.together(async (run) => {
+      await run.create("new", { targets: [], ...weighted("y", 1) });
+      await run.delete(old);
+    });
+    expect(zone.lines()).toEqual(www("A 192.0.2.2 [id=z weight=1]"));
+  });
+
+  test("one pending record inherits from an A and an AAAA resource", async () => {
+    const zone = harness();
+    const olds = [await zone.create("v4", at(1)), await zone.create("v6", { targets: ["2001:db8::1"] })];
+    await zone.create("both", { targets: [] });
+    for (const old of olds) await zone.delete(old);
+    expect(zone.lines()).toEqual(www("A 192.0.2.1", "AAAA 2001:db8::1"));
+  });
+
+  test("a pending record marks what it retains again", async () => {
+    const zone = harness();
+    const pending = await zone.update(await zone.create("a", at(1)), { targets: [] });
+    zone.edit("delete _pulumi-owner.www.example.com TXT");
+    expect(await zone.refresh(pending)).toBe("drift");
+    await zone.update(pending, at(2));
+    expect(zone.lines()).toEqual(www("A 192.0.2.2"));
+  });
+
   test("identical twins can change their owner one after the other", async () => {
     const zone = harness();
     const twins = [await zone.create("a", at(1)), await zone.create("b", at(1))];
@@ -132,6 +181,65 @@ describe("shared sets", () => {
     expect(zone.lines()).toEqual(www("A 192.0.2.1, 198.51.100.7"));
   });
 
+  test("leave a value that was somebody's, even if a contributor declares it too", async () => {
+    const zone = harness(www('TXT "theirs"'));
+    await zone.create("a", shared("blue", { ...TEXT, adopt: true }));
+    const args = shared("green", { type: "TXT", values: ["theirs"] });
+    const green = await zone.update(await zone.create("a", args), args);
+    expect([green.__state.notice, await zone.refresh(green)]).toEqual([
+      expect.stringContaining("leaves that value"),
+      "same",
+    ]);
+    await zone.delete(green);
+    expect(zone.lines()).toEqual(www('TXT "hello", "theirs"'));
+  });
+
+  test("are marked again by each contributor after the marker is lost", async () => {
+    const zone = harness();
+    const [blue, green] = [
+      await zone.create("a", shared("blue", at(1))),
+      await zone.create("a", shared("green", at(2))),
+    ];
+    zone.edit("delete _pulumi-owner.www.example.com TXT");
+    await zone.update(blue, shared("blue", at(1)));
+    expect(await zone.refresh(green)).toBe("drift");
+    await zone.update(green, shared("green", { targets: [], whenEmpty: "withdraw" }));
+    expect(zone.lines()).toEqual(www("A 192.0.2.1"));
+  });
+
+  test("are not lost to a stack that had the same owner", async () => {
+    const zone = harness();
+    const blue = await zone.create("a", shared("blue", { ...at(1), owner: "team" }));
+    await zone.create("a", shared("green", { ...at(2), owner: "team" }));
+    await expect(zone.update(blue, at(1))).rejects.toThrow('its owner is "team"');
+  });
+
+  test.each([
+    ["pending", {}],
+    ["withdrawn", { whenEmpty: { cname: "fallback.example.net" } }],
+  ])("give a %s adopter only the share of its own contributor", async (status, args) => {
+    const zone = harness();
+    const olds = [
+      await zone.create("a", shared("old", { ...at(1), contributor: "a" })),
+      await zone.create("b", shared("old", { ...at(2), contributor: "b" })),
+    ];
+    const empty = shared("new", { targets: [], adopt: { from: "old" }, ...args });
+    await zone.create("anonymous", empty);
+    expect(zone.lines()).toEqual(www("A 192.0.2.1, 192.0.2.2"));
+    await zone.create("a", { ...empty, contributor: "a" });
+    await zone.delete(olds[0]);
+    expect([zone.lines(), await zone.refresh(olds[1])]).toEqual([
+      www(status === "pending" ? "A 192.0.2.1, 192.0.2.2" : "A 192.0.2.2"),
+      "same",
+    ]);
+  });
+
+  test("never lose unmarked values to a fallback, even with adopt", async () => {
+    const zone = harness(www("A 198.51.100.7"));
+    await zone.create("a", shared("blue", { targets: [], whenEmpty: { cname: "a.example.net" }, adopt: true }));
+    expect(zone.calls.batches).toEqual([]);
+  });
+
   test("fall back to the CNAME only while nobody contributes", async () => {
     const zone = harness();
     await zone.create("a", shared("blue", { targets: [], whenEmpty: { cname: "fallback.example.net" } }));
@@ -149,6 +257,9 @@ describe("shared sets", () => {
     });
     expect([zone.lines(), zone.markers()]).toEqual([www('TXT "theirs"'), []]);
     expect(record.__state.notice).toContain("has no CNAME to a.example.net");
+    expect(await zone.refresh(record)).toBe("same");
+    zone.edit("delete www.example.com TXT");
+    expect(await zone.refresh(record)).toBe("drift");
   });
 });
 

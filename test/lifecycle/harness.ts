@@ -45,8 +45,12 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     return createRecordProvider({ get: async () => account }, () => undefined);
   }
 
-  async function checked(provider, id, { stack = "blue", hidden, ...args }) {
-    const __context = { urn: `urn:pulumi:${stack}::test::Record::${id}`, defaultOwner: stack };
+  async function checked(provider, id, { stack = "blue", hidden, contributor, ...args }) {
+    const __context = {
+      urn: `urn:pulumi:${stack}::test::Record::${id}`,
+      defaultOwner: stack,
+      ...(contributor && { contributor }),
+    };
     const { inputs, failures } = await provider.check(
       {},
       { name: "www.example.com", zone: ZONE, ...args, ...hidden, __context },
@@ -62,6 +66,8 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
       id,
       ...(await provider.update(id, olds, await checked(provider, id, args))).outs,
     }),
+    /** The engine's look at a resource that stays as it is. */
+    keep: async ({ id, ...olds }, args) => provider.diff(id, olds, await checked(provider, id, args)),
     delete: ({ id, ...olds }) => provider.delete(id, olds),
     async refresh({ id, ...olds }) {
       const { props } = await provider.read(id, olds);

@@ -78,7 +78,8 @@ test("an unmanaged record is never changed or deleted, until it is adopted", asy
   expect(await zone.refresh(record)).toBe("same");
   await expect(zone.update(record, { targets: ["192.0.2.11"] })).rejects.toThrow("nobody has marked it");
   await zone.delete(await zone.update(record, { ...OURS, onConflict: "warn" }));
-  expect(zone.calls.batches).toEqual([]);
+  const withdrawn = await zone.update(record, { targets: [], whenEmpty: "withdraw" });
+  expect([zone.calls.batches, withdrawn.__state.notice]).toEqual([[], expect.stringContaining("leaves its record")]);
   await zone.delete(await zone.update(record, { ...OURS, adopt: true }));
   expect(zone.lines()).toEqual([]);
 });

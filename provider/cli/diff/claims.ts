@@ -38,7 +38,7 @@ function standing(inputs: Inputs, { status, __state: state }: Partial<Outputs>, 
   const place = standIn(zone, inputs.name);
   const want = veiledWant(inputs, place);
   // A secret `__state` does not say whether there is a claim. Assuming one shows a deletion rather than hiding it.
-  if (state?.claimed === false && status !== "unmanaged") return keeping(want);
+  if (typeof state === "object" && state.written === undefined && status !== "unmanaged") return keeping(want);
   if (status !== "pending" && status !== "blocked") return want;
   // The inputs of a held record are those that it last published.
   const held = inputs.__hold && status === "pending" && veiledWant({ ...inputs, __hold: undefined }, place);

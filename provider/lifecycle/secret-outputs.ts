@@ -1,0 +1,17 @@
+// The engine keeps an output secret only if an input of the same name was. These are derived under other names.
+import type { Props } from "./inputs";
+
+/** How Pulumi's protocol spells a secret. */
+const SIGNATURE = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270" };
+
+export function withSecretsMarked(outputs: object): object {
+  const { __context: context, fqdn, zoneId, __state: state } = outputs as Props;
+  const { secrets } = context;
+  if (!secrets) return outputs;
+  return {
+    ...outputs,
+    ...(secrets.includes("name") && { fqdn: { ...SIGNATURE, value: fqdn } }),
+    ...(secrets.includes("zone") && { zoneId: { ...SIGNATURE, value: zoneId } }),
+    __state: { ...SIGNATURE, value: state },
+  };
+}

@@ -1,0 +1,43 @@
+// A resource keeps in state what it has written, so that it can mark its record again if the marker is deleted.
+import { createHash } from "node:crypto";
+import { sameSet, setKey, type RecordSet } from "../dns/record-set";
+import { familyOf } from "../dns/record-type";
+import { defined } from "../dns/schema";
+import { setsOf, type Claim, type Want } from "./claim";
+import type { Holdings } from "./holdings";
+import type { PutRequest } from "./plan";
+import { isUnion } from "./published";
+
+/** A digest, because a value may be a secret, and one that a pending resource has inherited is not known to be. */
+function fingerprint(set: RecordSet, value: string): string {
+  return createHash("sha256")
+    .update(`${setKey(set)} ${value}`)
+    .digest("hex")
+    .slice(0, 12);
+}
+
+const dataOf = ({ values = [], alias }: RecordSet): readonly string[] => (alias ? [alias.dnsName] : values);
+
+export function fingerprintsOf(claim: Want): string[] {
+  return setsOf(claim).flatMap((set) => dataOf(set).map((value) => fingerprint(set, value)));
+}
+
+/** The claim that a resource had here, as far as the sets and values that no claim accounts for bear it out. */
+export function lostClaim(
+  request: PutRequest,
+  { unclaimed, unlisted }: Pick<Holdings, "unclaimed" | "unlisted">,
+): Claim | undefined {
+  const { owner, resource, token, want, written = [] } = request;
+  if (written.length === 0) return undefined;
+  const sets = [...unclaimed, ...(want.shared ? unlisted : [])].flatMap((there): RecordSet[] => {
+    if (familyOf(there.type) !== want.family) return [];
+    const { type, routing, ttl, alias } = there;
+    const ours = dataOf(there).filter((value) => written.includes(fingerprint(there, value)));
+    if (want.shared && isUnion(there)) return ours.length > 0 ? [defined({ type, routing, ttl, values: ours })] : [];
+    const whole = ours.length === dataOf(there).length || want.sets.some((set) => sameSet(set, there));
+    return whole ? [defined({ type, routing, ttl, alias, values: there.values })] : [];
+  });
+  return sets.length > 0
+    ? defined({ owner, resource, token, family: want.family, shared: want.shared, sets })
+    : undefined;
+}
