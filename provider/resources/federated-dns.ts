@@ -1,13 +1,14 @@
 import * as pulumi from "@pulumi/pulumi";
-import { UserError } from "../dns/errors";
 import { defined } from "../dns/schema";
 import { UNKNOWN } from "../dns/unknown";
 import { contributionsOf, memberWarning } from "../kubernetes/federation";
 import { childOptions, waitOnce } from "./component";
+import { DnsComponent } from "./dns-component";
 import { DnsRecord } from "./dns-record";
 import type { DnsRecordArgs } from "./dns-record-args";
 import type { FederatedDnsArgs } from "./federated-args";
 import { surveyFederation } from "./federated-survey";
+import { faultsError } from "./program-error";
 import { peek } from "./sdk-internals";
 import { steer } from "./steering";
 
@@ -29,27 +30,18 @@ interface Published {
  * });
  * ```
  */
-export class FederatedDns extends pulumi.ComponentResource {
+export class FederatedDns extends DnsComponent {
   /** The names that its clusters contribute to, sorted. */
   readonly hostnames: pulumi.Output<string[]>;
   /** Its records: for each cluster, one for the global name, one for its region and one for its zone. */
   readonly records: pulumi.Output<DnsRecord[]>;
-  private readonly published: Promise<Published>;
 
   constructor(name: string, args: FederatedDnsArgs, opts: pulumi.ComponentResourceOptions = {}) {
-    // Arguments given to `super` enter state, and these may hold whole manifests.
-    super("kube-route53:index:FederatedDns", name, {}, opts);
-    this.published = this.publish(name, { ...args }, opts);
-    this.hostnames = pulumi.output(this.published.then(({ hostnames }) => hostnames));
-    this.records = pulumi.output(this.published.then(({ records }) => records));
+    super("FederatedDns", name, opts);
+    const part = this.outputsOf(this.publish(name, { ...args }, opts));
+    this.hostnames = part(({ hostnames }) => hostnames);
+    this.records = part(({ records }) => records);
     this.registerOutputs({ hostnames: this.hostnames });
-  }
-
-  /** `dependsOn` a component waits for the children that exist once this has finished. */
-  protected override async initialize(): Promise<void> {
-    // It starts inside `super`, so let the constructor end first.
-    await Promise.resolve();
-    await this.published;
   }
 
   private async publish(
@@ -58,10 +50,7 @@ export class FederatedDns extends pulumi.ComponentResource {
     opts: pulumi.ComponentResourceOptions,
   ): Promise<Published> {
     const { federation, members, secret, faults } = await surveyFederation(args);
-    if (faults.length > 0) {
-      const list = faults.map(({ property, reason }) => `\n  - ${property}: ${reason}`).join("");
-      throw new UserError(`FederatedDns "${name}" has faults in its arguments:${list}`);
-    }
+    if (faults.length > 0) throw faultsError(`FederatedDns "${name}"`, faults);
     const warnings = members?.map(memberWarning) ?? [
       "Its clusters are not known yet, so this preview is incomplete: the deletions that it shows may not happen.",
     ];

@@ -1,11 +1,12 @@
 import * as pulumi from "@pulumi/pulumi";
-import { UserError } from "../dns/errors";
 import { messagesOf, skipsOf, type Notice } from "../kubernetes/notice";
 import { childOptions, waitOnce } from "./component";
+import { DnsComponent } from "./dns-component";
 import type { DnsRecord } from "./dns-record";
 import type { KubernetesDnsArgs, SkippedHost } from "./kubernetes-args";
 import { createChildren, hasSecretName, settle } from "./kubernetes-children";
 import { survey, type Survey } from "./kubernetes-survey";
+import { programError } from "./program-error";
 import { peek } from "./sdk-internals";
 
 interface Published {
@@ -30,32 +31,21 @@ function hostnamesOf(found: Survey): pulumi.Output<string[]> {
  * new KubernetesDns("edge", { zones: ["example.com"], services: [router], ingresses: [shop] });
  * ```
  */
-export class KubernetesDns extends pulumi.ComponentResource {
+export class KubernetesDns extends DnsComponent {
   /** The hostnames that it has records for, sorted. A record may still be pending or blocked: see its `status`. */
   readonly hostnames: pulumi.Output<string[]>;
   /** Its records, sorted by hostname. */
   readonly records: pulumi.Output<DnsRecord[]>;
   /** The hosts that did not get what their source asked for, and why. */
   readonly skipped: pulumi.Output<SkippedHost[]>;
-  private readonly published: Promise<Published>;
 
   constructor(name: string, args: KubernetesDnsArgs, opts: pulumi.ComponentResourceOptions = {}) {
-    // Arguments given to `super` enter state, and these hold whole manifests and perhaps a kubeconfig.
-    super("kube-route53:index:KubernetesDns", name, {}, opts);
-    this.published = this.publish(name, { ...args }, opts);
-    const part = <T>(pick: (published: Published) => pulumi.Input<T>): pulumi.Output<T> =>
-      pulumi.output(this.published.then(pick)) as pulumi.Output<T>;
+    super("KubernetesDns", name, opts);
+    const part = this.outputsOf(this.publish(name, { ...args }, opts));
     this.hostnames = part(({ hostnames }) => hostnames);
     this.records = part(({ records }) => records);
     this.skipped = part(({ skipped }) => skipped);
     this.registerOutputs({ hostnames: this.hostnames, skipped: this.skipped });
-  }
-
-  /** `dependsOn` a component waits for the children that exist once this has finished. */
-  protected override async initialize(): Promise<void> {
-    // It starts inside `super`, so let the constructor end first.
-    await Promise.resolve();
-    await this.published;
   }
 
   private async publish(
@@ -70,7 +60,7 @@ export class KubernetesDns extends pulumi.ComponentResource {
       const safe = notices.map((notice) => (secretValues ? { ...notice, detail: undefined } : notice));
       const messages = messagesOf(safe);
       if (settings.strict && messages.length > 0) {
-        throw new UserError(
+        throw programError(
           `KubernetesDns "${name}" is strict, and found this:${messages.map((text) => `\n  - ${text}`).join("")}`,
         );
       }

@@ -1,7 +1,6 @@
 // From the component's arguments to the records that it will have.
 import type * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../dns/errors";
-import type { Fault } from "../dns/parse-declaration";
 import { UNKNOWN } from "../dns/unknown";
 import { Cluster, objectKey } from "../kubernetes/cluster";
 import type { Discovered } from "../kubernetes/discovery/discover";
@@ -15,6 +14,7 @@ import { awaitsCreation, checkDiscovery, hasDiscoveredHost, noHostError, runDisc
 import { checkSettings, type CheckedSettings } from "./kubernetes-settings";
 import { readSources, type Sources, type Statement } from "./kubernetes-sources";
 import { resolveZones, type Zones } from "./kubernetes-zones";
+import { faultsError } from "./program-error";
 
 /** A stated hostname, whose content comes once its source is ready. */
 export interface LateWish extends Mention {
@@ -35,11 +35,6 @@ const NO_HOSTS =
   "None of its objects names a host, so it has no records. Give a Service the annotation " +
   "`external-dns.alpha.kubernetes.io/hostname`, pass `{ source, hostnames }`, or check the Ingress filters.";
 
-function argumentError(name: string, faults: readonly Fault[]): UserError {
-  const lines = faults.map(({ property, reason }) => `\n  - ${property}: ${reason}`);
-  return new UserError(`KubernetesDns "${name}" has bad arguments:${lines.join("")}`);
-}
-
 function statedWishes(name: string, statement: Statement, cluster: Cluster, settings: Settings): LateWish[] {
   const setIdentifier = textAt(settings.routing, "setIdentifier");
   const late = statement.read().then(
@@ -49,7 +44,7 @@ function statedWishes(name: string, statement: Statement, cluster: Cluster, sett
         : { content: { source: statement, targets: [UNKNOWN], options: { ...settings, setIdentifier } }, notices: [] },
     (error: unknown) => {
       if (!(error instanceof UserError)) throw error;
-      throw argumentError(name, [{ property: `${statement.label}.source`, reason: error.message }]);
+      throw faultsError(`KubernetesDns "${name}"`, [{ property: `${statement.label}.source`, reason: error.message }]);
     },
   );
   return statement.hostnames.map((hostname) => ({ source: statement, hostname, stated: true, setIdentifier, late }));
@@ -82,7 +77,7 @@ export async function survey(
     checkDiscovery(args.discover, component),
   ]);
   const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults);
-  if (faults.length > 0) throw argumentError(name, faults);
+  if (faults.length > 0) throw faultsError(`KubernetesDns "${name}"`, faults);
 
   const { settings } = checked;
   const discovered = discovery.query ? await runDiscovery(discovery.query, component) : NOTHING_DISCOVERED;

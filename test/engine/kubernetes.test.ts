@@ -251,7 +251,7 @@ test("a failure deletes nothing", async () => {
   expect(rivals.output).toContain('"two/api.example.com/public"');
 
   const bad = failed(await stack.up({ program: component("one", [], 'zone: "x", ttl: "60"') }));
-  expect(bad.output.match(/has bad arguments:\s+- zone: .*\s+- ttl: /g)).toHaveLength(1);
+  expect(bad.output.match(/cannot use its arguments:\s+- zone: .*\s+- ttl: /g)).toHaveLength(1);
 
   const late = [{ source: service("s", {}, {}), hostnames: ["late.example.com"] }];
   expect(failed(await stack.up({ program: component("one", late, "strict: true") })).output).toContain(
