@@ -17,11 +17,12 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/engine/**", "test/install/**"],
+          exclude: ["test/engine/**", "test/install/**", "test/model/**"],
           testTimeout: 2 * MINUTE,
           maxWorkers: 2,
         },
       },
+      { test: { name: "model", include: ["test/model/**/*.test.ts"], testTimeout: 2 * MINUTE, maxWorkers: 2 } },
       { test: { name: "engine", include: ["test/engine/**/*.test.ts"], ...slow } },
       {
         test: {

@@ -10,7 +10,7 @@ if (![histories, seed].every((text) => /^\d+$/.test(text))) {
 }
 
 const vitest = join(checkout, "node_modules/vitest/vitest.mjs");
-const { status } = spawnSync(process.execPath, [vitest, "run", "--project", "unit", "test/model"], {
+const { status } = spawnSync(process.execPath, [vitest, "run", "--project", "model"], {
   cwd: checkout,
   env: { ...process.env, MODEL_HISTORIES: histories, MODEL_SEED: seed },
   stdio: "inherit",

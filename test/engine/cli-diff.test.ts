@@ -31,7 +31,9 @@ test("the manual shows real output, from a command that loads neither Pulumi nor
     input,
   });
   expect(exitCode, output).toBe(1);
-  expect(readFileSync(join(checkout, "docs/pull-requests.md"), "utf8")).toContain(`\`\`\`text\n${stdout}\`\`\``);
+  for (const page of ["README.md", "docs/pull-requests.md"]) {
+    expect(readFileSync(join(checkout, page), "utf8")).toContain(`\`\`\`text\n${stdout}\`\`\``);
+  }
   expect(output).toMatch(/node_modules.commander/);
   expect(output).not.toMatch(/node_modules.@(pulumi|aws-sdk|smithy)/);
 
