@@ -1,8 +1,7 @@
 // `npm start`: checks the command line and the dump, then gives the tour.
-import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
-import { readDump } from "../../examples/quickstart/dump";
 import { parseName } from "../../provider/dns/name";
+import { readDump } from "./dump";
 import { tour } from "./tour";
 
 function addZone(text: string, zones: string[] = []): string[] {
@@ -16,8 +15,7 @@ function addZone(text: string, zones: string[] = []): string[] {
 async function start(file: string | undefined, { zone: zones = ["example.com"] }: { zone?: string[] }): Promise<void> {
   // npm runs scripts in the package's folder, but the user named the file from their own.
   process.chdir(process.env.INIT_CWD ?? ".");
-  if (file !== undefined) readDump(file);
-  await tour({ zones, dump: file === undefined ? undefined : resolve(file) });
+  await tour({ zones, objects: file === undefined ? undefined : readDump(file) });
 }
 
 new Command("npm start --")

@@ -1,17 +1,19 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { styleText } from "node:util";
 import { startEmulator } from "../../provider/testing";
 import { checkout, initStack, providePulumi, sealedEnvironment } from "../toolchain";
+import type { Manifest } from "./dump";
 import { zoneTable } from "./zone-table";
 
-/** The configuration of the quickstart program. */
+/** What the quickstart program runs on. */
 export type Settings = {
   readonly zones: readonly string[];
-  readonly dump?: string;
+  /** Default: the example's own. */
+  readonly objects?: readonly Manifest[];
 };
 
 const STACK = "demo";
@@ -21,7 +23,7 @@ function heading(text: string): void {
 }
 
 /** Runs the root Pulumi project from its first preview to its destroy, on an emulator and a temporary backend. */
-export async function tour({ zones, dump }: Settings): Promise<void> {
+export async function tour({ zones, objects }: Settings): Promise<void> {
   const cli = await providePulumi();
   const emulator = await startEmulator({ zones: zones.map((name) => ({ name })) });
   const folder = mkdtempSync(join(tmpdir(), "kube-route53-"));
@@ -45,6 +47,9 @@ export async function tour({ zones, dump }: Settings): Promise<void> {
   // Ctrl-C reaches Pulumi too. Outliving it lets the emulator answer its last calls, and the folder be removed.
   process.on("SIGINT", () => {});
   try {
+    // However the dump was saved, the example gets the one form that it reads.
+    const dump = objects && join(folder, "dump.json");
+    if (dump) writeFileSync(dump, JSON.stringify({ kind: "List", items: objects }));
     const config = { "quickstart:zones": zones, "quickstart:dump": dump };
     initStack({ folder, project: "quickstart", stack: STACK, settingsFile, config });
 

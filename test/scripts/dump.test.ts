@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { readDump } from "../../examples/quickstart/dump";
+import { readDump } from "../../scripts/quickstart/dump";
 import { scratchFolder } from "../support/cleanup";
 
 const service = { apiVersion: "v1", kind: "Service", metadata: { name: "web", annotations: { team: "Zoë" } } };
