@@ -8,5 +8,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
   process.exit(EXIT.error);
 });
+// With `2>&1` the same reader is behind standard error, whose own failure has nowhere to be reported.
+process.stderr.on("error", () => {});
 
 void run(process.argv.slice(2), process).then((code) => (process.exitCode = code));
