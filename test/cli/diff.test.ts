@@ -54,6 +54,7 @@ const at = (...hosts: number[]) => ({ targets: hosts.map((host) => `192.0.2.${ho
 const txt = (...values: string[]) => ({ type: "TXT", values });
 const weighted = (setIdentifier: string, weight: unknown = 1) => ({ routing: { setIdentifier, weight } });
 const shared = { shared: true };
+const secretZone = (zone: string) => ({ zone, secrets: ["zone"] });
 const A1 = "www.example.com A 192.0.2.1 (TTL 300)";
 
 describe("the net effect", () => {
@@ -106,6 +107,21 @@ describe("the net effect", () => {
       ["~ www.example.com TXT [secret] (TTL 300) -> [secret] (TTL 300)  [may be unchanged]"]],
     ["a secret that stays", [same({ ...txt("old"), ttl: 5, secrets: ["values", "ttl"] })], []],
     ["a secret name", [remove({ ...at(1), secrets: ["name"] })], ["- [secret] A 192.0.2.1 (TTL 300)"]],
+    ["an unknown ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: UNKNOWN })], ["A", "AAAA"].map((type) =>
+      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [its ipv6 is known after apply]`)],
+    ["a secret ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: false, secrets: ["ipv6"] })], ["A", "AAAA"].map((type) =>
+      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [may be unchanged]`)],
+    ["an unknown account", [update(at(1), { ...at(1), aws: UNKNOWN })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [its aws is known after apply]`]],
+    ["a create in a secret zone", [create({ ...at(1), ...secretZone("Z1") })], [`+ ${A1}`]],
+    ["a rename between secret zones", [create({ ...at(1), ...secretZone("Z2") }), remove({ ...at(1), ...secretZone("Z1") })],
+      [`~ ${A1} -> 192.0.2.1 (TTL 300)  [may be unchanged]`]],
+    ["a move between secret zones",
+      [{ ...replace({ ...at(1), ...secretZone("Z1") }, { ...at(1), ...secretZone("Z2") }), replaceReasons: ["zone"] }], [`- ${A1}`, `+ ${A1}`]],
+    ["a move that Pulumi takes for an update", [update(at(1), { ...at(1), zone: { private: true } }, { resource: { retainOnDelete: true } })],
+      [`+ ${A1}`, `- ${A1}`]],
+    ["withdrawing an unmanaged record", [update(at(1), { ...at(), whenEmpty: "withdraw" }, { status: "unmanaged", claimed: false })], []],
+    ["a rename that respells the zone, under a secret state",
+      [create(at(1)), remove({ ...at(1), zone: "example.com" }, { outputs: { __state: "[secret]" } })], []],
     ["a lost marker", [update(at(1), at(1), { outputs: { drift: "The marker of www.example.com has lost this resource's claim." } })], []],
     ["drift that the inputs cannot show", [update(at(1), at(1), { outputs: { drift: "www.example.com holds more." } })],
       [`~ ${A1} -> 192.0.2.1 (TTL 300)  [repairs drift]`]],
@@ -119,11 +135,28 @@ describe("the net effect", () => {
     [{ targets: [ELB] }, `A alias ${ELB} (evaluating health)`, "stays as it is", [`+ www.example.com AAAA alias ${ELB} (evaluating health)`]],
     [at(1), "A 192.0.2.1 (TTL 300)", "is overwritten", []],
     [at(1), "A 192.0.2.9 (TTL 300)", "is overwritten", ["~ www.example.com A (what is there now) -> 192.0.2.1 (TTL 300)"]],
+    [at(1), "CNAME lb.example.net (TTL 300)", "is overwritten", ["~ www.example.com CNAME (what is there now) -> A 192.0.2.1 (TTL 300)"]],
+    [{ targets: [ELB] }, "A 192.0.2.9 (TTL 300)", "is overwritten",
+      [`~ www.example.com A (what is there now) -> alias ${ELB} (evaluating health)`, `+ www.example.com AAAA alias ${ELB} (evaluating health)`]],
+    [{ targets: UNKNOWN }, "A 192.0.2.9 (TTL 300)", "is overwritten",
+      ["~ www.example.com A (what is there now) -> A/AAAA/CNAME (known after apply) (TTL 300)"]],
   ])("adopting with %j what holds %s and %s", async (args, holds, effect, lines) => {
     const change = create({ ...args, adopt: true });
     const message = `warning: \`pulumi up\` will adopt www.example.com, which holds ${holds}. It ${effect}, and this resource holds it from then on.`;
     const { stdout } = await kubeRoute53(["diff"], preview([change], [{ urn: change.urn, severity: "warning", message }]));
     expect(marked(stdout)).toEqual(lines);
+  });
+
+  test.each([
+    "This preview could not read the live zone, so it cannot warn of conflicts or drift.",
+    "www.example.com: This AWS account has no zone for www.example.com.",
+  ])("another account is no sure thing after: %s", async (message) => {
+    const change = update(at(1), { ...at(1), aws: { profile: "other" } });
+    const warned = preview([change], [{ urn: change.urn, severity: "warning", message }]);
+    expect(marked((await kubeRoute53(["diff"], warned)).stdout)).toEqual([
+      `~ ${A1} -> 192.0.2.1 (TTL 300)  [may move to another zone]`,
+    ]);
+    expect(marked((await diff([change])).stdout)).toEqual([]);
   });
 
   test("a record's text cannot pass for one of our warnings", async () => {

@@ -2,6 +2,7 @@
 import { sameSet, setKey, setsCollide, type RecordSet } from "../../dns/record-set";
 import { isShared, isUnion, publishedBy, type Published } from "../../ownership/published";
 import type { NameClaims } from "./claims";
+import { MAY_BE_UNCHANGED } from "./doubts";
 import { hasVagueType, isVeiled, mayShareFamily } from "./veiled";
 
 export interface RecordChange {
@@ -45,6 +46,7 @@ function ownPart(old: Published, next: Published): Sides {
 
 function changeOf(at: NameClaims, old: Published | undefined, next: Published | undefined): RecordChange[] {
   let note = next?.claims.map((claim) => at.doubts.get(claim)).find(Boolean);
+  if (note === MAY_BE_UNCHANGED && !sameSet(old?.set, next?.set)) note = undefined;
   if (old && next) {
     const untouched = old.claims.length === next.claims.length && old.claims.every((c) => next.claims.includes(c));
     const alike = sameSet(old.set, next.set);
@@ -52,7 +54,7 @@ function changeOf(at: NameClaims, old: Published | undefined, next: Published | 
     const surelyAlike =
       alike && (!isVeiled(next.set) || old.claims.every(({ sets }) => sets.some((s) => at.found.has(s))));
     if (!note && (surelyAlike || (untouched && (alike || isVeiled(next.set))))) return [];
-    if (alike) note ??= "may be unchanged";
+    if (alike) note ??= MAY_BE_UNCHANGED;
   }
   const shared = [old, next].every((side) => !side || isShared(side));
   if (shared && next && isFallback(next)) note ??= "while nobody else contributes";

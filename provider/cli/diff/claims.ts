@@ -1,15 +1,16 @@
 // The claims at each name before a deployment and after it, as far as its preview shows them.
 import type { RecordSet } from "../../dns/record-set";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { UNKNOWN } from "../../dns/unknown";
 import type { Inputs } from "../../lifecycle/inputs";
 import type { Outputs } from "../../lifecycle/state";
 import { keeping, setsOf, slotsMeet, type Claim, type Want } from "../../ownership/claim";
 import { adoptedOwner } from "../../ownership/plan";
 import type { StoredResource } from "../stored-resource";
+import { doubtAbout } from "./doubts";
 import { foundThere, isBlocked } from "./forecast";
 import type { Step } from "./preview";
 import { isVeiled, unlistedSet, veiledWant, withoutSecrets } from "./veiled";
-import { shownSelector, standIn, Zones, type KnownZone } from "./zones";
+import { rulesOut, shownSelector, standIn, Zones, type KnownZone } from "./zones";
 
 export interface NameClaims {
   readonly zone: KnownZone;
@@ -43,14 +44,6 @@ function standing(inputs: Inputs, { status, __state: state }: Partial<Outputs>, 
   // The inputs of a held record are those that it last published.
   const held = inputs.__hold && status === "pending" && veiledWant({ ...inputs, __hold: undefined }, place);
   return held && setsOf(held).length > 0 ? held : { ...keeping(want), shared: want.shared, sets: [unlistedSet(want)] };
-}
-
-function doubtAbout(inputs: Inputs, { op, old }: Step): string | undefined {
-  const { drift } = (old?.outputs ?? {}) as Partial<Outputs>;
-  if (drift !== undefined && !drift.startsWith("The marker of")) return "repairs drift";
-  if (op !== "update") return undefined;
-  if (containsUnknown(inputs.name)) return "its name is known after apply";
-  return containsUnknown(inputs.zone) ? "its zone is known after apply" : undefined;
 }
 
 class Deployment {
@@ -89,7 +82,9 @@ class Deployment {
     const declared = veiledWant(inputs, standIn(at.zone, inputs.name));
     const want = isBlocked(step.warnings) ? keeping(declared) : declared;
     const claim = claimOf(want, inputs, resource);
-    if (want.pending) {
+    // Withdrawing leaves a record that is unmanaged.
+    const leftAlone = inPlace && step.old?.outputs.status === "unmanaged" && setsOf(want).length === 0 && !inputs.adopt;
+    if (want.pending || leftAlone) {
       const kept = inPlace?.claim ?? this.inherit(at, claim, inputs);
       if (kept) at.after.push(kept);
       return;
@@ -99,7 +94,7 @@ class Deployment {
     if (found.length > 0) at.before.unshift({ ...claim, sets: found });
     for (const set of found) at.found.add(set);
     at.after.push(claim);
-    const doubt = doubtAbout(given, step);
+    const doubt = doubtAbout(given, want, step);
     if (doubt) at.doubts.set(claim, doubt);
   }
 
@@ -128,9 +123,19 @@ function vagueness({ next }: Step): number {
   return id ? 0 : name ? 1 : 2;
 }
 
-export function claimsByName(steps: readonly Step[]): NameClaims[] {
+/** A move to a zone that the provider could not look up is an update to Pulumi, but a replacement in DNS. */
+function withMove(step: Step, zone: KnownZone | undefined): Step {
+  const moves = step.op === "update" && step.next && zone && rulesOut(withoutSecrets(step.next.inputs), zone);
+  // `retainOnDelete` does not reach a delete that an update makes.
+  return moves
+    ? { ...step, op: "replace", leavesZone: true, old: step.old && { ...step.old, retainOnDelete: false } }
+    : step;
+}
+
+export function claimsByName(shown: readonly Step[]): NameClaims[] {
   const deployment = new Deployment();
-  const zones = steps.map(({ old }) => old && deployment.locate(old));
+  const zones = shown.map(({ old }) => old && deployment.locate(old));
+  const steps = shown.map((step, index) => withMove(step, zones[index]));
   const olds = new Map(
     steps.map((step, index) => [step, step.old && deployment.addOld(step.old, zones[index] ?? {}, step.op)]),
   );

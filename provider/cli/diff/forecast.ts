@@ -26,8 +26,11 @@ export function foundThere(want: Want, warnings: readonly string[]): readonly Re
       (set) => isVeiled(set) || !described || described.some((text) => text.startsWith(`${set.type} `)),
     );
   }
-  // What is overwritten may be only the marker that external-dns keeps at the same name.
-  return want.sets.map((set) =>
-    described?.includes(describeSets([set])) ? set : { ...unlistedSet(want), type: set.type },
-  );
+  if (!described) return want.sets.map(({ type }) => ({ ...unlistedSet(want), type }));
+  return described.flatMap((text) => {
+    const type = /^(A|AAAA|CNAME) /.exec(text)?.[1];
+    // What is overwritten may be only the marker that external-dns keeps at the same name.
+    const equal = want.sets.find((set) => describeSets([set]) === text);
+    return equal ?? (type ? { ...unlistedSet(want), type } : []);
+  });
 }

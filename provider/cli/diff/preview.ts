@@ -39,6 +39,8 @@ export interface Step {
   readonly old?: StoredResource;
   readonly next?: StoredResource;
   readonly leavesZone: boolean;
+  /** Its zone may not have been looked up. */
+  readonly unchecked: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -57,6 +59,9 @@ const OPS = new Map<string, Step["op"] | undefined>([
   ["discard", undefined],
   ["discard-replaced", undefined],
 ]);
+
+const UNREADABLE = "This preview could not read the live zone";
+const NO_SUCH_ZONE = /^\S+: This AWS account has no /;
 
 const textOf = (message: string): string =>
   stripVTControlCharacters(message)
@@ -85,15 +90,14 @@ export function warningsOf({ diagnostics = [] }: Preview): Warning[] {
     .map(({ urn, message }) => ({ urn, message: textOf(message) }))
     .filter(
       ({ urn = "", message }) =>
-        isRecord({ urn }) ||
-        parseUrn(urn).type.startsWith("kube-route53:") ||
-        message.startsWith("This preview could not read the live zone"),
+        isRecord({ urn }) || parseUrn(urn).type.startsWith("kube-route53:") || message.startsWith(UNREADABLE),
     );
 }
 
 export function stepsOf(preview: Preview): Step[] {
   const warnings = new Map<string | undefined, string[]>();
   for (const { urn, message } of warningsOf(preview)) warnings.set(urn, [...(warnings.get(urn) ?? []), message]);
+  const blind = [...warnings.values()].flat().some((message) => message.startsWith(UNREADABLE));
   const steps = new Map<string, Step>();
   const refreshed = new Map<string, string>();
   for (const { op: shown, urn, oldState: old, newState: next, replaceReasons } of preview.steps?.filter(isRecord) ??
@@ -119,6 +123,7 @@ export function stepsOf(preview: Preview): Step[] {
       old: op === "create" ? undefined : old,
       next: op === "delete" || op === "same" ? undefined : next,
       leavesZone: replaceReasons?.includes("zone") ?? false,
+      unchecked: blind || (warnings.get(urn) ?? []).some((message) => NO_SUCH_ZONE.test(message)),
       warnings: warnings.get(urn) ?? [],
     });
   }

@@ -28,6 +28,16 @@ export function shownSelector({ zone }: Inputs): ZoneSelector {
   return Object.fromEntries(Object.entries(selector).filter(([key, value]) => key !== "aws" && !isVeiled(value)));
 }
 
+/** Whether the `zone` argument cannot mean this zone. */
+export function rulesOut(inputs: Inputs, zone: KnownZone): boolean {
+  const selector = shownSelector(inputs);
+  // An id settles it, and the provider has compared those.
+  if (selector.id !== undefined) return false;
+  return (["name", "private"] as const).some(
+    (key) => selector[key] !== undefined && zone[key] !== undefined && selector[key] !== zone[key],
+  );
+}
+
 const accountOf = (inputs: Inputs): string => connectionKey(connectionOf(inputs));
 
 export class Zones {
@@ -38,7 +48,10 @@ export class Zones {
   /** The zone of a record in state. Call it for all of them before `ofNew`. */
   ofOld(inputs: Inputs, { __state: state, zoneId }: Partial<Outputs>): KnownZone {
     const secret = isVeiled(inputs.zone);
-    const zone = this.intern(secret ? this.guess(inputs) : (state?.zone ?? { id: zoneId }), inputs);
+    // Any secret input makes `__state` secret, and then only the arguments can name the zone.
+    const { name, private: isPrivate } = shownSelector(inputs);
+    const stored = state?.zone ?? defined({ id: zoneId, name, private: isPrivate });
+    const zone = this.intern(secret ? this.guess(inputs) : stored, inputs);
     const sighting = { zone, inputs, account: accountOf(inputs) };
     this.oldByName.set(inputs.name, [...(this.oldByName.get(inputs.name) ?? []), sighting]);
     return zone;
@@ -65,7 +78,7 @@ export class Zones {
         this.accounts.get(zone)?.has(account) === true,
     );
     const [zone, ...rivals] = isVeiled(inputs.name) && selector.name ? fitting : closestZones(inputs.name, fitting);
-    return zone && rivals.length === 0 ? zone : this.intern(this.guess(inputs), inputs);
+    return zone && rivals.length === 0 ? zone : this.intern(this.guess(inputs), inputs, left);
   }
 
   private guess(inputs: Inputs): KnownZone {
@@ -74,9 +87,11 @@ export class Zones {
     return defined({ ...selector, under: named ? undefined : inputs.name.split(".").slice(-2).join(".") });
   }
 
-  private intern(zone: KnownZone, inputs: Inputs): KnownZone {
+  private intern(zone: KnownZone, inputs: Inputs, left?: KnownZone): KnownZone {
     const account = accountOf(inputs);
-    const key = zone.id ?? JSON.stringify([zone.name, zone.private, zone.tags, zone.under, account]);
+    const told = zone.id ?? JSON.stringify([zone.name, zone.private, zone.tags, zone.under, account]);
+    // Two secret zones look the same.
+    const key = left && this.zones.get(told) === left ? `${told} other` : told;
     const known = this.zones.get(key) ?? {};
     // One record may know only the id of a zone whose name another knows.
     Object.assign(known, { ...zone, ...known });
