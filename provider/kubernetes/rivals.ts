@@ -12,12 +12,18 @@ export interface Contest {
   readonly content?: Content;
   /** The others, where they want something else. */
   readonly beaten: readonly Wish[];
+  /** Those with no targets that would change nothing if they had any. */
+  readonly idle: readonly Wish[];
 }
 
-function targetsKey({ type, content }: Wish): string {
+function keyOf({ type }: Wish, targets: readonly string[]): string {
   const canonical = (text: string): string =>
     unlessInvalid(() => (type === undefined ? parseTarget(text.trim()) : parseValue(type, text))) ?? text;
-  return JSON.stringify(valueSet(content.targets.map(canonical)));
+  return JSON.stringify(valueSet(targets.map(canonical)));
+}
+
+function targetsKey(wish: Wish): string {
+  return keyOf(wish, wish.content.targets);
 }
 
 /** All but the TTL, of which the lowest is taken. */
@@ -32,7 +38,7 @@ function allAlike(wishes: readonly Wish[], key: (wish: Wish) => string): boolean
 }
 
 function isUnknown({ content }: Wish): boolean {
-  return containsUnknown([content.targets, content.options.routing]);
+  return containsUnknown([content.targets, { ...content.options, ttl: undefined }]);
 }
 
 function agreedTargets(wishes: readonly Wish[]): readonly string[] | undefined {
@@ -51,7 +57,8 @@ function agreedContent(wishes: readonly Wish[]): Content | undefined {
   const targets = agreedTargets(wishes);
   const ttls = wishes.flatMap((wish) => wish.content.options.ttl ?? []);
   const ttl = containsUnknown(ttls) ? UNKNOWN : ttls.sort((a, b) => Number(a) - Number(b))[0];
-  return targets && { ...content, targets, options: { ...content.options, ttl } };
+  const alias = wishes.some((wish) => wish.content.options.alias === true) || content.options.alias;
+  return targets && { ...content, targets, options: { ...content.options, ttl, alias } };
 }
 
 function beatenBy(stated: readonly Wish[], implied: readonly Wish[]): Wish[] {
@@ -60,9 +67,24 @@ function beatenBy(stated: readonly Wish[], implied: readonly Wish[]): Wish[] {
   return implied.filter((wish) => !isUnknown(wish) && !winning.has(targetsKey(wish)));
 }
 
+function idleAmong(wishes: readonly Wish[]): Set<Wish> {
+  const waiting = wishes.filter(({ content }) => content.wouldBe && !content.options.paused);
+  if (waiting.length === 0) return new Set();
+  const served = new Set(wishes.filter(({ content }) => content.targets.length > 0).map(targetsKey));
+  return new Set(
+    waiting.filter((wish) => {
+      const { wouldBe = [] } = wish.content;
+      return wouldBe.length === 0 ? served.size > 0 : served.has(keyOf(wish, wouldBe));
+    }),
+  );
+}
+
 export function contest(wishes: readonly Wish[]): Contest {
-  const stated = wishes.filter((wish) => wish.stated);
-  const implied = wishes.filter((wish) => !wish.stated);
-  if (stated.length === 0) return { contenders: implied, content: agreedContent(implied), beaten: [] };
-  return { contenders: stated, content: agreedContent(stated), beaten: beatenBy(stated, implied) };
+  const idle = idleAmong(wishes);
+  const running = wishes.filter((wish) => !idle.has(wish));
+  const stated = running.filter((wish) => wish.stated);
+  const implied = running.filter((wish) => !wish.stated);
+  const contenders = stated.length > 0 ? stated : implied;
+  const beaten = stated.length > 0 ? beatenBy(stated, implied) : [];
+  return { contenders, content: agreedContent(contenders), beaten, idle: [...idle] };
 }

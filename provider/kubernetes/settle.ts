@@ -38,11 +38,15 @@ function labels(wishes: readonly Wish[]): string {
 }
 
 function settleSlot(slot: Slot<Wish>, site: Site<Wish>, settings: Settings, report: Report): Entry {
-  const { contenders, content, beaten } = contest(slot.mentions);
+  const { contenders, content, beaten, idle } = contest(slot.mentions);
   const hold = (wishes: readonly Wish[], { reason, detail }: Problem): Entry => {
     report(wishes, { reason: `${STAYS} ${reason}`, detail }, true);
     return { slot, contenders };
   };
+  for (const wish of idle) {
+    const { faults = [] } = wish.content;
+    for (const problem of faults.length > 0 ? faults : [pendingProblem(wish.content)]) report([wish], problem, true);
+  }
   if (beaten.length > 0) {
     const reason = `The name is stated by ${labels(contenders)}, which beats a rule. Remove it from one of them.`;
     for (const wish of beaten) report([wish], { reason }, true);

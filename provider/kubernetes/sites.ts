@@ -1,6 +1,7 @@
 // The first step: which records exist. It looks at names alone, never at an address.
 import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
-import { isWithin } from "../dns/name";
+import { unlessInvalid } from "../dns/errors";
+import { isWithin, parseName } from "../dns/name";
 import { parseArgument } from "../dns/parse-declaration";
 import type { RecordType } from "../dns/record-type";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
@@ -40,9 +41,12 @@ export function sourcesOf({ source, via = [] }: Pick<Mention, "source" | "via">)
   return [source, ...via];
 }
 
-function passes(hostname: string, { include, exclude }: NonNullable<Settings["domains"]>): boolean {
+/** Whether `domains` leaves a host out. A malformed one is not, so that it is reported. */
+export function isFilteredOut(written: string, { domains }: Settings): boolean {
+  const hostname = domains && written !== UNKNOWN ? unlessInvalid(() => parseName(written.trim())) : undefined;
+  if (hostname === undefined) return false;
   const holds = (domain: string): boolean => isWithin(hostname, domain);
-  return (include?.some(holds) ?? true) && !exclude?.some(holds);
+  return !(domains?.include?.some(holds) ?? true) || (domains?.exclude?.some(holds) ?? false);
 }
 
 /** A pin to none of the host's zones may be a typo, so it narrows nothing; the records are then left as they are. */
@@ -88,7 +92,7 @@ export function placeMentions<M extends Mention>(
     const { value: hostname, faults } = parseArgument("name", ARGUMENT_SCHEMAS.name, mention.hostname.trim());
     if (hostname === undefined) {
       skip(mention.hostname, "The hostname is malformed. Correct it.", faults[0]?.reason);
-    } else if (passes(hostname, settings.domains ?? {})) {
+    } else if (!isFilteredOut(hostname, settings)) {
       const holding = zonesFor(hostname, mention.zoneId, groups);
       if (holding.length === 0 && known.length === zones.length) skip(hostname, OUTSIDE);
       for (const zone of holding) add(mention, hostname, zone);

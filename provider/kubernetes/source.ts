@@ -1,8 +1,8 @@
 import { printable } from "../dns/errors";
 import { UNKNOWN } from "../dns/unknown";
-import { annotationName, NAMING_ANNOTATIONS } from "./annotations/keys";
+import { annotationName, meantBy, NAMING_ANNOTATIONS } from "./annotations/keys";
 import type { Kind } from "./api";
-import { at, isMap, nameOf, namespaceOf } from "./manifest";
+import { at, isMap, nameOf, namespaceOf, textAt } from "./manifest";
 
 /** What asks for a record, as far as messages and secrecy go. */
 export interface Source {
@@ -44,9 +44,10 @@ export function kubeObject(
   const annotations = at(manifest, "metadata", "annotations");
   const secretAnnotations = Object.keys(secrets.length > 0 && isMap(annotations) ? annotations : {})
     .filter((key) => isSecret("metadata", "annotations", key))
-    .flatMap((key) => annotationName(key) ?? []);
+    .flatMap((key) => annotationName(key)?.name ?? []);
   const secretNames =
-    secretAnnotations.some((name) => NAMING_ANNOTATIONS.includes(name)) ||
+    secretAnnotations.some((name) => meantBy(name, NAMING_ANNOTATIONS)) ||
+    (kind === "Route" && textAt(manifest, "spec", "host") === undefined && isSecret("status")) ||
     NAMING_FIELDS.some((field) => isSecret("spec", field));
 
   const path = `${namespaceOf(manifest)}/${nameOf(manifest) ?? UNKNOWN}`;

@@ -48,6 +48,11 @@ export interface Answer {
   readonly faults?: readonly Problem[];
   /** Why there are no targets, where waiting for an address is not the fix. */
   readonly pending?: Problem;
+  /**
+   * For a source with no targets: those that it would have if it were accepted, or none if it can never have any.
+   * It holds back no other source that has just these.
+   */
+  readonly wouldBe?: readonly string[];
   /** The other objects that the answer came from, such as a route's Gateway. */
   readonly via?: readonly Source[];
 }
@@ -75,4 +80,9 @@ export interface Wish extends Mention {
 
 export function faulty(reason: string, detail?: string): Answer {
   return { targets: [], faults: [{ reason, detail }] };
+}
+
+/** The answer of a route that is not being served by what has these `targets`. */
+export function unaccepted(answer: Answer, targets: readonly string[]): Answer {
+  return targets.length > 0 ? { ...answer, wouldBe: targets } : answer;
 }

@@ -17,6 +17,7 @@ import { serviceAnswer, serviceHosts } from "./kinds/service";
 import { isMap, textAt } from "./manifest";
 import { isNearMiss } from "./near-miss";
 import type { Notice } from "./notice";
+import { isFilteredOut } from "./sites";
 import type { KubeObject } from "./source";
 import type { Answer, Content, Options, Settings, Wish } from "./wish";
 
@@ -78,17 +79,35 @@ function objectWishes(reading: Reading): Wish[] {
   for (const problem of annotations.unsupported()) warn(problem);
   if (annotations.unknown && !isRecord) hosts.push({ hostname: UNKNOWN, stated: true, answer: { targets: [] } });
 
-  return hosts.map(({ answer, options = common, ...host }) => {
-    const { setIdentifier, zoneId, paused } = options;
-    const content = contentOf(reading, answer, options);
-    return { ...host, source: object, via: answer.via, setIdentifier, zoneId, paused, content };
+  // Where set identifiers disagree, either may be that of the record, so each is kept.
+  const identifiers = isRecord ? [] : annotations.texts("set-identifier");
+  return hosts.flatMap(({ answer, options = common, ...host }) => {
+    const { zoneId, paused } = options;
+    const wish = {
+      ...host,
+      source: object,
+      via: answer.via,
+      zoneId,
+      paused,
+      content: contentOf(reading, answer, options),
+    };
+    return [...new Set([options.setIdentifier, ...identifiers])].map((setIdentifier) => ({ ...wish, setIdentifier }));
   });
 }
 
 export function wishesOf(cluster: Cluster, settings: Settings): { wishes: Wish[]; notices: Notice[] } {
-  const notices: Notice[] = [];
-  const wishes = cluster.objects.flatMap((object) => objectWishes(startReading(object, cluster, settings, notices)));
-  return { wishes, notices };
+  const isOurs = ({ hostname }: { hostname?: string }): boolean => !isFilteredOut(hostname ?? UNKNOWN, settings);
+  const read = cluster.objects.map((object) => {
+    const notices: Notice[] = [];
+    const wishes = objectWishes(startReading(object, cluster, settings, notices));
+    // An object whose hosts `domains` all leaves out is another tool's, and so are its annotations.
+    const isForeign = notices.length > 0 && wishes.length > 0 && !wishes.some(isOurs);
+    return {
+      wishes,
+      notices: notices.filter((notice) => (notice.hostname === undefined ? !isForeign : isOurs(notice))),
+    };
+  });
+  return { wishes: read.flatMap(({ wishes }) => wishes), notices: read.flatMap(({ notices }) => notices) };
 }
 
 /** What the `source` of stated hostnames gives them. Their resources were named without it, by `routing` alone. */

@@ -7,10 +7,13 @@ import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
 import { objectKey } from "../kubernetes/cluster";
 import type { Discovered } from "../kubernetes/discovery/discover";
+import { at } from "../kubernetes/manifest";
+import { listed } from "../kubernetes/notice";
 import type { Placement } from "../kubernetes/sites";
 import type { KubeObject } from "../kubernetes/source";
 import type { Mention } from "../kubernetes/wish";
 import type { KubernetesDnsArgs } from "./kubernetes-args";
+import { isDeferred } from "./kubernetes-reveal";
 import { discoverSchema } from "./kubernetes-settings";
 import { peek } from "./sdk-internals";
 
@@ -30,12 +33,21 @@ async function configuredCluster(): Promise<object> {
   return defined(value as object);
 }
 
+/** An Output of undefined is a slip, such as a wrong name of a stack's output. The default may be another cluster. */
+function lostInputs(input: unknown, value: unknown): Fault[] {
+  const reason = "It turned out to be undefined. Check where it comes from, or leave it out.";
+  return (isDeferred(input) ? [[]] : [["kubeconfig"], ["context"]])
+    .filter((path) => isDeferred(at(input, ...path)) && at(value, ...path) === undefined)
+    .map((path) => ({ property: ["discover", ...path].join("."), reason }));
+}
+
 export async function checkDiscovery(
   input: KubernetesDnsArgs["discover"],
   component: pulumi.Resource,
 ): Promise<CheckedDiscovery> {
   const { value } = await peek(input);
-  if (value === undefined || value === null) return { faults: [] };
+  const lost = lostInputs(input, value);
+  if (lost.length > 0 || value === undefined || value === null) return { faults: lost };
   const { value: query, faults } = parseArgument("discover", discoverSchema, value);
   if (query === undefined) return { faults, unknown: containsUnknown(value) };
   if (query.kubeconfig !== undefined) return { faults, query };
@@ -67,15 +79,26 @@ export async function awaitsCreation(dependsOn: pulumi.ResourceOptions["dependsO
   return containsUnknown(await idsOf(dependsOn));
 }
 
-export function hasDiscoveredHost({ sites }: Placement<Mention>, { objects }: Discovered): boolean {
+function hasDiscoveredHost({ sites }: Placement<Mention>, { objects }: Discovered): boolean {
   const keys = new Set(objects.map(objectKey));
   const mentions = sites.flatMap((site) => site.slots).flatMap((slot) => slot.mentions);
   return mentions.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
 }
 
-export function noHostError(name: string, { objects }: Discovered): UserError {
+/** The error for a discovery that found so little that its query is more likely wrong. */
+export function emptinessError(
+  name: string,
+  placement: Placement<Mention>,
+  discovered: Discovered,
+): UserError | undefined {
+  const { objects, missingNamespaces } = discovered;
+  if (missingNamespaces.length === 0 && hasDiscoveredHost(placement, discovered)) return undefined;
+  const lack =
+    missingNamespaces.length > 0
+      ? `namespace ${listed(missingNamespaces)}`
+      : `host of its zones (objects listed: ${objects.length})`;
   return new UserError(
-    `KubernetesDns "${name}" discovered no host of its zones (objects listed: ${objects.length}), so no record was ` +
+    `KubernetesDns "${name}" discovered no ${lack}, so no record was ` +
       "changed or deleted. Check the context, namespaces and labelSelector of `discover`. " +
       "If there really is none, set `discover.allowEmpty`.",
   );

@@ -68,7 +68,7 @@ function* presenceFaults(args: KubernetesDnsArgs): Generator<Fault> {
       reason: `${quoted(key)} is not an argument of KubernetesDns. Use: ${ARGUMENTS.join(", ")}.`,
     };
   }
-  if (SOURCES.every((key) => args[key] === undefined)) {
+  if (SOURCES.every((key) => (args[key] ?? undefined) === undefined)) {
     yield {
       property: "objects",
       reason: `Give at least one of ${SOURCES.join(", ")}. An empty list publishes nothing.`,

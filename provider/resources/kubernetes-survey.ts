@@ -10,7 +10,7 @@ import { placeMentions, UNKNOWN_HOSTS, type Placement } from "../kubernetes/site
 import type { Content, Mention, Settings, Wish } from "../kubernetes/wish";
 import { statedContent, wishesOf } from "../kubernetes/wishes";
 import type { KubernetesDnsArgs } from "./kubernetes-args";
-import { awaitsCreation, checkDiscovery, hasDiscoveredHost, noHostError, runDiscovery } from "./kubernetes-discovery";
+import { awaitsCreation, checkDiscovery, emptinessError, runDiscovery } from "./kubernetes-discovery";
 import { checkSettings, type CheckedSettings } from "./kubernetes-settings";
 import { readSources, type Sources, type Statement } from "./kubernetes-sources";
 import { resolveZones, type Zones } from "./kubernetes-zones";
@@ -28,7 +28,7 @@ export interface Survey extends Placement<Wish | LateWish> {
   readonly remarks: readonly string[];
 }
 
-const NOTHING_DISCOVERED: Discovered = { objects: [], referred: [], absent: [] };
+const NOTHING_DISCOVERED: Discovered = { objects: [], referred: [], absent: [], missingNamespaces: [] };
 const UNDISCOVERED =
   "Discovery has to wait for `pulumi up`, so this preview is incomplete, and deletions that it shows may not happen.";
 const NO_HOSTS =
@@ -99,16 +99,10 @@ export async function survey(
   const remarks = discovered.absent.map(
     (kind) => `The cluster does not serve ${kind}. Install its CRD, or take it out of \`discover.kinds\`.`,
   );
-  let undiscovered = discovery.unknown ?? false;
-  if (
-    discovery.query &&
-    !discovery.query.allowEmpty &&
-    unknown.length === 0 &&
-    !hasDiscoveredHost(placement, discovered)
-  ) {
-    undiscovered = await awaitsCreation(opts.dependsOn);
-    if (!undiscovered) throw noHostError(name, discovered);
-  }
+  const mustFind = discovery.query && !discovery.query.allowEmpty && unknown.length === 0;
+  const emptiness = mustFind ? emptinessError(name, placement, discovered) : undefined;
+  if (emptiness && !(await awaitsCreation(opts.dependsOn))) throw emptiness;
+  const undiscovered = discovery.unknown === true || emptiness !== undefined;
   if (undiscovered) remarks.push(UNDISCOVERED);
   const partial = placement.partial || unknown.length > 0 || undiscovered;
   const allNotices = [...argumentNotices(unknown, sources), ...notices, ...placement.notices];

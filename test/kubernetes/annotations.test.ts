@@ -31,6 +31,9 @@ describe("names", () => table([
   ["our controller", api({ controller: "DNS-controller" }), at("api")],
   ["another controller", api({ controller: "none", ttl: "x" }), []],
   ["a mistyped controller", api({ controller: "dns-controler" }), HELD, [/looks mistyped/]],
+  ["controllers that disagree", api({ controller: "none", [`${NEW}controller`]: "dns-controller" }), HELD, [/disagree/]],
+  ["a mistyped key keeps its names", [service("s", { hostnames: "api.example.com" })], HELD, [/hostnames looks like a mistyped `hostname`/]],
+  ["so does a mistyped prefix", [service("s", { "externaldns.kubernetes.io/hostname": "api.example.com" })], HELD, [/externaldns.kubernetes.io.hostname looks like/]],
   ["unsupported ones", api({ "cloudflare-proxied": "true", [`${GARDENER}cname-lookup-interval`]: "60" }), at("api"), [/cname-lookup-interval is not supported/, /cloudflare-proxied is not supported/]],
 ]));
 
@@ -41,6 +44,7 @@ describe("options", () => table([
   ["equal TTLs under both prefixes", api({ ttl: "60", [`${NEW}ttl`]: "1m" }), [a("api", "192.0.2.10", 60)]],
   ["different ones", api({ ttl: "60", [`${NEW}ttl`]: "2m" }), HELD, [/disagree/]],
   ["a mistyped TTL", api({ ttl: "5 mins" }), HELD, [/stays as it is.*ttl is malformed.*Found "5 mins"/]],
+  ...["tll", "taget", "alais", "controler"].map((key) => [`the mistyped key ${key}`, api({ [key]: "192.0.2.8" }), HELD, [/looks like a mistyped/]]),
   ["several targets", api({ target: "192.0.2.2, 192.0.2.1," }), [a("api", "192.0.2.1, 192.0.2.2")]],
   ["an empty target", api({ target: " " }), at("api")],
   ["a mistyped target", api({ target: "192.0.2.300" }), HELD, [/target is malformed/]],
@@ -50,6 +54,8 @@ describe("options", () => table([
   ["preferCname", api({}, lb(LB1)), [cname("api", LB1)], [], { preferCname: true }],
   ["alias overrides it", api({ alias: "True" }, lb(LB1)), [alias("api", LB1)], [], { preferCname: true }],
   ["alias: false", api({ alias: "false" }, lb(LB1)), [cname("api", LB1)]],
+  ["alias: A", api({ alias: "A" }, lb(LB1)), [alias("api", LB1, ["A"])]],
+  ["alias: AAAA", api({ alias: "AAAA" }, lb(LB1)), [alias("api", LB1, ["AAAA"])], [], { ipv6: false }],
   ["an alias in the zone", api({ alias: "true", target: "edge.example.com" }), [alias("api", "edge.example.com", ["A"])]],
   ["an alias to nowhere", api({ alias: "true", target: "edge.example.net" }), HELD, [/cannot be an alias/]],
   ["an alias with its zone", api({ "aws-target-hosted-zone": "Z123", target: "x.example.net" }), [alias("api", "x.example.net")]],
@@ -58,6 +64,7 @@ describe("options", () => table([
   ["dual-stack overrides it", api({ [`${GARDENER}ip-stack`]: "dual-stack" }, lb(LB1)), [alias("api", LB1)], [], { ipv6: false }],
   ["only IPv6", api({ [`${GARDENER}ip-stack`]: "ipv6" }, lb(LB1)), [alias("api", LB1, ["AAAA"])]],
   ["a pinned zone", api({ "aws-hosted-zone-id": "/hostedzone/ZPRIVATE" }), at("private api"), [], { zones: [PUBLIC, PRIVATE] }],
+  ["pins that disagree", api({ "aws-hosted-zone-id": "ZPUBLIC", [`${NEW}aws-hosted-zone-id`]: "ZPRIVATE" }), ["api held", "private api held"], [/disagree/], { zones: [PUBLIC, PRIVATE] }],
   ["a mistyped pin", api({ "aws-hosted-zone-id": "ZPRIVTE" }), ["api held", "private api held"], [/names another zone/], { zones: [PUBLIC, PRIVATE] }],
 ]));
 
@@ -81,7 +88,10 @@ describe("routing", () => table([
   ["an identifier over the component's", blue({}), routed("region us-east-1, health check h1"), [], DEFAULT],
   ["a mistyped weight", blue({ "aws-weight": "1O" }), ["api held blue"], [/aws-weight is malformed/]],
   ["a weight out of range", blue({ "aws-weight": "300" }), ["api held blue"], [/routing.weight.*0 to 255/]],
-  ["a mistyped key", blue({ "aws-wieght": "10" }), ["api held blue"], [/aws-wieght is not supported/, /exactly one of weight/]],
+  ["a mistyped key", blue({ "aws-wieght": "10" }), ["api held blue"], [/aws-wieght looks like a mistyped `aws-weight`/]],
+  ["a mistyped key of the identifier", api({ "set-identifer": "blue", "aws-weight": "1" }), ["api held blue"], [/mistyped `set-identifier`/]],
+  ["the same in Gardener's JSON", api({ [POLICY]: '{"type":"weighted","setIdentifer":"blue","parameters":{"weight":"7"}}' }), ["api held blue"], [/Write the key as "setIdentifier"/]],
+  ["identifiers that disagree", blue({ [`${NEW}set-identifier`]: "bleu", "aws-weight": "1" }), ["api held blue", "api held bleu"], [/disagree/]],
   ["broken JSON", api({ [POLICY]: '{"type":"weighted","setIdentifier":"blue",}' }), ["api held blue"], [/routing-policy is malformed/]],
   ["no identifier", api({ "aws-weight": "5" }), HELD, [/needs a set identifier/]],
   ["a primary with no health check", blue({ "aws-failover": "PRIMARY" }), ["api held blue"], [/healthCheckId/]],

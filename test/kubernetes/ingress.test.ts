@@ -23,6 +23,7 @@ describe("Ingress", () => table([
   ["annotation-only", [from("Annotation-Only")], at("www")],
   ["defined-hosts-only", [from("defined-hosts-only")], at("*.apps", "shop")],
   ["a mistyped source", [from("annotations-only")], ["*.apps held", "shop held", "www held"], [/ingress-hostname-source is malformed/]],
+  ["sources that disagree", [shop({ ...NAMED, "ingress-hostname-source": "annotation-only", "external-dns.kubernetes.io/ingress-hostname-source": "defined-hosts-only" })], ["*.apps held", "shop held", "www held"], [/disagree/]],
   ["a target", [ingress("i", ["shop.example.com"], {}, { target: "192.0.2.8" })], [a("shop", "192.0.2.8")]],
   ["a class", [shop({}, { ingressClassName: "alb" })], at("*.apps", "shop"), [], { ingressClasses: ["alb"] }],
   ["a class by annotation", [shop({ "kubernetes.io/ingress.class": "alb" })], at("*.apps", "shop"), [], { ingressClasses: ["alb"] }],

@@ -42,6 +42,7 @@ describe("other types", () => table([
   ["ExternalName", [plain({ ...API, ...INTERNAL }, { type: "ExternalName", externalName: "db.example.net" })], [cname("api", "db.example.net"), cname("in", "db.example.net")]],
   ["ExternalName with externalIPs", [plain(API, { type: "ExternalName", externalName: "db.example.net", externalIPs: ["192.0.2.7"] })], [a("api", "192.0.2.7")]],
   ["headless", [plain(API, { clusterIP: "None" })], [], [/^api.example.com of Service default\/s: A headless/]],
+  ["headless with a mistyped target key", [plain({ ...API, targets: "192.0.2.8" }, { clusterIP: "None" })], ["api held"], [/headless/, /mistyped `target`/]],
   ["headless with a target", [plain({ ...API, target: "192.0.2.8" }, { clusterIP: "None" })], [a("api", "192.0.2.8")]],
 ]));
 

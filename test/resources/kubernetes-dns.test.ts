@@ -199,6 +199,16 @@ test("each secret stays secret, and makes nothing else so", async () => {
   expect(JSON.stringify([warnings, await valueOf(dns.skipped)])).not.toContain("hush");
 });
 
+test("a hostname from a secret status, or under a mistyped key, stays secret", async () => {
+  const { records, warnings } = await mockRun();
+  const status = pulumi.secret({ ingress: [{ host: "hush.example.com" }] });
+  const route = { kind: "Route", metadata: { name: "r" }, spec: { subdomain: "x" }, status };
+  const objects = [route, service("s", { hostnames: pulumi.secret("hush2.example.com") })];
+  const names = Object.keys(await records(new KubernetesDns("edge", { zones, objects })));
+  expect(names).toHaveLength(2);
+  expect(JSON.stringify([names, warnings])).not.toContain("hush");
+});
+
 // A component that fails takes the whole process with it, so these stop short of making one.
 describe("bad arguments", () => {
   const faultsOf = async (makeArgs: () => object, makeOpts = () => ({})) => {
@@ -259,6 +269,16 @@ describe("bad arguments", () => {
   test("include an Output of undefined, which must not read as no objects", async () => {
     expect(await faultsOf(() => ({ zones, objects: pulumi.output(undefined) }))).toEqual([
       expect.stringMatching(/^objects: It is undefined/),
+    ]);
+  });
+
+  test.each([
+    ["discover", () => pulumi.output(undefined)],
+    ["discover.kubeconfig", () => ({ kubeconfig: pulumi.output(undefined) })],
+    ["discover.context", () => ({ kubeconfig: "config", context: Promise.resolve(undefined) })],
+  ])("include an Output of undefined as %s, which must not read as the default", async (property, discover) => {
+    expect(await faultsOf(() => ({ zones, discover: discover() }))).toEqual([
+      expect.stringContaining(`${property}: It turned out to be undefined`),
     ]);
   });
 

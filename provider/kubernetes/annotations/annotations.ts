@@ -4,12 +4,10 @@ import { UNKNOWN } from "../../dns/unknown";
 import { at, isMap, textAt } from "../manifest";
 import type { Problem } from "../notice";
 import type { OrUnknown } from "../wish";
-import { annotationName } from "./keys";
+import { annotationName, meantBy, type AnnotationName } from "./keys";
 import { parseList } from "./syntax";
 
-export interface Entry {
-  /** The short name. */
-  readonly name: string;
+export interface Entry extends AnnotationName {
   /** What messages call it. */
   readonly key: string;
   readonly value: unknown;
@@ -18,7 +16,7 @@ export interface Entry {
 /** The DNS annotations of one object. It remembers which were malformed, and which nobody asked for. */
 export class Annotations {
   readonly faults: Problem[] = [];
-  private readonly asked = new Set<string>();
+  private readonly asked = new Set<Entry>();
 
   /** @param entries Undefined while not even the keys are known. */
   constructor(private readonly entries: readonly Entry[] | undefined) {}
@@ -28,7 +26,7 @@ export class Annotations {
     if (all === UNKNOWN) return new Annotations(undefined);
     const entries = Object.entries(isMap(all) ? all : {}).flatMap(([key, value]) => {
       const name = annotationName(key);
-      return name === undefined ? [] : [{ name, key, value }];
+      return name === undefined ? [] : [{ ...name, key, value }];
     });
     // Sorted, so that the order in a manifest decides nothing.
     return new Annotations(entries.sort((a, b) => (a.key < b.key ? -1 : 1)));
@@ -38,11 +36,25 @@ export class Annotations {
     return this.entries === undefined;
   }
 
-  private find(names: readonly string[]): { key: string; text: string }[] {
-    for (const name of names) this.asked.add(name);
-    return (this.entries ?? [])
-      .filter(({ name, value }) => names.includes(name) && value !== undefined && value !== null)
-      .map(({ key, value }) => ({ key, text: (textAt(value) ?? "").trim() }));
+  /** A key that is one slip off counts too, as a fault: ignoring it would change or delete the record. */
+  private find(names: readonly string[]): { key: string; text: string; mistyped: boolean }[] {
+    return (this.entries ?? []).flatMap((entry) => {
+      const { name, key, value, mistypedPrefix = false } = entry;
+      const meant = meantBy(name, names);
+      if (meant === undefined) return [];
+      const mistyped = mistypedPrefix || meant !== name;
+      if (mistyped && !this.asked.has(entry)) {
+        const word = meant.replace(/.*\//, "");
+        this.faults.push({ reason: `${printable(key)} looks like a mistyped \`${word}\`. Correct it, or remove it.` });
+      }
+      this.asked.add(entry);
+      return value === undefined || value === null ? [] : [{ key, text: (textAt(value) ?? "").trim(), mistyped }];
+    });
+  }
+
+  /** Every value that is written for it, at fault or not. */
+  texts(name: string): string[] {
+    return this.find([name]).flatMap(({ text }) => text || []);
   }
 
   has(name: string): boolean {
@@ -55,12 +67,13 @@ export class Annotations {
   }
 
   /**
-   * The one value that these annotations give; an empty one counts as absent. `parse` throws a `UserError` that says
-   * what to write, without repeating the value.
+   * The one value that these annotations give; an empty one counts as absent. After a fault there is none, so that
+   * nothing doubtful leaves a host out. `parse` throws a `UserError` that says what to write, without the value.
    */
   option<T>(names: string | readonly string[], parse: (text: string) => T): OrUnknown<T> | undefined {
     const given = this.find([names].flat()).filter(({ text }) => text !== "");
     if (given.some(({ text }) => text === UNKNOWN)) return UNKNOWN;
+    if (given.some(({ mistyped }) => mistyped)) return undefined;
     const values = given.flatMap(({ key, text }) => {
       try {
         return [parse(text)];
@@ -76,14 +89,15 @@ export class Annotations {
     if (values.some((value) => !isDeepStrictEqual(value, values[0]))) {
       const keys = given.map(({ key }) => printable(key)).join(" and ");
       this.faults.push({ reason: `${keys} disagree. Give them the same value, or remove one.` });
+      return undefined;
     }
-    return values[0];
+    return values.length === given.length ? values[0] : undefined;
   }
 
   /** A problem for each annotation that was never asked for. */
   unsupported(): Problem[] {
     return (this.entries ?? [])
-      .filter(({ name }) => !this.asked.has(name))
+      .filter((entry) => !this.asked.has(entry))
       .map(({ key }) => ({
         reason: `${printable(key)} is not supported here and has no effect. Check its spelling, or remove it.`,
       }));

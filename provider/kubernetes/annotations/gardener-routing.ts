@@ -41,6 +41,9 @@ function parseJson(text: string): unknown {
 /** The fields of a `Routing`, and `evaluateTargetHealth`. */
 export function parseGardenerRouting(text: string): Record<string, unknown> {
   const policy = parseJson(text);
+  if (at(policy, "setIdentifier") === undefined && salvageSetIdentifier(text) !== undefined) {
+    throw new UserError('Write the key as "setIdentifier".');
+  }
   const parameter = (name: string, parse = (value: string): unknown => value): unknown => {
     const value = textAt(policy, "parameters", name)?.trim();
     return value === undefined || value === UNKNOWN ? value : parse(value);
@@ -65,5 +68,5 @@ export function parseGardenerRouting(text: string): Record<string, unknown> {
 
 /** The set identifier in a policy that is malformed elsewhere. */
 export function salvageSetIdentifier(text: string): string | undefined {
-  return /setIdentifier["']?\s*:?\s*["']?([^"',}\n]+)/i.exec(text)?.[1];
+  return /\bset[ _-]?[id]{1,2}\w*\b["']?\s*:?\s*["']?([^"':,}\s][^"',}\n]*)/i.exec(text)?.[1]?.trim();
 }

@@ -1,4 +1,6 @@
 // An annotation goes by a short name here: external-dns's as they are, `kops/...` and `gardener/...`.
+import { isNearMiss } from "../near-miss";
+
 const FAMILIES = new Map([
   ["external-dns.alpha.kubernetes.io", ""],
   ["external-dns.kubernetes.io", ""],
@@ -6,11 +8,21 @@ const FAMILIES = new Map([
   ["dns.gardener.cloud", "gardener/"],
 ]);
 
+export interface AnnotationName {
+  readonly name: string;
+  readonly mistypedPrefix?: boolean;
+}
+
 /** The short name of a key, or undefined if it belongs to no DNS controller. */
-export function annotationName(key: string): string | undefined {
+export function annotationName(key: string): AnnotationName | undefined {
   const [prefix = "", ...rest] = key.trim().toLowerCase().split("/");
-  const family = FAMILIES.get(prefix);
-  return family === undefined ? undefined : family + rest.join("/");
+  const found = [...FAMILIES].find(([known]) => known === prefix || isNearMiss(prefix, known));
+  return found && { name: found[1] + rest.join("/"), mistypedPrefix: found[0] !== prefix };
+}
+
+/** The one of `names` that `name` is, or is a typo for. */
+export function meantBy(name: string, names: readonly string[]): string | undefined {
+  return names.find((candidate) => candidate === name || isNearMiss(name, candidate));
 }
 
 export const HOSTNAME_ANNOTATIONS = ["hostname", "kops/external", "kops/internal", "gardener/dnsnames"];

@@ -4,11 +4,20 @@ import type { Annotations } from "./annotations";
 import { readRouting } from "./routing";
 import { asText, parseFlag, parseTtl, wordOf } from "./syntax";
 
-function readAddressFamilies(annotations: Annotations, settings: Settings): Options {
-  const stack = annotations.option("gardener/ip-stack", wordOf("ipv4", "dual-stack", "ipv6"));
+const ALIAS_STACKS: Readonly<Record<string, string>> = { a: "ipv4", aaaa: "ipv6" };
+
+function readAlias(annotations: Annotations, settings: Settings): Options {
+  const word = annotations.option("alias", wordOf("true", "false", "a", "aaaa"));
+  const alias = word === undefined || word === UNKNOWN ? word : word !== "false";
+  const stack =
+    annotations.option("gardener/ip-stack", wordOf("ipv4", "dual-stack", "ipv6")) ?? ALIAS_STACKS[word ?? ""];
   const dualStack = annotations.option("dualstack", parseFlag);
-  if (stack === undefined) return { ipv6: dualStack ?? settings.ipv6 };
-  return { ipv6: stack === UNKNOWN ? UNKNOWN : stack !== "ipv4", aliasOnlyIpv6: stack === "ipv6" };
+  return {
+    alias,
+    preferCname: typeof alias === "boolean" ? !alias : (alias ?? settings.preferCname),
+    ipv6: stack === undefined ? (dualStack ?? settings.ipv6) : stack === UNKNOWN ? UNKNOWN : stack !== "ipv4",
+    aliasOnlyIpv6: stack === "ipv6",
+  };
 }
 
 export function readPause(annotations: Annotations): Options["paused"] {
@@ -21,14 +30,11 @@ export function readPause(annotations: Annotations): Options["paused"] {
 export function readOptions(annotations: Annotations, settings: Settings): Options {
   // The class chooses among Gardener's controllers, all of which this replaces.
   annotations.tolerate("gardener/class");
-  const alias = annotations.option("alias", parseFlag);
   const { evaluateTargetHealth, ...routing } = readRouting(annotations, settings.routing);
   return {
     ...routing,
-    ...readAddressFamilies(annotations, settings),
+    ...readAlias(annotations, settings),
     ttl: annotations.option(["ttl", "gardener/ttl"], parseTtl) ?? settings.ttl,
-    alias,
-    preferCname: typeof alias === "boolean" ? !alias : (alias ?? settings.preferCname),
     aliasZoneId: annotations.option("aws-target-hosted-zone", asText),
     evaluateTargetHealth: annotations.option("aws-evaluate-target-health", parseFlag) ?? evaluateTargetHealth,
     zoneId: annotations.option("aws-hosted-zone-id", (text) => text.replace(/^\/?hostedzone\//, "").toUpperCase()),

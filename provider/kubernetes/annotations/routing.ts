@@ -33,7 +33,7 @@ function externalDnsFields(annotations: Annotations): Fields {
   const multivalue =
     annotations.option("aws-multi-value-answer", parseFlag) ?? annotations.has("aws-multi-value-answer");
   return defined({
-    setIdentifier: text("set-identifier"),
+    setIdentifier: text("set-identifier") ?? annotations.texts("set-identifier")[0],
     healthCheckId: text("aws-health-check-id"),
     weight: annotations.option("aws-weight", parseInteger),
     region: text("aws-region"),
@@ -54,7 +54,7 @@ function gardenerFields(annotations: Annotations): Fields {
   const parsed = annotations.option(key, parseGardenerRouting);
   if (typeof parsed === "object") return parsed;
   // The set identifier names the resource, so losing it to a stray comma would delete the record.
-  return defined({ setIdentifier: annotations.option(key, salvageSetIdentifier) });
+  return defined({ setIdentifier: parsed ?? annotations.texts(key).map(salvageSetIdentifier)[0] });
 }
 
 /** Each layer's policy replaces that of the one below, while a set identifier or health check shows through. */

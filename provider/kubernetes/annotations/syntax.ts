@@ -38,7 +38,7 @@ export function parseInteger(text: string): number {
   return Number(text);
 }
 
-const DURATION_PART = /(\d+\.?\d*|\.\d+)\s*(ms|s|m|h)\s*/giy;
+const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)\s*(ms|s|m|h)\s*/giy;
 const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 function durationSeconds(text: string): number {

@@ -6,7 +6,7 @@ import type { KubernetesKind } from "../kind";
 import { selectsNamespaces } from "../kinds/gateway-listener";
 import { parentsOf } from "../kinds/gateway-route";
 import { usesNodes } from "../kinds/service";
-import { at, listAt, textAt, textsOf } from "../manifest";
+import { at, listAt, namespaceOf, textAt, textsOf } from "../manifest";
 import { kubeObject, type KubeObject } from "../source";
 import { connect, discoveryError, type Connection, type Get } from "./client";
 
@@ -24,6 +24,8 @@ export interface Discovered {
   readonly referred: readonly KubeObject[];
   /** The kinds that the query names and the cluster does not serve. */
   readonly absent: readonly Kind[];
+  /** The namespaces that the query names and the cluster does not have. */
+  readonly missingNamespaces: readonly string[];
 }
 
 const DEFAULT_PAGE_SIZE = 500;
@@ -108,6 +110,21 @@ async function referredBy(objects: readonly KubeObject[], lister: Lister): Promi
   ];
 }
 
+/** A list in a namespace that does not exist is just empty. Looking one up takes a right that is not required. */
+async function missingAmong(
+  namespaces: readonly string[],
+  objects: readonly KubeObject[],
+  get: Get,
+): Promise<string[]> {
+  const inUse = new Set(objects.map(({ manifest }) => namespaceOf(manifest)));
+  const missing: string[] = [];
+  for (const namespace of new Set(namespaces)) {
+    const found = inUse.has(namespace) || (await get(`/api/v1/namespaces/${namespace}`).catch(() => true));
+    if (!found) missing.push(namespace);
+  }
+  return missing;
+}
+
 export async function discover(query: Query): Promise<Discovered> {
   const { namespaces = [undefined], labelSelector, kinds = HOST_KINDS, pageSize = DEFAULT_PAGE_SIZE } = query;
   const get = await connect(query);
@@ -118,5 +135,6 @@ export async function discover(query: Query): Promise<Discovered> {
   const lists = await Promise.all([...new Set(kinds)].map((kind) => listIn(lister, kind, namespaces, labelSelector)));
   const objects = lists.flat();
   const referred = await referredBy(objects, lister);
-  return { objects, referred, absent: (query.kinds ?? []).filter((kind) => lister.absent.has(kind)) };
+  const absent = (query.kinds ?? []).filter((kind) => lister.absent.has(kind));
+  return { objects, referred, absent, missingNamespaces: await missingAmong(query.namespaces ?? [], objects, get) };
 }

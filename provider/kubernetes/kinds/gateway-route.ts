@@ -2,10 +2,10 @@
 // them; the statuses decide only whether they get targets.
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { GATEWAY_GROUP } from "../api";
-import { referenceKey, type Reference } from "../cluster";
+import { objectKey, referenceKey, type Reference } from "../cluster";
 import { at, conditionOf, listAt, namespaceOf, textAt, textsOf } from "../manifest";
 import type { KubeObject } from "../source";
-import { faulty, type Answer } from "../wish";
+import { faulty, unaccepted, type Answer } from "../wish";
 import { gatewayAnswer, preferAddresses } from "./gateway";
 import { intersection, listenersFor } from "./gateway-listener";
 import { annotatedNames, type Host, type Reading } from "./reader";
@@ -16,12 +16,17 @@ interface Parent {
   readonly listenerHosts: readonly (string | undefined)[];
 }
 
-/** A mesh route's parent is a Service, which is nothing to publish. */
+function isGateway(ref: unknown): boolean {
+  const is = (field: string, usual: string): boolean => [usual, UNKNOWN].includes(textAt(ref, field) ?? usual);
+  return is("kind", "Gateway") && is("group", GATEWAY_GROUP);
+}
+
+/** A mesh route's parent is a Service, or a kind of the mesh's own, which is nothing to publish. */
 function gatewayRefs({ manifest }: KubeObject): unknown[] {
-  return listAt(manifest, "spec", "parentRefs").filter(
-    (ref) =>
-      at(ref, "kind") !== "Service" && [GATEWAY_GROUP, UNKNOWN].includes(String(at(ref, "group") ?? GATEWAY_GROUP)),
-  );
+  return listAt(manifest, "spec", "parentRefs").filter((ref) => {
+    const [kind, group] = [textAt(ref, "kind") ?? "Gateway", textAt(ref, "group") ?? GATEWAY_GROUP];
+    return kind !== "Service" && (isGateway(ref) || kind === "Gateway" || group.startsWith("gateway.networking."));
+  });
 }
 
 function referenceOf(ref: unknown, route: KubeObject): Reference {
@@ -31,7 +36,9 @@ function referenceOf(ref: unknown, route: KubeObject): Reference {
 
 /** The Gateways that a route names. */
 export function parentsOf(route: KubeObject): Reference[] {
-  return gatewayRefs(route).map((ref) => referenceOf(ref, route));
+  return gatewayRefs(route)
+    .filter(isGateway)
+    .map((ref) => referenceOf(ref, route));
 }
 
 function acceptance(route: KubeObject, ref: unknown): string | undefined {
@@ -46,12 +53,18 @@ function acceptance(route: KubeObject, ref: unknown): string | undefined {
   return ["True", UNKNOWN, "False"].find((verdict) => verdicts.includes(verdict));
 }
 
-function attachedAnswer({ object, cluster }: Reading, ref: unknown, gateway: KubeObject): Answer {
-  const accepted = acceptance(object, ref);
+function attachedAnswer(route: KubeObject, ref: unknown, gateway: KubeObject, served: Answer): Answer {
+  const accepted = acceptance(route, ref);
+  if (accepted === "True") return served;
   if (accepted === UNKNOWN) return { targets: [UNKNOWN] };
-  if (accepted === "False") return faulty(`${gateway.label} has not accepted it. Its status says why.`);
-  if (accepted === undefined) return { targets: [] };
-  return cluster.once(referenceKey(referenceOf(ref, object)), () => gatewayAnswer(gateway.manifest));
+  const refusal = faulty(`${gateway.label} has not accepted it. Its status says why.`);
+  return unaccepted(accepted === "False" ? refusal : { targets: [] }, served.targets);
+}
+
+function hasUnnamedGateway({ cluster }: Reading): boolean {
+  return cluster.once("unnamed Gateway", () =>
+    cluster.objects.some((object) => object.kind === "Gateway" && objectKey(object).includes(UNKNOWN)),
+  );
 }
 
 /** With nothing to narrow them, the route's own hostnames stand, so that their records are kept. */
@@ -61,26 +74,29 @@ function detached(answer: Answer): Parent {
 
 function parentOf(reading: Reading, ref: unknown): Parent {
   const { object, cluster } = reading;
-  if (![undefined, "Gateway", UNKNOWN].includes(textAt(ref, "kind"))) {
-    return detached(faulty("Its parent is not a Gateway. Attach it to one, or pass `{ source, hostnames }`."));
+  if (!isGateway(ref)) {
+    return detached(faulty("Its parent is not a Gateway. Check its kind and group, or pass `{ source, hostnames }`."));
   }
   const reference = referenceOf(ref, object);
   const gateway = containsUnknown(reference) ? undefined : cluster.find(reference);
   if (gateway === undefined) {
-    if (cluster.partial || containsUnknown(reference))
+    if (cluster.partial || containsUnknown(reference) || hasUnnamedGateway(reading))
       return { answer: { targets: [UNKNOWN] }, listenerHosts: [UNKNOWN] };
     const detail = `It names ${referenceKey(reference)}.`;
     return detached(
       faulty("Its Gateway was not found. Check `parentRefs`, and pass the Gateway in `objects`.", detail),
     );
   }
+  const served = cluster.once(referenceKey(reference), () => gatewayAnswer(gateway.manifest));
   const listeners = listenersFor(object, ref, gateway, cluster);
   if (listeners.length === 0) {
     const answer = faulty(`No listener of ${gateway.label} takes it. Check \`parentRefs\` and \`allowedRoutes\`.`);
-    return detached({ ...answer, via: [gateway] });
+    // Any of the listeners may have taken it before, and given it a hostname.
+    const former = textsOf(listAt(gateway.manifest, "spec", "listeners"), "hostname");
+    return { answer: { ...unaccepted(answer, served.targets), via: [gateway] }, listenerHosts: [undefined, ...former] };
   }
   return {
-    answer: { ...attachedAnswer(reading, ref, gateway), via: [gateway] },
+    answer: { ...attachedAnswer(object, ref, gateway, served), via: [gateway] },
     listenerHosts: listeners.map((listener) => textAt(listener, "hostname")),
   };
 }
@@ -91,18 +107,21 @@ function united(answers: readonly Answer[]): Answer {
   const serving = answers.filter((answer) => answer.targets.length > 0);
   const faults = (serving.length > 0 ? serving : answers).flatMap((answer) => answer.faults ?? []);
   const targets = serving.flatMap((answer) => answer.targets);
+  if (answers.every((answer) => answer.wouldBe)) {
+    return { targets, faults, via, wouldBe: answers.flatMap((answer) => answer.wouldBe ?? []) };
+  }
   return { ...(serving.length > 1 && !containsUnknown(targets) ? preferAddresses(targets) : { targets }), faults, via };
 }
 
 export function gatewayRouteHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
-  const { stated, only } = annotatedNames(annotations, "gateway-hostname-source");
+  const { stated, only, specOnly } = annotatedNames(annotations, "gateway-hostname-source");
   const parents = gatewayRefs(object).map((ref) => parentOf(reading, ref));
   if (listAt(object.manifest, "spec", "parentRefs").length === 0) {
     parents.push(detached(faulty("It has no `parentRefs`. Attach it to a Gateway.")));
   }
   const inSpec = textsOf(listAt(object.manifest, "spec", "hostnames"));
-  const implied = only ? [] : inSpec.length > 0 ? inSpec : [undefined];
+  const implied = only ? [] : inSpec.length > 0 || specOnly ? inSpec : [undefined];
 
   const hostsFor = (wanted: string | undefined, isStated: boolean): Host[] => {
     const answers = new Map<string, Set<Answer>>();

@@ -1,4 +1,5 @@
 import { addressType } from "../../dns/address";
+import { UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { listAt, textsOf } from "../manifest";
 import type { Answer } from "../wish";
@@ -11,6 +12,7 @@ export function preferAddresses(targets: readonly string[]): Answer {
 
 export function gatewayAnswer(manifest: unknown): Answer {
   const annotations = Annotations.of(manifest);
+  if (annotations.unknown) return { targets: [UNKNOWN] };
   const answer =
     annotatedAnswer(annotations) ?? preferAddresses(textsOf(listAt(manifest, "status", "addresses"), "value"));
   return { ...answer, faults: annotations.faults };

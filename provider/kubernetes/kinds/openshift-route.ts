@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../dns/unknown";
 import { at, conditionOf, listAt, textAt, textsOf } from "../manifest";
-import { faulty, type Answer } from "../wish";
+import { faulty, unaccepted, type Answer } from "../wish";
 import { annotatedAnswer, annotatedNames, hostsOf, type Host, type Reading } from "./reader";
 
 export function routeAnswer({ object, annotations }: Reading): Answer {
@@ -10,9 +10,10 @@ export function routeAnswer({ object, annotations }: Reading): Answer {
   const having = (...verdicts: string[]): unknown[] =>
     routers.filter((router) => verdicts.includes(conditionOf(router, "Admitted") ?? ""));
   const admitting = having("True", UNKNOWN);
-  if (admitting.length === 0 && having("False").length > 0)
-    return faulty("No router has admitted it. Its status says why.");
-  return { targets: textsOf(admitting, "routerCanonicalHostname") };
+  const targetsOf = (some: unknown[]): string[] => textsOf(some, "routerCanonicalHostname");
+  const refusing = having("False");
+  if (admitting.length > 0 || refusing.length === 0) return { targets: targetsOf(admitting) };
+  return unaccepted(faulty("No router has admitted it. Its status says why."), targetsOf(refusing));
 }
 
 function specHosts(manifest: unknown): string[] {

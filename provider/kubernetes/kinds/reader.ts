@@ -4,7 +4,7 @@ import type { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { parseList, wordOf } from "../annotations/syntax";
 import type { Cluster } from "../cluster";
-import { listAt, textAt } from "../manifest";
+import { listAt, textsOf } from "../manifest";
 import type { Notice } from "../notice";
 import type { KubeObject } from "../source";
 import type { Answer, Options, Settings } from "../wish";
@@ -40,12 +40,11 @@ export function statusAnswer(addresses: readonly string[], hostnames: readonly s
 
 export function loadBalancerAnswer(manifest: unknown): Answer {
   const entries = listAt(manifest, "status", "loadBalancer", "ingress");
-  const field = (name: string): string[] => entries.flatMap((entry) => textAt(entry, name) ?? []);
-  return statusAnswer(field("ip"), field("hostname"));
+  return statusAnswer(textsOf(entries, "ip"), textsOf(entries, "hostname"));
 }
 
 /** Gardener's way to say "every host that the spec names". */
-export function meansAllHosts(name: string): boolean {
+function meansAllHosts(name: string): boolean {
   return name === "*" || name.toLowerCase() === "all";
 }
 
@@ -55,6 +54,8 @@ export interface AnnotatedNames {
   readonly all: boolean;
   /** Whether an annotation leaves the spec's hosts out. */
   readonly only: boolean;
+  /** Whether an annotation leaves out all but the spec's hosts. */
+  readonly specOnly: boolean;
 }
 
 /**
@@ -68,6 +69,7 @@ export function annotatedNames(annotations: Annotations, sourceKey?: string): An
     stated: from === "defined-hosts-only" ? [] : names.filter((name) => !meansAllHosts(name)),
     all: names.some(meansAllHosts),
     only: from === "annotation-only",
+    specOnly: from === "defined-hosts-only",
   };
 }
 

@@ -60,10 +60,11 @@ export function serviceAnswer(reading: Reading, annotation = "hostname"): Answer
   if (externalIps.length > 0) return { targets: externalIps };
   if (type === "ExternalName") return { targets: textsOf([manifest], "spec", "externalName") };
   if (type === "LoadBalancer") return loadBalancerAnswer(manifest);
-  return faulty(
+  const answer = faulty(
     "It has no address outside the cluster. Make it a LoadBalancer, give it a `target` annotation, " +
       "or use the `internal-hostname` annotation to publish its cluster address.",
   );
+  return type === "ClusterIP" ? { ...answer, wouldBe: [] } : answer;
 }
 
 export function serviceHosts(reading: Reading): Host[] {

@@ -1,0 +1,43 @@
+// Discovery from canned replies. The engine tests have a real API server.
+import * as pulumi from "@pulumi/pulumi";
+import { expect, test, vi } from "vitest";
+import { connect } from "../../provider/kubernetes/discovery/client";
+import { survey } from "../../provider/resources/kubernetes-survey";
+import { service } from "../kubernetes/manifests";
+import { mockRun } from "./kubernetes-mocks";
+
+vi.mock("../../provider/kubernetes/discovery/client", async (original) => ({
+  ...(await original()),
+  connect: vi.fn(),
+}));
+
+const list = (...items: object[]) => ({ kind: "ServiceList", items });
+const REPLIES = {
+  "/apis": { kind: "APIGroupList", groups: [] },
+  "/api/v1/namespaces/shop/services": list(service("shop/api", { hostname: "api.example.com" })),
+  "/api/v1/namespaces/empty": { kind: "Namespace" },
+};
+
+async function hostsIn(namespace: string, options = {}) {
+  await mockRun();
+  vi.mocked(connect).mockResolvedValue(async (url) => {
+    const path = url.replace(/\?.*/, "");
+    if (path.endsWith("/forbidden")) throw new Error("403");
+    return REPLIES[path] ?? (path.endsWith("/services") ? list() : undefined);
+  });
+  const discover = { kubeconfig: {}, kinds: ["Service"], namespaces: ["shop", namespace], ...options };
+  const args = { zones: [{ id: "Z1", name: "example.com" }], discover };
+  const { sites } = await survey(new pulumi.ComponentResource("test:index:Test", "edge"), "edge", args, {});
+  return sites.map((site) => site.hostname);
+}
+
+test("a mistyped namespace among others fails, or its records would be deleted", () =>
+  expect(hostsIn("blgo")).rejects.toThrow(/no namespace blgo.*no record was changed.*discover.allowEmpty/));
+
+test.each([
+  ["is empty", "empty", {}],
+  ["may not be looked up", "forbidden", {}],
+  ["is missing, under allowEmpty,", "blgo", { allowEmpty: true }],
+])("a namespace that %s is no error", async (_, namespace, options) =>
+  expect(await hostsIn(namespace, options)).toEqual(["api.example.com"]),
+);
