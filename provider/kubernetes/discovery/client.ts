@@ -1,5 +1,6 @@
 // GET requests to a cluster. The Kubernetes client supplies the address and the credentials; its typed API is left
 // out, because it covers no CRD and drops the fields that are newer than itself.
+import { spawn, type SpawnOptions } from "node:child_process";
 import { get as httpGet, type IncomingMessage } from "node:http";
 import { get as httpsGet, type RequestOptions } from "node:https";
 import { homedir } from "node:os";
@@ -60,9 +61,21 @@ function serverOf(config: KubeConfig, { kubeconfig, context }: Connection): stri
   throw discoveryError(`${missing}. Check \`discover.kubeconfig\` and \`discover.context\`.`);
 }
 
+/** The client has no way to end a credential plugin, and one that hangs would keep the program from exiting. */
+function limitPlugins(config: KubeConfig, seconds: number): void {
+  const { authenticators = [] } = config as unknown as { authenticators?: { execFn?: unknown }[] };
+  for (const authenticator of authenticators.filter(({ execFn }) => execFn !== undefined)) {
+    authenticator.execFn = (command: string, args: string[] | undefined, options: SpawnOptions): unknown =>
+      spawn(command, args ?? [], { ...options, timeout: seconds * 1000, killSignal: "SIGKILL" });
+  }
+}
+
 async function request(config: KubeConfig, url: string, signal: AbortSignal): Promise<[number, string]> {
   const options: RequestOptions = { signal, headers: { accept: "application/json" } };
-  await config.applyToHTTPSOptions(options);
+  await config.applyToHTTPSOptions(options).catch((error: unknown) => {
+    // The parser's message quotes what the plugin printed, which may be a token.
+    throw error instanceof SyntaxError ? new Error("its credential plugin printed something other than JSON") : error;
+  });
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     (url.startsWith("http:") ? httpGet : httpsGet)(url, options, resolve).on("error", reject);
   });
@@ -100,6 +113,7 @@ export async function connect(connection: Connection): Promise<Get> {
   load(config, connection.kubeconfig);
   const server = serverOf(config, connection);
   const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = connection;
+  limitPlugins(config, timeoutSeconds);
   return async (path) => {
     const what = path.replace(/\?.*/, "");
     const [status, body] = await within(timeoutSeconds, (signal) => request(config, server + path, signal)).catch(
