@@ -70,3 +70,11 @@ test("an unmanaged DNSRecord is left alone for good", () => {
   expect(records).toEqual(["www held"]);
   expect(children[0].slot.mentions[0].paused).toBe("deletion too");
 });
+
+test.each([{ "dns.gardener.cloud/ignore": "ful" }, { "dns.gardener.cloud/ignor": "full" }])(
+  "%o may have meant to keep the record for good",
+  (annotations) => {
+    const { children } = derive([entry({ targets: V4 }, annotations)]);
+    expect(children[0].slot.mentions[0].paused).toBe("deletion too");
+  },
+);

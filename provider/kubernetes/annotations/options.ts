@@ -22,7 +22,8 @@ function readAlias(annotations: Annotations, settings: Settings): Options {
 
 export function readPause(annotations: Annotations): Options["paused"] {
   const ignore = annotations.option("gardener/ignore", wordOf("true", "reconcile", "full", "false"));
-  if (ignore === "full") return "deletion too";
+  const isMistyped = ignore === undefined && annotations.texts("gardener/ignore").length > 0;
+  if (ignore === "full" || isMistyped) return "deletion too";
   return ignore === "true" || ignore === "reconcile" ? "updates" : undefined;
 }
 

@@ -4,6 +4,7 @@ import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { GATEWAY_GROUP } from "../api";
 import { objectKey, referenceKey, type Reference } from "../cluster";
 import { at, conditionOf, listAt, namespaceOf, textAt, textsOf } from "../manifest";
+import type { Problem } from "../notice";
 import type { KubeObject } from "../source";
 import { faulty, unaccepted, type Answer } from "../wish";
 import { gatewayAnswer, preferAddresses } from "./gateway";
@@ -113,6 +114,16 @@ function united(answers: readonly Answer[]): Answer {
   return { ...(serving.length > 1 && !containsUnknown(targets) ? preferAddresses(targets) : { targets }), faults, via };
 }
 
+/** Why the parents that would add to the `targets` of the others do not. */
+function absences(answers: readonly Answer[], { targets }: Answer): Problem[] {
+  if (targets.length === 0 || containsUnknown(targets)) return [];
+  const waiting = { reason: "That Gateway has no address for it yet. Run `pulumi up --refresh` once it has." };
+  return answers
+    .filter((answer) => answer.targets.length === 0 && !answer.wouldBe?.every((target) => targets.includes(target)))
+    .map(({ faults }): Problem => faults?.[0] ?? waiting)
+    .map(({ reason, detail }) => ({ reason: `It goes without one parent's targets. ${reason}`, detail }));
+}
+
 export function gatewayRouteHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
   const { stated, only, specOnly } = annotatedNames(annotations, "gateway-hostname-source");
@@ -140,7 +151,12 @@ export function gatewayRouteHosts(reading: Reading): Host[] {
     if (answers.size === 0 && wanted === undefined) {
       for (const fault of parents.flatMap(({ answer }) => answer.faults ?? [])) warn(fault);
     }
-    return [...answers].map(([hostname, found]) => ({ hostname, stated: isStated, answer: united([...found]) }));
+    return [...answers].map(([hostname, found]) => {
+      const answer = united([...found]);
+      // No hostname is named, as it may come from a secret of the Gateway's.
+      for (const problem of absences([...found], answer)) warn(problem);
+      return { hostname, stated: isStated, answer };
+    });
   };
   return [...stated.flatMap((name) => hostsFor(name, true)), ...implied.flatMap((name) => hostsFor(name, false))];
 }
