@@ -15,6 +15,7 @@ import { inTheWayOf } from "../ownership/adoption";
 import type { NameView } from "../ownership/holdings";
 import type { Accepted, PutRequest } from "../ownership/plan";
 import { planPut } from "../ownership/plan-put";
+import { canMerge, isUnion } from "../ownership/published";
 import { Accounts } from "../route53/account";
 import { previewDeadlineMs } from "../route53/clock";
 import { connectionKey } from "../route53/connection";
@@ -40,9 +41,14 @@ function driftWarnings(outputs: Outputs, view: NameView): string[] {
 function adoptionWarnings(inputs: Inputs, request: PutRequest, view: NameView, plan: Accepted): string[] {
   if (plan.adopted.length === 0) return [];
   const replaces = plan.changes.some(({ action, name }) => action === "DELETE" && name === view.name);
-  const effect = replaces ? `It ${request.want.shared ? "changes" : "is overwritten"}` : "It stays as it is";
+  const effect = replaces ? "It is overwritten" : "It stays as it is";
   const found = inputs.__context.secrets ? "" : `, which holds ${describeSets(plan.adopted)}`;
-  const warning = `\`pulumi up\` will adopt ${view.name}${found}. ${effect}, and this resource holds it from then on.`;
+  const { shared, sets } = request.want;
+  const joins = shared && plan.adopted.every((set) => sets.some((ours) => isUnion(ours) && canMerge(ours, set)));
+  const warning =
+    joins && replaces
+      ? `\`pulumi up\` will add this resource's values to ${view.name}${found}. What is there stays.`
+      : `\`pulumi up\` will adopt ${view.name}${found}. ${effect}, and this resource holds it from then on.`;
   const left = view.sets.find(
     (set) =>
       familyOf(set.type) === "A" &&

@@ -215,7 +215,7 @@ test("secrets stay out of state and messages, through conflicts, drift and refre
 });
 
 test("warnings follow what the engine uses: transformations, ignoreChanges and unknown targets", async () => {
-  const foreign = ["adopted", "refused", "replaced"].map((label) => `${label}.example.com A 198.51.100.7`);
+  const foreign = ["adopted", "refused", "replaced", "joined"].map((label) => `${label}.example.com A 198.51.100.7`);
   const emulator = await emulate({ zones: [{ name: "example.com", records: foreign }] });
   const stack = createStack(emulator);
   const program = (value) => `
@@ -225,10 +225,12 @@ test("warnings follow what the engine uses: transformations, ignoreChanges and u
   const unknowns = `${SOURCE}
     const targets = [new Source("192.0.2.1").value];
     new DnsRecord("refused", { name: "refused.example.com", targets });
-    new DnsRecord("replaced", { name: "replaced.example.com", targets, adopt: true });`;
+    new DnsRecord("replaced", { name: "replaced.example.com", targets, adopt: true });
+    new DnsRecord("joined", { name: "joined.example.com", targets: ["192.0.2.1"], shared: true, adopt: true });`;
 
   const { output } = succeeded(await stack.preview({ program: program("first") + unknowns }));
   expect(output).toMatch(/refused.example.com are not known yet, but .* likely to refuse them. .*198.51.100.7/);
+  expect(output).toContain("values to joined.example.com, which holds A 198.51.100.7 (TTL 300). What is there stays.");
   for (const label of ["adopted", "replaced"])
     expect(output).toContain(
       `will adopt ${label}.example.com, which holds A 198.51.100.7 (TTL 300). It is overwritten`,

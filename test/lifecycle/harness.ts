@@ -7,7 +7,7 @@ import { virtualTime } from "../model/virtual-time";
 import { parseLine } from "../support/record-lines";
 import { editZone, markerNames, zoneLines } from "../support/zones";
 
-export const ZONE = { id: "Z1", name: "example.com" };
+const ZONE = { id: "Z1", name: "example.com" };
 
 export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped" } = {}) {
   const { clock, run } = virtualTime(1);

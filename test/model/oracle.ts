@@ -2,7 +2,7 @@
 import { FALLBACK, authorOf, familyOf, NAMES, withdraws } from "./history";
 
 const plain = (name) => name.replace("\\052", "*").replace(/\.$/, "");
-export const markerOf = (name) =>
+const markerOf = (name) =>
   name.startsWith("*") ? `_pulumi-owner-wildcard${name.slice(1)}` : `_pulumi-owner.${name}`;
 
 /** For each name of the model: its sets, each value as a fact, and the claims in its marker. */

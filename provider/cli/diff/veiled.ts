@@ -10,7 +10,7 @@ import { wantIn, type Inputs } from "../../lifecycle/inputs";
 import type { Want } from "../../ownership/claim";
 
 export const SECRET = "9f0b6c1e-secret-4d7a-b3c8-52e1a7d90f46";
-export const UNLISTED = "9f0b6c1e-unlisted-4d7a-b3c8-52e1a7d90f46";
+const UNLISTED = "9f0b6c1e-unlisted-4d7a-b3c8-52e1a7d90f46";
 const LABELS = new Map([
   [UNKNOWN, "(known after apply)"],
   [SECRET, "[secret]"],
