@@ -3,7 +3,7 @@
 import type { Clock } from "./clock";
 
 const REQUESTS = { perSecond: 9, burst: 5, slowest: 1 };
-const CHANGES = { perSecond: 100, burst: 1490 };
+const CHANGES = { perSecond: 100, burst: 1450 };
 
 class Bucket {
   private tokens: number;
@@ -26,9 +26,9 @@ class Bucket {
     return count > 0 && this.tokens < 0 ? (-this.tokens / this.perSecond) * 1000 : 0;
   }
 
-  drain(): void {
+  resetTo(tokens: number): void {
     this.take(0);
-    this.tokens = Math.min(this.tokens, 0);
+    this.tokens = tokens;
   }
 }
 
@@ -49,9 +49,10 @@ export class Pace {
 
   /** Route 53 does not say which limit was hit, so a throttled write counts against both. */
   throttled(changes: number): void {
-    this.requests.drain();
+    this.requests.resetTo(0);
     this.requests.perSecond = Math.max(REQUESTS.slowest, this.requests.perSecond / 2);
-    if (changes > 0) this.changes.drain();
+    // There was less than it needed, and half is the best guess.
+    if (changes > 0) this.changes.resetTo(changes / 2);
   }
 
   succeeded(): void {

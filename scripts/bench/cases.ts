@@ -62,13 +62,6 @@ const taken: RecordSet = { ...textRecord("ha-3"), Type: "CNAME", ResourceRecords
 
 export const CASES: Readonly<Record<string, Case>> = {
   "100": oursAndFloor(100),
-  "100-sync": lines({
-    subject: "waitForSync",
-    program: records(100, "waitForSync: true"),
-    expected: 100,
-    operations: ["create", "destroy"],
-  }),
-  peer: (_, report) => measurePeer((operation, figures) => report("OpenTofu", operation, figures)),
   "1000-p8": oursAndFloor(1000, fast(8)),
   "1000-p256": oursAndFloor(1000, fast(256)),
   "big-zone": (...args) =>
@@ -86,4 +79,14 @@ export const CASES: Readonly<Record<string, Case>> = {
     expected: 38,
     operations: ["create"],
   }),
+  // Both spend nearly all their time waiting, each on an emulator of its own, so they run side by side.
+  async peer(pulumi, report) {
+    await Promise.all([
+      measurePeer((operation, figures) => report("OpenTofu", operation, figures)),
+      lines({ subject: "library, waitForSync", program: records(100, "waitForSync: true"), expected: 100 })(
+        pulumi,
+        report,
+      ),
+    ]);
+  },
 };

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { startEmulator, type EmulatorOptions, type Route53Emulator } from "../../provider/testing";
 import type { Outcome } from "../toolchain";
 
@@ -48,6 +49,9 @@ export async function measure(
   start: () => readonly Promise<Outcome>[],
   shouldFail = false,
 ): Promise<Figures> {
+  // Each command starts with the account's full allowance of changes, which comes back at 100 a second.
+  const changes = emulator.requests.reduce((sum, request) => sum + (request.changes?.length ?? 0), 0);
+  await setTimeout(Math.min(changes, 1500) * 10);
   emulator.clearRequests();
   const began = performance.now();
   const outcomes = await Promise.all(start());
