@@ -119,7 +119,7 @@ export async function createClient(connection: Connection, pace: Pace, deadlineM
       await pace.turn(changes);
       try {
         const result = await next(args);
-        pace.succeeded();
+        pace.succeeded(changes);
         return result;
       } catch (error) {
         if (error instanceof Error && error.name.startsWith("Throttling")) pace.throttled(changes);

@@ -1,9 +1,9 @@
 // Route 53 limits an account, not a client: 10 requests a second, and 100 record changes a second after a burst
-// of 1,500. Staying a little under both leaves room for others, and avoids the longer waits of being throttled.
+// of 1,500. Keeping within both avoids the longer waits of being throttled.
 import type { Clock } from "./clock";
 
 const REQUESTS = { perSecond: 9, burst: 5, slowest: 1 };
-const CHANGES = { perSecond: 100, burst: 1450 };
+const CHANGES = { perSecond: 100, burst: 1500 };
 
 class Bucket {
   private tokens: number;
@@ -26,9 +26,10 @@ class Bucket {
     return count > 0 && this.tokens < 0 ? (-this.tokens / this.perSecond) * 1000 : 0;
   }
 
-  resetTo(tokens: number): void {
+  /** Replaces the count with what has been learnt of it. */
+  correct(correction: (tokens: number) => number): void {
     this.take(0);
-    this.tokens = tokens;
+    this.tokens = correction(this.tokens);
   }
 }
 
@@ -49,13 +50,15 @@ export class Pace {
 
   /** Route 53 does not say which limit was hit, so a throttled write counts against both. */
   throttled(changes: number): void {
-    this.requests.resetTo(0);
+    this.requests.correct(() => 0);
     this.requests.perSecond = Math.max(REQUESTS.slowest, this.requests.perSecond / 2);
     // There was less than it needed, and half is the best guess.
-    if (changes > 0) this.changes.resetTo(changes / 2);
+    if (changes > 0) this.changes.correct(() => changes / 2);
   }
 
-  succeeded(): void {
+  succeeded(changes: number): void {
+    // Route 53 may have counted them only now, and a full bucket gained nothing in the meantime.
+    this.changes.correct((tokens) => Math.min(tokens, CHANGES.burst - changes));
     this.requests.perSecond = Math.min(REQUESTS.perSecond, this.requests.perSecond + 0.25);
   }
 }

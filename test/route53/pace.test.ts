@@ -16,12 +16,12 @@ test("after a short burst, nine requests go in a second", async () => {
 });
 
 test("after the burst of changes, a hundred go in a second", async () => {
-  expect(await waited([1000, 1000])).toBe(5500);
+  expect(await waited([1000, 1000])).toBe(5000);
 });
 
 test("being throttled halves the pace, and successes restore it", async () => {
   expect(await waited(Array(9).fill(0), (pace) => pace.throttled(0))).toBe(2000);
   expect(await waited([400], (pace) => pace.throttled(400))).toBe(2000);
-  const recovered = (pace) => [pace.throttled(0), Array.from({ length: 30 }, () => pace.succeeded())];
+  const recovered = (pace) => [pace.throttled(0), Array.from({ length: 30 }, () => pace.succeeded(0))];
   expect(await waited(Array(9).fill(0), recovered)).toBe(1000);
 });
