@@ -29,15 +29,16 @@ function merge(a: RecordSet, b: RecordSet): RecordSet {
 
 function claimedSets(claims: readonly Claim[]): Map<string, Published> {
   const result = new Map<string, Published>();
-  for (const claim of claims.toReversed()) {
-    for (const set of claim.sets) {
-      const key = setKey(set);
-      const later = result.get(key);
-      if (later && claim.shared && isShared(later) && canMerge(later.set, set)) {
-        result.set(key, { set: merge(later.set, set), claims: [...later.claims, claim] });
-      } else if (![...result.values()].some((other) => setsCollide(other.set, set))) {
-        result.set(key, { set, claims: [claim] });
-      }
+  const latestFirst = claims.toReversed().flatMap((claim) => claim.sets.map((set) => ({ claim, set })));
+  // A set with no values only holds a place, so it displaces nothing.
+  const isPlace = ({ set }: { set: RecordSet }): number => Number(set.values?.length === 0);
+  for (const { claim, set } of latestFirst.sort((a, b) => isPlace(a) - isPlace(b))) {
+    const key = setKey(set);
+    const later = result.get(key);
+    if (later && claim.shared && isShared(later) && canMerge(later.set, set)) {
+      result.set(key, { set: merge(later.set, set), claims: [...later.claims, claim] });
+    } else if (![...result.values()].some((other) => setsCollide(other.set, set))) {
+      result.set(key, { set, claims: [claim] });
     }
   }
   return result;

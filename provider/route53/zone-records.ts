@@ -33,7 +33,7 @@ interface Failure {
   readonly view: NameView;
 }
 
-/** No swap checks a plan that writes nothing, so it must not rest on an old page. */
+/** How old a page may be for the finding that nothing needs to be written. */
 const TRUSTED_AGE_MS = 30_000;
 const ALIAS_TARGET_WAIT_MS = 20_000;
 /** A race that leaves no trace is possible, when a marker comes and goes; several in a row are something else. */
@@ -126,12 +126,15 @@ export class ZoneRecords {
         throw failure && !isRace(failure.error) ? failure.error : error;
       });
       const plan = planner.plan(view, this.revision(), changeId !== undefined);
-      if (plan.kind !== "accepted" || plan.changes.length === 0) {
-        const fresh = since > 0 || (moment > startMoment && !view.elsewhere);
-        if (fresh || (plan.kind === "accepted" && startTime - time < TRUSTED_AGE_MS)) return { plan, changeId };
+      // Where no swap will check what was read, it has to be fresh.
+      const fresh = since > 0 || (moment > startMoment && !view.elsewhere);
+      const trusted =
+        plan.kind === "accepted" && !plan.unguarded && (plan.changes.length > 0 || startTime - time < TRUSTED_AGE_MS);
+      if (!fresh && !trusted) {
         since = startMoment;
         continue;
       }
+      if (plan.kind !== "accepted" || plan.changes.length === 0) return { plan, changeId };
 
       const elapsed = this.clock.now() - startTime;
       const unchanged = failure !== undefined && isDeepStrictEqual(failure.view, view);

@@ -181,6 +181,17 @@ describe("shared sets", () => {
     expect(zone.lines()).toEqual(www("A 192.0.2.1, 198.51.100.7"));
   });
 
+  test("lose nothing to a withdrawn contributor that only holds its place", async () => {
+    const zone = harness();
+    const first = await zone.create("a", shared("blue", { ...at(1), ...weighted("x", 10) }));
+    zone.edit(...www("A 192.0.2.1, 198.51.100.7 [id=x weight=10]"));
+    const empty = shared("blue", { targets: [], whenEmpty: "withdraw" });
+    const withdrawn = await zone.update(first, empty);
+    await zone.create("b", shared("blue", { ...at(2), ...weighted("x", 0) }));
+    await zone.update(withdrawn, empty);
+    expect(zone.lines()).toEqual(www("A 192.0.2.2, 198.51.100.7 [id=x weight=0]"));
+  });
+
   test("leave a value that was somebody's, even if a contributor declares it too", async () => {
     const zone = harness(www('TXT "theirs"'));
     await zone.create("a", shared("blue", { ...TEXT, adopt: true }));

@@ -2,8 +2,7 @@
 import { FALLBACK, authorOf, familyOf, NAMES, withdraws } from "./history";
 
 const plain = (name) => name.replace("\\052", "*").replace(/\.$/, "");
-const markerOf = (name) =>
-  name.startsWith("*") ? `_pulumi-owner-wildcard${name.slice(1)}` : `_pulumi-owner.${name}`;
+const markerOf = (name) => (name.startsWith("*") ? `_pulumi-owner-wildcard${name.slice(1)}` : `_pulumi-owner.${name}`);
 
 /** For each name of the model: its sets, each value as a fact, and the claims in its marker. */
 export function survey(zone) {
@@ -75,6 +74,10 @@ export class Oracle {
   committed(stack, before, after) {
     for (const name of NAMES.filter((candidate) => !this.adopted.has(candidate))) {
       const [was, is] = [before[name], after[name]];
+      // An edit that races with marking a record again counts as coming after it, and so as drift.
+      if (!was.marker && is.marker && this.unmarked.has(name) && this.justEdited.has(name)) {
+        for (const { text } of is.facts) this.foreign.delete(`${name} ${text}`);
+      }
       for (const { text, value, family } of was.facts.filter(
         (fact) => !is.facts.some((kept) => kept.text === fact.text),
       )) {

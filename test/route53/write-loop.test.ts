@@ -148,6 +148,18 @@ test("a record that is deleted while it is being adopted is written again", asyn
   expect(zone.lines()).toEqual(["h1.example.com A 192.0.2.1"]);
 });
 
+test("a record is not marked again on the word of an old page", async () => {
+  const zone = harness();
+  const record = await zone.create("r", host(1));
+  zone.edit("delete _pulumi-owner.h1.example.com TXT");
+  const refreshThenUpdate = zone.together(async ({ refresh, update }) => {
+    await refresh(record);
+    zone.edit("h1.example.com A 198.51.100.7");
+    await update(record, host(1));
+  });
+  await expect(refreshThenUpdate).rejects.toThrow("nobody has marked it");
+});
+
 describe("an alias within the zone", () => {
   const alias = (from, to) => ({ name: host(from).name, type: "A", alias: { dnsName: host(to).name } });
 
