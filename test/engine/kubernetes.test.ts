@@ -89,7 +89,7 @@ test("records follow real Services and Ingresses through every change of status"
         zone: [...steady, "app.example.com CNAME edge.example.net", "dual.example.com AAAA 2001:db8::10"],
       },
       {
-        title: "CNAME to alias; a policy that lost its identifier; the address arrives",
+        title: "CNAME to alias; a mistyped annotation key; the address arrives",
         program: edge(
           [
             ...unchanging,
@@ -101,7 +101,7 @@ test("records follow real Services and Ingresses through every change of status"
           ],
           text(60),
         ),
-        output: "needs a set identifier",
+        output: "Its record stays as it is. external-dns.alpha.kubernetes.io/set-identifer looks like a mistyped",
         zone: [...steady, ...aliasLines("app.example.com", LB2), "late.example.com A 192.0.2.10"],
         settles: false,
       },
