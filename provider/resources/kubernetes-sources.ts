@@ -94,6 +94,19 @@ async function readEach(collection: object, position: Position): Promise<Item[]>
   return (await Promise.all(read)).flat();
 }
 
+function isKubernetesObject(value: unknown): boolean {
+  return pulumi.Resource.isInstance(value) || (isMap(value) && !isDeferred(value) && typeof value.kind === "string");
+}
+
+/** A map may name one of its objects `status` or `source`, so what a key holds counts too. */
+function shapeOf(entry: Record<string, unknown>): "manifest" | "list" | "statement" | "map" {
+  const isField = (key: string): boolean => key in entry && !isKubernetesObject(entry[key]);
+  if (typeof entry.kind === "string" && entry.kind.endsWith("List") && "items" in entry) return "list";
+  if (MANIFEST_KEYS.some(isField)) return "manifest";
+  const besideSource = Object.keys(entry).filter((key) => key !== "source");
+  return isField("hostnames") || ("source" in entry && besideSource.every(isField)) ? "statement" : "map";
+}
+
 async function readEntry(entry: unknown, position: Position): Promise<Item[]> {
   if (entry === UNKNOWN) return [{ unknown: position.property }];
   if (Array.isArray(entry)) return readEach(entry, position);
@@ -107,15 +120,10 @@ async function readEntry(entry: unknown, position: Position): Promise<Item[]> {
     return [{ opaque: position.secret ? position.property : entry }];
   }
   assertObject(entry);
-  if (!pulumi.Resource.isInstance(entry)) {
-    const isManifest = MANIFEST_KEYS.some((key) => key in entry);
-    if (!isManifest && ("source" in entry || "hostnames" in entry))
-      return [{ statement: await readStatement(entry, position) }];
-    if (typeof entry.kind === "string" && entry.kind.endsWith("List") && "items" in entry) {
-      return readList(entry, position);
-    }
-    if (!isManifest) return readEach(entry instanceof Map ? Object.fromEntries(entry) : entry, position);
-  }
+  const shape = pulumi.Resource.isInstance(entry) ? "resource" : shapeOf(entry);
+  if (shape === "statement") return [{ statement: await readStatement(entry, position) }];
+  if (shape === "list") return readList(entry, position);
+  if (shape === "map") return readEach(entry instanceof Map ? Object.fromEntries(entry) : entry, position);
   const found = await readObject(entry, position);
   if (found === "other kind") return [];
   return [found === "unknown" ? { unknown: position.property } : { object: found }];

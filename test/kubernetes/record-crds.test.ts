@@ -6,6 +6,7 @@ import { endpoints, LB1, object } from "./manifests";
 const www = (recordType, targets, rest = {}) => ({ dnsName: "www.example.com", recordType, targets, ...rest });
 const one = (...args: Parameters<typeof www>) => [endpoints("e", www(...args))];
 const properties = (values) => ({ providerSpecific: Object.entries(values).map(([name, value]) => ({ name, value })) });
+const held = (...types: string[]) => ["www held", ...types.map((type) => `www held ${type}`)];
 const V4 = ["192.0.2.1"];
 const TXT = 'www TXT "hello" (TTL 300)';
 const DUAL = `${a("www", "192.0.2.1")}; AAAA 2001:db8::1 (TTL 300)`;
@@ -23,7 +24,9 @@ describe("DNSEndpoint", () => table([
   ["a target of the wrong type", one("A", [LB1]), ["www held"], [/does not fit the type A/]],
   ["a malformed value", one("MX", ["mail.example.com"]), ["www held MX"], [/not a valid MX value/]],
   ["a mistyped type keeps its record", one("TXTT", ["hello"]), ["www held TXT"], [/recordType is malformed/]],
-  ["a type that Route 53 lacks", one("LOC", ["x"]), ["www held"], [/recordType is malformed/]],
+  ["a type past recognition keeps all that its targets suit", one("text record", ["v=spf1 -all"]), held("SPF", "TXT"), [/recordType is malformed/]],
+  ["so does a missing one", one(undefined, ["10 mail.example.com"]), held("HTTPS", "MX", "SPF", "SVCB", "TXT"), [/recordType is missing/]],
+  ["a delegation that loses its type does not become a CNAME", one(undefined, ["ns1.example.net"]), held("NS", "PTR", "SPF", "TXT"), [/recordType is missing/]],
   ["no targets", one("TXT", []), ["www held TXT"], [/It has no targets/]],
   ["unknown targets", one("TXT", UNKNOWN), ["www unknown"]],
   ["an unknown type", one(UNKNOWN, V4), [], [/preview is incomplete/]],

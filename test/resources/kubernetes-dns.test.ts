@@ -63,6 +63,17 @@ describe("sources", () => {
     expect(warnings).toEqual([]);
   });
 
+  test.each(["status", "spec", "metadata", "kind", "source", "hostnames"])("a map may have the key %s", async (key) => {
+    const { records } = await mockRun({ outputs: withStatus });
+    const objects = [
+      { [key]: new Service("a", named("a")), web: named("b") },
+      { [key]: named("c"), web: new Service("d", named("d")) },
+    ];
+    expect(Object.keys(await records(new KubernetesDns("edge", { zones, objects })))).toEqual(
+      ["a", "b", "c", "d"].map((name) => `edge/${name}.example.com/public`),
+    );
+  });
+
   test("stated hostnames do not wait for their source, which may even need them", async () => {
     const { records, warnings } = await mockRun({ outputs: withStatus });
     let provide;
@@ -164,7 +175,10 @@ describe("in a preview", () => {
 
   test("a CustomResource whose outputs are unknown is read from its arguments", async () => {
     const { records } = await mockRun({ preview: true, outputs: () => ({ metadata: UNKNOWN, spec: UNKNOWN }) });
-    const crd = new CustomResource("e", endpoints("e", { dnsName: "a.example.com", targets: ["192.0.2.1"] }));
+    const crd = new CustomResource(
+      "e",
+      endpoints("e", { dnsName: "a.example.com", recordType: "A", targets: ["192.0.2.1"] }),
+    );
     expect(await records(new KubernetesDns("edge", { zones, objects: [crd] }))).toHaveProperty([
       "edge/a.example.com/public",
     ]);

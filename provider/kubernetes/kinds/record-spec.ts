@@ -1,8 +1,9 @@
 // What the record CRDs have in common.
 import { addressType } from "../../dns/address";
-import { quoted } from "../../dns/errors";
+import { quoted, unlessInvalid } from "../../dns/errors";
 import { familyOf, isRecordType, RECORD_TYPES, type RecordType } from "../../dns/record-type";
 import { UNKNOWN } from "../../dns/unknown";
+import { parseValue } from "../../dns/values";
 import { Annotations, type Entry } from "../annotations/annotations";
 import { readOptions, readPause } from "../annotations/options";
 import { at, listAt, textAt, textsOf } from "../manifest";
@@ -23,7 +24,7 @@ export interface RecordSpec {
 export function endpointSpec(endpoint: unknown): RecordSpec {
   return {
     hostname: textAt(endpoint, "dnsName"),
-    type: textAt(endpoint, "recordType"),
+    type: textAt(endpoint, "recordType") ?? "",
     targets: textsOf(listAt(endpoint, "targets")),
     fields: [{ name: "ttl", key: "recordTTL", value: at(endpoint, "recordTTL") || undefined }],
   };
@@ -39,14 +40,25 @@ function typedAnswer(type: RecordType, targets: readonly string[], options: Opti
   return { targets, family: (type === "A" || type === "AAAA") && !options.alias ? type : undefined };
 }
 
+/** The types that a missing or mistyped one may stand for: those a slip away, or else all that the targets would suit. */
+function typesMeant(written: string, targets: readonly string[]): RecordType[] {
+  const near = written === "" ? [] : RECORD_TYPES.filter((type) => isNearMiss(written, type));
+  const suits = (type: RecordType): boolean =>
+    targets.every((target) => unlessInvalid(() => parseValue(type, target)) !== undefined);
+  return near.length > 0 ? near : ["A", ...RECORD_TYPES.filter((type) => familyOf(type) !== "A" && suits(type))];
+}
+
 /** The types that the text stands for, each with its answer. A typo keeps the record of any type it may have meant. */
 function answersByType({ type: written, targets }: RecordSpec, options: Options): [RecordType, Answer][] {
   const type = written?.trim().toUpperCase();
   if (type === undefined) return [["A", { targets }]];
   if (isRecordType(type)) return [[type, typedAnswer(type, targets, options)]];
-  const answer = faulty(`recordType is malformed. Write one of: ${RECORD_TYPES.join(", ")}.`, `Found ${quoted(type)}.`);
-  const meant = RECORD_TYPES.filter((candidate) => isNearMiss(type, candidate));
-  return (meant.length > 0 ? meant : (["A"] as const)).map((candidate) => [candidate, answer]);
+  const fix = `Write one of: ${RECORD_TYPES.join(", ")}.`;
+  const answer =
+    type === ""
+      ? faulty(`recordType is missing. ${fix}`)
+      : faulty(`recordType is malformed. ${fix}`, `Found ${quoted(type)}.`);
+  return typesMeant(type, targets).map((candidate) => [candidate, answer]);
 }
 
 const NO_TARGETS = { reason: "It has no targets, so its record stays as it is. Give it some, or remove it." };
