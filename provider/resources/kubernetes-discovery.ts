@@ -59,11 +59,15 @@ export async function checkDiscovery(
   return { faults, query: { ...(await configuredCluster()), ...defined(query) } };
 }
 
-export async function runDiscovery(query: DiscoverQuery, component: pulumi.Resource): Promise<Discovered> {
+export async function runDiscovery(
+  query: DiscoverQuery,
+  passed: readonly KubeObject[],
+  component: pulumi.Resource,
+): Promise<Discovered> {
   // A component gets its URN only once everything in its `dependsOn` is ready.
   await peek(component.urn);
   const { discover } = await import("../kubernetes/discovery/discover.js");
-  return discover(query);
+  return discover(query, passed);
 }
 
 /** A chart has no id, but its resources have. */

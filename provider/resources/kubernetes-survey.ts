@@ -80,7 +80,9 @@ export async function survey(
   if (faults.length > 0) throw faultsError(`KubernetesDns "${name}"`, faults);
 
   const { settings } = checked;
-  const discovered = discovery.query ? await runDiscovery(discovery.query, component) : NOTHING_DISCOVERED;
+  const discovered = discovery.query
+    ? await runDiscovery(discovery.query, sources.objects, component)
+    : NOTHING_DISCOVERED;
   // What the program passes is newer than what the cluster has during a preview.
   const passed = new Set(sources.objects.map(objectKey));
   const objects = [...sources.objects, ...discovered.objects.filter((object) => !passed.has(objectKey(object)))];

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { discover } from "../../provider/kubernetes/discovery/discover";
+import { kubeObject } from "../../provider/kubernetes/source";
 import { endpoints, ingress, lb, LB1, object, service } from "../kubernetes/manifests";
 import { cleanUpLater, createStack, emulate, failed, scenario, scratchFolder, succeeded } from "../support";
 import {
@@ -63,8 +64,9 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
     await cluster.create(...OBJECTS);
   });
 
-  async function found(query) {
-    const { objects, referred, absent } = await discover({ kubeconfig: cluster.kubeconfig(), ...query });
+  async function found(query, manifests = []) {
+    const passed = manifests.map((manifest) => kubeObject(manifest.kind, manifest, "passed"));
+    const { objects, referred, absent } = await discover({ kubeconfig: cluster.kubeconfig(), ...query }, passed);
     const labels = (list) => list.filter(({ kind }) => kind !== "Namespace").map(({ label }) => label);
     return { objects: labels(objects), referred: labels(referred), absent };
   }
@@ -85,6 +87,15 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
       referred: ["Gateway infra/gw"],
       absent: [],
     });
+  });
+
+  test("what the program's own objects refer to is read too, unless the program has it", async () => {
+    const route = object(`${GATEWAY_API}/v1`, "HTTPRoute", "shop/own", {}, { parentRefs: [parentRef] });
+    const own = [route, named("shop/own", null, "NodePort")];
+    const query = { kinds: ["Ingress"] };
+    expect((await found(query, own)).referred).toEqual(["Gateway infra/gw", "Node default/n"]);
+    const gateway = object(`${GATEWAY_API}/v1`, "Gateway", "infra/gw", {});
+    expect((await found(query, [...own, gateway, object("v1", "Node", "mine", {})])).referred).toEqual([]);
   });
 
   test("a kubeconfig may be a path, YAML, JSON, or found as kubectl finds it", async () => {

@@ -1,4 +1,5 @@
 // Lists the objects of a live cluster. A listing is complete or it throws: a missing object would delete its record.
+import { containsUnknown } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { APIS, HOST_KINDS, type Kind } from "../api";
 import { objectKey, referenceKey } from "../cluster";
@@ -91,7 +92,9 @@ async function listIn(
 /** What the objects refer to need not match the query: a route's Gateway is often another team's. */
 async function referredBy(objects: readonly KubeObject[], lister: Lister): Promise<KubeObject[]> {
   const found = new Set(objects.map(objectKey));
-  const missing = objects.flatMap(parentsOf).filter((parent) => !found.has(referenceKey(parent)));
+  const missing = objects
+    .flatMap(parentsOf)
+    .filter((parent) => !containsUnknown(parent) && !found.has(referenceKey(parent)));
   const wanted = new Set(missing.map(referenceKey));
   const nearby = await listIn(
     lister,
@@ -99,7 +102,9 @@ async function referredBy(objects: readonly KubeObject[], lister: Lister): Promi
     missing.map((parent) => parent.namespace),
   );
   const gateways = nearby.filter((gateway) => wanted.has(objectKey(gateway)));
-  const needsNodes = objects.some((object) => usesNodes({ object, annotations: Annotations.of(object.manifest) }));
+  const needsNodes =
+    objects.every(({ kind }) => kind !== "Node") &&
+    objects.some((object) => usesNodes({ object, annotations: Annotations.of(object.manifest) }));
   const needsNamespaces = [...objects, ...gateways].some(({ manifest }) =>
     listAt(manifest, "spec", "listeners").some(selectsNamespaces),
   );
@@ -125,7 +130,8 @@ async function missingAmong(
   return missing;
 }
 
-export async function discover(query: Query): Promise<Discovered> {
+/** @param passed The objects that the program has already. What they refer to is listed too. */
+export async function discover(query: Query, passed: readonly KubeObject[] = []): Promise<Discovered> {
   const { namespaces = [undefined], labelSelector, kinds = HOST_KINDS, pageSize = DEFAULT_PAGE_SIZE } = query;
   const get = await connect(query);
   const groups = await get("/apis");
@@ -134,7 +140,7 @@ export async function discover(query: Query): Promise<Discovered> {
   const lister = new Lister(get, listAt(groups, "groups"), pageSize);
   const lists = await Promise.all([...new Set(kinds)].map((kind) => listIn(lister, kind, namespaces, labelSelector)));
   const objects = lists.flat();
-  const referred = await referredBy(objects, lister);
+  const referred = await referredBy([...passed, ...objects], lister);
   const absent = (query.kinds ?? []).filter((kind) => lister.absent.has(kind));
   return { objects, referred, absent, missingNamespaces: await missingAmong(query.namespaces ?? [], objects, get) };
 }
