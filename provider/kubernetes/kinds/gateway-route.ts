@@ -124,6 +124,8 @@ function absences(answers: readonly Answer[], { targets }: Answer): Problem[] {
     .map(({ reason, detail }) => ({ reason: `It goes without one parent's targets. ${reason}`, detail }));
 }
 
+const NO_OWN_HOSTS = "With no hostnames of its own it has no records, and any that it had are deleted.";
+
 export function gatewayRouteHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
   const { stated, only, specOnly } = annotatedNames(annotations, "gateway-hostname-source");
@@ -149,7 +151,8 @@ export function gatewayRouteHosts(reading: Reading): Host[] {
       });
     }
     if (answers.size === 0 && wanted === undefined) {
-      for (const fault of parents.flatMap(({ answer }) => answer.faults ?? [])) warn(fault);
+      for (const { reason, detail } of parents.flatMap(({ answer }) => answer.faults ?? []))
+        warn({ reason: `${reason} ${NO_OWN_HOSTS}`, detail });
     }
     return [...answers].map(([hostname, found]) => {
       const answer = united([...found]);

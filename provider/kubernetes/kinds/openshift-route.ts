@@ -24,9 +24,11 @@ function specHosts(manifest: unknown): string[] {
   return isWildcard ? [host, host.replace(/^[^.]*/, "*")] : [host];
 }
 
+const NO_HOST = "No router gives it a host, so it has no record, and any that it had is deleted. Set `spec.host`.";
+
 export function routeHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
   const hosts = hostsOf(annotatedNames(annotations).stated, specHosts(object.manifest), routeAnswer(reading));
-  if (hosts.length === 0) warn({ reason: "No router has given it a host yet. Set `spec.host`." });
+  if (hosts.length === 0) warn({ reason: NO_HOST });
   return hosts;
 }
