@@ -8,8 +8,9 @@ import type { Claim } from "../ownership/claim";
 import { holdingsOf, type Holdings, type NameView } from "../ownership/holdings";
 import { decodeMarker } from "../ownership/marker";
 import { toolMarkersOf, type ToolMarker } from "../ownership/other-tools";
+import { strayMarkers } from "../ownership/stray-markers";
 import { counted } from "./report";
-import { parseFlag } from "./zone-listing";
+import { parseFlag, type ListedZone } from "./zone-listing";
 
 export interface Holder {
   readonly tool: "pulumi-kube-route53" | ToolMarker["tool"] | "traffic policy";
@@ -69,20 +70,13 @@ export function holdersOf(view: NameView, set: ListedSet, naming: ExternalDnsNam
 
 /** A warning where markers match no record. With the wrong naming, external-dns's records look like nobody's. */
 export function strayMarkerWarning(
-  views: readonly NameView[],
+  { records, views }: ListedZone,
   naming: ExternalDnsNaming | undefined,
 ): string | undefined {
-  const matched = new Set(
-    views.flatMap((view) => view.sets.flatMap((set) => toolMarkersFor(view, set, naming))).map(({ set }) => set),
-  );
-  const stray = views.flatMap((view) =>
-    view.sets
-      .filter((set) => !matched.has(set) && toolMarkersIn(view, set).some(({ tool }) => tool === "external-dns"))
-      .map(() => view.name),
-  );
+  const stray = strayMarkers(records.zone, new Map(views.map(({ name, sets }) => [name, sets])), naming);
   if (stray.length === 0) return undefined;
   return (
-    `No record matches ${counted(stray.length, "marker")} of external-dns, such as ${stray[0]}. If it runs with --txt-prefix, ` +
+    `No record matches ${counted(stray.length, "marker")} of external-dns, such as ${stray[0]?.name}. If it runs with --txt-prefix, ` +
     "--txt-suffix or --txt-wildcard-replacement, give the same flags here, or its records look like nobody's."
   );
 }

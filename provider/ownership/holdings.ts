@@ -4,6 +4,7 @@ import { defined } from "../dns/schema";
 import type { Zone } from "../dns/zone";
 import type { Claim } from "./claim";
 import { isShared, isUnion, publishedBy, type Published } from "./published";
+import type { StrayMarker } from "./stray-markers";
 
 export interface Place {
   readonly zone: Zone;
@@ -16,6 +17,8 @@ export interface NameView extends Place {
   readonly markerSets: readonly ListedSet[];
   /** What stands where other tools would keep their markers, if that was read. See `toolMarkerNames`. */
   readonly elsewhere?: ReadonlyMap<string, readonly ListedSet[]>;
+  /** Those of the whole zone, if it was searched. See `needsStrays`. */
+  readonly strays?: readonly StrayMarker[];
 }
 
 export interface Holdings {

@@ -51,11 +51,11 @@ function couldExist(name: string, { zone }: Place): boolean {
 
 function spotsOf(place: Place, family: string, naming: ExternalDnsNaming): Spot[] {
   const types = family === "A" ? ["A", "AAAA", "CNAME"] : [family];
-  const spots: Spot[] = [...types, undefined].map((type) => ({
-    tool: "external-dns",
-    name: externalDnsName(place.name, type, naming),
-    type,
-  }));
+  // Another instance in the zone may have the default naming, or this one may have had it before.
+  const spots = [...types, undefined].flatMap((type) => {
+    const names = new Set([naming, {}].map((each) => externalDnsName(place.name, type, each)));
+    return [...names].map((name): Spot => ({ tool: "external-dns", name, type }));
+  });
   if (family === "A" || family === "TXT") {
     spots.push(...gardenerNames(place).map((name) => ({ tool: "Gardener" as const, name })));
   }
@@ -79,6 +79,11 @@ function parse(tool: ToolMarker["tool"], { type, values = [] }: RecordSet): { ow
   return values
     .filter((value) => value.split(",").includes("heritage=external-dns"))
     .map((value) => ({ owner: /(?:^|,)external-dns\/owner=([^,]*)/.exec(value)?.[1] ?? "", values: [value] }));
+}
+
+/** The owners that the markers of external-dns in a set name. */
+export function externalDnsOwners(set: RecordSet): string[] {
+  return parse("external-dns", set).map(({ owner }) => owner);
 }
 
 function speaksFor(spot: Spot, set: RecordSet, sets: readonly RecordSet[]): boolean {

@@ -10,9 +10,10 @@ import { claimsAt } from "./marker-claims";
 import { toolMarkerNames, toolMarkersOf } from "./other-tools";
 import { adoptedOwner, type Plan, type PutRequest } from "./plan";
 import { publishedBy } from "./published";
-import { tooLarge } from "./refusals";
+import { perhapsHeldByTool, tooLarge } from "./refusals";
 import { shortfalls } from "./shortfalls";
 import { releasable } from "./size";
+import { likeliestMarker } from "./stray-markers";
 import { claimsWith, newClaim, startingPoint } from "./succession";
 
 function naming({ adopt }: PutRequest): ExternalDnsNaming | undefined {
@@ -28,6 +29,18 @@ export function namesToConsult(view: NameView, request: PutRequest): string[] {
   const contested =
     inTheWayOf(request.want, unclaimed).length > 0 || lostClaim(request, { unclaimed, unlisted: [] }) !== undefined;
   return adopting || contested ? toolMarkerNames(view, request.want.family, naming(request)) : [];
+}
+
+/**
+ * Whether `planPut` needs `view.strays`, once `view.elsewhere` is read: it is to adopt a record that looks unmarked,
+ * and nobody has said how external-dns names its markers. If that tool holds the record, it may delete it later.
+ */
+export function needsStrays(view: NameView, request: PutRequest): boolean {
+  const { adopt, want } = request;
+  if (!adopt || naming(request) || !view.elsewhere) return false;
+  const claims = claimsAt(view);
+  if ("kind" in claims || toolMarkersOf(view, want.family).length > 0) return false;
+  return inTheWayOf(want, holdingsOf(claims, view.sets).unclaimed).length > 0;
 }
 
 /** Plans a create or an update. `revision` must differ from every revision that the marker has had. */
@@ -51,6 +64,9 @@ export function planPut(view: NameView, request: PutRequest, revision: string): 
   const wanted = yields ? [] : [...publishedBy(claims).values()].filter((published) => published.claims.includes(own));
   const obstacles = foreignConflict(view, before, request, wanted, markers);
   if (obstacles.kind !== "clear") return obstacles;
+  const [taken] = obstacles.adopted;
+  const suspect = taken && likeliestMarker(view.strays ?? [], view.name, want.family);
+  if (suspect) return perhapsHeldByTool(view, taken, suspect);
 
   const outcome = outcomeOf(view, { sets, before, claims, own, overwritten: obstacles.overwritten });
   const records = [...swap(view.name, view.sets, [...outcome.sets.values()]), ...removeMarkersElsewhere(view, going)];

@@ -8,6 +8,7 @@ import { markerName, type MarkerReading } from "./marker";
 import type { ToolMarker } from "./other-tools";
 import type { Refused } from "./plan";
 import { canMerge, isUnion } from "./published";
+import type { StrayMarker } from "./stray-markers";
 
 function refuse(cause: string, fix: string): Refused {
   return { kind: "refused", message: `${cause}\nNothing was changed. ${fix}` };
@@ -60,6 +61,14 @@ export function heldByTool(place: Place, set: RecordSet, { tool, owner, name }: 
   return refuse(
     `${exists(place, set)}, and ${tool} holds it for the owner ${quoted(owner)} (its marker is at ${name}).`,
     `To take it over, stop ${tool} from managing the name, without deleting it, and set ${takeOver(owner)}.`,
+  );
+}
+
+export function perhapsHeldByTool(place: Place, set: RecordSet, { owner, name }: StrayMarker): Refused {
+  return refuse(
+    `${exists(place, set)}, and external-dns may hold it for the owner ${quoted(owner)}: its marker at ${name} ` +
+      "could be this record's under a prefix, a suffix or a wildcard replacement.",
+    "Repeat its --txt-prefix, --txt-suffix and --txt-wildcard-replacement in `adopt.externalDns`. If it has none, write `externalDns: {}` there.",
   );
 }
 

@@ -64,7 +64,10 @@ export interface ExternalDnsArgs {
 export interface AdoptArgs {
   /** That owner: another stack's `owner`, an external-dns owner id or a Gardener one. Default: nobody. */
   readonly from?: pulumi.Input<string>;
-  /** Where to look for external-dns's markers. Default: where it puts them with no prefix or suffix. */
+  /**
+   * Where else to look for external-dns's markers, besides where it puts them with no prefix or suffix. Default: a
+   * record is refused if a marker anywhere in the zone could be its own.
+   */
   readonly externalDns?: pulumi.Input<ExternalDnsArgs>;
 }
 

@@ -6,8 +6,9 @@ import type { Zone } from "../dns/zone";
 import type { Claim } from "../ownership/claim";
 import type { NameView } from "../ownership/holdings";
 import type { Accepted, Plan, PutRequest, Refused } from "../ownership/plan";
-import { namesToConsult, planPut } from "../ownership/plan-put";
+import { namesToConsult, needsStrays, planPut } from "../ownership/plan-put";
 import { planRelease } from "../ownership/plan-release";
+import { strayMarkers, type StrayMarker } from "../ownership/stray-markers";
 import type { RecordApi } from "./api";
 import { Batcher } from "./batcher";
 import { backOff, type Clock } from "./clock";
@@ -20,6 +21,7 @@ export interface Planner<P extends Plan> {
   /** `committed` says that an earlier plan of this operation is known to have been written. */
   plan(view: NameView, revision: string, committed: boolean): P;
   namesToConsult?(view: NameView): readonly string[];
+  needsStrays?(view: NameView): boolean;
 }
 
 export interface Applied<P extends Plan> {
@@ -42,6 +44,7 @@ const TRACELESS_RACES = 3;
 const putPlanner = (request: PutRequest): Planner<Plan> => ({
   plan: (view, revision, committed) => planPut(view, committed ? { ...request, touch: false } : request, revision),
   namesToConsult: (view) => namesToConsult(view, request),
+  needsStrays: (view) => needsStrays(view, request),
 });
 
 /** The records of one zone. All resources of a process share one, and so its pages and its batches. */
@@ -49,6 +52,7 @@ export class ZoneRecords {
   private readonly pages: PageCache;
   private readonly batcher: Batcher;
   private readonly turns = new Map<string, Promise<unknown>>();
+  private strays?: Promise<readonly StrayMarker[]>;
 
   constructor(
     private readonly api: RecordApi,
@@ -65,7 +69,7 @@ export class ZoneRecords {
     return (await this.read(name, 0, request && putPlanner(request))).view;
   }
 
-  /** Every set in the zone, by name. Pages are no snapshot, so this is for reports, and never the ground of a write. */
+  /** Every set in the zone, by name. Pages are no snapshot, so this is never the ground of a write. */
   async listAll(onProgress?: (sets: number) => void): Promise<Map<string, readonly ListedSet[]>> {
     const all = new Map<string, readonly ListedSet[]>();
     let count = 0;
@@ -106,9 +110,20 @@ export class ZoneRecords {
   private async read(name: string, since: number, planner?: Planner<Plan>): Promise<Snapshot> {
     const snapshot = await readName(this.pages, { zone: this.zone, name }, since);
     const others = planner?.namesToConsult?.(snapshot.view) ?? [];
-    return others.length === 0
-      ? snapshot
-      : { ...snapshot, view: await consult(this.pages, snapshot.view, others, since) };
+    if (others.length === 0) return snapshot;
+    const view = await consult(this.pages, snapshot.view, others, since);
+    return { ...snapshot, view: planner?.needsStrays?.(view) ? { ...view, strays: await this.findStrays() } : view };
+  }
+
+  /** It lists the whole zone, so it is done once, unless it fails. */
+  private findStrays(): Promise<readonly StrayMarker[]> {
+    return (this.strays ??= this.listAll().then(
+      (listing) => strayMarkers(this.zone, listing),
+      (error: unknown) => {
+        this.strays = undefined;
+        throw error;
+      },
+    ));
   }
 
   private revision(): string {

@@ -65,6 +65,21 @@ test("what exists already: the preview says what `up` will meet, and one conflic
   });
 });
 
+test("a marker that may have a prefix stops an adoption, until the program says that there is none", () => {
+  const [record, marker] = ["www.example.com A 192.0.2.10", `old-a-www.example.com TXT ${HERITAGE}`];
+  const program = (adopt) =>
+    `new DnsRecord("www", { name: "www.example.com", targets: ["192.0.2.10"], adopt: ${adopt} });`;
+  const doubt = 'external-dns may hold it for the owner "cluster-1"';
+  return scenario({
+    zones: [{ name: "example.com", records: [record, marker] }],
+    steps: [
+      { program: program("true"), preview: doubt, fails: doubt, markers: [] },
+      { program: program("{ externalDns: {} }"), markers: ["_pulumi-owner.www.example.com"] },
+    ],
+    afterDestroy: [marker],
+  });
+});
+
 test("a record moves from a resource that deletes blindly, with no gap", () => {
   const line = "www.example.com A 192.0.2.10";
   const blind = (opts) => `

@@ -44,10 +44,10 @@ describe.each([
 ])("%s", (_, name, markers, externalDns) => {
   const record = `${name} A 192.0.2.10`;
 
-  test("is refused, naming the owner, without adopt.from", async () => {
+  test("is refused, naming the owner, without the right adopt", async () => {
     const zone = harness([record, ...markers]);
-    const others = externalDns ? [{ externalDns }] : [undefined, true];
-    for (const adopt of [...others, { from: "someone else", externalDns }]) {
+    const others = externalDns ? [{ externalDns }, { from: "old" }] : [undefined];
+    for (const adopt of [true, ...others, { from: "someone else", externalDns }]) {
       await expect(zone.create("a", { name, targets, adopt })).rejects.toThrow('for the owner "old"');
     }
     expect(zone.calls.batches).toEqual([]);
@@ -133,12 +133,75 @@ test.each([
   expect([zone.lines(), zone.calls.batches.length]).toEqual([expected.sort(), 1]);
 });
 
+test("stating one instance's prefix does not hide the markers of another that has none", async () => {
+  const zone = harness(["www.example.com A 192.0.2.1", `a-www.example.com TXT ${heritage("other")}`]);
+  const adopt = { from: "old", externalDns: { txtPrefix: "edns." } };
+  await expect(zone.create("a", { targets, adopt })).rejects.toThrow('holds it for the owner "other"');
+});
+
 test("a TXT record may join a set that has a marker in it, but not overwrite it", async () => {
   const zone = harness(["www.example.com A 192.0.2.1", `www.example.com TXT ${heritage()}`]);
   const text = { type: "TXT", values: ["hello"], adopt: true };
   await expect(zone.create("a", text)).rejects.toThrow("external-dns holds it");
   await zone.create("a", { ...text, shared: true });
   expect(zone.lines()).toContain(`www.example.com TXT "hello", ${heritage()}`);
+});
+
+describe("a marker that matches no record", () => {
+  const marker = (label: string) => `${label}.example.com TXT ${heritage()}`;
+  const host = (label: string) => `${label}.example.com A 192.0.2.10`;
+  const www = { targets };
+  const wildcard = { name: "*.example.com", targets };
+  const mail = { type: "MX", values: ["10 mail.example.com"] };
+  const records = [host("www"), host("*"), "www.example.com MX 10 mail.example.com"];
+  const unaffixed = [host("api"), marker("a-api")];
+
+  test.each([
+    ["a prefix with no separator", [marker("txtwww")], www],
+    [
+      "a prefix, beside a lookalike of another owner",
+      [`edns.a-awww.example.com TXT ${heritage("x")}`, marker("edns.a-www")],
+      www,
+    ],
+    ["a suffix with a dot", [marker("a-www.own")], www],
+    ["a prefix and a wildcard replacement", [marker("edns.a-any")], wildcard],
+    ["a wildcard replacement, from an owner with no affix", [marker("a-any"), ...unaffixed], wildcard],
+    ["a prefix and another type", [marker("edns.mx-www")], mail],
+  ])("stops an adoption if it could have %s, until the naming is stated", async (_, others, args) => {
+    const zone = harness([...records, ...others]);
+    const before = zone.lines();
+    await expect(zone.create("a", { ...args, adopt: true })).rejects.toThrow(
+      /may hold it for the owner "old".*`adopt.externalDns`/s,
+    );
+    expect(zone.calls.batches).toEqual([]);
+    expect((await zone.create("a", { ...args, adopt: { externalDns: {} } })).status).toBe("published");
+    expect(zone.lines()).toEqual(before);
+  });
+
+  test.each([
+    ["is about another name", [marker("edns.a-api")], www],
+    ["is in another subdomain", [marker("edns.a-www.dev")], www],
+    ["is about another type", [marker("edns.a-www")], mail],
+    ["is left over from an owner with no affix", [marker("a-www2"), ...unaffixed], www],
+    ["does match a longer name", [marker("a-www2"), host("www2")], www],
+  ])("is no obstacle if it %s", async (_, others, args) => {
+    const zone = harness([...records, ...others]);
+    expect((await zone.create("a", { ...args, adopt: true })).status).toBe("published");
+  });
+
+  test("is looked for once in a run, and only to adopt", async () => {
+    const filler = Array.from({ length: 400 }, (_, index) => host(`z${index}`));
+    const reads = async (adopt, ...labels: string[]) => {
+      const zone = harness([host("a"), host("b"), ...filler], { pageSize: 10 });
+      await zone.together(async ({ create }) => {
+        for (const label of labels) await create(label, { name: `${label}.example.com`, targets, adopt });
+      });
+      return zone.calls.reads;
+    };
+    const extra = async (...labels: string[]) =>
+      (await reads(true, ...labels)) - (await reads({ externalDns: {} }, ...labels));
+    expect([await extra("a"), await extra("a", "b"), await extra("new")]).toEqual([41, 41, 0]);
+  });
 });
 
 describe("from another stack", () => {

@@ -79,7 +79,7 @@ export async function audit(options: AuditOptions, terminal: Terminal): Promise<
     }),
   );
 
-  const warning = strayMarkerWarning(views, naming);
+  const warning = strayMarkerWarning(listed, naming);
   if (warning) stderr.write(`warning: ${warning}\n`);
   const problems = {
     heading: "findings",

@@ -16,7 +16,8 @@ export interface ImportOptions extends ZoneOptions, ExternalDnsNaming {
 export async function importZone(options: ImportOptions, { stdout, stderr }: Terminal): Promise<ExitCode> {
   const { from } = options;
   const naming = namingOf(options);
-  const { records, views } = await listZone(options, stderr);
+  const listed = await listZone(options, stderr);
+  const { records, views } = listed;
   const { zone } = records;
   const holders = views.flatMap((view) => view.sets.flatMap((set) => holdersOf(view, set, naming)));
   const owners = [...new Set(holders.flatMap(({ owner }) => owner ?? []))].sort();
@@ -27,7 +28,7 @@ export async function importZone(options: ImportOptions, { stdout, stderr }: Ter
   }
 
   const imported = views.flatMap((view) => importAt(view, { from, naming }));
-  const warning = strayMarkerWarning(views, naming);
+  const warning = strayMarkerWarning(listed, naming);
   stdout.write(moduleText(zone, awsOptionsOf(options), imported, warning));
   if (warning) stderr.write(`warning: ${warning}\n`);
   const skipped = imported.filter((record) => "skipped" in record).length;

@@ -63,9 +63,8 @@ function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption
   );
   const values = contributions.length > 0 && isUnion(set) ? valueSet(contributed) : own.values;
   const shared = contributions.length > 0 || markers.some(({ owner }) => owner !== from) || undefined;
-  const former = holders.filter(({ owner }) => owner !== undefined && owner === from);
-  const externalDns = former.some(({ tool }) => tool === "external-dns") ? naming : undefined;
-  const adopt: Adopt = former.length > 0 ? defined({ from, externalDns }) : true;
+  const former = holders.find(({ owner }) => owner !== undefined && owner === from)?.owner;
+  const adopt: Adopt = former === undefined && !naming ? true : defined({ from: former, externalDns: naming });
 
   const { type, ttl, alias, routing } = set;
   const { declaration, faults } = parseDeclaration({ name, type, values, alias, ttl, routing, shared, adopt });
