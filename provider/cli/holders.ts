@@ -38,6 +38,16 @@ export function claimsIn(markerSets: readonly RecordSet[]): readonly Claim[] {
   return reading.kind === "valid" ? reading.marker.claims : [];
 }
 
+/** The claims in all of a zone's markers. */
+export function claimsInZone({ views, nameless }: ListedZone): Claim[] {
+  return [...views.map(({ markerSets }) => markerSets), ...nameless.values()].flatMap(claimsIn);
+}
+
+/** The owners that these claims or holders name, each once and sorted. */
+export function ownersOf(holders: readonly Pick<Holder, "owner">[]): string[] {
+  return [...new Set(holders.flatMap(({ owner }) => owner ?? []))].sort();
+}
+
 export const holdingsAt = (view: NameView): Holdings => holdingsOf(claimsIn(view.markerSets), view.sets);
 
 /** The markers of other tools that a set is or contains, whichever name they may be about. */

@@ -1,7 +1,6 @@
 // A resource as Pulumi prints it, in a preview and in a stack export.
 import { z } from "zod";
-
-const RECORD_TYPE = "pulumi-nodejs:dynamic/route53:Record";
+import { RECORD_TYPE } from "../lifecycle/state";
 
 const properties = z.record(z.string(), z.unknown()).default({});
 

@@ -100,8 +100,3 @@ export async function listZone(options: ZoneOptions, stderr: Output): Promise<Li
   }
   return { ...second, nameless };
 }
-
-/** What stands at each marker's name. */
-export function markerSetsIn({ views, nameless }: ListedZone): (readonly ListedSet[])[] {
-  return [...views.map(({ markerSets }) => markerSets), ...nameless.values()];
-}

@@ -5,6 +5,7 @@ import type { Connection } from "../route53/connection";
 import { omit, type Inputs } from "./inputs";
 import type { RecordStatus } from "./status";
 
+export const RECORD_TYPE = "pulumi-nodejs:dynamic/route53:Record";
 export const STATE_VERSION = 1;
 
 export interface State {

@@ -10,8 +10,15 @@ import type { Refused } from "./plan";
 import { canMerge, isUnion } from "./published";
 import type { StrayMarker } from "./stray-markers";
 
+const UNCHANGED = "\nNothing was changed.";
+
 function refuse(cause: string, fix: string): Refused {
-  return { kind: "refused", message: `${cause}\nNothing was changed. ${fix}` };
+  return { kind: "refused", message: `${cause}${UNCHANGED} ${fix}` };
+}
+
+/** A refusal's cause and fix alone, for a report that set out to change nothing. */
+export function adviceOf({ message }: Refused): string {
+  return message.replace(UNCHANGED, "");
 }
 
 function exists({ name, zone }: Place, set: RecordSet): string {

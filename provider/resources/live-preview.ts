@@ -7,7 +7,7 @@ import { familyOf } from "../dns/record-type";
 import { containsUnknown } from "../dns/unknown";
 import { describeZone, selectorOf } from "../dns/zone";
 import { connectionOf, omit, requestOf, type Inputs } from "../lifecycle/inputs";
-import { blockedNotice, unmanagedNotice } from "../lifecycle/notices";
+import { blockedNotice, unmanagedNotice, UNREADABLE } from "../lifecycle/notices";
 import { findingFor } from "../lifecycle/read";
 import { redact } from "../lifecycle/redact";
 import type { Outputs } from "../lifecycle/state";
@@ -114,7 +114,7 @@ export async function foresee(inputs: Inputs, step: Step): Promise<string[]> {
     // `check` has reported a tie, unless the record exists and keeps its zone.
     if (error instanceof AmbiguousZoneError) return [];
     if (!(error instanceof Route53Error) || isZoneGone(error)) return [`${inputs.name}: ${error.message}`];
-    const warning = `This preview could not read the live zone, so it cannot warn of conflicts or drift. ${error.message}`;
+    const warning = `${UNREADABLE}, so it cannot warn of conflicts or drift. ${error.message}`;
     if (unreachable.size === 0) void pulumi.log.warn(redact(warning, inputs));
     unreachable.add(key);
     return [];

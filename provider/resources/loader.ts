@@ -1,6 +1,7 @@
 // Pulumi stores a dynamic provider's text with every resource, and runs that copy on refresh and delete. So the text
 // here only finds the installed package, and upgrades take effect at once.
 import * as pulumi from "@pulumi/pulumi";
+import { RECORD_TYPE } from "../lifecycle/state";
 
 /**
  * It looks from the program's folder, then from the real folder of the Pulumi SDK (where pnpm hoists a platform
@@ -26,9 +27,7 @@ throw Object.assign(new Error("This stack has DNS records of pulumi-kube-route53
 };`;
 }
 
-const TYPES = { record: "pulumi-nodejs:dynamic/route53:Record", sync: "pulumi-nodejs:dynamic/route53:Sync" };
-
-export const RECORD_TYPE = TYPES.record;
+const TYPES = { record: RECORD_TYPE, sync: "pulumi-nodejs:dynamic/route53:Sync" };
 
 /**
  * A dynamic resource whose provider is a loader. `pulumi.dynamic.Resource`'s own constructor would make the text

@@ -3,7 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../dns/schema";
 import type { AwsOptions } from "../dns/zone";
 import type { Context } from "../lifecycle/inputs";
-import { RECORD_TYPE } from "./loader";
+import { RECORD_TYPE } from "../lifecycle/state";
 import { isAwsProvider, peek } from "./sdk-internals";
 import { accountFault, hasAwsProvider, stackConnection } from "./stack-account";
 import { steeringOf } from "./steering";

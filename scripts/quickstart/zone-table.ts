@@ -1,4 +1,5 @@
 import { canonicalName } from "../../provider/dns/name";
+import { isMarkerName } from "../../provider/ownership/marker";
 import type { RecordSet } from "../../provider/testing";
 
 function row({ Name, Type, TTL, AliasTarget, ResourceRecords = [], SetIdentifier }: RecordSet): string[] {
@@ -13,7 +14,7 @@ export function zoneTable(zone: string, sets: readonly RecordSet[]): string {
   const added = sets.filter(({ Name, Type }) => canonicalName(Name) !== zone || !["NS", "SOA"].includes(Type));
   if (added.length === 0) return `${zone} holds only its NS and SOA.`;
 
-  const records = added.filter(({ Name }) => !Name.startsWith("_pulumi-owner"));
+  const records = added.filter(({ Name }) => !isMarkerName(Name));
   const header = ["NAME", "TYPE", "TTL", "VALUE"];
   const rows = [header, ...records.map(row)];
   const widths = header.map((_, column) => Math.max(...rows.map((cells) => cells[column]?.length ?? 0)));

@@ -3,11 +3,11 @@ import type { ExternalDnsNaming } from "../../dns/declaration";
 import { printable, quoted } from "../../dns/errors";
 import { describeData, type RecordSet } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
-import { claimsIn, holdersOf, namingOf, strayMarkerWarning, type Holder } from "../holders";
+import { claimsInZone, holdersOf, namingOf, ownersOf, strayMarkerWarning, type Holder } from "../holders";
 import { asJson, asMarkdown, asText, counted, type Format, type Line } from "../report";
 import { StackExport } from "../stack-export";
 import { EXIT, type ExitCode, type Output, type Terminal } from "../terminal";
-import { listZone, markerSetsIn, type ListedZone, type ZoneOptions } from "../zone-listing";
+import { listZone, type ListedZone, type ZoneOptions } from "../zone-listing";
 import { findingsAt, findingsOfNameless, type IsOrphan } from "./findings";
 
 export interface AuditOptions extends ZoneOptions, ExternalDnsNaming {
@@ -49,8 +49,8 @@ function table(sets: readonly AuditedSet[]): Line[] {
 
 function orphanTest(listed: ListedZone, state: StackExport | undefined, stderr: Output): IsOrphan {
   if (!state) return () => false;
-  const claims = markerSetsIn(listed).flatMap(claimsIn);
-  const owners = [...new Set(claims.map(({ owner }) => owner))].filter((owner) => state.writesAs(owner, claims));
+  const claims = claimsInZone(listed);
+  const owners = ownersOf(claims).filter((owner) => state.writesAs(owner, claims));
   if (owners.length === 0) stderr.write(`warning: The stack ${printable(state.stack)} has no claims in this zone.\n`);
   return (claim, name) => owners.includes(claim.owner) && !state.holds(claim, name);
 }

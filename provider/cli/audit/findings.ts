@@ -6,7 +6,8 @@ import type { Holdings, NameView } from "../../ownership/holdings";
 import { decodeMarker, markerName } from "../../ownership/marker";
 import { claimsAt } from "../../ownership/marker-claims";
 import { isShared, isUnion, type Published } from "../../ownership/published";
-import { claimsIn, holdingsAt } from "../holders";
+import { adviceOf } from "../../ownership/refusals";
+import { claimsIn, holdingsAt, ownersOf } from "../holders";
 
 export interface Finding {
   readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim";
@@ -18,7 +19,6 @@ export interface Finding {
 
 export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
 
-const ownersOf = (claims: readonly Claim[]): string[] => [...new Set(claims.map(({ owner }) => owner))].sort();
 const listOf = (owners: readonly string[]): string => owners.map(quoted).join(", ");
 
 function hasDrifted(published: Published, live: RecordSet | undefined, { unclaimed }: Holdings): boolean {
@@ -69,11 +69,7 @@ function orphans(name: string, claims: readonly Claim[]): Finding[] {
 export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
   const { name, zone } = view;
   const claims = claimsAt(view);
-  if ("kind" in claims) {
-    return [
-      { kind: "unreadable-marker", name, owners: [], message: claims.message.replace("\nNothing was changed.", "") },
-    ];
-  }
+  if ("kind" in claims) return [{ kind: "unreadable-marker", name, owners: [], message: adviceOf(claims) }];
   const lone = view.sets.length === 0 && view.markerSets.length > 0;
   return [
     ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view)),

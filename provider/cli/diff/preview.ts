@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { UserError } from "../../dns/errors";
+import { UNREADABLE } from "../../lifecycle/notices";
 import type { Document } from "../json-input";
 import { isRecord, parseUrn, resourceSchema, type StoredResource } from "../stored-resource";
 
@@ -60,7 +61,6 @@ const OPS = new Map<string, Step["op"] | undefined>([
   ["discard-replaced", undefined],
 ]);
 
-const UNREADABLE = "This preview could not read the live zone";
 const NO_SUCH_ZONE = /^\S+: This AWS account has no /;
 
 const textOf = (message: string): string =>

@@ -2,7 +2,7 @@
 import type { ExternalDnsNaming } from "../../dns/declaration";
 import { quoted, UserError } from "../../dns/errors";
 import { describeZone } from "../../dns/zone";
-import { holdersOf, namingOf, strayMarkerWarning } from "../holders";
+import { holdersOf, namingOf, ownersOf, strayMarkerWarning } from "../holders";
 import { counted } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 import { awsOptionsOf, listZone, type ZoneOptions } from "../zone-listing";
@@ -20,7 +20,7 @@ export async function importZone(options: ImportOptions, { stdout, stderr }: Ter
   const { records, views } = listed;
   const { zone } = records;
   const holders = views.flatMap((view) => view.sets.flatMap((set) => holdersOf(view, set, naming)));
-  const owners = [...new Set(holders.flatMap(({ owner }) => owner ?? []))].sort();
+  const owners = ownersOf(holders);
   if (from !== undefined && !owners.includes(from)) {
     const hint =
       owners.length > 0 ? `Its owners are ${owners.map(quoted).join(", ")}.` : "Leave out --from: nobody marks any.";

@@ -12,6 +12,7 @@ import { markerName } from "../../ownership/marker";
 import { toolMarkerNames } from "../../ownership/other-tools";
 import { planPut } from "../../ownership/plan-put";
 import { isShared, isUnion } from "../../ownership/published";
+import { adviceOf } from "../../ownership/refusals";
 import { assertSwappable } from "../../ownership/size";
 import { holdersOf, holdingsAt, toolMarkersIn } from "../holders";
 
@@ -92,7 +93,7 @@ function afterAdopting(view: NameView, args: Declaration, token: string): NameVi
   const want = wantOf(args, view.zone);
   assertSwappable(view, want, IMPORTER);
   const plan = planPut(view, { owner: IMPORTER, resource: token, token, want, adopt: args.adopt }, STAND_IN);
-  if (plan.kind === "refused") throw new UserError(plan.message.replace("\nNothing was changed.", ""));
+  if (plan.kind === "refused") throw new UserError(adviceOf(plan));
   const after = afterWriting(view, plan.kind === "accepted" ? plan.changes : []);
   const records = (of: NameView): RecordSet[] =>
     of.sets.map((set) => ownPart(of, set)).filter(({ values }) => values?.length !== 0);

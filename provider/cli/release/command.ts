@@ -5,11 +5,11 @@ import { describeSets, type Change } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
 import { setsOf, type Claim } from "../../ownership/claim";
 import { decodeMarker, isMarkerName, markerName } from "../../ownership/marker";
-import { claimsIn } from "../holders";
+import { claimsInZone, ownersOf } from "../holders";
 import { asText, counted, type Line } from "../report";
 import { StackExport } from "../stack-export";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import { listZone, markerSetsIn, parseFlag, type ListedZone, type ZoneOptions } from "../zone-listing";
+import { listZone, parseFlag, type ListedZone, type ZoneOptions } from "../zone-listing";
 import { carryOut, releasesIn, type Release } from "./releases";
 
 export interface ReleaseOptions extends ZoneOptions {
@@ -63,7 +63,7 @@ function totalOf(options: ReleaseOptions, claims: number, lines: readonly Line[]
 }
 
 function nothingToRelease(options: ReleaseOptions, where: string, claims: readonly Claim[]): string {
-  const owners = [...new Set(claims.map(({ owner }) => owner))].sort();
+  const owners = ownersOf(claims);
   const hint =
     owners.length === 0 || owners.includes(options.owner) ? "" : ` Its owners are ${owners.map(quoted).join(", ")}.`;
   return `${quoted(options.owner)} has no ${claimNoun(options)}s in ${where}.${hint}`;
@@ -75,7 +75,7 @@ export async function release(options: ReleaseOptions, terminal: Terminal): Prom
   const state = options.state === undefined ? undefined : await StackExport.read(options.state, terminal);
   const listed = await listZone(options, stderr);
   const { records } = listed;
-  const claims = markerSetsIn(listed).flatMap(claimsIn);
+  const claims = claimsInZone(listed);
   state?.assertIsOf(owner, records.zone, claims);
   const releases = await releasesIn(
     listed,
