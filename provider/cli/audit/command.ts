@@ -63,16 +63,18 @@ export async function audit(options: AuditOptions, terminal: Terminal): Promise<
   const { records, nameless } = listed;
   const isOrphan = orphanTest(listed, state, stderr);
   // A write between two pages of the listing looks like drift, so a name with a finding is read again, consistently.
-  const views = await Promise.all(
-    listed.views.map(async (view) =>
-      findingsAt(view, isOrphan).length > 0 ? { ...view, ...(await records.view(view.name)) } : view,
-    ),
+  const names = await Promise.all(
+    listed.views.map(async (view) => {
+      if (findingsAt(view, isOrphan).length === 0) return { view, found: [] };
+      const reread = { ...view, ...(await records.view(view.name)) };
+      return { view: reread, found: findingsAt(reread, isOrphan) };
+    }),
   );
   const findings = [
-    ...views.flatMap((view) => findingsAt(view, isOrphan)),
+    ...names.flatMap(({ found }) => found),
     ...[...nameless].flatMap(([name, sets]) => findingsOfNameless(name, sets, isOrphan)),
   ];
-  const sets = views.flatMap((view) =>
+  const sets = names.flatMap(({ view }) =>
     view.sets.map((set): AuditedSet => {
       const { type, ttl, values, alias, routing } = set;
       return { name: view.name, type, ttl, values, alias, routing, owners: holdersOf(view, set, naming) };

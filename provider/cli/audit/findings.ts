@@ -2,12 +2,12 @@
 import { byKey, describeData, sameSet, setKey, type RecordSet } from "../../dns/record-set";
 import { quoted } from "../../dns/errors";
 import type { Claim } from "../../ownership/claim";
-import type { Holdings, NameView } from "../../ownership/holdings";
+import { holdingsOf, type Holdings, type NameView } from "../../ownership/holdings";
 import { decodeMarker, markerName } from "../../ownership/marker";
 import { claimsAt } from "../../ownership/marker-claims";
 import { isShared, isUnion, type Published } from "../../ownership/published";
 import { adviceOf } from "../../ownership/refusals";
-import { claimsIn, holdingsAt, ownersOf } from "../holders";
+import { claimsIn, ownersOf } from "../holders";
 
 export interface Finding {
   readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim";
@@ -32,8 +32,7 @@ function hasDrifted(published: Published, live: RecordSet | undefined, { unclaim
   return !sameSet({ ...set, values: among ? live.values : set.values, ttl: levelled ? live.ttl : set.ttl }, live);
 }
 
-function driftAt(view: NameView): Finding[] {
-  const holdings = holdingsAt(view);
+function driftAt(view: NameView, holdings: Holdings): Finding[] {
   const listed = byKey(view.sets);
   return [...holdings.published.values()].flatMap((published) => {
     const { set, claims } = published;
@@ -72,7 +71,7 @@ export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
   if ("kind" in claims) return [{ kind: "unreadable-marker", name, owners: [], message: adviceOf(claims) }];
   const lone = view.sets.length === 0 && view.markerSets.length > 0;
   return [
-    ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view)),
+    ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, holdingsOf(claims, view.sets))),
     ...orphans(
       name,
       claims.filter((claim) => isOrphan(claim, name)),

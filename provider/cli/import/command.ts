@@ -5,12 +5,20 @@ import { describeZone } from "../../dns/zone";
 import { holdersOf, namingOf, ownersOf, strayMarkerWarning } from "../holders";
 import { counted } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import { awsOptionsOf, listZone, type ZoneOptions } from "../zone-listing";
+import { awsOptionsOf, listZone, type ListedZone, type ZoneOptions } from "../zone-listing";
 import { importAt } from "./declarations";
 import { moduleText } from "./module-text";
 
 export interface ImportOptions extends ZoneOptions, ExternalDnsNaming {
   readonly from?: string;
+}
+
+function assertHoldsRecords(from: string, { records, views }: ListedZone, naming: ExternalDnsNaming | undefined): void {
+  const owners = ownersOf(views.flatMap((view) => view.sets.flatMap((set) => holdersOf(view, set, naming))));
+  if (owners.includes(from)) return;
+  const hint =
+    owners.length > 0 ? `Its owners are ${owners.map(quoted).join(", ")}.` : "Leave out --from: nobody marks any.";
+  throw new UserError(`${quoted(from)} holds no record in ${describeZone(records.zone)}. ${hint}`);
 }
 
 export async function importZone(options: ImportOptions, { stdout, stderr }: Terminal): Promise<ExitCode> {
@@ -19,13 +27,7 @@ export async function importZone(options: ImportOptions, { stdout, stderr }: Ter
   const listed = await listZone(options, stderr);
   const { records, views } = listed;
   const { zone } = records;
-  const holders = views.flatMap((view) => view.sets.flatMap((set) => holdersOf(view, set, naming)));
-  const owners = ownersOf(holders);
-  if (from !== undefined && !owners.includes(from)) {
-    const hint =
-      owners.length > 0 ? `Its owners are ${owners.map(quoted).join(", ")}.` : "Leave out --from: nobody marks any.";
-    throw new UserError(`${quoted(from)} holds no record in ${describeZone(zone)}. ${hint}`);
-  }
+  if (from !== undefined) assertHoldsRecords(from, listed, naming);
 
   const imported = views.flatMap((view) => importAt(view, { from, naming }));
   const warning = strayMarkerWarning(listed, naming);
