@@ -4,8 +4,8 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 /** The folders of provider/, from the top. Each may import only from those after it. */
-const LAYERS = ["cli", "resources", "kubernetes", "lifecycle", "route53", "ownership", "dns"];
-const WITHOUT_PULUMI = ["kubernetes", "ownership", "dns", "testing"];
+const LAYERS = ["cli", "resources", "kubernetes", "lifecycle", "reconcile", "route53", "ownership", "dns", "base"];
+const WITHOUT_PULUMI = ["kubernetes", "reconcile", "route53", "ownership", "dns", "base", "testing"];
 
 const relative = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(\\.js)?(/|$)`, message });
 

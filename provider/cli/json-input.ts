@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import type { z } from "zod";
-import { messageOf, UserError } from "../dns/errors";
+import { messageOf, UserError } from "../base/errors";
 import type { Terminal } from "./terminal";
 import { decodeText } from "./text";
 

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { messageOf, printable } from "../dns/errors";
+import { messageOf, printable } from "../base/errors";
 import { audit, type AuditOptions } from "./audit/command";
 import { diff, type DiffOptions } from "./diff/command";
 import { importZone, type ImportOptions } from "./import/command";

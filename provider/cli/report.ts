@@ -1,6 +1,6 @@
 // What `diff` and `audit` have to say, and its forms for a terminal and for a pull request.
 import { styleText } from "node:util";
-import { printable } from "../dns/errors";
+import { printable } from "../base/errors";
 import type { Output } from "./terminal";
 
 export const FORMATS = ["text", "markdown", "json"] as const;

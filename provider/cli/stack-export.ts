@@ -1,6 +1,6 @@
 // What the output of `pulumi stack export` says of a stack's claims.
 import { z } from "zod";
-import { quoted, UserError } from "../dns/errors";
+import { quoted, UserError } from "../base/errors";
 import { describeZone, type Zone } from "../dns/zone";
 import { resourceHash, type Inputs } from "../lifecycle/inputs";
 import type { Claim } from "../ownership/claim";

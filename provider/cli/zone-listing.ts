@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { RESERVED_LABEL } from "../dns/argument-schemas";
-import { UserError } from "../dns/errors";
+import { UserError } from "../base/errors";
 import { parseArgument } from "../dns/parse-declaration";
 import type { ListedSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
@@ -10,9 +10,9 @@ import { describeZone, selectorOf, type AwsOptions } from "../dns/zone";
 import { awsSchema, zoneSchema } from "../dns/zone-schema";
 import type { NameView } from "../ownership/holdings";
 import { isMarkerName, markerName } from "../ownership/marker";
-import { Accounts } from "../route53/account";
+import { Accounts } from "../reconcile/account";
 import { connectionWith } from "../route53/connection";
-import type { ZoneRecords } from "../route53/zone-records";
+import type { ZoneRecords } from "../reconcile/zone-records";
 import { counted } from "./report";
 import type { Output } from "./terminal";
 

@@ -1,7 +1,7 @@
 // Each argument of a record on its own. `parse-declaration.ts` checks how they go together.
 import { z } from "zod";
 import { MAX_TTL, type Adopt, type Declaration } from "./declaration";
-import { UserError } from "./errors";
+import { UserError } from "../base/errors";
 import { parseHostname, parseName } from "./name";
 import { RECORD_TYPES, type RecordType } from "./record-type";
 import { routingSchema } from "./routing-schema";

@@ -3,7 +3,7 @@ import { addressType } from "./address";
 import { CLOUDFRONT_ZONE } from "./alias-zones";
 import { aliasZoneOf } from "./aws-hosts";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
-import { UserError } from "./errors";
+import { UserError } from "../base/errors";
 import { isWithin } from "./name";
 import type { Alias, RecordSet } from "./record-set";
 import { defined } from "./schema";

@@ -1,7 +1,7 @@
 // A canonical name is in lower case and Punycode, with no final dot. A wildcard starts with a plain `*`;
 // every other byte outside `a-z 0-9 - _` is an octal escape, as in Route 53's listings.
 import { domainToASCII } from "node:url";
-import { quoted, UserError } from "./errors";
+import { quoted, UserError } from "../base/errors";
 
 export const MAX_NAME_LENGTH = 253;
 const MAX_LABEL_LENGTH = 63;

@@ -4,7 +4,7 @@ import { CLOUDFRONT_ZONE } from "./alias-zones";
 import { ARGUMENT_SCHEMAS, valuesSchema } from "./argument-schemas";
 import { aliasZoneOf } from "./aws-hosts";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
-import { quoted } from "./errors";
+import { quoted } from "../base/errors";
 import { isWildcard } from "./name";
 import { LIMITS } from "./record-set";
 import { defined } from "./schema";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { printable, quoted } from "./errors";
+import { printable, quoted } from "../base/errors";
 import { policyOf, routingsCoexist, type Routing } from "./routing";
 import { wireValue } from "./values";
 

@@ -1,6 +1,6 @@
 // The building blocks of the argument schemas, with messages that say what to write.
 import { z } from "zod";
-import { quoted, UserError } from "./errors";
+import { quoted, UserError } from "../base/errors";
 
 /** A string, put through a parser that throws `UserError`. */
 export function parsedString<T>(parse: (text: string) => T): z.ZodType<T> {

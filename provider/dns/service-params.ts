@@ -1,6 +1,6 @@
 // The parameters of SVCB and HTTPS records (RFC 9460).
 import { addressType, canonicalAddress } from "./address";
-import { quoted, UserError } from "./errors";
+import { quoted, UserError } from "../base/errors";
 
 /** In the order of their numbers, which is their order in a record. */
 const KEYS = ["mandatory", "alpn", "no-default-alpn", "port", "ipv4hint", "ech", "ipv6hint", "dohpath", "ohttp"];

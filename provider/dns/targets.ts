@@ -1,5 +1,5 @@
 import { addressType, canonicalAddress } from "./address";
-import { quoted, unlessInvalid, UserError } from "./errors";
+import { quoted, unlessInvalid, UserError } from "../base/errors";
 import { parseHostname } from "./name";
 
 /** Validates an address or a fully qualified hostname, and gives its canonical form. */

@@ -1,7 +1,7 @@
 // A TXT value is a run of bytes. Route 53 wants them as quoted strings of at most 255 bytes; people write
 // plain text. Both spellings mean the same, wherever the strings are cut.
 import { isUtf8 } from "node:buffer";
-import { UserError } from "./errors";
+import { UserError } from "../base/errors";
 import { octalEscape } from "./name";
 
 const MAX_STRING_BYTES = 255;

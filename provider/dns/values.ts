@@ -1,6 +1,6 @@
 // One spelling for each value of each type, so that equal meaning is equal text.
 import { addressType, canonicalAddress } from "./address";
-import { quoted, UserError } from "./errors";
+import { quoted, UserError } from "../base/errors";
 import { parseHostname, parseName } from "./name";
 import type { RecordType } from "./record-type";
 import { canonicalServiceParams } from "./service-params";

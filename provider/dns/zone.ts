@@ -1,4 +1,4 @@
-import { UserError } from "./errors";
+import { UserError } from "../base/errors";
 import { isWithin } from "./name";
 
 export interface Zone {

@@ -1,6 +1,6 @@
 // The names of a federated service, and what each cluster contributes to them.
 import { aliasZoneOf } from "../dns/aws-hosts";
-import { quoted } from "../dns/errors";
+import { quoted } from "../base/errors";
 import type { Routing } from "../dns/routing";
 import { hostnameOf } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";

@@ -1,4 +1,4 @@
-import { printable } from "../dns/errors";
+import { printable } from "../base/errors";
 import type { Source } from "./source";
 
 export interface Problem {

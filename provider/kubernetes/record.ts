@@ -3,7 +3,7 @@
 import { addressType, isPrivateAddress } from "../dns/address";
 import { aliasZoneOf } from "../dns/aws-hosts";
 import type { Declaration } from "../dns/declaration";
-import { quoted, UserError } from "../dns/errors";
+import { quoted, UserError } from "../base/errors";
 import { isWithin } from "../dns/name";
 import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
 import type { RecordSet } from "../dns/record-set";

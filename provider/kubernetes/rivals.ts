@@ -1,5 +1,5 @@
 // Several sources for one record.
-import { unlessInvalid } from "../dns/errors";
+import { unlessInvalid } from "../base/errors";
 import { parseTarget } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { parseValue, valueSet } from "../dns/values";

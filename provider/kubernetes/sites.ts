@@ -1,6 +1,6 @@
 // The first step: which records exist. It looks at names alone, never at an address.
 import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
-import { unlessInvalid } from "../dns/errors";
+import { unlessInvalid } from "../base/errors";
 import { isWithin, parseName } from "../dns/name";
 import { parseArgument } from "../dns/parse-declaration";
 import type { RecordType } from "../dns/record-type";

@@ -1,4 +1,4 @@
-import { printable } from "../dns/errors";
+import { printable } from "../base/errors";
 import { UNKNOWN } from "../dns/unknown";
 import { annotationName, meantBy, NAMING_ANNOTATIONS } from "./annotations/keys";
 import type { Kind } from "./api";

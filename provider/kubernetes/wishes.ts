@@ -1,5 +1,5 @@
 // From objects to what each of them wants.
-import { quoted } from "../dns/errors";
+import { quoted } from "../base/errors";
 import { UNKNOWN } from "../dns/unknown";
 import { Annotations } from "./annotations/annotations";
 import { readOptions } from "./annotations/options";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_TTL } from "../dns/declaration";
-import { UserError } from "../dns/errors";
+import { UserError } from "../base/errors";
 import { describeFaults, parseDeclaration, type Fault, type ParsedArguments } from "../dns/parse-declaration";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { assertInZone } from "../dns/zone";

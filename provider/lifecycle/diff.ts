@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../dns/errors";
+import { UserError } from "../base/errors";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf } from "../dns/zone";
 import { connectionOf, type Inputs } from "./inputs";

@@ -1,6 +1,6 @@
 // The entry `pulumi-kube-route53/provider`. The loaders in every stack's state ask for these names, so they are
 // fixed for good. Programs have no use for them.
-import { Accounts } from "../route53/account";
+import { Accounts } from "../reconcile/account";
 import { createRecordProvider } from "./record-provider";
 import { createSyncProvider } from "./sync-provider";
 

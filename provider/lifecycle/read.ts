@@ -6,7 +6,7 @@ import { defined } from "../dns/schema";
 import { valueSet } from "../dns/values";
 import type { NameView } from "../ownership/holdings";
 import { inspect, type Finding } from "../ownership/inspect";
-import type { Accounts } from "../route53/account";
+import type { Accounts } from "../reconcile/account";
 import { isZoneGone } from "../route53/errors";
 import { CONTENT_KEYS, omit, requestOf, wantIn } from "./inputs";
 import { redact } from "./redact";

@@ -1,7 +1,7 @@
 // The dynamic provider of `DnsRecord`: a thin shell between the engine's calls and the modules that answer them.
 import { randomBytes } from "node:crypto";
-import { messageOf, UserError } from "../dns/errors";
-import type { Accounts } from "../route53/account";
+import { messageOf, UserError } from "../base/errors";
+import type { Accounts } from "../reconcile/account";
 import { isAccountFailure } from "../route53/errors";
 import { Checker, type Checked } from "./check";
 import { diff, type Difference } from "./diff";

@@ -1,4 +1,4 @@
-import { printable } from "../dns/errors";
+import { printable } from "../base/errors";
 import { wireTxt } from "../dns/txt";
 import type { HiddenInputs } from "./inputs";
 

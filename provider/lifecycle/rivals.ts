@@ -1,7 +1,7 @@
 // Of one owner's claims the last written wins, which is what makes a rename safe. Two resources that are both
 // declared would take turns overwriting each other, so they are caught here, where every resource of a run passes.
 import { isDeepStrictEqual } from "node:util";
-import { quoted, unlessInvalid, UserError } from "../dns/errors";
+import { quoted, unlessInvalid, UserError } from "../base/errors";
 import { sameSet, setsCollide } from "../dns/record-set";
 import { setsOf, type Want } from "../ownership/claim";
 import { clash } from "../ownership/conflicts";

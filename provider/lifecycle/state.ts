@@ -1,5 +1,5 @@
 // What a record stores in Pulumi's state: its inputs, its outputs, and `__state`. See docs/architecture.md.
-import { UserError } from "../dns/errors";
+import { UserError } from "../base/errors";
 import type { Zone } from "../dns/zone";
 import type { Connection } from "../route53/connection";
 import { omit, type Inputs } from "./inputs";

@@ -1,6 +1,6 @@
 // The dynamic provider of a component's single wait for INSYNC. It makes nothing in AWS.
 import { isDeepStrictEqual } from "node:util";
-import type { Accounts } from "../route53/account";
+import type { Accounts } from "../reconcile/account";
 import type { Connection } from "../route53/connection";
 import { assertKnownVersion, STATE_VERSION } from "./state";
 

@@ -1,13 +1,13 @@
 // Create, update and delete.
-import { messageOf, UserError } from "../dns/errors";
+import { messageOf, UserError } from "../base/errors";
 import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf } from "../dns/zone";
 import { keeping, type Claim, type Want } from "../ownership/claim";
 import type { Plan, PutRequest } from "../ownership/plan";
-import type { Accounts } from "../route53/account";
+import type { Accounts } from "../reconcile/account";
 import { isRejection, isZoneGone } from "../route53/errors";
-import type { Applied, ZoneRecords } from "../route53/zone-records";
+import type { Applied, ZoneRecords } from "../reconcile/zone-records";
 import { sameZoneArguments } from "./diff";
 import { connectionOf, requestOf, type Inputs } from "./inputs";
 import { blockedNotice, unmanagedNotice } from "./notices";

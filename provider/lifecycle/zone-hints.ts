@@ -1,10 +1,10 @@
 // Zones for `check` and `diff`. The engine calls those one resource at a time, and a preview may have no access
 // or come before the zone exists, so here a zone that cannot be found is no error and is not asked for twice.
-import { UserError } from "../dns/errors";
+import { UserError } from "../base/errors";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf, statedZone, type Zone } from "../dns/zone";
-import type { Accounts } from "../route53/account";
-import { previewDeadlineMs } from "../route53/clock";
+import type { Accounts } from "../reconcile/account";
+import { previewDeadlineMs } from "../base/clock";
 import { connectionKey } from "../route53/connection";
 import { AmbiguousZoneError, NoSuchZoneError } from "../route53/zone-directory";
 import { connectionOf, type Inputs } from "./inputs";

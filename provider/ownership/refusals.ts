@@ -1,5 +1,5 @@
 // Every reason for which the planner changes nothing, in the words that the user reads.
-import { quoted } from "../dns/errors";
+import { quoted } from "../base/errors";
 import { describeData, describeSets, LIMITS, setKey, type RecordSet } from "../dns/record-set";
 import { describeZone } from "../dns/zone";
 import { setsOf, type Claim, type Want } from "./claim";

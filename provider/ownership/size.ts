@@ -1,6 +1,6 @@
 // A write deletes a marker and its sets and creates their successors in one batch, so what a name may hold is
 // half of what a batch may.
-import { UserError } from "../dns/errors";
+import { UserError } from "../base/errors";
 import { fitsOneBatch, LIMITS, sameSet, sizeOf, type RecordSet } from "../dns/record-set";
 import type { Claim, Want } from "./claim";
 import type { Place } from "./holdings";

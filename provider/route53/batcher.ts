@@ -3,7 +3,7 @@ import { wireName } from "../dns/name";
 import { fitsOneBatch, sizeOf, type Change, type Size } from "../dns/record-set";
 import type { RecordApi } from "./api";
 import { inBatchOrder } from "./batch-order";
-import type { Clock } from "./clock";
+import type { Clock } from "../base/clock";
 import { isDenial, isRejection, Route53Error } from "./errors";
 import { toWire } from "./wire";
 

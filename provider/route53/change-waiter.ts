@@ -1,6 +1,6 @@
-import { messageOf, UserError } from "../dns/errors";
+import { messageOf, UserError } from "../base/errors";
 import type { Route53Api } from "./api";
-import { syncDeadlineMs, type Clock } from "./clock";
+import { syncDeadlineMs, type Clock } from "../base/clock";
 import { hasCode } from "./errors";
 
 const FIRST_POLL_MS = 250;

@@ -4,8 +4,8 @@ import {
   type ChangeResourceRecordSetsRequest,
   type Route53ClientConfig,
 } from "@aws-sdk/client-route-53";
-import { UserError } from "../dns/errors";
-import { backOff, systemClock } from "./clock";
+import { UserError } from "../base/errors";
+import { backOff, systemClock } from "../base/clock";
 import type { Connection } from "./connection";
 import { explain } from "./errors";
 import type { Pace } from "./pace";

@@ -1,4 +1,4 @@
-import { messageOf, printable, UserError } from "../dns/errors";
+import { messageOf, printable, UserError } from "../base/errors";
 
 /** A failed call, after all its retries. `code` is AWS's, and `detail` is its own text. */
 export class Route53Error extends UserError {

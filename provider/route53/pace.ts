@@ -1,6 +1,6 @@
 // Route 53 limits an account, not a client: 10 requests a second, and 100 record changes a second after a burst
 // of 1,500. Keeping within both avoids the longer waits of being throttled.
-import type { Clock } from "./clock";
+import type { Clock } from "../base/clock";
 
 const REQUESTS = { perSecond: 9, burst: 5, slowest: 1 };
 const CHANGES = { perSecond: 100, burst: 1500 };

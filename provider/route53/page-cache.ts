@@ -1,6 +1,6 @@
 // The pages of one zone that this process has read, shared by all its resources.
 import type { RecordApi } from "./api";
-import type { Clock } from "./clock";
+import type { Clock } from "../base/clock";
 import { isBefore, Page, positionOf, type Position } from "./page";
 
 export interface Reading {

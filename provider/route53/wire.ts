@@ -5,7 +5,7 @@ import type {
   ResourceRecordSetRegion,
   RRType,
 } from "@aws-sdk/client-route-53";
-import { unlessInvalid } from "../dns/errors";
+import { unlessInvalid } from "../base/errors";
 import { canonicalName, wireName } from "../dns/name";
 import type { Change, ListedSet, RecordSet } from "../dns/record-set";
 import { isRecordType } from "../dns/record-type";

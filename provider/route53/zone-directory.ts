@@ -1,5 +1,5 @@
 // From what a user says of a zone to the zone.
-import { printable, UserError } from "../dns/errors";
+import { printable, UserError } from "../base/errors";
 import { isWithin } from "../dns/name";
 import { closestZones, describeZone, statedZone, type Zone, type ZoneSelector } from "../dns/zone";
 import type { Route53Api } from "./api";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { ZoneRecords } from "../../provider/route53/zone-records";
+import { ZoneRecords } from "../../provider/reconcile/zone-records";
 import { editZone, markerNames } from "../support";
 import { kubeRoute53 } from "./command";
 import { BLUE, GREEN, LONG_NAME, stackExport, zoneWith } from "./zone";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { publishedBy } from "../../provider/ownership/published";
-import { planDisown } from "../../provider/cli/release/plan-disown";
+import { planDisown } from "../../provider/ownership/plan-disown";
 import type { Claim } from "../../provider/ownership/claim";
 import { decodeMarker, encodeMarker } from "../../provider/ownership/marker";
 import { editZone, markerNames, zoneLines } from "../support";

@@ -2,7 +2,7 @@
 import { vi } from "vitest";
 import type { Props } from "../../provider/lifecycle/inputs";
 import { createRecordProvider } from "../../provider/lifecycle/record-provider";
-import { Accounts } from "../../provider/route53/account";
+import { Accounts } from "../../provider/reconcile/account";
 import { sealedEnvironment } from "../../scripts/toolchain";
 import { emulate, scratchFolder } from "../support";
 import type { EmulateOptions, ZoneSeed } from "../support/zones";

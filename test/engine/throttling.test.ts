@@ -1,8 +1,8 @@
 // Two provider processes, each with a pace of its own, on one account with AWS's rate limits. No CLI is needed.
 import { expect, test } from "vitest";
 import { createRecordProvider } from "../../provider/lifecycle/record-provider";
-import { Account } from "../../provider/route53/account";
-import { systemClock } from "../../provider/route53/clock";
+import { Account } from "../../provider/reconcile/account";
+import { systemClock } from "../../provider/base/clock";
 import { Pace } from "../../provider/route53/pace";
 import { connect } from "../../provider/route53/sdk-api";
 import { emulate, markerNames } from "../support";

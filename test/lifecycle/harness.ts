@@ -1,6 +1,6 @@
 // The real provider on the emulator's zone, with no engine, HTTP or waiting: for tables of many small cases.
 import { createRecordProvider } from "../../provider/lifecycle/record-provider";
-import { Account } from "../../provider/route53/account";
+import { Account } from "../../provider/reconcile/account";
 import { explain } from "../../provider/route53/errors";
 import { HostedZone } from "../../provider/testing/hosted-zone";
 import { virtualTime } from "../model/virtual-time";

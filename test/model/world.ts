@@ -1,6 +1,6 @@
 // The real provider, planner, write loop, page cache and batcher, on the emulator's zone and a virtual clock.
 import { createRecordProvider } from "../../provider/lifecycle/record-provider";
-import { Account } from "../../provider/route53/account";
+import { Account } from "../../provider/reconcile/account";
 import { explain } from "../../provider/route53/errors";
 import { HostedZone } from "../../provider/testing/hosted-zone";
 import { engine, inputsFor } from "./engine";

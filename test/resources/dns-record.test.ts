@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { beforeEach, expect, test } from "vitest";
 import { DnsRecord } from "../../provider";
-import { peek } from "../../provider/resources/sdk-internals";
+import { peek } from "../../provider/resources/runtime/sdk-internals";
 
 const registered = new Map();
 const ARGS = { name: "www.example.com", targets: ["192.0.2.1"] };

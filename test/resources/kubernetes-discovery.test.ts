@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { expect, test, vi } from "vitest";
 import { connect } from "../../provider/kubernetes/discovery/client";
-import { survey } from "../../provider/resources/kubernetes-survey";
+import { survey } from "../../provider/resources/kubernetes/endpoints";
 import { service } from "../kubernetes/manifests";
 import { mockRun } from "./kubernetes-mocks";
 

@@ -7,7 +7,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { describe, expect, test, vi } from "vitest";
 import { KubernetesDns } from "../../provider";
 import { UNKNOWN } from "../../provider/dns/unknown";
-import { survey } from "../../provider/resources/kubernetes-survey";
+import { survey } from "../../provider/resources/kubernetes/endpoints";
 import { endpoints, ingress, lb, LB1, service } from "../kubernetes/manifests";
 import { mockRun, valueOf } from "./kubernetes-mocks";
 
@@ -126,7 +126,7 @@ describe("sources", () => {
     };
     await mockRun({ outputs: chart });
     // The example looks its zone up by name, which would need the network.
-    const zoneLookUp = vi.spyOn(await import("../../provider/resources/component"), "resolveZone");
+    const zoneLookUp = vi.spyOn(await import("../../provider/resources/component/shared"), "resolveZone");
     zoneLookUp.mockResolvedValueOnce({ zone: { ...zones[0], private: false }, input: zones[0] });
     pulumi.runtime.setConfig("project:domain", "example.com");
     const example = await import("../../examples/helm-ingress");

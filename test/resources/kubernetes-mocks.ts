@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { onTestFinished, vi } from "vitest";
-import { peek } from "../../provider/resources/sdk-internals";
+import { peek } from "../../provider/resources/runtime/sdk-internals";
 
 type Outputs = (args: pulumi.runtime.MockResourceArgs) => object | undefined;
 

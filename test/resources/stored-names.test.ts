@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as entry from "../../provider/lifecycle";
-import { loaderText } from "../../provider/resources/loader";
+import { loaderText } from "../../provider/resources/runtime/loader";
 
 const { resources } = JSON.parse(readFileSync(join(__dirname, "../fixtures/format-1/state.json"), "utf8")).deployment;
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Accounts } from "../../provider/route53/account";
+import { Accounts } from "../../provider/reconcile/account";
 import { connectionWith } from "../../provider/route53/connection";
 import { emulate } from "../support/zones";
 

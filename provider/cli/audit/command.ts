@@ -1,6 +1,6 @@
 // `kube-route53 audit`: who holds each record set of a zone, and what is amiss.
 import type { ExternalDnsNaming } from "../../dns/declaration";
-import { printable, quoted } from "../../dns/errors";
+import { printable, quoted } from "../../base/errors";
 import { describeData, type RecordSet } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
 import { claimsInZone, holdersOf, namingOf, ownersOf, strayMarkerWarning, type Holder } from "../holders";

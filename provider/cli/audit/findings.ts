@@ -1,6 +1,6 @@
 // Where a name is not as its marker says.
 import { byKey, describeData, sameSet, setKey, type RecordSet } from "../../dns/record-set";
-import { quoted } from "../../dns/errors";
+import { quoted } from "../../base/errors";
 import type { Claim } from "../../ownership/claim";
 import { holdingsOf, type Holdings, type NameView } from "../../ownership/holdings";
 import { decodeMarker, markerName } from "../../ownership/marker";

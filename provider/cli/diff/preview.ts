@@ -1,7 +1,7 @@
 // From the output of `pulumi preview --json` to what happens to each `DnsRecord`.
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
-import { UserError } from "../../dns/errors";
+import { UserError } from "../../base/errors";
 import { UNREADABLE } from "../../lifecycle/notices";
 import type { Document } from "../json-input";
 import { isRecord, parseUrn, resourceSchema, type StoredResource } from "../stored-resource";

@@ -1,6 +1,6 @@
 // A preview does not show everything: some inputs are unknown, some secret, and state does not list what a pending
 // record retains. Each stands in a record set as a placeholder, until the set is shown.
-import { unlessInvalid } from "../../dns/errors";
+import { unlessInvalid } from "../../base/errors";
 import { describeData, describeRouting, type RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";

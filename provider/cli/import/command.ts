@@ -1,6 +1,6 @@
 // `kube-route53 import`: a zone's records as a program that adopts them.
 import type { ExternalDnsNaming } from "../../dns/declaration";
-import { quoted, UserError } from "../../dns/errors";
+import { quoted, UserError } from "../../base/errors";
 import { describeZone } from "../../dns/zone";
 import { holdersOf, namingOf, ownersOf, strayMarkerWarning } from "../holders";
 import { counted } from "../report";

@@ -1,6 +1,6 @@
 // From the record sets at a name to the arguments that adopt them as they are. Each is tried on the real planner.
 import type { Adopt, Declaration, ExternalDnsNaming } from "../../dns/declaration";
-import { quoted, UserError } from "../../dns/errors";
+import { quoted, UserError } from "../../base/errors";
 import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
 import { sameSet, setKey, type Change, type ListedSet, type RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";

@@ -1,5 +1,5 @@
 // The generated module. Text from the zone enters it only through `literal` and `comment`.
-import { printable } from "../../dns/errors";
+import { printable } from "../../base/errors";
 import { defined } from "../../dns/schema";
 import { describeZone, type AwsOptions, type Zone } from "../../dns/zone";
 import type { Imported } from "./declarations";

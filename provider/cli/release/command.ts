@@ -1,6 +1,6 @@
 // `kube-route53 release`: removes an owner's claims, and with them only the records that it is told to.
 import { ownerSchema } from "../../dns/argument-schemas";
-import { printable, quoted } from "../../dns/errors";
+import { printable, quoted } from "../../base/errors";
 import { describeSets, type Change } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
 import { setsOf, type Claim } from "../../ownership/claim";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { printable, quoted, UserError } from "../../dns/errors";
+import { printable, quoted, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
 import { at, isMap, textAt } from "../manifest";
 import type { Problem } from "../notice";

@@ -1,5 +1,5 @@
 // Gardener's routing policy: `{ type, setIdentifier, parameters }` as JSON.
-import { UserError } from "../../dns/errors";
+import { UserError } from "../../base/errors";
 import { defined } from "../../dns/schema";
 import { UNKNOWN } from "../../dns/unknown";
 import { at, textAt } from "../manifest";

@@ -1,5 +1,5 @@
 // Routing from external-dns's and Gardener's annotations. Its values are validated later, with the whole record.
-import { UserError } from "../../dns/errors";
+import { UserError } from "../../base/errors";
 import { POLICIES } from "../../dns/routing";
 import { defined } from "../../dns/schema";
 import { UNKNOWN } from "../../dns/unknown";

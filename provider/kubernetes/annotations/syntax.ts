@@ -1,6 +1,6 @@
 // The values of annotations, as people type them.
 import { MAX_TTL } from "../../dns/declaration";
-import { UserError } from "../../dns/errors";
+import { UserError } from "../../base/errors";
 
 const DOTTED_WORD = /^[^.]+(\.[^.]+)+\.?$|:/;
 

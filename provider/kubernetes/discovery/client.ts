@@ -6,7 +6,7 @@ import { get as httpsGet, type RequestOptions } from "node:https";
 import { homedir } from "node:os";
 import { text } from "node:stream/consumers";
 import type { KubeConfig } from "@kubernetes/client-node" with { "resolution-mode": "import" };
-import { messageOf, printable, quoted, UserError } from "../../dns/errors";
+import { messageOf, printable, quoted, UserError } from "../../base/errors";
 import { textAt } from "../manifest";
 
 export interface Connection {

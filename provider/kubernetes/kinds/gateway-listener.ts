@@ -1,5 +1,5 @@
 // Which of a Gateway's listeners a route attaches to, and which hostnames the two have in common.
-import { unlessInvalid } from "../../dns/errors";
+import { unlessInvalid } from "../../base/errors";
 import { isWildcard, parseName } from "../../dns/name";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import type { Cluster } from "../cluster";

@@ -1,6 +1,6 @@
 // What the record CRDs have in common.
 import { addressType } from "../../dns/address";
-import { quoted, unlessInvalid } from "../../dns/errors";
+import { quoted, unlessInvalid } from "../../base/errors";
 import { familyOf, isRecordType, RECORD_TYPES, type RecordType } from "../../dns/record-type";
 import { UNKNOWN } from "../../dns/unknown";
 import { parseValue } from "../../dns/values";

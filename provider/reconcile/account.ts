@@ -1,0 +1,55 @@
+// One client, pace, zone listing and set of pages per account, for the whole process.
+import type { Zone } from "../dns/zone";
+import type { Route53Api } from "../route53/api";
+import { ChangeWaiter } from "../route53/change-waiter";
+import { callDeadlineMs, systemClock, type Clock } from "../base/clock";
+import { accountKey, connectionKey, type Connection } from "../route53/connection";
+import { Pace } from "../route53/pace";
+import { ZoneDirectory } from "../route53/zone-directory";
+import { ZoneRecords } from "./zone-records";
+
+export class Account {
+  readonly zones: ZoneDirectory;
+  readonly changes: ChangeWaiter;
+  private readonly recordsByZone = new Map<string, ZoneRecords>();
+
+  constructor(
+    private readonly api: Route53Api,
+    private readonly clock: Clock,
+    private readonly deadlineMs: number,
+  ) {
+    this.zones = new ZoneDirectory(api);
+    this.changes = new ChangeWaiter(api, clock);
+  }
+
+  records(zone: Zone): ZoneRecords {
+    const key = `${zone.id} ${zone.name}`;
+    const records = this.recordsByZone.get(key) ?? new ZoneRecords(this.api, zone, this.clock, this.deadlineMs);
+    this.recordsByZone.set(key, records);
+    return records;
+  }
+}
+
+const paces = new Map<string, Pace>();
+
+/** The accounts of one run. What they have read must not outlive it. */
+export class Accounts {
+  private readonly accounts = new Map<string, Promise<Account>>();
+
+  constructor(private readonly deadlineMs: () => number = callDeadlineMs) {}
+
+  get(connection: Connection): Promise<Account> {
+    const key = connectionKey(connection);
+    const account = this.accounts.get(key) ?? this.open(connection);
+    this.accounts.set(key, account);
+    return account;
+  }
+
+  private async open(connection: Connection): Promise<Account> {
+    const pace = paces.get(accountKey(connection)) ?? new Pace(systemClock);
+    paces.set(accountKey(connection), pace);
+    // The AWS SDK is slow to load, and many runs never need it.
+    const { connect } = await import("../route53/sdk-api.js");
+    return new Account(await connect(connection, pace, this.deadlineMs()), systemClock, this.deadlineMs());
+  }
+}

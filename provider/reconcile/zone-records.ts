@@ -1,0 +1,183 @@
+// The write loop: read a name, plan, swap; and again if someone got there first.
+import { isDeepStrictEqual } from "node:util";
+import { UserError } from "../base/errors";
+import type { ListedSet } from "../dns/record-set";
+import type { Zone } from "../dns/zone";
+import type { Claim } from "../ownership/claim";
+import type { NameView } from "../ownership/holdings";
+import type { Accepted, Plan, PutRequest, Refused } from "../ownership/plan";
+import { namesToConsult, needsStrays, planPut } from "../ownership/plan-put";
+import { planRelease } from "../ownership/plan-release";
+import { strayMarkers, type StrayMarker } from "../ownership/stray-markers";
+import type { RecordApi } from "../route53/api";
+import { Batcher } from "../route53/batcher";
+import { backOff, type Clock } from "../base/clock";
+import { isMissingAliasTarget, isRace, isZoneGone } from "../route53/errors";
+import { Page } from "../route53/page";
+import { PageCache } from "../route53/page-cache";
+import { consult, readName, type Snapshot } from "./read-name";
+
+export interface Planner<P extends Plan> {
+  /** `committed` says that an earlier plan of this operation is known to have been written. */
+  plan(view: NameView, revision: string, committed: boolean): P;
+  namesToConsult?(view: NameView): readonly string[];
+  needsStrays?(view: NameView): boolean;
+}
+
+export interface Applied<P extends Plan> {
+  readonly plan: P;
+  readonly changeId?: string;
+}
+
+interface Failure {
+  readonly error: unknown;
+  readonly suspected: boolean;
+  readonly view: NameView;
+}
+
+/** How old a page may be for the finding that nothing needs to be written. */
+const TRUSTED_AGE_MS = 30_000;
+const ALIAS_TARGET_WAIT_MS = 20_000;
+/** A race that leaves no trace is possible, when a marker comes and goes; several in a row are something else. */
+const TRACELESS_RACES = 3;
+
+const putPlanner = (request: PutRequest): Planner<Plan> => ({
+  plan: (view, revision, committed) => planPut(view, committed ? { ...request, touch: false } : request, revision),
+  namesToConsult: (view) => namesToConsult(view, request),
+  needsStrays: (view) => needsStrays(view, request),
+});
+
+/** The records of one zone. All resources of a process share one, and so its pages and its batches. */
+export class ZoneRecords {
+  private readonly pages: PageCache;
+  private readonly batcher: Batcher;
+  private readonly turns = new Map<string, Promise<unknown>>();
+  private strays?: Promise<readonly StrayMarker[]>;
+
+  constructor(
+    private readonly api: RecordApi,
+    readonly zone: Zone,
+    private readonly clock: Clock,
+    private readonly deadlineMs: number,
+  ) {
+    this.pages = new PageCache(api, zone.id, clock);
+    this.batcher = new Batcher(api, zone.id, clock);
+  }
+
+  /** What stands at a name. With a request, also what `planPut` needs for it. */
+  async view(name: string, request?: PutRequest): Promise<NameView> {
+    return (await this.read(name, 0, request && putPlanner(request))).view;
+  }
+
+  /** Every set in the zone, by name. Pages are no snapshot, so this is never the ground of a write. */
+  async listAll(onProgress?: (sets: number) => void): Promise<Map<string, readonly ListedSet[]>> {
+    const all = new Map<string, readonly ListedSet[]>();
+    let count = 0;
+    let start: string | undefined;
+    do {
+      const page = await Page.read(this.api, this.zone.id, start);
+      for (const [name, sets] of page.sets) {
+        all.set(name, sets);
+        count += sets.length;
+      }
+      onProgress?.(count);
+      start = page.next;
+    } while (start !== undefined);
+    return all;
+  }
+
+  put(name: string, request: PutRequest): Promise<Applied<Plan>> {
+    return this.apply(name, putPlanner(request));
+  }
+
+  release(
+    name: string,
+    tokens: readonly string[],
+    waiting: readonly Claim[] = [],
+  ): Promise<Applied<Accepted | Refused>> {
+    return this.apply(name, { plan: (view, revision) => planRelease(view, tokens, revision, waiting) });
+  }
+
+  /** Plans and writes until it holds. Operations on one name take turns, since they would only race each other. */
+  apply<P extends Plan>(name: string, planner: Planner<P>): Promise<Applied<P>> {
+    const result = (this.turns.get(name) ?? Promise.resolve()).then(() => this.converge(name, planner));
+    const done = (): unknown => this.turns.get(name) === turn && this.turns.delete(name);
+    const turn: Promise<unknown> = result.then(done, done);
+    this.turns.set(name, turn);
+    return result;
+  }
+
+  private async read(name: string, since: number, planner?: Planner<Plan>): Promise<Snapshot> {
+    const snapshot = await readName(this.pages, { zone: this.zone, name }, since);
+    const others = planner?.namesToConsult?.(snapshot.view) ?? [];
+    if (others.length === 0) return snapshot;
+    const view = await consult(this.pages, snapshot.view, others, since);
+    return { ...snapshot, view: planner?.needsStrays?.(view) ? { ...view, strays: await this.findStrays() } : view };
+  }
+
+  /** It lists the whole zone, so it is done once, unless it fails. */
+  private findStrays(): Promise<readonly StrayMarker[]> {
+    return (this.strays ??= this.listAll().then(
+      (listing) => strayMarkers(this.zone, listing),
+      (error: unknown) => {
+        this.strays = undefined;
+        throw error;
+      },
+    ));
+  }
+
+  private revision(): string {
+    return Math.floor(this.clock.random() * 2 ** 52).toString(36);
+  }
+
+  private async converge<P extends Plan>(name: string, planner: Planner<P>): Promise<Applied<P>> {
+    const [startMoment, startTime] = [this.pages.now(), this.clock.now()];
+    let since = 0;
+    let changeId: string | undefined;
+    let failure: Failure | undefined;
+    let [failures, traceless] = [0, 0];
+    for (;;) {
+      const { view, moment, time } = await this.read(name, since, planner).catch((error: unknown) => {
+        throw failure && !isRace(failure.error) ? failure.error : error;
+      });
+      const plan = planner.plan(view, this.revision(), changeId !== undefined);
+      // Where no swap will check what was read, it has to be fresh.
+      const fresh = since > 0 || (moment > startMoment && !view.elsewhere);
+      const trusted =
+        plan.kind === "accepted" && !plan.unguarded && (plan.changes.length > 0 || startTime - time < TRUSTED_AGE_MS);
+      if (!fresh && !trusted) {
+        since = startMoment;
+        continue;
+      }
+      if (plan.kind !== "accepted" || plan.changes.length === 0) return { plan, changeId };
+
+      const elapsed = this.clock.now() - startTime;
+      const unchanged = failure !== undefined && isDeepStrictEqual(failure.view, view);
+      if (failure && unchanged && !failure.suspected) {
+        const targetOnItsWay =
+          isMissingAliasTarget(failure.error, this.zone.id) &&
+          elapsed < Math.min(ALIAS_TARGET_WAIT_MS, this.deadlineMs);
+        if (!targetOnItsWay && !(isRace(failure.error) && ++traceless < TRACELESS_RACES)) throw failure.error;
+      } else if (failures > 1 && elapsed > this.deadlineMs) {
+        throw new UserError(
+          `${name} kept changing for ${this.deadlineMs / 1000} s while this run tried to write it. Run again when the other writers are done.`,
+        );
+      }
+
+      const submission = await this.batcher.submit(plan.changes, unchanged);
+      this.pages.invalidate([name, ...plan.changes.map((change) => change.name)]);
+      if ("changeId" in submission) {
+        changeId = submission.changeId;
+        failure = undefined;
+        // A claim on sets that the batch did not touch was not guarded by it, so look once more.
+        if (!plan.unguarded) return { plan, changeId };
+      } else {
+        if (isZoneGone(submission.error)) throw submission.error;
+        // Whatever the error, the batch may have committed on an attempt whose reply was lost.
+        failure = { ...submission, view };
+        await this.clock.sleep(backOff(this.clock, failures++, 50, 2000));
+      }
+      since = this.pages.now();
+    }
+  }
+}

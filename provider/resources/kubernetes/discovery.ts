@@ -1,0 +1,109 @@
+// When to read the live cluster, and with which settings.
+import * as pulumi from "@pulumi/pulumi";
+import type { z } from "zod";
+import { UserError } from "../../base/errors";
+import { parseArgument, type Fault } from "../../dns/parse-declaration";
+import { defined } from "../../dns/schema";
+import { containsUnknown } from "../../dns/unknown";
+import { objectKey } from "../../kubernetes/cluster";
+import type { Discovered } from "../../kubernetes/discovery/discover";
+import { at } from "../../kubernetes/manifest";
+import { listed } from "../../kubernetes/notice";
+import type { Placement } from "../../kubernetes/sites";
+import type { KubeObject } from "../../kubernetes/source";
+import type { Mention } from "../../kubernetes/wish";
+import type { KubernetesDnsArgs } from "./args";
+import { isDeferred } from "../runtime/unwrap";
+import { discoverSchema } from "./settings";
+import { peek } from "../runtime/sdk-internals";
+
+export type DiscoverQuery = z.output<typeof discoverSchema>;
+
+export interface CheckedDiscovery {
+  /** Undefined when discovery is off, or cannot run yet. */
+  readonly query?: DiscoverQuery;
+  readonly unknown?: boolean;
+  readonly faults: readonly Fault[];
+}
+
+/** The cluster that the stack's default Kubernetes provider uses. */
+async function configuredCluster(): Promise<object> {
+  const config = new pulumi.Config("kubernetes");
+  const { value } = await peek({ kubeconfig: config.getSecret("kubeconfig"), context: config.getSecret("context") });
+  return defined(value as object);
+}
+
+/** An Output of undefined is a slip, such as a wrong name of a stack's output. The default may be another cluster. */
+function lostInputs(input: unknown, value: unknown): Fault[] {
+  const reason = "It turned out to be undefined. Check where it comes from, or leave it out.";
+  return (isDeferred(input) ? [[]] : [["kubeconfig"], ["context"]])
+    .filter((path) => isDeferred(at(input, ...path)) && at(value, ...path) === undefined)
+    .map((path) => ({ property: ["discover", ...path].join("."), reason }));
+}
+
+export async function checkDiscovery(
+  input: KubernetesDnsArgs["discover"],
+  component: pulumi.Resource,
+): Promise<CheckedDiscovery> {
+  const { value } = await peek(input);
+  const lost = lostInputs(input, value);
+  if (lost.length > 0 || value === undefined || value === null) return { faults: lost };
+  const { value: query, faults } = parseArgument("discover", discoverSchema, value);
+  if (query === undefined) return { faults, unknown: containsUnknown(value) };
+  if (query.kubeconfig !== undefined) return { faults, query };
+  if (query.context === undefined && component.getProvider("kubernetes:core/v1:Service") !== undefined) {
+    const reason =
+      "Discovery cannot read the settings of a Kubernetes provider, and will not guess a cluster. Pass the same kubeconfig here.";
+    return { faults: [{ property: "discover.kubeconfig", reason }] };
+  }
+  return { faults, query: { ...(await configuredCluster()), ...defined(query) } };
+}
+
+export async function runDiscovery(
+  query: DiscoverQuery,
+  passed: readonly KubeObject[],
+  component: pulumi.Resource,
+): Promise<Discovered> {
+  // A component gets its URN only once everything in its `dependsOn` is ready.
+  await peek(component.urn);
+  const { discover } = await import("../../kubernetes/discovery/discover.js");
+  return discover(query, passed);
+}
+
+/** A chart has no id, but its resources have. */
+async function idsOf(dependency: unknown): Promise<unknown> {
+  const { value } = await peek(dependency);
+  if (pulumi.CustomResource.isInstance(value)) return (await peek(value.id)).value;
+  if (pulumi.Resource.isInstance(value)) return idsOf((value as { resources?: unknown }).resources);
+  return typeof value === "object" && value !== null ? Promise.all(Object.values(value).map(idsOf)) : value;
+}
+
+/** Whether this is a preview that has yet to create something that the component depends on. */
+export async function awaitsCreation(dependsOn: pulumi.ResourceOptions["dependsOn"]): Promise<boolean> {
+  return containsUnknown(await idsOf(dependsOn));
+}
+
+function hasDiscoveredHost({ sites }: Placement<Mention>, { objects }: Discovered): boolean {
+  const keys = new Set(objects.map(objectKey));
+  const mentions = sites.flatMap((site) => site.slots).flatMap((slot) => slot.mentions);
+  return mentions.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
+}
+
+/** The error for a discovery that found so little that its query is more likely wrong. */
+export function emptinessError(
+  name: string,
+  placement: Placement<Mention>,
+  discovered: Discovered,
+): UserError | undefined {
+  const { objects, missingNamespaces } = discovered;
+  if (missingNamespaces.length === 0 && hasDiscoveredHost(placement, discovered)) return undefined;
+  const lack =
+    missingNamespaces.length > 0
+      ? `namespace ${listed(missingNamespaces)}`
+      : `host of its zones (objects listed: ${objects.length})`;
+  return new UserError(
+    `KubernetesDns "${name}" discovered no ${lack}, so no record was ` +
+      "changed or deleted. Check the context, namespaces and labelSelector of `discover`. " +
+      "If there really is none, set `discover.allowEmpty`.",
+  );
+}

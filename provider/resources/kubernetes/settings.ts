@@ -1,0 +1,101 @@
+// The component's own arguments, checked and put in canonical form.
+import type * as pulumi from "@pulumi/pulumi";
+import { z } from "zod";
+import { ownerSchema, ttlSchema } from "../../dns/argument-schemas";
+import { quoted, UserError } from "../../base/errors";
+import { isWildcard, parseName } from "../../dns/name";
+import { parseArgument, type Fault } from "../../dns/parse-declaration";
+import { routingSchema } from "../../dns/routing-schema";
+import { fields, flag, matching, nonEmptyText, parsedString } from "../../dns/schema";
+import { containsUnknown } from "../../dns/unknown";
+import { HOST_KINDS } from "../../kubernetes/api";
+import { isSecretAt, type Source } from "../../kubernetes/source";
+import type { Settings } from "../../kubernetes/wish";
+import { COMMON_KEYS, commonFaults } from "../component/shared";
+import type { KubernetesDnsArgs } from "./args";
+import { unwrap } from "../runtime/unwrap";
+
+function listOf<T>(item: z.ZodType<T>): z.ZodArray<z.ZodType<T>> {
+  return z.array(item, "It must be a list.");
+}
+
+/** An empty list would select nothing, and so delete every record. */
+function someOf<T>(item: z.ZodType<T>): z.ZodOptional<z.ZodArray<z.ZodType<T>>> {
+  return listOf(item).min(1, "Give at least one, or leave it out.").optional();
+}
+
+const domain = parsedString((text) => {
+  const name = parseName(text);
+  if (isWildcard(name)) throw new UserError(`${quoted(text)} is a wildcard. A domain covers all below it already.`);
+  return name;
+});
+
+export const discoverSchema = fields({
+  kubeconfig: z.union([nonEmptyText, z.looseObject({})], "It must be a path, the text or the object.").optional(),
+  context: nonEmptyText.optional(),
+  namespaces: someOf(matching(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, "the name of a namespace")),
+  labelSelector: nonEmptyText.optional(),
+  kinds: someOf(z.enum(HOST_KINDS, `It must be one of ${HOST_KINDS.join(", ")}.`)),
+  allowEmpty: flag.optional(),
+});
+
+/** These decide which hosts there are. */
+const FILTERS = {
+  domains: fields({ include: someOf(domain), exclude: listOf(domain).optional() }),
+  ingressHosts: z.enum(["all", "wildcards", "annotated"], 'It must be "all", "wildcards" or "annotated".'),
+  ingressClasses: someOf(nonEmptyText),
+  tlsHosts: flag,
+};
+/** These go into the records, unknowns and all. */
+const DEFAULTS = { ttl: ttlSchema, routing: routingSchema, ipv6: flag, preferCname: flag };
+const SCHEMAS = { ...FILTERS, ...DEFAULTS, allowPrivateTargets: flag, shared: flag, strict: flag, owner: ownerSchema };
+
+const SOURCES = ["services", "ingresses", "objects", "discover"] as const;
+const ARGUMENTS = [...new Set(["zones", ...SOURCES, ...Object.keys(SCHEMAS), ...COMMON_KEYS])];
+
+export interface CheckedSettings extends Omit<Source, "label"> {
+  readonly settings: Settings & { readonly strict?: boolean };
+  readonly faults: readonly Fault[];
+  /** The filters that are not known yet. */
+  readonly unknown: readonly string[];
+  readonly traces: readonly pulumi.Output<void>[];
+}
+
+function* presenceFaults(args: KubernetesDnsArgs): Generator<Fault> {
+  for (const key of Object.keys(args).filter((candidate) => !ARGUMENTS.includes(candidate))) {
+    yield {
+      property: key,
+      reason: `${quoted(key)} is not an argument of KubernetesDns. Use: ${ARGUMENTS.join(", ")}.`,
+    };
+  }
+  if (SOURCES.every((key) => (args[key] ?? undefined) === undefined)) {
+    yield {
+      property: "objects",
+      reason: `Give at least one of ${SOURCES.join(", ")}. An empty list publishes nothing.`,
+    };
+  }
+}
+
+export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSettings> {
+  const given = Object.entries(args).filter(([key]) => Object.hasOwn(SCHEMAS, key));
+  const { value, secrets, traces } = await unwrap(Object.fromEntries(given));
+  const faults = [...presenceFaults(args), ...(await commonFaults(args))];
+  const settings: Record<string, unknown> = {};
+  const unknown: string[] = [];
+  for (const [key, argument] of Object.entries(value as object)) {
+    if (argument === undefined || argument === null) continue;
+    const parsed = parseArgument<unknown>(key, SCHEMAS[key as keyof typeof SCHEMAS], argument);
+    // The faults of the common options were found above.
+    if (!COMMON_KEYS.some((common) => common === key)) faults.push(...parsed.faults);
+    settings[key] = parsed.value ?? (key in DEFAULTS ? argument : undefined);
+    if (key in FILTERS && containsUnknown(argument)) unknown.push(key);
+  }
+  return {
+    settings,
+    faults,
+    unknown,
+    traces,
+    secretNames: isSecretAt(secrets, "routing", "setIdentifier"),
+    secretValues: Object.keys(DEFAULTS).some((key) => isSecretAt(secrets, key)),
+  };
+}

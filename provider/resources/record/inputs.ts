@@ -1,0 +1,72 @@
+// From a `DnsRecord`'s arguments and options to what it registers with the engine.
+import * as pulumi from "@pulumi/pulumi";
+import { defined } from "../../dns/schema";
+import type { AwsOptions } from "../../dns/zone";
+import type { Context } from "../../lifecycle/inputs";
+import { RECORD_TYPE } from "../../lifecycle/state";
+import { isAwsProvider, peek } from "../runtime/sdk-internals";
+import { accountFault, hasAwsProvider, stackConnection } from "./stack-account";
+import { instructionsOf } from "./instructions";
+import { zoneArgument } from "./zone-input";
+
+/** No `targets` is a mistake, but `targets` that turn out undefined are a load balancer with no address yet. */
+function targetsArgument(args: Readonly<Record<string, unknown>>): unknown {
+  const { targets, type, values, alias } = args;
+  if (!("targets" in args) || (type ?? values ?? alias) !== undefined) return targets;
+  const eventual = pulumi.Output.isInstance(targets) || targets instanceof Promise;
+  return eventual ? pulumi.output(targets).apply((list) => list ?? []) : (targets ?? []);
+}
+
+function organization(): string {
+  try {
+    return pulumi.getOrganization();
+  } catch {
+    // `setMocks` sets none by default. This is the name that self-managed backends use.
+    return "organization";
+  }
+}
+
+export function recordOptions(opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
+  // It cannot serve a dynamic resource. `accountFault` makes sure that `aws` stands in for it.
+  return isAwsProvider(opts.provider) ? { ...opts, provider: undefined } : opts;
+}
+
+export function recordInputs(name: string, given: object, opts: pulumi.CustomResourceOptions): pulumi.Inputs {
+  const args = given as Readonly<Record<string, unknown>>;
+  const { hold, dualStack, contributor, syncedByParent } = instructionsOf(args);
+  const { connection, secret } = stackConnection();
+  const configured = Object.keys(connection).length > 0 ? connection : undefined;
+  const inputs = defined({
+    ...args,
+    zone: zoneArgument(args.zone),
+    targets: targetsArgument(args),
+    __aws: secret ? pulumi.secret(configured) : configured,
+    __hold: hold,
+    __dualStack: dualStack,
+  });
+  const defaultOwner = `${organization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
+
+  async function context(): Promise<Context> {
+    const entries = await Promise.all(
+      Object.entries(inputs).map(async ([key, input]) => ({ key, ...(await peek(input)) })),
+    );
+    const values: { aws?: AwsOptions; zone?: { aws?: AwsOptions } } = defined(
+      Object.fromEntries(entries.map(({ key, value }) => [key, value])),
+    );
+    const secrets = entries
+      .filter((entry) => entry.secret)
+      .map(({ key }) => key)
+      .sort();
+    return defined({
+      // As an Output, the URN would make this resource depend on its parent's children, and so on itself.
+      urn: String((await peek(pulumi.createUrn(name, RECORD_TYPE, opts.parent))).value),
+      defaultOwner,
+      secrets: secrets.length > 0 ? secrets : undefined,
+      contributor,
+      syncedByParent: syncedByParent || undefined,
+      accountFault: accountFault([values.aws, values.zone?.aws], hasAwsProvider(opts)),
+    });
+  }
+
+  return { ...inputs, __context: context() };
+}

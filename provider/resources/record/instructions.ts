@@ -1,0 +1,30 @@
+// What a component tells its records beyond their public arguments.
+import type * as pulumi from "@pulumi/pulumi";
+import type { RecordType } from "../../dns/record-type";
+import type { DnsRecordArgs } from "./args";
+
+export interface Instructions {
+  /**
+   * Leaves the record exactly as it is, or unpublished if it is new. Its type, values, alias, targets, TTL and routing
+   * are then ignored.
+   */
+  readonly hold?: pulumi.Input<{ readonly type?: RecordType; readonly setIdentifier?: string } | undefined>;
+  /** Publishes an `alias` of type A as AAAA too, which `targets` does only for an alias with no options. */
+  readonly dualStack?: pulumi.Input<boolean | undefined>;
+  /** The component words the warning about a pending address itself. */
+  readonly quiet?: boolean;
+  /** The component waits for INSYNC. See `waitOnce`. */
+  readonly syncedByParent?: boolean;
+  /** Whose share of a shared set this is. A pending record inherits values only from the same contributor. */
+  readonly contributor?: string;
+}
+
+const INSTRUCTIONS = Symbol("instructions");
+
+export function instructed(args: DnsRecordArgs, instructions: Instructions): DnsRecordArgs {
+  return Object.assign({ [INSTRUCTIONS]: instructions }, args);
+}
+
+export function instructionsOf(args: object): Instructions {
+  return (args as { [INSTRUCTIONS]?: Instructions })[INSTRUCTIONS] ?? {};
+}

@@ -1,0 +1,91 @@
+// The one file that relies on what the Pulumi SDK does not promise. The install checks run it on the oldest and
+// the newest SDK.
+import * as pulumi from "@pulumi/pulumi";
+import { UNKNOWN } from "../../dns/unknown";
+
+interface OutputInternals {
+  readonly isKnown: Promise<boolean>;
+  readonly isSecret: Promise<boolean>;
+  promise(withUnknowns: true): Promise<unknown>;
+}
+
+interface RuntimeInternals {
+  isConfigSecret(key: string): boolean;
+  getMonitor(): { readonly mocks?: unknown } | undefined;
+}
+
+const runtime = pulumi.runtime as unknown as RuntimeInternals;
+
+export interface Peeked {
+  /** The input with every Output and promise resolved, and `UNKNOWN` for each part that is not known yet. */
+  readonly value: unknown;
+  /** Whether any part of it is secret. */
+  readonly secret: boolean;
+}
+
+async function peekOutput(output: OutputInternals): Promise<Peeked> {
+  const [known, secret, value] = await Promise.all([output.isKnown, output.isSecret, output.promise(true)]);
+  if (!known && !pulumi.containsUnknowns(value)) return { value: UNKNOWN, secret };
+  const inner = await peek(value);
+  return { value: inner.value, secret: secret || inner.secret };
+}
+
+/** Awaits an input. Unlike `apply`, it also answers in a preview where some of the input is unknown. */
+export async function peek(input: unknown): Promise<Peeked> {
+  if (typeof input !== "object" || input === null || pulumi.Resource.isInstance(input))
+    return { value: input, secret: false };
+  if (pulumi.isUnknown(input)) return { value: UNKNOWN, secret: false };
+  if (pulumi.Output.isInstance(input)) return peekOutput(input as unknown as OutputInternals);
+  if (input instanceof Promise) return peek(await input);
+  const entries = Array.isArray(input) ? [...input.entries()] : Object.entries(input);
+  const parts = await Promise.all(entries.map(([, part]) => peek(part)));
+  const values = parts.map(({ value }) => value);
+  return {
+    value: Array.isArray(input) ? values : Object.fromEntries(entries.map(([key], index) => [key, values[index]])),
+    secret: parts.some(({ secret }) => secret),
+  };
+}
+
+/**
+ * These properties of a registered resource, as the engine returned them. In a preview the SDK calls a property that
+ * is absent unknown; here it is left out.
+ */
+export async function returnedProperties(
+  resource: pulumi.Resource,
+  keys: readonly string[],
+): Promise<Record<string, unknown>> {
+  const outputs = resource as unknown as Record<string, OutputInternals | undefined>;
+  const present = keys.filter((key) => pulumi.Output.isInstance(outputs[key]));
+  const values = (await peek(await Promise.all(present.map((key) => outputs[key]?.promise(true))))).value as unknown[];
+  return Object.fromEntries(
+    present.flatMap((key, index) => (values[index] === undefined ? [] : [[key, values[index]]])),
+  );
+}
+
+export function isConfigSecret(key: string): boolean {
+  return runtime.isConfigSecret(key);
+}
+
+export function isAwsProvider(provider: pulumi.ProviderResource | undefined): boolean {
+  return (provider as { getPackage?(): string } | undefined)?.getPackage?.() === "aws";
+}
+
+export function isMocked(): boolean {
+  return runtime.getMonitor()?.mocks !== undefined;
+}
+
+/** Keeps the run open until `work` is done. An Automation API program waits for nothing else. */
+export function keepRunOpen(work: Promise<void>): void {
+  void work.finally(pulumi.runtime.rpcKeepAlive());
+}
+
+/** A getter for a value that lasts for one run. The Automation API makes several runs in one process. */
+export function perRun<T>(create: () => T): () => T {
+  const values = new WeakMap<object, T>();
+  return () => {
+    const run = pulumi.runtime.getStackResource() ?? runtime.getMonitor() ?? values;
+    const value = values.get(run) ?? create();
+    values.set(run, value);
+    return value;
+  };
+}
