@@ -1,0 +1,27 @@
+// What the commands share in declaring their flags and help.
+import { Option, type Command } from "commander";
+import { FORMATS } from "./report";
+import type { ExitCode, Terminal } from "./terminal";
+
+/** Adds one command to the program. Its action hands the exit status to `finish`. */
+export type DefineCommand = (program: Command, terminal: Terminal, finish: (code: ExitCode) => void) => void;
+
+export const formatOption = (): Option =>
+  new Option("--format <format>", "how to print it").choices(FORMATS).default("text");
+
+export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+
+export function withAccount(command: Command): Command {
+  return command.option("--profile <name>", "the AWS profile to use").option("--role-arn <arn>", "a role to assume");
+}
+
+export function inZone(command: Command): Command {
+  return withAccount(command.requiredOption("--zone <zone>", "the hosted zone's id or name"));
+}
+
+export function withNaming(command: Command): Command {
+  return command
+    .option("--txt-prefix <prefix>", "the --txt-prefix that external-dns runs with")
+    .option("--txt-suffix <suffix>", "its --txt-suffix")
+    .option("--txt-wildcard-replacement <label>", "its --txt-wildcard-replacement");
+}
