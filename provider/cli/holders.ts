@@ -5,7 +5,7 @@ import { setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import type { Claim } from "../ownership/claim";
-import { holdingsOf, type Holdings, type NameView } from "../ownership/holdings";
+import { ownershipOf, type Ownership, type NameView } from "../ownership/name-view";
 import { decodeMarker } from "../ownership/marker";
 import { toolMarkersOf, type ToolMarker } from "../ownership/other-tools";
 import { strayMarkers } from "../ownership/stray-markers";
@@ -48,7 +48,7 @@ export function ownersOf(holders: readonly Pick<Holder, "owner">[]): string[] {
   return [...new Set(holders.flatMap(({ owner }) => owner ?? []))].sort();
 }
 
-export const holdingsAt = (view: NameView): Holdings => holdingsOf(claimsIn(view.markerSets), view.sets);
+export const holdingsAt = (view: NameView): Ownership => ownershipOf(claimsIn(view.markerSets), view.sets);
 
 /** The markers of other tools that a set is or contains, whichever name they may be about. */
 export function toolMarkersIn({ zone, name }: NameView, set: ListedSet): ToolMarker[] {

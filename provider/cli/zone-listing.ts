@@ -8,7 +8,7 @@ import type { ListedSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { describeZone, selectorOf, type AwsOptions } from "../dns/zone";
 import { awsSchema, zoneSchema } from "../dns/zone-schema";
-import type { NameView } from "../ownership/holdings";
+import type { NameView } from "../ownership/name-view";
 import { isMarkerName, markerName } from "../ownership/marker";
 import { Accounts } from "../reconcile/account";
 import { connectionWith } from "../route53/connection";

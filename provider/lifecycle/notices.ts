@@ -1,4 +1,4 @@
-import type { Place } from "../ownership/holdings";
+import type { Place } from "../ownership/name-view";
 import { describeZone } from "../dns/zone";
 
 /** How a preview's one warning on the stack starts. `kube-route53 diff` knows it by these words. */

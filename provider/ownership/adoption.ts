@@ -4,7 +4,7 @@ import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import { swap } from "./converge";
-import type { NameView } from "./holdings";
+import type { NameView } from "./name-view";
 import type { ToolMarker } from "./other-tools";
 import { canMerge, isUnion } from "./published";
 

@@ -4,7 +4,7 @@ import { familyOf } from "../dns/record-type";
 import { holderOf } from "./adoption";
 import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import { canJoin } from "./converge";
-import type { Holdings, NameView } from "./holdings";
+import type { Ownership, NameView } from "./name-view";
 import type { ToolMarker } from "./other-tools";
 import { adoptedOwner, type PutRequest, type Refused, type Unmanaged } from "./plan";
 import { canMerge, type Published } from "./published";
@@ -25,7 +25,7 @@ export function clash(ours: Want, theirs: Want): { readonly set?: RecordSet } | 
 /** The refusal, if any, that the other claims at the name give cause for. `earlier` is the claim being replaced. */
 export function claimConflict(
   view: NameView,
-  before: Holdings,
+  before: Ownership,
   request: PutRequest,
   earlier?: Claim,
 ): Refused | undefined {
@@ -56,7 +56,7 @@ export interface Obstacles {
 /** What becomes of the foreign sets and values that stand where a claim would publish `wanted`. */
 export function foreignConflict(
   view: NameView,
-  before: Holdings,
+  before: Ownership,
   request: PutRequest,
   wanted: readonly Published[],
   markers: readonly ToolMarker[],

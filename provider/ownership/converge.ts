@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from "node:util";
 import { byKey, sameSet, setKey, setsCollide, type Change, type ListedSet, type RecordSet } from "../dns/record-set";
 import { valueSet } from "../dns/values";
 import { worthKeeping, type Claim } from "./claim";
-import { withoutFallbacks, type Holdings, type NameView } from "./holdings";
+import { withoutFallbacks, type Ownership, type NameView } from "./name-view";
 import { encodeMarker, markerName } from "./marker";
 import { isShared, isUnion, publishedBy, publishedFor, type Published } from "./published";
 
 export interface Transition {
   /** What stands at the name, less any markers of other tools that are going. */
   readonly sets: readonly RecordSet[];
-  readonly before: Holdings;
+  readonly before: Ownership;
   readonly claims: readonly Claim[];
   /** The claim being written. Its sets are repaired if they have drifted; nobody else's are. */
   readonly own?: Claim;

@@ -4,7 +4,7 @@ import { sameSet, setKey, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { setsOf, type Claim, type Want } from "./claim";
-import type { Holdings } from "./holdings";
+import type { Ownership } from "./name-view";
 import type { PutRequest } from "./plan";
 import { isUnion } from "./published";
 
@@ -25,7 +25,7 @@ export function fingerprintsOf(claim: Want): string[] {
 /** The claim that a resource had here, as far as the sets and values that no claim accounts for bear it out. */
 export function lostClaim(
   request: PutRequest,
-  { unclaimed, unlisted }: Pick<Holdings, "unclaimed" | "unlisted">,
+  { unclaimed, unlisted }: Pick<Ownership, "unclaimed" | "unlisted">,
 ): Claim | undefined {
   const { owner, resource, token, want, written = [] } = request;
   if (written.length === 0) return undefined;

@@ -1,5 +1,5 @@
 import type { Claim } from "./claim";
-import type { NameView } from "./holdings";
+import type { NameView } from "./name-view";
 import { decodeMarker } from "./marker";
 import type { Refused } from "./plan";
 import { unreadableMarker } from "./refusals";

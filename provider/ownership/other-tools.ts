@@ -3,7 +3,7 @@ import type { ExternalDnsNaming } from "../dns/declaration";
 import { canonicalName, isWildcard, isWithin, MAX_NAME_LENGTH, unescapeName } from "../dns/name";
 import type { ListedSet, RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import type { NameView, Place } from "./holdings";
+import type { NameView, Place } from "./name-view";
 
 export interface ToolMarker {
   readonly tool: "external-dns" | "Gardener";

@@ -2,7 +2,7 @@
 import { byKey, sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { worthKeeping, type Claim } from "./claim";
 import { swapMarker } from "./converge";
-import { holdingsOf, withoutFallbacks, withSets, type NameView } from "./holdings";
+import { ownershipOf, withoutFallbacks, withSets, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
 import { NO_CHANGES, type Accepted, type Refused } from "./plan";
 import { publishedBy, publishedFor } from "./published";
@@ -12,7 +12,7 @@ export function planDisown(view: NameView, tokens: readonly string[], revision: 
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   if (!stored.some(({ token }) => tokens.includes(token))) return NO_CHANGES;
-  const { claims, published } = holdingsOf(stored, view.sets);
+  const { claims, published } = ownershipOf(stored, view.sets);
   const going = claims.filter(({ token }) => tokens.includes(token));
   const listed = byKey(view.sets);
   const kept = going.flatMap((claim) => publishedFor(claim, published)).flatMap((set) => listed.get(setKey(set)) ?? []);

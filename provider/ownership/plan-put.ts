@@ -4,17 +4,17 @@ import { fitsOneBatch, setKey, sizeOf } from "../dns/record-set";
 import { inTheWayOf, markersToRemove, removeMarkersElsewhere, withoutMarkers } from "./adoption";
 import { claimConflict, foreignConflict } from "./conflicts";
 import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
-import { holdingsOf, type NameView } from "./holdings";
+import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import { toolMarkerNames, toolMarkersOf } from "./other-tools";
 import { adoptedOwner, type Plan, type PutRequest } from "./plan";
 import { publishedBy } from "./published";
 import { perhapsHeldByTool, tooLarge } from "./refusals";
-import { shortfalls } from "./shortfalls";
+import { warningsOf } from "./warnings";
 import { releasable } from "./size";
 import { likeliestMarker } from "./stray-markers";
-import { claimsWith, newClaim, startingPoint } from "./succession";
+import { claimsWith, newClaim, startingPoint } from "./handover";
 
 function naming({ adopt }: PutRequest): ExternalDnsNaming | undefined {
   return typeof adopt === "object" ? adopt.externalDns : undefined;
@@ -24,7 +24,7 @@ function naming({ adopt }: PutRequest): ExternalDnsNaming | undefined {
 export function namesToConsult(view: NameView, request: PutRequest): string[] {
   const claims = claimsAt(view);
   if ("kind" in claims) return [];
-  const { unclaimed } = holdingsOf(claims, view.sets);
+  const { unclaimed } = ownershipOf(claims, view.sets);
   const adopting = adoptedOwner(request.adopt) !== undefined && !claims.some(({ token }) => token === request.token);
   const contested =
     inTheWayOf(request.want, unclaimed).length > 0 || lostClaim(request, { unclaimed, unlisted: [] }) !== undefined;
@@ -40,7 +40,7 @@ export function needsStrays(view: NameView, request: PutRequest): boolean {
   if (!adopt || naming(request) || !view.elsewhere) return false;
   const claims = claimsAt(view);
   if ("kind" in claims || toolMarkersOf(view, want.family).length > 0) return false;
-  return inTheWayOf(want, holdingsOf(claims, view.sets).unclaimed).length > 0;
+  return inTheWayOf(want, ownershipOf(claims, view.sets).unclaimed).length > 0;
 }
 
 /** Plans a create or an update. `revision` must differ from every revision that the marker has had. */
@@ -51,7 +51,7 @@ export function planPut(view: NameView, request: PutRequest, revision: string): 
   const markers = toolMarkersOf(view, want.family, naming(request));
   const going = markersToRemove(markers, adoptedOwner(request.adopt), want);
   const sets = withoutMarkers(view.sets, going);
-  const found = holdingsOf(stored, sets);
+  const found = ownershipOf(stored, sets);
   const start = startingPoint(found, sets, request, markers);
   const { before, earlier } = start;
 
@@ -71,9 +71,12 @@ export function planPut(view: NameView, request: PutRequest, revision: string): 
   const outcome = outcomeOf(view, { sets, before, claims, own, overwritten: obstacles.overwritten });
   const records = [...swap(view.name, view.sets, [...outcome.sets.values()]), ...removeMarkersElsewhere(view, going)];
   const claim = outcome.claims.find(({ token }) => token === request.token);
-  const settled = records.length === 0 && sameClaims(found.claims, outcome.claims) && !(request.touch && claim);
-  const changes = settled ? [] : [...records, ...swapMarker(view, outcome.claims, revision)];
-  if (!settled && !(fitsOneBatch(sizeOf(changes.map(({ set }) => set))) && releasable(outcome.claims, outcome.sets))) {
+  const unchanged = records.length === 0 && sameClaims(found.claims, outcome.claims) && !(request.touch && claim);
+  const changes = unchanged ? [] : [...records, ...swapMarker(view, outcome.claims, revision)];
+  if (
+    !unchanged &&
+    !(fitsOneBatch(sizeOf(changes.map(({ set }) => set))) && releasable(outcome.claims, outcome.sets))
+  ) {
     return tooLarge(view);
   }
   const untouched = (key: string): boolean =>
@@ -85,6 +88,6 @@ export function planPut(view: NameView, request: PutRequest, revision: string): 
     written: claim && fingerprintsOf(claim),
     unguarded,
     adopted: obstacles.adopted,
-    notices: shortfalls(view.name, want, own, outcome),
+    notices: warningsOf(view.name, want, own, outcome),
   };
 }

@@ -4,7 +4,7 @@ import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { isHeirOf, slotsMeet, type Claim } from "./claim";
 import { outcomeOf, swap, swapMarker } from "./converge";
-import { holdingsOf, type NameView } from "./holdings";
+import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
 import { NO_CHANGES, type Accepted, type Refused } from "./plan";
 import { publishedBy, publishedFor } from "./published";
@@ -56,7 +56,7 @@ export function planRelease(
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   if (!stored.some(({ token }) => tokens.includes(token))) return NO_CHANGES;
-  const before = holdingsOf(stored, view.sets);
+  const before = ownershipOf(stored, view.sets);
   let claims = before.claims;
   for (const token of tokens) {
     const released = claims.find((claim) => claim.token === token);

@@ -3,12 +3,11 @@ import { quoted } from "../base/errors";
 import { describeData, describeSets, LIMITS, setKey, type RecordSet } from "../dns/record-set";
 import { describeZone } from "../dns/zone";
 import { setsOf, type Claim, type Want } from "./claim";
-import type { NameView, Place } from "./holdings";
+import type { NameView, Place, StrayMarker } from "./name-view";
 import { markerName, type MarkerReading } from "./marker";
 import type { ToolMarker } from "./other-tools";
 import type { Refused } from "./plan";
 import { canMerge, isUnion } from "./published";
-import type { StrayMarker } from "./stray-markers";
 
 const UNCHANGED = "\nNothing was changed.";
 

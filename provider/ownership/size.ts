@@ -3,7 +3,7 @@
 import { UserError } from "../base/errors";
 import { fitsOneBatch, LIMITS, sameSet, sizeOf, type RecordSet } from "../dns/record-set";
 import type { Claim, Want } from "./claim";
-import type { Place } from "./holdings";
+import type { Place } from "./name-view";
 import { encodeMarker } from "./marker";
 import { publishedBy } from "./published";
 import { tooLarge } from "./refusals";

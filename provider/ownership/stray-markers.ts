@@ -4,14 +4,8 @@ import { isWildcard } from "../dns/name";
 import type { ListedSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import type { Zone } from "../dns/zone";
+import type { StrayMarker } from "./name-view";
 import { externalDnsOwners, toolMarkersOf } from "./other-tools";
-
-export interface StrayMarker {
-  readonly name: string;
-  readonly owner: string;
-  /** Other markers of its owner do match, so that owner has no other prefix or suffix. */
-  readonly affixKnown: boolean;
-}
 
 export function strayMarkers(
   zone: Zone,

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors";
 import type { ListedSet } from "../dns/record-set";
-import type { NameView, Place } from "../ownership/holdings";
+import type { NameView, Place } from "../ownership/name-view";
 import { markerName } from "../ownership/marker";
 import { positionOf } from "../route53/page";
 import type { PageCache } from "../route53/page-cache";

@@ -1,4 +1,4 @@
-import { survey } from "./oracle";
+import { listNames } from "./oracle";
 
 const VALUES = {
   A: (serial) => `198.51.100.${serial}`,
@@ -9,7 +9,7 @@ const VALUES = {
 
 /** Makes an edit as someone at the console would, if Route 53 takes it, and tells the oracle whose the result is. */
 export function editByHand(zone, oracle, { kind, name, type }, round) {
-  const { sets, marker, claims } = survey(zone)[name];
+  const { sets, marker, claims } = listNames(zone)[name];
   const old = kind === "create" ? undefined : (sets.find((set) => set.Type === type) ?? sets[0]);
   const victim = kind === "delete marker" ? marker : old;
   if (kind !== "create" && !victim) return;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { history } from "./history";
-import { survey } from "./oracle";
+import { listNames } from "./oracle";
 import { play } from "./play";
 
 const numRuns = Number(process.env.MODEL_HISTORIES ?? 2000);
@@ -22,7 +22,7 @@ test("the model notices a delete that ignores tokens", async () => {
   const deletingByOwner = (provider, zone) => ({
     ...provider,
     async delete(id, outputs) {
-      const claims = survey(zone)[outputs.name].claims();
+      const claims = listNames(zone)[outputs.name].claims();
       for (const { token } of claims.filter(({ owner }) => owner === outputs.__context.defaultOwner)) {
         await provider.delete(id, { ...outputs, __state: { ...outputs.__state, token } });
       }

@@ -5,7 +5,7 @@ const plain = (name) => name.replace("\\052", "*").replace(/\.$/, "");
 const markerOf = (name) => (name.startsWith("*") ? `_pulumi-owner-wildcard${name.slice(1)}` : `_pulumi-owner.${name}`);
 
 /** For each name of the model: its sets, each value as a fact, and the claims in its marker. */
-export function survey(zone) {
+export function listNames(zone) {
   const all = zone.recordSets();
   const entries = NAMES.map((name) => {
     const sets = all.filter(({ Name }) => plain(Name) === name);

@@ -1,7 +1,7 @@
 // Plays one history, and then checks that running again fixes whatever it left.
 import { editByHand } from "./hand-edits";
 import { authorOf, edited, FALLBACK, familyOf, NAMES, valuesOf, withdraws, ZONE } from "./history";
-import { survey } from "./oracle";
+import { listNames } from "./oracle";
 import { createWorld } from "./world";
 
 function assert(condition, message) {
@@ -26,7 +26,7 @@ async function playRound(world, stacks, { deployments, handEdit }, round, shared
 
 /** Whether something at a name is not this stack's to change, which is the only good reason to refuse a record. */
 function isContested(world, stack, resource) {
-  const { facts, claims } = survey(world.zone)[resource.name];
+  const { facts, claims } = listNames(world.zone)[resource.name];
   const cnameAndText = claims().some(
     (claim) => claim.family !== familyOf(resource) || claim.sets.some(({ type }) => type === "TXT"),
   );
@@ -49,7 +49,7 @@ async function converge(world, stack) {
   const contested = new Set(stack.program.filter((resource) => isContested(world, stack, resource)));
   const run = world.start(stack);
   await world.run(run.up(true));
-  const names = survey(world.zone);
+  const names = listNames(world.zone);
   const settled = stack.program.filter((resource) => {
     const { status } = stack.state.find(({ id, replaced }) => id === resource.id && !replaced)?.outputs ?? {};
     const error = run.errors.find(({ id }) => id === resource.id);
@@ -82,7 +82,7 @@ async function converge(world, stack) {
 
 /** The claims that no state holds must be of creates that a killed or failed run never recorded. */
 async function releaseOrphans(world, stacks) {
-  for (const [name, { claims }] of Object.entries(survey(world.zone))) {
+  for (const [name, { claims }] of Object.entries(listNames(world.zone))) {
     const orphans = claims()
       .map(({ token }) => token)
       .filter((token) => !stacks.some(({ state }) => state.some((resource) => resource.token === token)));
@@ -112,7 +112,7 @@ async function releaseOrphans(world, stacks) {
 
 /** The stack's values at each undisturbed name are those that it declares, and no more. */
 function assertNothingExtra(world, stack) {
-  for (const [name, { facts, claims }] of Object.entries(survey(world.zone))) {
+  for (const [name, { facts, claims }] of Object.entries(listNames(world.zone))) {
     const declared = stack.program.filter((resource) => resource.name === name && !withdraws(resource));
     const retaining = claims().some(({ pending, token }) => pending || world.unfinished.has(token));
     if (retaining || world.oracle.unmarked.has(name) || world.oracle.adopted.has(name)) continue;
@@ -143,7 +143,7 @@ export async function play(history, tamper) {
   await releaseOrphans(world, stacks);
   assertNoViolation();
 
-  const names = survey(world.zone);
+  const names = listNames(world.zone);
   for (const name of NAMES) {
     assert(!names[name].marker, `destroy left the marker of ${name}`);
     const left = names[name].facts.filter(({ value }) => authorOf(value) !== undefined || value === FALLBACK);

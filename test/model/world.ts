@@ -5,7 +5,7 @@ import { explain } from "../../provider/route53/errors";
 import { HostedZone } from "../../provider/testing/hosted-zone";
 import { engine, inputsFor } from "./engine";
 import { argumentsOf, ZONE } from "./history";
-import { Oracle, survey } from "./oracle";
+import { Oracle, listNames } from "./oracle";
 import { virtualTime } from "./virtual-time";
 
 /** These sort between a name and its marker, so that small pages cut the two apart. */
@@ -23,7 +23,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
   let tokens = 0;
 
   function commit(stack, changes) {
-    const before = survey(zone);
+    const before = listNames(zone);
     try {
       zone.apply(changes);
     } catch (error) {
@@ -31,7 +31,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
       throw explain("ChangeResourceRecordSets", error);
     }
     counts.commits++;
-    oracle.committed(stack, before, survey(zone));
+    oracle.committed(stack, before, listNames(zone));
     return "C1";
   }
 

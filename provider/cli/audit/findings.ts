@@ -2,7 +2,7 @@
 import { byKey, describeData, sameSet, setKey, type RecordSet } from "../../dns/record-set";
 import { quoted } from "../../base/errors";
 import type { Claim } from "../../ownership/claim";
-import { holdingsOf, type Holdings, type NameView } from "../../ownership/holdings";
+import { ownershipOf, type Ownership, type NameView } from "../../ownership/name-view";
 import { decodeMarker, markerName } from "../../ownership/marker";
 import { claimsAt } from "../../ownership/marker-claims";
 import { isShared, isUnion, type Published } from "../../ownership/published";
@@ -21,7 +21,7 @@ export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
 
 const listOf = (owners: readonly string[]): string => owners.map(quoted).join(", ");
 
-function hasDrifted(published: Published, live: RecordSet | undefined, { unclaimed }: Holdings): boolean {
+function hasDrifted(published: Published, live: RecordSet | undefined, { unclaimed }: Ownership): boolean {
   const { set } = published;
   if (set.values?.length === 0) return false;
   if (!live) return true;
@@ -32,7 +32,7 @@ function hasDrifted(published: Published, live: RecordSet | undefined, { unclaim
   return !sameSet({ ...set, values: among ? live.values : set.values, ttl: levelled ? live.ttl : set.ttl }, live);
 }
 
-function driftAt(view: NameView, holdings: Holdings): Finding[] {
+function driftAt(view: NameView, holdings: Ownership): Finding[] {
   const listed = byKey(view.sets);
   return [...holdings.published.values()].flatMap((published) => {
     const { set, claims } = published;
@@ -71,7 +71,7 @@ export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
   if ("kind" in claims) return [{ kind: "unreadable-marker", name, owners: [], message: adviceOf(claims) }];
   const lone = view.sets.length === 0 && view.markerSets.length > 0;
   return [
-    ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, holdingsOf(claims, view.sets))),
+    ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, ownershipOf(claims, view.sets))),
     ...orphans(
       name,
       claims.filter((claim) => isOrphan(claim, name)),

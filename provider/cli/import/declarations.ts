@@ -7,7 +7,7 @@ import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
 import { valueSet, wireValue } from "../../dns/values";
 import { wantOf } from "../../ownership/claim";
-import type { NameView } from "../../ownership/holdings";
+import type { NameView } from "../../ownership/name-view";
 import { markerName } from "../../ownership/marker";
 import { toolMarkerNames } from "../../ownership/other-tools";
 import { planPut } from "../../ownership/plan-put";

@@ -4,7 +4,7 @@ import { messageOf } from "../../base/errors";
 import type { Change, ListedSet } from "../../dns/record-set";
 import type { Claim } from "../../ownership/claim";
 import { swap } from "../../ownership/converge";
-import type { NameView } from "../../ownership/holdings";
+import type { NameView } from "../../ownership/name-view";
 import { NO_CHANGES, type Accepted, type Refused } from "../../ownership/plan";
 import { planRelease } from "../../ownership/plan-release";
 import type { Planner, ZoneRecords } from "../../reconcile/zone-records";

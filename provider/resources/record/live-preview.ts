@@ -12,7 +12,7 @@ import { findingFor } from "../../lifecycle/read";
 import { redact } from "../../lifecycle/redact";
 import type { Outputs } from "../../lifecycle/state";
 import { inTheWayOf } from "../../ownership/adoption";
-import type { NameView } from "../../ownership/holdings";
+import type { NameView } from "../../ownership/name-view";
 import type { Accepted, PutRequest } from "../../ownership/plan";
 import { planPut } from "../../ownership/plan-put";
 import { canMerge, isUnion } from "../../ownership/published";

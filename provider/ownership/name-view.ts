@@ -4,11 +4,18 @@ import { defined } from "../dns/schema";
 import type { Zone } from "../dns/zone";
 import type { Claim } from "./claim";
 import { isShared, isUnion, publishedBy, type Published } from "./published";
-import type { StrayMarker } from "./stray-markers";
 
 export interface Place {
   readonly zone: Zone;
   readonly name: string;
+}
+
+/** A marker of external-dns that matches no record. */
+export interface StrayMarker {
+  readonly name: string;
+  readonly owner: string;
+  /** Other markers of its owner do match, so that owner has no other prefix or suffix. */
+  readonly affixKnown: boolean;
 }
 
 /** What stands at a name and at its marker's name, from one consistent read. */
@@ -21,7 +28,7 @@ export interface NameView extends Place {
   readonly strays?: readonly StrayMarker[];
 }
 
-export interface Holdings {
+export interface Ownership {
   readonly claims: readonly Claim[];
   readonly published: ReadonlyMap<string, Published>;
   /** The sets that no claim publishes. */
@@ -41,7 +48,7 @@ export function withSets(claim: Claim, keep: (set: RecordSet) => boolean): Claim
   return claim.sets.every(keep) ? claim : { ...claim, sets: claim.sets.filter(keep) };
 }
 
-export function holdingsOf(claims: readonly Claim[], sets: readonly RecordSet[]): Holdings {
+export function ownershipOf(claims: readonly Claim[], sets: readonly RecordSet[]): Ownership {
   const published = publishedBy(claims);
   const unclaimed = sets.filter((set) => !published.has(setKey(set)));
   const unlisted = sets.flatMap((set) => {
@@ -57,10 +64,10 @@ export function holdingsOf(claims: readonly Claim[], sets: readonly RecordSet[])
       return published.get(setKey(set))?.claims.includes(claim) || !foreign.some((other) => setsCollide(other, set));
     }),
   );
-  const settled = current.every((claim, index) => claim === claims[index]);
-  if (settled) return { claims, published, unclaimed, unlisted };
+  const unchanged = current.every((claim, index) => claim === claims[index]);
+  if (unchanged) return { claims, published, unclaimed, unlisted };
   // What was foreign stays so, even where a fallback now has the name to itself.
-  return holdingsOf(unclaimed.length > 0 ? withoutFallbacks(current) : current, sets);
+  return ownershipOf(unclaimed.length > 0 ? withoutFallbacks(current) : current, sets);
 }
 
 /** For a name where a foreign set stands. A stored fallback that no claim displaces counts as published. */

@@ -3,14 +3,14 @@ import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { holderOf, surrender } from "./adoption";
 import { isSameResource, slotsMeet, type Claim, type Want } from "./claim";
-import { holdingsOf, type Holdings } from "./holdings";
+import { ownershipOf, type Ownership } from "./name-view";
 import { lostClaim } from "./lost-claim";
 import type { ToolMarker } from "./other-tools";
 import { adoptedOwner, type PutRequest } from "./plan";
 
 export interface StartingPoint {
   /** The name as the resource finds it once adoption has done its part. */
-  readonly before: Holdings;
+  readonly before: Ownership;
   readonly earlier?: Claim;
 }
 
@@ -22,7 +22,7 @@ function standsFor(want: Want, claim: Claim): boolean {
 }
 
 export function startingPoint(
-  found: Holdings,
+  found: Ownership,
   sets: readonly RecordSet[],
   request: PutRequest,
   markers: readonly ToolMarker[],
@@ -41,7 +41,7 @@ export function startingPoint(
   );
   // An adopter with no targets takes the former owner's claim whole, to retain it or to withdraw it.
   const inherited = empty ? claims.findLast((claim) => isAdopted(claim) && standsFor(want, claim)) : undefined;
-  const before = holdingsOf(claims, sets);
+  const before = ownershipOf(claims, sets);
   return { before, earlier: before.claims.find((claim) => claim.token === (own ?? lost ?? inherited)?.token) };
 }
 

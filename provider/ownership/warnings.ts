@@ -5,7 +5,7 @@ import type { Want } from "./claim";
 import type { Outcome } from "./converge";
 import { publishedBy } from "./published";
 
-export function shortfalls(name: string, want: Want, own: Want, { claims, sets }: Outcome): string[] {
+export function warningsOf(name: string, want: Want, own: Want, { claims, sets }: Outcome): string[] {
   const notices: string[] = [];
   const published = publishedBy(claims);
   if (want.fallback && sets.size > 0 && ![...published.values()].some(({ set }) => familyOf(set.type) === "A")) {

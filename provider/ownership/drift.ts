@@ -2,7 +2,7 @@
 import { describeSets, setKey, type RecordSet } from "../dns/record-set";
 import { inTheWayOf } from "./adoption";
 import { isSameResource, setsOf, type Claim } from "./claim";
-import { holdingsOf, type NameView } from "./holdings";
+import { ownershipOf, type NameView } from "./name-view";
 import { lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import type { PutRequest } from "./plan";
@@ -29,14 +29,14 @@ function liveSets(view: NameView, { want }: PutRequest, own: Claim | undefined):
 /** Compares a name with what a resource last made of it. `unmanaged` says that it found its record there. */
 export function inspect(view: NameView, request: PutRequest, unmanaged: boolean): Finding {
   const stored = claimsAt(view);
-  const holdings = holdingsOf("kind" in stored ? [] : stored, view.sets);
-  const { claims } = holdings;
+  const ownership = ownershipOf("kind" in stored ? [] : stored, view.sets);
+  const { claims } = ownership;
   const own = claims.find(({ token }) => token === request.token);
   const drift = (description: string): Finding => ({ kind: "drift", live: liveSets(view, request, own), description });
   if ("kind" in stored) return drift(stored.message);
 
   const { want } = request;
-  const standing = own ?? lostClaim(request, holdings);
+  const standing = own ?? lostClaim(request, ownership);
   if (!standing && setsOf(want).length === 0 && !claims.some((claim) => isSameResource(claim, request)))
     return { kind: "same" };
   if (!standing && want.sets.length > 0) {
