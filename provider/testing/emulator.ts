@@ -1,4 +1,6 @@
 import { devNull } from "node:os";
+import { ACTIONS } from "./api/routes";
+import { Faults } from "./faults";
 import { serve } from "./server";
 import { withSettings } from "./settings";
 import { State } from "./state";
@@ -33,7 +35,7 @@ function environment(endpoint: string): Record<string, string> {
  */
 export async function startEmulator(options: EmulatorOptions = {}): Promise<Route53Emulator> {
   const { zones = [], port = 0, ...settings } = options;
-  const state = new State(withSettings(settings));
+  const state = new State(withSettings(settings), new Faults(ACTIONS));
   for (const zone of zones) state.zones.create(zone, state.settings);
   const server = await serve(state, port);
 

@@ -1,15 +1,18 @@
-import { ACTIONS } from "./api/routes";
-import type { Caller } from "./api/call";
-import { Faults } from "./faults";
+import type { Faults } from "./faults";
 import { RateLimits } from "./rate-limits";
 import type { Settings } from "./settings";
 import type { Commit, LoggedRequest } from "./types";
 import { Zones } from "./zones";
 
+export interface Caller {
+  account: string;
+  arn: string;
+  userId: string;
+}
+
 /** Everything that one emulator remembers. */
 export class State {
   readonly zones = new Zones();
-  readonly faults = new Faults(ACTIONS);
   readonly rateLimits = new RateLimits();
   /** Submitted changes, by id. */
   readonly changes = new Map<string, { submittedAt: number; comment?: string; inSync: boolean }>();
@@ -19,7 +22,10 @@ export class State {
   readonly listenerErrors: unknown[] = [];
   requests: LoggedRequest[] = [];
 
-  constructor(public settings: Settings) {}
+  constructor(
+    public settings: Settings,
+    readonly faults: Faults,
+  ) {}
 
   /** Starts every listener at once, so that each sees the zone as this commit left it. Never rejects. */
   async announce(commit: Commit): Promise<void> {

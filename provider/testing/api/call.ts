@@ -1,15 +1,9 @@
 import { accessDenied, AwsError } from "../aws-error";
-import type { State } from "../state";
+import type { Caller, State } from "../state";
 import type { Commit, LoggedRequest } from "../types";
 import { checkField } from "../zone/request-checks";
 import type { Zone } from "../zones";
 import type { Element } from "./xml";
-
-export interface Caller {
-  account: string;
-  arn: string;
-  userId: string;
-}
 
 /** One request, as an action's handler sees it. */
 export interface Call {

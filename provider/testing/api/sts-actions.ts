@@ -1,7 +1,7 @@
 import { accessDenied, AwsError } from "../aws-error";
-import type { State } from "../state";
+import type { Caller, State } from "../state";
 import { DEFAULT_ACCOUNT, newId } from "../zones";
-import { type Answer, type Call, type Caller, parameter } from "./call";
+import { type Answer, type Call, parameter } from "./call";
 
 const DEFAULT_CALLER: Caller = {
   account: DEFAULT_ACCOUNT,
