@@ -4,7 +4,7 @@ import { UserError } from "../base/errors";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf, statedZone, type Zone } from "../dns/zone";
 import type { Accounts } from "../reconcile/account";
-import { previewDeadlineMs } from "../base/clock";
+import { previewDeadlineMs } from "../base/deadlines";
 import { connectionKey } from "../route53/connection";
 import { AmbiguousZoneError, NoSuchZoneError } from "../route53/zone-directory";
 import { connectionOf, type Inputs } from "./inputs";

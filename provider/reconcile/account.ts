@@ -2,7 +2,8 @@
 import type { Zone } from "../dns/zone";
 import type { Route53Api } from "../route53/api";
 import { ChangeWaiter } from "../route53/change-waiter";
-import { callDeadlineMs, systemClock, type Clock } from "../base/clock";
+import { systemClock, type Clock } from "../base/clock";
+import { callDeadlineMs } from "../base/deadlines";
 import { accountKey, connectionKey, type Connection } from "../route53/connection";
 import { Pace } from "../route53/pace";
 import { ZoneDirectory } from "../route53/zone-directory";

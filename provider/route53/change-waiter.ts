@@ -1,6 +1,7 @@
 import { messageOf, UserError } from "../base/errors";
 import type { Route53Api } from "./api";
-import { syncDeadlineMs, type Clock } from "../base/clock";
+import type { Clock } from "../base/clock";
+import { syncDeadlineMs } from "../base/deadlines";
 import { hasCode } from "./errors";
 
 const FIRST_POLL_MS = 250;

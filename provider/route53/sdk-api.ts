@@ -9,6 +9,7 @@ import {
   type HostedZone,
   type RRType,
 } from "@aws-sdk/client-route-53";
+import { within } from "../base/deadlines";
 import { canonicalName } from "../dns/name";
 import type { Zone } from "../dns/zone";
 import type { Route53Api } from "./api";
@@ -34,19 +35,13 @@ export async function connect(connection: Connection, pace: Pace, deadlineMs: nu
   // Resources come in waves, and each wave would otherwise wait out the deadline again.
   let outage: { readonly error: Route53Error; readonly until: number } | undefined;
 
+  const late = (): Error =>
+    Object.assign(new Error(`no answer within ${deadlineMs / 1000} s`), { name: "TimeoutError" });
+
   async function call<T>(action: string, send: (options: { abortSignal: AbortSignal }) => Promise<T>): Promise<T> {
     if (outage && performance.now() < outage.until) throw outage.error;
-    const abort = new AbortController();
-    let timer: NodeJS.Timeout | undefined;
-    // The signal alone does not end a wait for credentials.
-    const expired = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => {
-        reject(Object.assign(new Error(`no answer within ${deadlineMs / 1000} s`), { name: "TimeoutError" }));
-        abort.abort();
-      }, deadlineMs);
-    });
     try {
-      return await Promise.race([send({ abortSignal: abort.signal }), expired]);
+      return await within(deadlineMs, (abortSignal) => send({ abortSignal }), late);
     } catch (error) {
       const explained = explain(action, error);
       // After a failed write, the read that finds out whether it committed must still be tried.
@@ -54,8 +49,6 @@ export async function connect(connection: Connection, pace: Pace, deadlineMs: nu
         outage = { error: explained, until: performance.now() + OUTAGE_MS };
       }
       throw explained;
-    } finally {
-      clearTimeout(timer);
     }
   }
 

@@ -17,7 +17,7 @@ import type { Accepted, PutRequest } from "../../ownership/plan";
 import { planPut } from "../../ownership/plan-put";
 import { canMerge, isUnion } from "../../ownership/published";
 import { Accounts } from "../../reconcile/account";
-import { previewDeadlineMs } from "../../base/clock";
+import { previewDeadlineMs } from "../../base/deadlines";
 import { connectionKey } from "../../route53/connection";
 import { isZoneGone, Route53Error } from "../../route53/errors";
 import { AmbiguousZoneError } from "../../route53/zone-directory";
