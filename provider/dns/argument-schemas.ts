@@ -24,17 +24,26 @@ function parseRecordName(text: string): string {
 
 const affix = matching(/^([\w.-]|%\{record_type\})*$/, "part of a DNS name", (text) => text.toLowerCase()).optional();
 
+const onlyTrue = flag.transform((value) => value || undefined);
+const onlyFalse = flag.transform((value) => (value ? undefined : false));
+
 const adoptFrom = fields({
   from: nonEmptyText.optional(),
+  unmarked: onlyFalse.optional(),
   externalDns: fields({ txtPrefix: affix, txtSuffix: affix, txtWildcardReplacement: affix })
     .refine((naming) => !(naming.txtPrefix && naming.txtSuffix), "Give txtPrefix or txtSuffix, as external-dns does.")
     .transform(defined)
     .optional(),
 })
-  .refine((adopt) => adopt.from ?? adopt.externalDns, "Give `from`, or write `adopt: true`.")
+  .refine(
+    (adopt) => adopt.from ?? adopt.externalDns ?? adopt.unmarked === false,
+    "Give `from`, or write `adopt: true`.",
+  )
+  .refine(
+    (adopt) => adopt.from ?? adopt.unmarked !== false,
+    "`unmarked: false` adopts nothing without `from`. Give it.",
+  )
   .transform(defined);
-
-const onlyTrue = flag.transform((value) => value || undefined);
 
 const targets = z
   .array(parsedString(parseTarget).nullish(), "It must be a list of addresses, or of one hostname.")
@@ -58,7 +67,7 @@ export const ARGUMENT_SCHEMAS: Schemas = {
     evaluateTargetHealth: flag.optional(),
   }).transform(defined),
   targets,
-  ipv6: flag.transform((value) => (value ? undefined : false)),
+  ipv6: onlyFalse,
   preferCname: onlyTrue,
   whenEmpty: chosen<Declaration["whenEmpty"]>((value) =>
     typeof value === "object"

@@ -12,7 +12,14 @@ export interface ExternalDnsNaming {
   readonly txtWildcardReplacement?: string;
 }
 
-export type Adopt = true | { readonly from?: string; readonly externalDns?: ExternalDnsNaming };
+export type Adopt =
+  | true
+  | {
+      readonly from?: string;
+      /** Records that nobody marks are left alone. It comes only with `from`. */
+      readonly unmarked?: false;
+      readonly externalDns?: ExternalDnsNaming;
+    };
 
 /**
  * The arguments of one `DnsRecord`, valid and canonical. An argument at its default is left out, except the TTL.

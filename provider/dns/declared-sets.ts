@@ -1,31 +1,12 @@
 // From a declaration to the record sets that it asks for. Some of the answers depend on the zone.
 import { addressType } from "./address";
-import { CLOUDFRONT_ZONE } from "./alias-zones";
-import { aliasZoneOf } from "./aws-hosts";
+import { becomesAlias, resolveAlias } from "./alias-rule";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { UserError } from "../base/errors";
-import { isWithin } from "./name";
-import type { Alias, RecordSet } from "./record-set";
+import type { RecordSet } from "./record-set";
 import { defined } from "./schema";
 import { hostnameOf } from "./targets";
 import { assertInZone, type Zone } from "./zone";
-
-function resolveAlias(name: string, alias: NonNullable<Declaration["alias"]>, zone: Zone): Alias {
-  const { dnsName } = alias;
-  const hostedZoneId =
-    alias.hostedZoneId ?? aliasZoneOf(dnsName) ?? (isWithin(dnsName, zone.name) ? zone.id : undefined);
-  if (hostedZoneId === undefined) {
-    throw new UserError(
-      `${name} cannot be an alias to ${dnsName}, which is neither a known AWS hostname nor in the zone ${zone.name}. ` +
-        "Set `alias.hostedZoneId`, or use a CNAME.",
-    );
-  }
-  return {
-    dnsName,
-    hostedZoneId,
-    evaluateTargetHealth: alias.evaluateTargetHealth ?? hostedZoneId !== CLOUDFRONT_ZONE,
-  };
-}
 
 function targetSets({ name, targets = [], ipv6, preferCname }: Declaration, zone: Zone): RecordSet[] {
   const types = ipv6 === false ? ["A"] : ["A", "AAAA"];
@@ -35,9 +16,7 @@ function targetSets({ name, targets = [], ipv6, preferCname }: Declaration, zone
       .map((type) => ({ type, values: targets.filter((target) => addressType(target) === type) }))
       .filter(({ values }) => values.length > 0);
   }
-  const aliasZone = aliasZoneOf(hostname);
-  const aliasable = aliasZone !== undefined && !(zone.private && aliasZone === CLOUDFRONT_ZONE);
-  if (!aliasable || (preferCname && name !== zone.name)) return [{ type: "CNAME", values: [hostname] }];
+  if (!becomesAlias({ name, target: hostname, preferCname }, zone)) return [{ type: "CNAME", values: [hostname] }];
   return types.map((type) => ({ type, alias: resolveAlias(name, { dnsName: hostname }, zone) }));
 }
 

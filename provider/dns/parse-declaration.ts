@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import { addressType } from "./address";
-import { CLOUDFRONT_ZONE } from "./alias-zones";
+import { canEvaluateHealth, isAlwaysAlias } from "./alias-rule";
 import { ARGUMENT_SCHEMAS, valuesSchema } from "./argument-schemas";
-import { aliasZoneOf } from "./aws-hosts";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { quoted } from "../base/errors";
 import { isWildcard } from "./name";
@@ -91,7 +90,7 @@ function* contentFaults(known: Partial<Declaration>): Generator<Fault> {
   if (routing?.multivalue && (alias || hostname || type === "CNAME")) {
     yield fault("routing.multivalue", "Multivalue answers cannot be aliases or CNAMEs. Use `routing.weight`.");
   }
-  if (alias?.evaluateTargetHealth && (alias.hostedZoneId ?? aliasZoneOf(alias.dnsName)) === CLOUDFRONT_ZONE) {
+  if (alias?.evaluateTargetHealth && !canEvaluateHealth(alias)) {
     yield fault("alias.evaluateTargetHealth", "Route 53 cannot evaluate the health of CloudFront. Remove it.");
   }
   if (known.ipv6 === false && targets.length > 0 && targets.every((target) => addressType(target) === "AAAA")) {
@@ -111,9 +110,7 @@ function* contentFaults(known: Partial<Declaration>): Generator<Fault> {
 
 function needsTtl({ alias, targets = [], preferCname, whenEmpty }: Partial<Declaration>): boolean {
   const hostname = hostnameOf(targets);
-  const becomesAlias = hostname !== undefined && !preferCname && aliasZoneOf(hostname) !== undefined;
-  // CloudFront is a CNAME in a private zone.
-  const always = becomesAlias && aliasZoneOf(hostname) !== CLOUDFRONT_ZONE && typeof whenEmpty !== "object";
+  const always = hostname !== undefined && isAlwaysAlias(hostname) && !preferCname && typeof whenEmpty !== "object";
   return !alias && !always;
 }
 

@@ -25,8 +25,8 @@ export interface BaseRecordArgs extends CommonArgs {
 
 /** A record with values that you state. */
 export interface ValuesRecordArgs extends BaseRecordArgs {
-  /** The record's type. */
-  readonly type: pulumi.Input<RecordType>;
+  /** The record's type. Any string compiles, such as a certificate's `resourceRecordType`, and is checked in the run. */
+  readonly type: pulumi.Input<RecordType | (string & {})>;
   /** The values, in zone file syntax; order and repeats do not matter. A TXT value is plain text of any length. */
   readonly values: pulumi.Input<readonly pulumi.Input<string>[]>;
   readonly alias?: undefined;
@@ -46,7 +46,7 @@ export interface AliasArgs {
 /** A Route 53 alias of one type. */
 export interface AliasRecordArgs extends BaseRecordArgs {
   /** The record's type, which is also the target's. */
-  readonly type: pulumi.Input<RecordType>;
+  readonly type: pulumi.Input<RecordType | (string & {})>;
   /** What the alias points to. */
   readonly alias: pulumi.Input<AliasArgs>;
   readonly values?: undefined;

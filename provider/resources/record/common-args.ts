@@ -64,6 +64,8 @@ export interface ExternalDnsArgs {
 export interface AdoptArgs {
   /** That owner: another stack's `owner`, an external-dns owner id or a Gardener one. Default: nobody. */
   readonly from?: pulumi.Input<string>;
+  /** Set to false to take over only what `from` marks, and leave records that nobody marks alone. Default: true. */
+  readonly unmarked?: pulumi.Input<boolean>;
   /**
    * Where else to look for external-dns's markers, besides where it puts them with no prefix or suffix. Default: a
    * record is refused if a marker anywhere in the zone could be its own.
