@@ -6,15 +6,21 @@ import { stringify } from "yaml";
 import { discover } from "../../provider/kubernetes/discovery/discover";
 import { kubeObject } from "../../provider/kubernetes/source";
 import { endpoints, ingress, lb, LB1, object, service } from "../kubernetes/manifests";
-import { cleanUpLater, createStack, emulate, failed, scenario, scratchFolder, succeeded } from "../support";
 import {
+  cleanUpLater,
+  createStack,
+  emulate,
+  failed,
+  scenario,
+  scratchFolder,
+  succeeded,
   ADMIN_TOKEN,
   apiServerPrograms,
   freePort,
   GUEST_TOKEN,
   kubeconfigFor,
   startApiServer,
-} from "./kubernetes-api-server";
+} from "../support";
 import { aliasLines, code, example } from "./kubernetes-programs";
 
 const bin = await apiServerPrograms();
@@ -59,8 +65,7 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
   let cluster: Awaited<ReturnType<typeof startApiServer>>;
   beforeAll(async () => {
     cluster = await startApiServer(bin!);
-    const crds = { Gateway: "v1", HTTPRoute: "v1", TLSRoute: "v1alpha2", DNSEndpoint: "v1alpha1" };
-    await Promise.all(Object.entries(crds).map(([kind, version]) => cluster.install(kind, version)));
+    await cluster.install(...OBJECTS.filter(({ kind }) => /Gateway|Route|DNSEndpoint/.test(kind)));
     await cluster.create(...OBJECTS);
   });
 

@@ -8,7 +8,8 @@
 //   const { exitCode, output } = await run;
 //
 // A program is plain JavaScript, the body of an async function, with `pulumi`, `DnsRecord`, `KubernetesDns`,
-// `FederatedDns`, `k8s` and `require` in scope. What it puts on `exports` are the stack's outputs.
+// `FederatedDns`, `k8s`, `Upstream` (see upstream.ts) and `require` in scope. What it puts on `exports` are the
+// stack's outputs.
 // To fail on purpose, throw a string: hang-guard.cjs says why.
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -16,6 +17,7 @@ import { expect, inject } from "vitest";
 import { parse, stringify } from "yaml";
 import { checkout, initStack, launch, sealedEnvironment, type Outcome } from "../../scripts/toolchain";
 import { cleanUpLater, scratchFolder } from "./cleanup";
+import { UPSTREAM_CLASS } from "./upstream";
 
 export interface StackOptions {
   /** Default "dev". */
@@ -43,6 +45,7 @@ const PRELOADS = ["compile-cache.cjs", "hang-guard.cjs"];
 const wrapProgram = (program: string) => `const pulumi = require("@pulumi/pulumi");
 const { DnsRecord, KubernetesDns, FederatedDns } = require("pulumi-kube-route53");
 Object.defineProperty(globalThis, "k8s", { get: () => require("@pulumi/kubernetes") });
+${UPSTREAM_CLASS}
 module.exports = async (exports = {}) => {
 ${program}
 return exports;

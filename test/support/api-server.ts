@@ -1,0 +1,153 @@
+// A real Kubernetes API server. No controller runs, so a test sets each status itself.
+//
+//   const bin = await apiServerPrograms();
+//   test.skipIf(bin === undefined)("...", async () => {
+//     const cluster = await startApiServer(bin!);                  // each call gives a cluster of its own
+//     await cluster.install({ apiVersion: "gateway.networking.k8s.io/v1", kind: "Gateway" });
+//     await cluster.create(gateway);                               // its `status` too
+//   });
+import { readFileSync, writeFileSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
+import { request } from "node:https";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { vi } from "vitest";
+import type { Launched } from "../../scripts/toolchain";
+import { scratchFolder } from "./cleanup";
+import { ADMIN_TOKEN, controlPlane } from "./control-plane";
+
+export type ApiServer = Awaited<ReturnType<typeof startApiServer>>;
+
+interface CustomKind {
+  apiVersion: string;
+  kind: string;
+  /** Default: the kind in lower case, with an English plural's ending. */
+  plural?: string;
+  scope?: "Namespaced" | "Cluster";
+  /** More versions to serve. */
+  alsoServed?: string[];
+}
+
+const PATIENCE = { timeout: 180_000, interval: 250 };
+
+export function kubeconfigFor(server: string, token: string, cluster = {}) {
+  return {
+    apiVersion: "v1",
+    kind: "Config",
+    clusters: [{ name: "test", cluster: { server, ...cluster } }],
+    users: [{ name: "test", user: { token } }],
+    contexts: [{ name: "test", context: { cluster: "test", user: "test" } }],
+    "current-context": "test",
+  };
+}
+
+const pluralOf = (kind: string) =>
+  `${kind
+    .toLowerCase()
+    .replace(/(?<![aeiou])y$/, "ie")
+    .replace(/(s|x)$/, "$1e")}s`;
+
+/** The definition of a kind that takes any fields. */
+function definitionOf({
+  apiVersion,
+  kind,
+  plural = pluralOf(kind),
+  scope = "Namespaced",
+  alsoServed = [],
+}: CustomKind) {
+  const [group, stored] = apiVersion.split("/");
+  const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+  const version = (name) => ({ name, served: true, storage: name === stored, schema, subresources: { status: {} } });
+  return {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: `${plural}.${group}`, annotations: { "api-approved.kubernetes.io": "unapproved, a test" } },
+    spec: { group, scope, names: { kind, plural }, versions: [stored, ...alsoServed].map(version) },
+  };
+}
+
+/** Starts a cluster that ends after the file's last test. `flags` are kube-apiserver's, without the dashes. */
+export async function startApiServer(bin: string, flags: Record<string, unknown> = {}) {
+  const { url, certificate, etcd, launchServer } = await controlPlane(bin, flags);
+  let server: Launched;
+
+  /** Any request, as the administrator. It must succeed. A PATCH is a merge patch. */
+  async function send(method: string, path: string, body?: object) {
+    const type = method === "PATCH" ? "application/merge-patch+json" : "application/json";
+    const headers = { authorization: `Bearer ${ADMIN_TOKEN}`, "content-type": type };
+    const response = await new Promise<IncomingMessage>((resolve, reject) =>
+      request(url + path, { method, headers, ca: readFileSync(certificate), agent: false }, resolve)
+        .on("error", reject)
+        .end(JSON.stringify(body)),
+    );
+    const reply = await text(response);
+    if (response.statusCode! >= 300) throw new Error(`${method} ${path}: ${reply}`);
+    return response.headers["content-type"]?.includes("json") ? JSON.parse(reply) : reply;
+  }
+
+  async function start() {
+    server = launchServer();
+    const ready = vi.waitFor(async () => {
+      for (const path of ["/readyz", "/api/v1/namespaces/default"]) await send("GET", path);
+    }, PATIENCE);
+    const ended = await Promise.race([ready, server, etcd]);
+    if (ended) throw new Error(`The API server did not start:\n${ended.output}`);
+  }
+
+  async function stop() {
+    server.kill();
+    await server;
+  }
+
+  async function collectionOf({ apiVersion, kind, metadata }) {
+    const root = `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}`;
+    const { resources } = await send("GET", root);
+    const served = resources.find((resource) => resource.kind === kind && !resource.name.includes("/"));
+    if (served === undefined) throw new Error(`The API server does not serve ${apiVersion} ${kind}.`);
+    const scope = served.namespaced && metadata ? `/namespaces/${metadata.namespace ?? "default"}` : "";
+    return `${root}${scope}/${served.name}`;
+  }
+  const pathOf = async (manifest) => `${await collectionOf(manifest)}/${manifest.metadata.name}`;
+  const list = async (apiVersion: string, kind: string) =>
+    (await send("GET", await collectionOf({ apiVersion, kind }))).items.map((item) => ({ apiVersion, kind, ...item }));
+  const setStatus = async (manifest, status: unknown) => send("PATCH", `${await pathOf(manifest)}/status`, { status });
+  const remove = async (manifest) => send("DELETE", await pathOf(manifest));
+  const kubeconfig = (token = ADMIN_TOKEN) => kubeconfigFor(url, token, { "certificate-authority": certificate });
+
+  async function create(...manifests) {
+    for (const { status, ...manifest } of manifests) {
+      await send("POST", await collectionOf(manifest), manifest);
+      if (status) await setStatus(manifest, status);
+    }
+  }
+
+  await start();
+  return {
+    url,
+    kubeconfig,
+    /** The path of a new file that holds the kubeconfig. */
+    kubeconfigFile(token = ADMIN_TOKEN) {
+      const file = join(scratchFolder(), "kubeconfig");
+      writeFileSync(file, JSON.stringify(kubeconfig(token)), { mode: 0o600 });
+      return file;
+    },
+    send,
+    create,
+    get: async (manifest) => send("GET", await pathOf(manifest)),
+    /** The objects of a kind, in all namespaces. */
+    list,
+    patch: async (manifest, changes: object) => send("PATCH", await pathOf(manifest), changes),
+    setStatus,
+    remove,
+    /** Installs CRDs that take any fields, and waits until they are served. */
+    async install(...kinds: CustomKind[]) {
+      await create(...kinds.map(definitionOf));
+      for (const { apiVersion, kind } of kinds) await vi.waitFor(() => list(apiVersion, kind), PATIENCE);
+    },
+    uninstall: (kind: CustomKind) => remove(definitionOf(kind)),
+    /** Kills the API server. etcd keeps the objects, and `start` serves them again at the same address. */
+    stop,
+    start,
+    restart: () => stop().then(start),
+  };
+}
