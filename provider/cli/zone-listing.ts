@@ -1,18 +1,17 @@
-// A hosted zone as `audit`, `import` and `release` see it: every name with its marker.
-import { isDeepStrictEqual } from "node:util";
+// The zone that a command's flags name, and its listing.
 import type { z } from "zod";
-import { RESERVED_LABEL } from "../dns/argument-schemas";
 import { UserError } from "../base/errors";
+import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
+import type { ExternalDnsNaming } from "../dns/declaration";
 import { parseArgument } from "../dns/parse-declaration";
-import type { ListedSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { describeZone, selectorOf, type AwsOptions } from "../dns/zone";
 import { awsSchema, zoneSchema } from "../dns/zone-schema";
-import type { NameView } from "../ownership/name-view";
-import { isMarkerName, markerName } from "../ownership/marker";
+import { strayMarkers } from "../ownership/stray-markers";
 import { Accounts } from "../reconcile/account";
-import { connectionWith } from "../route53/connection";
+import { listNames, type ListedZone, type Listing } from "../reconcile/listing";
 import type { ZoneRecords } from "../reconcile/zone-records";
+import { connectionWith } from "../route53/connection";
 import { counted } from "./report";
 import type { Output } from "./terminal";
 
@@ -22,19 +21,8 @@ export interface ZoneOptions {
   readonly roleArn?: string;
 }
 
-type Listing = ReadonlyMap<string, readonly ListedSet[]>;
-
-export interface ListedZone {
-  readonly records: ZoneRecords;
-  /** Every name that has a record or a marker. Pages are no snapshot: read a name again before acting on it. */
-  readonly views: readonly NameView[];
-  /** The markers that are named by a hash and have no record, so that their own names cannot be told. */
-  readonly nameless: Listing;
-}
-
 /** Without a terminal, progress is a line for about every so many record sets. */
 const PROGRESS_STEP = 1500;
-const HASHED_LABEL = new RegExp(`^${RESERVED_LABEL}-[0-9a-f]{32}$`);
 
 /** A flag's value, checked like the argument that it stands for. */
 export function parseFlag<T>(flag: string, schema: z.ZodType<T>, value: unknown): T {
@@ -46,6 +34,21 @@ export function parseFlag<T>(flag: string, schema: z.ZodType<T>, value: unknown)
 export function awsOptionsOf({ profile, roleArn }: ZoneOptions): AwsOptions {
   const role = roleArn === undefined ? {} : parseFlag("--role-arn", awsSchema, { assumeRole: { roleArn } });
   return defined({ ...parseFlag("--profile", awsSchema, { profile }), ...role });
+}
+
+/** The naming flags, checked like `adopt.externalDns`. Undefined if none is given. */
+export function namingOf({
+  txtPrefix,
+  txtSuffix,
+  txtWildcardReplacement,
+}: ExternalDnsNaming): ExternalDnsNaming | undefined {
+  const externalDns = defined({ txtPrefix, txtSuffix, txtWildcardReplacement });
+  if (Object.keys(externalDns).length === 0) return undefined;
+  const flags = Object.keys(externalDns).map(
+    (key) => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+  );
+  const adopt = parseFlag(flags.join(", "), ARGUMENT_SCHEMAS.adopt, { externalDns });
+  return typeof adopt === "object" ? adopt.externalDns : undefined;
 }
 
 async function listWithProgress(records: ZoneRecords, stderr: Output): Promise<Listing> {
@@ -63,40 +66,22 @@ async function listWithProgress(records: ZoneRecords, stderr: Output): Promise<L
   }
 }
 
-/** The name that a marker at this name would be about, unless that is hidden in a hash. */
-function markedName(marker: string, zoneName: string): string | undefined {
-  const rest = marker.slice(marker.indexOf(".") + 1);
-  return [rest, `*.${rest}`].find((name) => isMarkerName(marker) && markerName(name, zoneName) === marker);
-}
-
-function sortOut(records: ZoneRecords, listing: Listing): ListedZone {
-  const { zone } = records;
-  const names = new Set([...listing.keys()].map((name) => markedName(name, zone.name) ?? name));
-  const markers = new Set([...names].map((name) => markerName(name, zone.name)));
-  const isHashed = (name: string): boolean => HASHED_LABEL.test(name.replace(`.${zone.name}`, ""));
-  const views = [...names]
-    .filter((name) => !isHashed(name))
-    .map((name) => ({
-      zone,
-      name,
-      sets: listing.get(name) ?? [],
-      markerSets: listing.get(markerName(name, zone.name)) ?? [],
-      elsewhere: listing,
-    }));
-  return { records, views, nameless: new Map([...listing].filter(([name]) => isHashed(name) && !markers.has(name))) };
-}
-
 export async function listZone(options: ZoneOptions, stderr: Output): Promise<ListedZone> {
   const selector = selectorOf(parseFlag("--zone", zoneSchema, options.zone));
   const account = await new Accounts().get(connectionWith({}, awsOptionsOf(options)));
   const records = account.records(await account.zones.find(selector));
-  const first = sortOut(records, await listWithProgress(records, stderr));
-  if (first.nameless.size === 0) return first;
-  // Such a marker cannot be read together with its name. It is alone if it stays the same around a whole listing.
-  const second = sortOut(records, await listWithProgress(records, stderr));
-  const nameless = new Map<string, readonly ListedSet[]>();
-  for (const [name, sets] of first.nameless) {
-    if (second.nameless.has(name) && isDeepStrictEqual((await records.view(name)).sets, sets)) nameless.set(name, sets);
-  }
-  return { ...second, nameless };
+  return listNames(records, () => listWithProgress(records, stderr));
+}
+
+/** A warning where markers match no record. With the wrong naming, external-dns's records look like nobody's. */
+export function strayMarkerWarning(
+  { records, views }: ListedZone,
+  naming: ExternalDnsNaming | undefined,
+): string | undefined {
+  const stray = strayMarkers(records.zone, new Map(views.map(({ name, sets }) => [name, sets])), naming);
+  if (stray.length === 0) return undefined;
+  return (
+    `No record matches ${counted(stray.length, "marker")} of external-dns, such as ${stray[0]?.name}. If it runs with --txt-prefix, ` +
+    "--txt-suffix or --txt-wildcard-replacement, give the same flags here, or its records look like nobody's."
+  );
 }

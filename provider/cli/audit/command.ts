@@ -3,12 +3,13 @@ import type { ExternalDnsNaming } from "../../dns/declaration";
 import { printable, quoted } from "../../base/errors";
 import { describeData, type RecordSet } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
-import { claimsInZone, holdersOf, namingOf, ownersOf, strayMarkerWarning, type Holder } from "../holders";
+import { claimsInZone, holdersOf, ownersOf, type Holder } from "../../reconcile/holders";
 import { asJson, asMarkdown, asText, counted, type Format, type Line } from "../report";
 import { StackExport } from "../stack-export";
 import { EXIT, type ExitCode, type Output, type Terminal } from "../terminal";
-import { listZone, type ListedZone, type ZoneOptions } from "../zone-listing";
-import { findingsAt, findingsOfNameless, type IsOrphan } from "./findings";
+import type { ListedZone } from "../../reconcile/listing";
+import { listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
+import { findingsAt, findingsOfNameless, type IsOrphan } from "../../reconcile/audit";
 
 export interface AuditOptions extends ZoneOptions, ExternalDnsNaming {
   readonly format: Format;

@@ -2,11 +2,12 @@
 import type { ExternalDnsNaming } from "../../dns/declaration";
 import { quoted, UserError } from "../../base/errors";
 import { describeZone } from "../../dns/zone";
-import { holdersOf, namingOf, ownersOf, strayMarkerWarning } from "../holders";
+import { holdersOf, ownersOf } from "../../reconcile/holders";
 import { counted } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import { awsOptionsOf, listZone, type ListedZone, type ZoneOptions } from "../zone-listing";
-import { importAt } from "./declarations";
+import type { ListedZone } from "../../reconcile/listing";
+import { awsOptionsOf, listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
+import { importAt } from "../../reconcile/import";
 import { moduleText } from "./module-text";
 
 export interface ImportOptions extends ZoneOptions, ExternalDnsNaming {

@@ -2,7 +2,7 @@
 import { printable } from "../../base/errors";
 import { defined } from "../../dns/schema";
 import { describeZone, type AwsOptions, type Zone } from "../../dns/zone";
-import type { Imported } from "./declarations";
+import type { Imported } from "../../reconcile/import";
 
 /** `printable` writes escapes as JavaScript does, so the string keeps its value and hides nothing from a reader. */
 function literal(value: unknown): string {

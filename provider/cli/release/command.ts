@@ -5,12 +5,13 @@ import { describeSets, type Change } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
 import { setsOf, type Claim } from "../../ownership/claim";
 import { decodeMarker, isMarkerName, markerName } from "../../ownership/marker";
-import { claimsInZone, ownersOf } from "../holders";
+import { claimsInZone, ownersOf } from "../../reconcile/holders";
 import { asText, counted, type Line } from "../report";
 import { StackExport } from "../stack-export";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import { listZone, parseFlag, type ListedZone, type ZoneOptions } from "../zone-listing";
-import { carryOut, releasesIn, type Release } from "./releases";
+import type { ListedZone } from "../../reconcile/listing";
+import { listZone, parseFlag, type ZoneOptions } from "../zone-listing";
+import { carryOut, releasesIn, type Release } from "../../reconcile/release";
 
 export interface ReleaseOptions extends ZoneOptions {
   readonly owner: string;

@@ -1,13 +1,13 @@
 // Where a name is not as its marker says.
-import { byKey, describeData, sameSet, setKey, type RecordSet } from "../../dns/record-set";
-import { quoted } from "../../base/errors";
-import type { Claim } from "../../ownership/claim";
-import { ownershipOf, type Ownership, type NameView } from "../../ownership/name-view";
-import { decodeMarker, markerName } from "../../ownership/marker";
-import { claimsAt } from "../../ownership/marker-claims";
-import { isShared, isUnion, type Published } from "../../ownership/published";
-import { adviceOf } from "../../ownership/refusals";
-import { claimsIn, ownersOf } from "../holders";
+import { byKey, describeData, sameSet, setKey, type RecordSet } from "../dns/record-set";
+import { quoted } from "../base/errors";
+import type { Claim } from "../ownership/claim";
+import { ownershipOf, type Ownership, type NameView } from "../ownership/name-view";
+import { decodeMarker, markerName } from "../ownership/marker";
+import { claimsAt } from "../ownership/marker-claims";
+import { isShared, isUnion, type Published } from "../ownership/published";
+import { adviceOf } from "../ownership/refusals";
+import { claimsIn, ownersOf } from "./holders";
 
 export interface Finding {
   readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim";

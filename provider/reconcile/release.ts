@@ -1,16 +1,16 @@
 // The work of a release, name by name.
 import { isDeepStrictEqual } from "node:util";
-import { messageOf } from "../../base/errors";
-import type { Change, ListedSet } from "../../dns/record-set";
-import type { Claim } from "../../ownership/claim";
-import { swap } from "../../ownership/converge";
-import type { NameView } from "../../ownership/name-view";
-import { NO_CHANGES, type Accepted, type Refused } from "../../ownership/plan";
-import { planRelease } from "../../ownership/plan-release";
-import type { Planner, ZoneRecords } from "../../reconcile/zone-records";
-import { claimsIn } from "../holders";
-import type { ListedZone } from "../zone-listing";
-import { planDisown } from "../../ownership/plan-disown";
+import { messageOf } from "../base/errors";
+import type { Change, ListedSet } from "../dns/record-set";
+import type { Claim } from "../ownership/claim";
+import { swap } from "../ownership/converge";
+import type { NameView } from "../ownership/name-view";
+import { NO_CHANGES, type Accepted, type Refused } from "../ownership/plan";
+import { planRelease } from "../ownership/plan-release";
+import type { Planner, ZoneRecords } from "./zone-records";
+import { claimsIn } from "./holders";
+import type { ListedZone } from "./listing";
+import { planDisown } from "../ownership/plan-disown";
 
 type IsGoing = (claim: Claim, name: string | undefined) => boolean;
 

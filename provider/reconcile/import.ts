@@ -1,20 +1,20 @@
 // From the record sets at a name to the arguments that adopt them as they are. Each is tried on the real planner.
-import type { Adopt, Declaration, ExternalDnsNaming } from "../../dns/declaration";
-import { quoted, UserError } from "../../base/errors";
-import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
-import { sameSet, setKey, type Change, type ListedSet, type RecordSet } from "../../dns/record-set";
-import { familyOf } from "../../dns/record-type";
-import { defined } from "../../dns/schema";
-import { valueSet, wireValue } from "../../dns/values";
-import { wantOf } from "../../ownership/claim";
-import type { NameView } from "../../ownership/name-view";
-import { markerName } from "../../ownership/marker";
-import { toolMarkerNames } from "../../ownership/other-tools";
-import { planPut } from "../../ownership/plan-put";
-import { isShared, isUnion } from "../../ownership/published";
-import { adviceOf } from "../../ownership/refusals";
-import { assertSwappable } from "../../ownership/size";
-import { holdersOf, holdingsAt, toolMarkersIn } from "../holders";
+import type { Adopt, Declaration, ExternalDnsNaming } from "../dns/declaration";
+import { quoted, UserError } from "../base/errors";
+import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
+import { sameSet, setKey, type Change, type ListedSet, type RecordSet } from "../dns/record-set";
+import { familyOf } from "../dns/record-type";
+import { defined } from "../dns/schema";
+import { valueSet, wireValue } from "../dns/values";
+import { wantOf } from "../ownership/claim";
+import type { NameView } from "../ownership/name-view";
+import { markerName } from "../ownership/marker";
+import { toolMarkerNames } from "../ownership/other-tools";
+import { planPut } from "../ownership/plan-put";
+import { isShared, isUnion } from "../ownership/published";
+import { adviceOf } from "../ownership/refusals";
+import { assertSwappable } from "../ownership/size";
+import { holdersOf, holdingsAt, toolMarkersIn } from "./holders";
 
 export interface Adoption {
   readonly from?: string;

@@ -1,35 +1,16 @@
 // Who holds the record sets of a listed zone.
-import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import { defined } from "../dns/schema";
 import type { Claim } from "../ownership/claim";
 import { ownershipOf, type Ownership, type NameView } from "../ownership/name-view";
 import { decodeMarker } from "../ownership/marker";
 import { toolMarkersOf, type ToolMarker } from "../ownership/other-tools";
-import { strayMarkers } from "../ownership/stray-markers";
-import { counted } from "./report";
-import { parseFlag, type ListedZone } from "./zone-listing";
+import type { ListedZone } from "./listing";
 
 export interface Holder {
   readonly tool: "pulumi-kube-route53" | ToolMarker["tool"] | "traffic policy";
   readonly owner?: string;
-}
-
-/** The naming flags, checked like `adopt.externalDns`. Undefined if none is given. */
-export function namingOf({
-  txtPrefix,
-  txtSuffix,
-  txtWildcardReplacement,
-}: ExternalDnsNaming): ExternalDnsNaming | undefined {
-  const externalDns = defined({ txtPrefix, txtSuffix, txtWildcardReplacement });
-  if (Object.keys(externalDns).length === 0) return undefined;
-  const flags = Object.keys(externalDns).map(
-    (key) => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
-  );
-  const adopt = parseFlag(flags.join(", "), ARGUMENT_SCHEMAS.adopt, { externalDns });
-  return typeof adopt === "object" ? adopt.externalDns : undefined;
 }
 
 /** The claims in a marker: none if it cannot be read. */
@@ -76,17 +57,4 @@ export function holdersOf(view: NameView, set: ListedSet, naming: ExternalDnsNam
     ...(set.trafficPolicy ? [{ tool: "traffic policy" as const }] : []),
   ];
   return [...new Map(holders.map((holder) => [`${holder.tool} ${holder.owner}`, holder])).values()];
-}
-
-/** A warning where markers match no record. With the wrong naming, external-dns's records look like nobody's. */
-export function strayMarkerWarning(
-  { records, views }: ListedZone,
-  naming: ExternalDnsNaming | undefined,
-): string | undefined {
-  const stray = strayMarkers(records.zone, new Map(views.map(({ name, sets }) => [name, sets])), naming);
-  if (stray.length === 0) return undefined;
-  return (
-    `No record matches ${counted(stray.length, "marker")} of external-dns, such as ${stray[0]?.name}. If it runs with --txt-prefix, ` +
-    "--txt-suffix or --txt-wildcard-replacement, give the same flags here, or its records look like nobody's."
-  );
 }
