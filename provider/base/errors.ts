@@ -11,9 +11,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Text from a zone or a cluster, with nothing in it that a terminal would act on. */
+/** Text from a zone or a cluster, with nothing in it that a terminal would act on, nor Pulumi's markup, `<{%...%}>`. */
 export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (char) => `\\u{${(char.codePointAt(0) ?? 0).toString(16)}}`);
+  return text.replace(
+    /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]|(?<=<)\{(?=%)/gu,
+    (char) => `\\u{${(char.codePointAt(0) ?? 0).toString(16)}}`,
+  );
 }
 
 export function quoted(text: string): string {
