@@ -8,3 +8,7 @@ const accounts = new Accounts();
 
 export const record: object = createRecordProvider(accounts, console.error);
 export const sync: object = createSyncProvider(accounts);
+/** The provider of a component's failure, which never gets past its check and so never enters state. */
+export const failure: object = {
+  check: async (_: object, news: { __message: string }) => ({ failures: [{ property: "", reason: news.__message }] }),
+};

@@ -9,7 +9,7 @@ import { RECORD_TYPE } from "../../lifecycle/state";
  *
  * Released stacks hold this text, so it and the entry that it loads must never change.
  */
-export function loaderText(provider: "record" | "sync"): string {
+export function loaderText(provider: keyof typeof TYPES): string {
   return `exports.handler = () => {
 const fs = require("fs"), path = require("path"), {createRequire} = require("module");
 const attempt = (f) => { try { return f(); } catch {} };
@@ -27,7 +27,11 @@ throw Object.assign(new Error("This stack has DNS records of pulumi-kube-route53
 };`;
 }
 
-const TYPES = { record: RECORD_TYPE, sync: "pulumi-nodejs:dynamic/route53:Sync" };
+const TYPES = {
+  record: RECORD_TYPE,
+  sync: "pulumi-nodejs:dynamic/route53:Sync",
+  failure: "pulumi-nodejs:dynamic/route53:Failure",
+};
 
 /**
  * A dynamic resource whose provider is a loader. `pulumi.dynamic.Resource`'s own constructor would make the text
@@ -36,7 +40,7 @@ const TYPES = { record: RECORD_TYPE, sync: "pulumi-nodejs:dynamic/route53:Sync" 
  */
 export abstract class LoadedResource extends pulumi.CustomResource {
   protected constructor(
-    provider: "record" | "sync",
+    provider: keyof typeof TYPES,
     name: string,
     props: pulumi.Inputs,
     opts: pulumi.CustomResourceOptions,

@@ -1,12 +1,14 @@
 // The one file that relies on what the Pulumi SDK does not promise. The install checks run it on the oldest and
 // the newest SDK.
 import * as pulumi from "@pulumi/pulumi";
+import { messageOf } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
 
 interface OutputInternals {
   readonly isKnown: Promise<boolean>;
   readonly isSecret: Promise<boolean>;
   promise(withUnknowns: true): Promise<unknown>;
+  allResources(): Promise<Set<pulumi.Resource>>;
 }
 
 interface RuntimeInternals {
@@ -60,6 +62,47 @@ export async function returnedProperties(
   return Object.fromEntries(
     present.flatMap((key, index) => (values[index] === undefined ? [] : [[key, values[index]]])),
   );
+}
+
+/** The resources that an input is, holds or was computed from. */
+export async function resourcesBehind(input: unknown): Promise<pulumi.Resource[]> {
+  if (typeof input !== "object" || input === null) return [];
+  if (pulumi.Resource.isInstance(input)) return [input];
+  if (input instanceof Promise) return resourcesBehind(await input);
+  if (!pulumi.Output.isInstance(input)) return (await Promise.all(Object.values(input).map(resourcesBehind))).flat();
+  const output = input as unknown as OutputInternals;
+  return [...(await output.allResources()), ...(await resourcesBehind(await output.promise(true)))];
+}
+
+/** The custom resources that `dependsOn` waits for, those inside components included. */
+export async function awaitedResources(dependsOn: unknown): Promise<pulumi.CustomResource[]> {
+  const found = await Promise.all(
+    (await resourcesBehind(dependsOn)).map(async (resource) => {
+      if (pulumi.CustomResource.isInstance(resource)) return [resource];
+      const component = resource as { __childResources?: Set<unknown>; resources?: unknown; __data?: unknown };
+      await component.__data;
+      // A chart that another process makes has no children here, but lists them.
+      const listed = [(await peek(component.resources)).value].flat().filter(pulumi.CustomResource.isInstance);
+      return [...listed, ...(await awaitedResources([...(component.__childResources ?? [])]))];
+    }),
+  );
+  return [...new Set(found.flat())];
+}
+
+/**
+ * The outputs that the engine has for a registered resource, with secrets in the clear. Those of a component are the
+ * last run's until it registers new ones. Undefined if the engine skipped it, as what it depends on has failed.
+ */
+export async function engineOutputs(resource: pulumi.Resource): Promise<Record<string, unknown> | undefined> {
+  const { value: urn } = await peek(resource.urn);
+  if (isMocked()) return {};
+  try {
+    const { state } = (await pulumi.runtime.invoke("pulumi:pulumi:getResource", { urn })) as { state?: object };
+    return (await peek(state ?? {})).value as Record<string, unknown>;
+  } catch (error) {
+    if (messageOf(error).includes("unknown resource")) return undefined;
+    throw error;
+  }
 }
 
 export function isConfigSecret(key: string): boolean {
