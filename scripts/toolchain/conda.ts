@@ -1,8 +1,7 @@
 import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { findProgram, installOnce } from "./folders";
+import { findProgram, installOnce, toolName } from "./folders";
 
 /**
  * Installs conda-forge packages among the tools, once, and returns the `bin` folder that holds their programs.
@@ -12,8 +11,7 @@ export async function condaTool(name: string, packages: readonly string[]): Prom
   const micromamba = findProgram("micromamba");
   if (micromamba === undefined) return undefined;
 
-  const digest = createHash("sha256").update(packages.join(" ")).digest("hex").slice(0, 8);
-  const prefix = await installOnce(`${name}-${digest}`, (folder) => {
+  const prefix = await installOnce(toolName(name, packages), (folder) => {
     console.error(`Installing ${packages.join(", ")} from conda-forge...`);
     const flags = ["--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix", folder];
     return promisify(execFile)(micromamba, ["create", ...flags, ...packages]);

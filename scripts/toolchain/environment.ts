@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { backendFolder, PASSPHRASE } from "./backend";
 import { toolsFolder } from "./folders";
-import { installStandIns, type PulumiCli } from "./pulumi";
+import { installPlugins } from "./plugins";
+import type { PulumiCli } from "./pulumi";
 
 /** Variables about the user's own accounts, backends, clusters and network, none of which a run on loopback needs. */
 const USER_SETTINGS = /^(AWS_|PULUMI_|KUBERNETES_|KUBECONFIG$|NODE_EXTRA_CA_CERTS$|(HTTPS?|ALL|NO|GRPC)_PROXY$)/i;
@@ -14,17 +15,20 @@ export interface SealedEnvironmentOptions {
   readonly endpoint: string;
   /** The CLI to put first on PATH, with the plugin stand-ins that it needs. */
   readonly pulumi?: PulumiCli;
+  /** The path of the real Kubernetes provider. Default: the stand-in. */
+  readonly kubernetesProvider?: string | undefined;
 }
 
 /** The whole environment for a child process that must reach nothing but loopback and the scratch folder. */
-export function sealedEnvironment({ folder, endpoint, pulumi }: SealedEnvironmentOptions): Record<string, string> {
+export function sealedEnvironment(options: SealedEnvironmentOptions): Record<string, string> {
+  const { folder, endpoint, pulumi, kubernetesProvider } = options;
   const home = join(folder, "pulumi-home");
   const state = backendFolder(folder);
   // Leaving these files unnamed would fall back on the ones in the user's home folder.
   const emptyFile = join(folder, "empty-config");
   mkdirSync(state, { recursive: true });
   writeFileSync(emptyFile, "");
-  if (pulumi) installStandIns(pulumi, home);
+  if (pulumi) installPlugins(home, pulumi, kubernetesProvider);
 
   const inherited = Object.entries(process.env).flatMap(([name, value]) =>
     value === undefined || USER_SETTINGS.test(name) || /^PATH$/i.test(name) ? [] : [[name, value] as const],
@@ -39,6 +43,7 @@ export function sealedEnvironment({ folder, endpoint, pulumi }: SealedEnvironmen
     PULUMI_BACKEND_URL: `file://${state.replaceAll("\\", "/")}`,
     PULUMI_CONFIG_PASSPHRASE: PASSPHRASE,
     PULUMI_SKIP_UPDATE_CHECK: "true",
+    PULUMI_IGNORE_AMBIENT_PLUGINS: "true",
     PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
 
     AWS_ACCESS_KEY_ID: "test",

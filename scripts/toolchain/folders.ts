@@ -1,11 +1,23 @@
+import { createHash } from "node:crypto";
 import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 
 /** The root of this repository. */
 export const checkout = resolve(__dirname, "../..");
 
-/** Where programs that the machine lacks are installed. */
-export const toolsFolder = resolve(checkout, process.env.KUBE_ROUTE53_TOOLS || ".tools");
+const cacheFolder = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+
+/** Where programs that the machine lacks are installed. Every checkout shares them. */
+export const toolsFolder = resolve(
+  checkout,
+  process.env.KUBE_ROUTE53_TOOLS || join(cacheFolder, "pulumi-kube-route53"),
+);
+
+/** A name for a tool's folder that changes with what the tool is made from. */
+export function toolName(name: string, pins: readonly string[]): string {
+  return `${name}-${createHash("sha256").update(pins.join(" ")).digest("hex").slice(0, 8)}`;
+}
 
 /** The path of a program in one of the given folders, by default those of PATH. */
 export function findProgram(name: string, folders = (process.env.PATH ?? "").split(delimiter)): string | undefined {
@@ -35,7 +47,7 @@ export async function installOnce(name: string, install: (folder: string) => Pro
   const link = join(toolsFolder, name);
   if (existsSync(link)) return link;
 
-  // A link that leads nowhere is left from a checkout that has moved.
+  // A link that leads nowhere is left from a tools folder that has moved.
   rmSync(link, { force: true });
   mkdirSync(toolsFolder, { recursive: true });
   const attempt = mkdtempSync(`${link}.`);

@@ -57,7 +57,7 @@ function killTree(pid: number): void {
 }
 
 /** False when the process has already ended. */
-function signal(pid: number, name: NodeJS.Signals): boolean {
+export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, name);
   } catch (error) {

@@ -1,58 +1,58 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { devDependencies } from "../../package.json";
 import { condaTool } from "./conda";
 import { findProgram, installOnce } from "./folders";
+import { goTool } from "./go";
 
 /** A Pulumi CLI on this machine. */
 export interface PulumiCli {
   /** The path of the `pulumi` program. */
   readonly command: string;
-  /** Whether it has its own Node.js plugins, as every official install does. */
-  readonly hasNodePlugins: boolean;
+  /** A Node.js language host that came with it, but lies elsewhere on PATH. */
+  readonly languageHost?: string | undefined;
 }
 
-/** The `pulumi` on PATH; else conda-forge's, where micromamba exists; else one from Pulumi's own installer. */
-export async function providePulumi(): Promise<PulumiCli> {
-  const onPath = findProgram("pulumi");
-  if (onPath !== undefined) {
-    // A version manager's shim has no plugins beside it either, so look for conda's own mark.
-    const bin = dirname(realpathSync(onPath));
-    return { command: onPath, hasNodePlugins: !isCondaBin(bin) || hasLanguageHost(bin) };
-  }
-  const bin = (await condaTool("pulumi", ["pulumi-core"])) ?? (await officialInstall());
-  const command = findProgram("pulumi", [bin]);
-  if (command === undefined) throw new Error(`${bin} holds no pulumi program. Delete ${dirname(bin)} and run again.`);
-  return { command, hasNodePlugins: hasLanguageHost(bin) };
+type Source = () => Promise<PulumiCli | undefined>;
+
+const OLDEST_VERSION = "3.125.0";
+
+const cliAt = (command: string | undefined): PulumiCli | undefined => (command === undefined ? undefined : { command });
+const cliIn = (bin: string | undefined): PulumiCli | undefined => cliAt(bin && findProgram("pulumi", [bin]));
+
+async function onPath(): Promise<PulumiCli | undefined> {
+  const cli = cliAt(findProgram("pulumi"));
+  return cli && { ...cli, languageHost: findProgram("pulumi-language-nodejs") };
 }
 
-function isCondaBin(bin: string): boolean {
-  return existsSync(join(bin, "../conda-meta"));
-}
+const pinned: Source = async () => cliAt(await goTool("cli"));
 
-function hasLanguageHost(bin: string): boolean {
-  return findProgram("pulumi-language-nodejs", [bin]) !== undefined;
-}
+const oldest: Source = async () => cliIn(await condaTool("pulumi", [`pulumi-core=${OLDEST_VERSION}`]));
 
-async function officialInstall(): Promise<string> {
+async function official(): Promise<PulumiCli | undefined> {
   const folder = await installOnce(`pulumi-${devDependencies["@pulumi/pulumi"]}`, async (root) => {
     console.error("Installing the Pulumi CLI with Pulumi's installer...");
     const { PulumiCommand } = await import("@pulumi/pulumi/automation/index.js");
     await PulumiCommand.install({ root });
   });
-  return join(folder, "bin");
+  return cliIn(join(folder, "bin"));
 }
 
-/** Puts the stand-ins that this CLI needs into the plugin cache of a Pulumi home folder. */
-export function installStandIns(cli: PulumiCli, home: string): void {
-  const plugins: Record<string, string> = {
-    "resource-kubernetes": devDependencies["@pulumi/kubernetes"],
-    ...(cli.hasNodePlugins ? {} : { "language-nodejs": "0.0.1", "resource-pulumi-nodejs": "0.0.1" }),
-  };
-  for (const [plugin, version] of Object.entries(plugins)) {
-    const file = join(home, "plugins", `${plugin}-v${version}`, `pulumi-${plugin}`);
-    mkdirSync(dirname(file), { recursive: true });
-    copyFileSync(join(__dirname, "plugins", `${plugin}.cjs`), file);
-    chmodSync(file, 0o755);
+/** Where to look, in order, for each value of KUBE_ROUTE53_PULUMI. */
+const SOURCES = new Map([
+  ["", [onPath, pinned, oldest, official]],
+  ["pinned", [pinned]],
+  ["oldest", [oldest]],
+]);
+
+/** The `pulumi` on PATH; else the pinned one, built with Go; else conda-forge's; else one from Pulumi's installer. */
+export async function providePulumi(): Promise<PulumiCli> {
+  const choice = process.env.KUBE_ROUTE53_PULUMI ?? "";
+  for (const source of SOURCES.get(choice) ?? []) {
+    const cli = await source();
+    if (cli !== undefined) return cli;
   }
+  throw new Error(
+    `KUBE_ROUTE53_PULUMI=${choice} gives no Pulumi CLI. Unset it, or set it to "pinned", which needs Go, ` +
+      `or to "oldest" (${OLDEST_VERSION}), which needs micromamba.`,
+  );
 }

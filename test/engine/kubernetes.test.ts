@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { endpoints, ingress, lb, LB1, LB2, service } from "../kubernetes/manifests";
-import { createStack, emulate, failed, scenario, succeeded, zoneLines } from "../support";
+import { createStack, emulate, failed, scenario, succeeded, UNKNOWN_SHOWN, zoneLines } from "../support";
 import { aliasLines, code, resource } from "./kubernetes-programs";
 
 const named = (name: string, status, annotations = {}) =>
@@ -50,7 +50,7 @@ test("records follow real Services and Ingresses through every change of status"
           "edge/*.apps.example.com/public",
           "edge/late.example.com/public",
           "edge/blue.example.com/public/set=blue",
-          /targets *: output<string>/,
+          new RegExp(`targets *: ${UNKNOWN_SHOWN}`),
         ],
         output: /late.example.com of Service default\/late: It has no address yet.*--refresh/,
         zone: [...steady, "app.example.com A 192.0.2.10"],

@@ -1,19 +1,21 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { scratchFolder } from "../support/cleanup";
 
 afterEach(() => vi.unstubAllEnvs());
 
 /** The toolchain on a machine that has only these files, with `bin` as its PATH. */
-async function onMachine(files: string[] = []) {
+async function onMachine(files: Record<string, string> = {}) {
   const root = scratchFolder();
-  for (const file of files) {
+  for (const [file, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, file)), { recursive: true });
-    writeFileSync(join(root, file), "", { mode: 0o755 });
+    writeFileSync(join(root, file), text, { mode: 0o755 });
   }
   vi.stubEnv("PATH", join(root, "bin"));
   vi.stubEnv("KUBE_ROUTE53_TOOLS", join(root, "tools"));
+  vi.stubEnv("KUBE_ROUTE53_PULUMI", undefined);
+  vi.stubEnv("TMPDIR", root);
   vi.resetModules();
   return { root, ...(await import("../../scripts/toolchain")) };
 }
@@ -49,16 +51,48 @@ describe("installing a tool", () => {
   });
 });
 
-test.each([
-  ["an official install", ["bin/pulumi-language-nodejs"], ["resource-kubernetes"]],
-  ["a version manager's shim", [], ["resource-kubernetes"]],
-  ["conda-forge's CLI", ["conda-meta/history"], ["language-nodejs", "resource-kubernetes", "resource-pulumi-nodejs"]],
-])("%s on PATH gets the stand-ins that it needs", async (_, files, standIns) => {
-  const { root, providePulumi, sealedEnvironment } = await onMachine(["bin/pulumi", ...files]);
-  const pulumi = await providePulumi();
-  expect(pulumi.command).toBe(join(root, "bin/pulumi"));
-  const { PULUMI_HOME } = sealedEnvironment({ folder: root, endpoint: "http://127.0.0.1:1", pulumi });
-  expect(readdirSync(join(PULUMI_HOME!, "plugins")).map((name) => name.replace(/-v[\d.]+$/, ""))).toEqual(standIns);
+/** A `go` that makes an empty program, and notes when each build starts and ends. */
+const GO = `#!${process.execPath}
+  const fs = require("node:fs");
+  const output = process.argv[process.argv.indexOf("-o") + 1];
+  fs.appendFileSync(__dirname + "/builds", "start ");
+  fs.mkdirSync(require("node:path").dirname(output));
+  fs.writeFileSync(output, "", { mode: 0o755 });
+  setTimeout(() => fs.appendFileSync(__dirname + "/builds", "end "), 100);`;
+
+test("Go builds run one at a time, and once each", async () => {
+  const { root, goTool } = await onMachine({ "bin/go": GO });
+  const [cli, again, peer] = await Promise.all([goTool("cli"), goTool("cli"), goTool("external-dns")]);
+  expect([basename(cli!), again, basename(peer!)]).toEqual(["pulumi", cli, "external-dns"]);
+  expect(readFileSync(join(root, "bin/builds"), "utf8")).toBe("start end start end ");
+});
+
+describe("the Pulumi CLI", () => {
+  test.each([
+    ["is the one on PATH", { "bin/pulumi": "", "bin/go": GO }, undefined, /bin\/pulumi$/],
+    ["is built where PATH has none", { "bin/go": GO }, undefined, /tools\/pulumi-\w+\/pulumi$/],
+    ["is built on request", { "bin/pulumi": "", "bin/go": GO }, "pinned", /tools\/pulumi-\w+\/pulumi$/],
+  ])("%s", async (_, files, choice, expected) => {
+    const { providePulumi } = await onMachine(files);
+    vi.stubEnv("KUBE_ROUTE53_PULUMI", choice);
+    expect((await providePulumi()).command).toMatch(expected);
+  });
+
+  test.each(["pinned", "oldest", "newest"])("is no other when %s cannot be had", async (choice) => {
+    const { providePulumi } = await onMachine({ "bin/pulumi": "" });
+    vi.stubEnv("KUBE_ROUTE53_PULUMI", choice);
+    await expect(providePulumi()).rejects.toThrow(`KUBE_ROUTE53_PULUMI=${choice} gives no Pulumi CLI`);
+  });
+
+  test.each([
+    [{ "bin/pulumi": "", "bin/pulumi-language-nodejs": "" }, /bin\/pulumi-language-nodejs$/],
+    [{ "bin/pulumi": "" }, /stand-ins\/language-nodejs.cjs$/],
+  ])("keeps a language host of its own: %j", async (files, expected) => {
+    const { root, providePulumi, sealedEnvironment } = await onMachine(files);
+    const env = sealedEnvironment({ folder: root, endpoint: "http://127.0.0.1:1", pulumi: await providePulumi() });
+    const host = join(env.PULUMI_HOME!, "plugins/language-nodejs-v0.0.1/pulumi-language-nodejs");
+    expect(readlinkSync(host)).toMatch(expected);
+  });
 });
 
 test("the sealed environment holds none of the user's accounts, backends, clusters or proxies", async () => {

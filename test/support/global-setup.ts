@@ -1,15 +1,21 @@
-import { execSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import type { TestProject } from "vitest/node";
 import { checkout, providePulumi, type PulumiCli } from "../../scripts/toolchain";
 
 declare module "vitest" {
   interface ProvidedContext {
     pulumi: PulumiCli;
+    pulumiMinorVersion: number;
   }
 }
 
 export default async function setup(project: TestProject) {
   // Programs under the engine load the built package, as a user's do.
   execSync("npm run --silent build", { cwd: checkout, stdio: "inherit" });
-  project.provide("pulumi", await providePulumi());
+  const pulumi = await providePulumi();
+  const env = { ...process.env, PULUMI_SKIP_UPDATE_CHECK: "true" };
+  const version = execFileSync(pulumi.command, ["version"], { env, encoding: "utf8" }).trim();
+  console.log(`Pulumi CLI ${version}: ${pulumi.command}`);
+  project.provide("pulumi", pulumi);
+  project.provide("pulumiMinorVersion", Number(version.split(".")[1]));
 }

@@ -26,6 +26,8 @@ export interface StackOptions {
   project?: string;
   /** Variables for every command. Undefined removes one. */
   env?: NodeJS.ProcessEnv;
+  /** The path of the real Kubernetes provider, and the file of its default kubeconfig. Default: the stand-in. */
+  kubernetes?: { provider: string; kubeconfig: string };
 }
 
 export interface CommandOptions {
@@ -57,6 +59,12 @@ function write(file: string, text: string) {
   writeFileSync(file, text);
 }
 
+/** Whether the CLI under test is version 3.`minor` or newer. */
+export const cliIsAtLeast = (minor: number) => inject("pulumiMinorVersion") >= minor;
+
+/** How a preview shows an unknown, on any CLI, as the source of a regular expression. */
+export const UNKNOWN_SHOWN = String.raw`(?:\[unknown\]|output<string>)`;
+
 /** Asserts that a command succeeded, showing its output if not. */
 export function succeeded(outcome: Outcome) {
   expect(outcome.exitCode, outcome.output).toBe(0);
@@ -71,13 +79,14 @@ export function failed(outcome: Outcome) {
 
 /** An empty stack with a project and a file backend of its own. Making one runs no command. */
 export function createStack({ endpoint }: { endpoint: string }, options: StackOptions = {}) {
-  const { name = "dev", project = "test" } = options;
+  const { name = "dev", project = "test", kubernetes } = options;
   const scratch = scratchFolder();
   const folder = join(scratch, "project");
   const settingsFile = join(folder, `Pulumi.${name}.yaml`);
   const pulumi = inject("pulumi");
   const env: NodeJS.ProcessEnv = {
-    ...sealedEnvironment({ folder: scratch, endpoint, pulumi }),
+    ...sealedEnvironment({ folder: scratch, endpoint, pulumi, kubernetesProvider: kubernetes?.provider }),
+    ...(kubernetes && { KUBECONFIG: kubernetes.kubeconfig }),
     NODE_OPTIONS: PRELOADS.map((file) => `--require ${JSON.stringify(join(__dirname, file))}`).join(" "),
     FORCE_COLOR: undefined,
     ...options.env,

@@ -1,6 +1,6 @@
 // A user's project outside the checkout, with packages that a real package manager installs.
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { basename, delimiter, dirname, join } from "node:path";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { expect, inject } from "vitest";
 import { stringify } from "yaml";
 import { devDependencies } from "../../../package.json";
@@ -26,24 +26,12 @@ interface ProjectOptions {
   nodeBin?: string;
 }
 
-/**
- * conda-forge's CLI greets each plugin with a request that Node 24 leaves unanswered for 10 s. The language host's
- * stand-in is not under test, so it stays on this Node. The program and the provider run on the one on PATH.
- */
-function pinLanguageHost(home: string) {
-  const plugins = readdirSync(home, { recursive: true, encoding: "utf8" });
-  for (const path of plugins.filter((path) => basename(path) === "pulumi-language-nodejs")) {
-    writeFileSync(join(home, path), readFileSync(join(home, path), "utf8").replace(/^#!.*/, `#!${process.execPath}`));
-  }
-}
-
 export async function createProject({ files, programFolder = ".", typescript = false, nodeBin }: ProjectOptions) {
   const emulator = await emulate();
   const scratch = scratchFolder();
   const cli = inject("pulumi");
   const sealed = sealedEnvironment({ folder: scratch, endpoint: emulator.endpoint, pulumi: cli });
   const env = { ...sealed, FORCE_COLOR: undefined, PATH: [nodeBin ?? [], sealed.PATH].flat().join(delimiter) };
-  if (nodeBin !== undefined) pinLanguageHost(sealed.PULUMI_HOME!);
   let root = join(scratch, "project");
 
   function write(path: string, content: string | object) {
