@@ -1,13 +1,13 @@
 // Times the derivation of records from Kubernetes objects, with no engine and no network:
 //
 //   npx tsx scripts/bench-derivation.ts
-import type { Kind } from "../provider/kubernetes/api";
+import type { Kind } from "../provider/kubernetes/kinds/index";
 import { Cluster } from "../provider/kubernetes/cluster";
-import { messagesOf } from "../provider/kubernetes/notice";
-import { settleSite } from "../provider/kubernetes/settle";
-import { placeMentions } from "../provider/kubernetes/sites";
+import { messagesOf } from "../provider/kubernetes/warning";
+import { settleSite } from "../provider/kubernetes/outcome";
+import { placeMentions } from "../provider/kubernetes/placement";
 import { kubeObject } from "../provider/kubernetes/source";
-import { wishesOf } from "../provider/kubernetes/wishes";
+import { wishesOf } from "../provider/kubernetes/read";
 
 type Sample = readonly [Kind, object];
 

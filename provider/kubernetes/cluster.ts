@@ -1,4 +1,4 @@
-import type { Kind } from "./api";
+import type { Kind } from "./kinds/index";
 import { nameOf, namespaceOf } from "./manifest";
 import type { KubeObject } from "./source";
 

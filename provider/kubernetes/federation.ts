@@ -4,7 +4,7 @@ import { quoted } from "../base/errors";
 import type { Routing } from "../dns/routing";
 import { hostnameOf } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
-import type { OrUnknown } from "./wish";
+import type { OrUnknown } from "./endpoint";
 
 export interface Federation {
   readonly domain: string;

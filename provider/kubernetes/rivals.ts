@@ -3,7 +3,7 @@ import { unlessInvalid } from "../base/errors";
 import { parseTarget } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { parseValue, valueSet } from "../dns/values";
-import type { Content, Wish } from "./wish";
+import type { Content, Wish } from "./endpoint";
 
 export interface Contest {
   /** Stated names beat implied ones, so only one of the two sorts is in the running. */

@@ -1,7 +1,7 @@
 import { printable } from "../base/errors";
 import { UNKNOWN } from "../dns/unknown";
 import { annotationName, meantBy, NAMING_ANNOTATIONS } from "./annotations/keys";
-import type { Kind } from "./api";
+import type { Kind } from "./kinds/index";
 import { at, isMap, nameOf, namespaceOf, textAt } from "./manifest";
 
 /** What asks for a record, as far as messages and secrecy go. */

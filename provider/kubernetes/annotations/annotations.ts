@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { printable, quoted, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
 import { at, isMap, textAt } from "../manifest";
-import type { Problem } from "../notice";
-import type { OrUnknown } from "../wish";
+import type { Problem } from "../warning";
+import type { OrUnknown } from "../endpoint";
 import { annotationName, meantBy, type AnnotationName } from "./keys";
 import { parseList } from "./syntax";
 

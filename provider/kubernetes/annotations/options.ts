@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../dns/unknown";
-import type { Options, Settings } from "../wish";
+import type { Options, Settings } from "../endpoint";
 import type { Annotations } from "./annotations";
 import { readRouting } from "./routing";
 import { asText, parseFlag, parseTtl, wordOf } from "./syntax";

@@ -4,7 +4,7 @@ import { POLICIES } from "../../dns/routing";
 import { defined } from "../../dns/schema";
 import { UNKNOWN } from "../../dns/unknown";
 import { textAt } from "../manifest";
-import type { Options, Settings } from "../wish";
+import type { Options, Settings } from "../endpoint";
 import type { Annotations } from "./annotations";
 import { parseGardenerRouting, salvageSetIdentifier } from "./gardener-routing";
 import { asText, parseFlag, parseInteger } from "./syntax";

@@ -1,7 +1,7 @@
 // Lists the objects of a live cluster. A listing is complete or it throws: a missing object would delete its record.
 import { containsUnknown } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
-import { APIS, HOST_KINDS, type Kind } from "../api";
+import { APIS, HOST_KINDS, type Kind } from "../kinds/index";
 import { objectKey, referenceKey } from "../cluster";
 import type { KubernetesKind } from "../kind";
 import { selectsNamespaces } from "../kinds/gateway-listener";

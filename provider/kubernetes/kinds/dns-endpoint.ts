@@ -2,7 +2,7 @@
 import { UNKNOWN } from "../../dns/unknown";
 import type { Entry } from "../annotations/annotations";
 import { at, listAt, textAt } from "../manifest";
-import type { Host, Reading } from "./reader";
+import type { Host, Reading } from "./descriptor";
 import { endpointSpec, recordHosts } from "./record-spec";
 
 /** The property `aws/weight` means what the annotation `aws-weight` does. */

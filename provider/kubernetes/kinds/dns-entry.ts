@@ -1,7 +1,7 @@
 // Gardener's DNSEntry.
 import { asText } from "../annotations/syntax";
 import { at, listAt, textAt, textsOf } from "../manifest";
-import type { Host, Reading } from "./reader";
+import type { Host, Reading } from "./descriptor";
 import { recordHosts } from "./record-spec";
 
 export function dnsEntryHosts(reading: Reading): Host[] {

@@ -1,6 +1,6 @@
 // The DNSRecord of OpenShift's ingress operator.
 import { at } from "../manifest";
-import type { Host, Reading } from "./reader";
+import type { Host, Reading } from "./descriptor";
 import { endpointSpec, recordHosts } from "./record-spec";
 
 export function dnsRecordHosts(reading: Reading): Host[] {

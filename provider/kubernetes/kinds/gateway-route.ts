@@ -1,15 +1,15 @@
 // HTTPRoute, GRPCRoute, TLSRoute, TCPRoute and UDPRoute. The specs decide the hostnames, so that a first preview has
 // them; the statuses decide only whether they get targets.
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import { GATEWAY_GROUP } from "../api";
+import { GATEWAY_GROUP } from "./index";
 import { objectKey, referenceKey, type Reference } from "../cluster";
 import { at, conditionOf, listAt, namespaceOf, textAt, textsOf } from "../manifest";
-import type { Problem } from "../notice";
+import type { Problem } from "../warning";
 import type { KubeObject } from "../source";
-import { faulty, unaccepted, type Answer } from "../wish";
+import { faulty, unaccepted, type Answer } from "../endpoint";
 import { gatewayAnswer, preferAddresses } from "./gateway";
 import { intersection, listenersFor } from "./gateway-listener";
-import { annotatedNames, type Host, type Reading } from "./reader";
+import { annotatedNames, type Host, type Reading } from "./descriptor";
 
 interface Parent {
   readonly answer: Answer;

@@ -2,8 +2,8 @@ import { addressType } from "../../dns/address";
 import { UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { listAt, textsOf } from "../manifest";
-import type { Answer } from "../wish";
-import { annotatedAnswer, annotatedNames, hostsOf, statusAnswer, type Host, type Reading } from "./reader";
+import type { Answer } from "../endpoint";
+import { annotatedAnswer, annotatedNames, hostsOf, statusAnswer, type Host, type Reading } from "./descriptor";
 
 /** Several Gateways' targets together, or one's: addresses beat hostnames. */
 export function preferAddresses(targets: readonly string[]): Answer {

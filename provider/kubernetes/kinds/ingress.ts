@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../dns/unknown";
 import { listAt, textAt, textsOf } from "../manifest";
-import type { Answer } from "../wish";
-import { annotatedAnswer, annotatedNames, hostsOf, loadBalancerAnswer, type Host, type Reading } from "./reader";
+import type { Answer } from "../endpoint";
+import { annotatedAnswer, annotatedNames, hostsOf, loadBalancerAnswer, type Host, type Reading } from "./descriptor";
 
 export function ingressAnswer({ object, annotations }: Reading): Answer {
   return annotatedAnswer(annotations) ?? loadBalancerAnswer(object.manifest);

@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../dns/unknown";
 import type { Cluster } from "../cluster";
 import { at, listAt, textAt, textsOf } from "../manifest";
 import type { KubeObject } from "../source";
-import type { Answer } from "../wish";
+import type { Answer } from "../endpoint";
 
 const CONTROL_PLANE_ROLES = ["control-plane", "master", "api-server"];
 

@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../dns/unknown";
 import { at, conditionOf, listAt, textAt, textsOf } from "../manifest";
-import { faulty, unaccepted, type Answer } from "../wish";
-import { annotatedAnswer, annotatedNames, hostsOf, type Host, type Reading } from "./reader";
+import { faulty, unaccepted, type Answer } from "../endpoint";
+import { annotatedAnswer, annotatedNames, hostsOf, type Host, type Reading } from "./descriptor";
 
 export function routeAnswer({ object, annotations }: Reading): Answer {
   const annotated = annotatedAnswer(annotations);

@@ -8,8 +8,8 @@ import { Annotations, type Entry } from "../annotations/annotations";
 import { readOptions, readPause } from "../annotations/options";
 import { at, listAt, textAt, textsOf } from "../manifest";
 import { isNearMiss } from "../near-miss";
-import { faulty, type Answer, type Options } from "../wish";
-import type { Host, Reading } from "./reader";
+import { faulty, type Answer, type Options } from "../endpoint";
+import type { Host, Reading } from "./descriptor";
 
 export interface RecordSpec {
   readonly hostname: string | undefined;

@@ -2,9 +2,9 @@ import { UNKNOWN } from "../../dns/unknown";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { wordOf } from "../annotations/syntax";
 import { at, listAt, textAt, textsOf } from "../manifest";
-import { faulty, type Answer } from "../wish";
+import { faulty, type Answer } from "../endpoint";
 import { nodeAnswer } from "./node";
-import { annotatedAnswer, hostsOf, loadBalancerAnswer, type Host, type Reading } from "./reader";
+import { annotatedAnswer, hostsOf, loadBalancerAnswer, type Host, type Reading } from "./descriptor";
 
 const HEADLESS =
   "A headless Service is not published: its pods' addresses change too fast for a tool that runs at deploy time. " +

@@ -9,7 +9,7 @@ import { fields, flag, matching, parsedString } from "../../dns/schema";
 import { hostnameOf } from "../../dns/targets";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { mixtureFault, type Federation, type Member } from "../../kubernetes/federation";
-import { loadBalancerAnswer } from "../../kubernetes/kinds/reader";
+import { loadBalancerAnswer } from "../../kubernetes/kinds/descriptor";
 import { isMap } from "../../kubernetes/manifest";
 import { COMMON_KEYS, commonFaults } from "../component/shared";
 import type { FederatedDnsArgs } from "./args";

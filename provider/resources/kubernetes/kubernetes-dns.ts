@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { messagesOf, skipsOf, type Notice } from "../../kubernetes/notice";
+import { messagesOf, skipsOf, type Notice } from "../../kubernetes/warning";
 import { childOptions, waitOnce } from "../component/shared";
 import { DnsComponent } from "../component/dns-component";
 import type { DnsRecord } from "../record/dns-record";

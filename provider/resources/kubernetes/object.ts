@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import { knownKind, type Kind } from "../../kubernetes/api";
+import { knownKind, type Kind } from "../../kubernetes/kinds/index";
 import { at, textAt } from "../../kubernetes/manifest";
 import { kubeObject, type KubeObject } from "../../kubernetes/source";
 import { unwrap } from "../runtime/unwrap";

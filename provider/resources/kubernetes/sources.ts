@@ -5,7 +5,7 @@ import type { Fault } from "../../dns/parse-declaration";
 import { UNKNOWN } from "../../dns/unknown";
 import { isMap } from "../../kubernetes/manifest";
 import type { Source } from "../../kubernetes/source";
-import { ANSWERS } from "../../kubernetes/wishes";
+import { ANSWERS } from "../../kubernetes/read";
 import type { KubernetesDnsArgs } from "./args";
 import { readObject, type PassedObject, type Position } from "./object";
 import { isDeferred, unwrap } from "../runtime/unwrap";

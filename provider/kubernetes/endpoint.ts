@@ -2,7 +2,7 @@
 // Names come first: the *mentions* of hosts decide which records exist. Then each record's *content* is settled.
 import type { RecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
-import type { Problem } from "./notice";
+import type { Problem } from "./warning";
 import type { Source } from "./source";
 
 /** In a preview, any value that is not known yet is the string UNKNOWN. */

@@ -5,9 +5,9 @@ import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { parseList, wordOf } from "../annotations/syntax";
 import type { Cluster } from "../cluster";
 import { listAt, textsOf } from "../manifest";
-import type { Notice } from "../notice";
+import type { Notice } from "../warning";
 import type { KubeObject } from "../source";
-import type { Answer, Options, Settings } from "../wish";
+import type { Answer, Options, Settings } from "../endpoint";
 
 /** One object, and what is needed to read it. */
 export interface Reading {

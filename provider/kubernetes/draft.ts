@@ -17,8 +17,8 @@ import type { Zone } from "../dns/zone";
 import { wantOf } from "../ownership/claim";
 import { assertSwappable } from "../ownership/size";
 import { at } from "./manifest";
-import type { Problem } from "./notice";
-import type { Content, Options, Settings } from "./wish";
+import type { Problem } from "./warning";
+import type { Content, Options, Settings } from "./endpoint";
 
 /** The arguments that say what a DnsRecord publishes. Any of them may hold UNKNOWN. */
 export type RecordArgs = Readonly<Record<string, unknown>>;

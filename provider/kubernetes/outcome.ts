@@ -1,12 +1,12 @@
 // The second step: what each record of a site publishes. Whatever is wrong leaves the record as it is.
 import { setsCollide } from "../dns/record-set";
 import { routingsCoexist } from "../dns/routing";
-import { listed, type Notice, type Problem } from "./notice";
-import { draftRecord, Unpublishable, type Draft } from "./record";
+import { listed, type Notice, type Problem } from "./warning";
+import { draftRecord, Unpublishable, type Draft } from "./draft";
 import { contest } from "./rivals";
-import { sourcesOf, type Site, type Slot } from "./sites";
+import { sourcesOf, type Site, type Slot } from "./placement";
 import type { Source } from "./source";
-import type { Content, Settings, Wish } from "./wish";
+import type { Content, Settings, Wish } from "./endpoint";
 
 export interface Settlement {
   /** One for each slot. Undefined leaves its record as it is. */

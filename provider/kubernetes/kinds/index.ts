@@ -1,4 +1,4 @@
-import type { KubernetesKind } from "./kind";
+import type { KubernetesKind } from "../kind";
 
 /** Nodes and Namespaces name no host, but other kinds refer to them. */
 export type Kind = KubernetesKind | "Node" | "Namespace";

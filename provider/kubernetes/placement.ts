@@ -6,9 +6,9 @@ import { parseArgument } from "../dns/parse-declaration";
 import type { RecordType } from "../dns/record-type";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { closestZones, type Zone } from "../dns/zone";
-import type { Notice } from "./notice";
+import type { Notice } from "./warning";
 import type { Source } from "./source";
-import type { Mention, Settings } from "./wish";
+import type { Mention, Settings } from "./endpoint";
 
 /** One record to be: one child of the component. */
 export interface Slot<M> {

@@ -3,7 +3,7 @@ import { quoted } from "../base/errors";
 import { UNKNOWN } from "../dns/unknown";
 import { Annotations } from "./annotations/annotations";
 import { readOptions } from "./annotations/options";
-import type { Kind } from "./api";
+import type { Kind } from "./kinds/index";
 import type { Cluster } from "./cluster";
 import { dnsEndpointHosts } from "./kinds/dns-endpoint";
 import { dnsEntryHosts } from "./kinds/dns-entry";
@@ -12,14 +12,14 @@ import { gatewayAnswer, gatewayHosts } from "./kinds/gateway";
 import { gatewayRouteHosts } from "./kinds/gateway-route";
 import { hasWantedClass, ingressAnswer, ingressHosts } from "./kinds/ingress";
 import { routeAnswer, routeHosts } from "./kinds/openshift-route";
-import type { Host, Reading } from "./kinds/reader";
+import type { Host, Reading } from "./kinds/descriptor";
 import { serviceAnswer, serviceHosts } from "./kinds/service";
 import { isMap, textAt } from "./manifest";
 import { isNearMiss } from "./near-miss";
-import type { Notice } from "./notice";
-import { isFilteredOut } from "./sites";
+import type { Notice } from "./warning";
+import { isFilteredOut } from "./placement";
 import type { KubeObject } from "./source";
-import type { Answer, Content, Options, Settings, Wish } from "./wish";
+import type { Answer, Content, Options, Settings, Wish } from "./endpoint";
 
 const HOSTS: Partial<Record<Kind, (reading: Reading) => Host[]>> = {
   Service: serviceHosts,
