@@ -1,15 +1,10 @@
 // Times the derivation of records from Kubernetes objects, with no engine and no network:
 //
 //   npx tsx scripts/bench-derivation.ts
-import type { Kind } from "../provider/kubernetes/kinds/index";
-import { Cluster } from "../provider/kubernetes/cluster";
+import { derive } from "../provider/kubernetes/derive";
 import { messagesOf } from "../provider/kubernetes/warning";
-import { settleSite } from "../provider/kubernetes/outcome";
-import { placeMentions } from "../provider/kubernetes/placement";
-import { kubeObject } from "../provider/kubernetes/source";
-import { wishesOf } from "../provider/kubernetes/read";
 
-type Sample = readonly [Kind, object];
+type Sample = readonly [string, object];
 
 const SIZES = [1000, 10_000];
 const RUNS = 5;
@@ -43,24 +38,21 @@ function sample(index: number, host: string): Sample {
   }
 }
 
-function derive(samples: readonly Sample[]): { records: number; warnings: number } {
-  const cluster = new Cluster(samples.map(([kind, manifest]) => kubeObject(kind, manifest, "unnamed")));
-  const wanted = wishesOf(cluster, {});
-  const placed = placeMentions(wanted.wishes, ZONES, {});
-  const settled = placed.sites.map((site) => settleSite(site, {}));
-  return {
-    records: settled.flatMap(({ drafts }) => drafts.filter((draft) => draft?.sets.length)).length,
-    warnings: messagesOf([wanted, placed, ...settled].flatMap(({ notices }) => notices)).length,
-  };
+function run(samples: readonly Sample[]): { records: number; warnings: number } {
+  const { records, warnings } = derive(
+    samples.map(([kind, manifest]) => ({ kind, ...manifest })),
+    { zones: ZONES },
+  );
+  return { records: records.length, warnings: messagesOf(warnings).length };
 }
 
 function measure(hosts: string, objects: number, hostOf: (index: number) => string): object {
   const samples = Array.from({ length: objects }, (_, index) => sample(index, hostOf(index)));
-  const result = derive(samples);
+  const result = run(samples);
   const times = Array.from({ length: RUNS }, () => {
     // CPU time, so that other work on the machine does not count.
     const start = process.cpuUsage();
-    derive(samples);
+    run(samples);
     const { user, system } = process.cpuUsage(start);
     return Math.round((user + system) / 1000);
   });

@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 
-export interface ChildIdentity {
+export interface RecordIdentity {
   readonly hostname: string;
   readonly private: boolean;
   readonly type?: string;
   readonly setIdentifier?: string;
+}
+
+interface ChildIdentity extends RecordIdentity {
   /** Whether the hostname or the set identifier must stay out of the name, which is never encrypted. */
   readonly secret?: boolean;
 }

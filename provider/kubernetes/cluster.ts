@@ -1,11 +1,12 @@
-import type { Kind } from "./kinds/index";
 import { nameOf, namespaceOf } from "./manifest";
 import type { KubeObject } from "./source";
 
+/** One object, or with no name all of a kind: in one namespace, or with none in all. */
 export interface Reference {
-  readonly kind: Kind;
+  /** The id of a kind. */
+  readonly kind: string;
   readonly namespace?: string;
-  readonly name: string | undefined;
+  readonly name?: string;
 }
 
 export function referenceKey({ kind, namespace = "default", name }: Reference): string {
@@ -13,32 +14,35 @@ export function referenceKey({ kind, namespace = "default", name }: Reference): 
 }
 
 export function objectKey({ kind, manifest }: KubeObject): string {
-  return referenceKey({ kind, namespace: namespaceOf(manifest), name: nameOf(manifest) });
+  return referenceKey({ kind: kind.id, namespace: namespaceOf(manifest), name: nameOf(manifest) });
 }
 
 /** All the objects, for those that refer to others. */
 export class Cluster {
-  readonly nodes: readonly KubeObject[];
+  private readonly all: readonly KubeObject[];
   private readonly byKey: ReadonlyMap<string, KubeObject>;
   private readonly memos = new Map<string, unknown>();
 
   /**
    * @param objects Those whose hosts are published.
    * @param referred Those that are only looked up.
-   * @param partial Whether there may be more objects than a preview can know.
+   * @param incomplete Whether there may be more objects than a preview can know.
    */
   constructor(
     readonly objects: readonly KubeObject[],
     referred: readonly KubeObject[] = [],
-    readonly partial = false,
+    readonly incomplete = false,
   ) {
-    const all = [...referred, ...objects];
-    this.nodes = all.filter((object) => object.kind === "Node");
-    this.byKey = new Map(all.map((object) => [objectKey(object), object]));
+    this.all = [...referred, ...objects];
+    this.byKey = new Map(this.all.map((object) => [objectKey(object), object]));
   }
 
   find(reference: Reference): KubeObject | undefined {
     return this.byKey.get(referenceKey(reference));
+  }
+
+  ofKind(id: string): readonly KubeObject[] {
+    return this.once(`all ${id}`, () => this.all.filter(({ kind }) => kind.id === id));
   }
 
   /** Computes something about the whole cluster once, however many objects need it. */

@@ -1,13 +1,12 @@
-// From one source's content to the arguments of a DnsRecord. A DnsRecord with bad arguments would stop the whole
+// From an endpoint to the arguments of a DnsRecord. A DnsRecord with bad arguments would stop the whole
 // run, so everything that it checks is checked here first.
 import { addressType, isPrivateAddress } from "../dns/address";
-import { aliasZoneOf } from "../dns/aws-hosts";
+import { aliasZoneFor } from "../dns/alias-rule";
 import type { Declaration } from "../dns/declaration";
 import { quoted, UserError } from "../base/errors";
 import { isWithin } from "../dns/name";
 import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
 import type { RecordSet } from "../dns/record-set";
-import type { RecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { hostnameOf, parseTarget } from "../dns/targets";
@@ -17,16 +16,17 @@ import type { Zone } from "../dns/zone";
 import { wantOf } from "../ownership/claim";
 import { assertSwappable } from "../ownership/size";
 import { at } from "./manifest";
-import type { Problem } from "./warning";
-import type { Content, Options, Settings } from "./endpoint";
+import type { Endpoint, RecordOptions } from "./endpoint";
+import type { Placed } from "./placement";
+import type { Settings } from "./settings";
+import type { Problem, Warning } from "./warning";
 
 /** The arguments that say what a DnsRecord publishes. Any of them may hold UNKNOWN. */
 export type RecordArgs = Readonly<Record<string, unknown>>;
 
-export interface Place {
-  readonly hostname: string;
-  readonly zone: Zone;
-  readonly type?: RecordType;
+type Warn = (warning: Omit<Warning, "sources">) => void;
+
+interface Place extends Placed {
   /** Whether addresses that the internet cannot reach must be left out. */
   readonly publicOnly: boolean;
 }
@@ -39,7 +39,6 @@ export interface Draft {
   /** Empty while it is pending or unknown. */
   readonly sets: readonly RecordSet[];
   readonly routing?: Routing;
-  readonly warnings: readonly Problem[];
 }
 
 /** Why a record has to stay as it is. */
@@ -60,7 +59,7 @@ function explained<T>(reason: string, attempt: () => T): T {
 
 const PRIVATE_FIX = "Name it in a `hostname` annotation, or set `allowPrivateTargets`.";
 
-function usableTargets(written: readonly string[], place: Place, warnings: Problem[]): string[] {
+function usableTargets(written: readonly string[], place: Place, warn: Warn): string[] {
   const all = explained("A target is malformed.", () => valueSet(written.map((target) => parseTarget(target.trim()))));
   const found = `Found ${all.map(quoted).join(", ")}.`;
   const hostname = hostnameOf(all);
@@ -72,21 +71,25 @@ function usableTargets(written: readonly string[], place: Place, warnings: Probl
   }
   if (hostname !== undefined) {
     const reason = "A record can point to one hostname, so the first is used. For several, use weighted routing.";
-    if (all.length > 1) warnings.push({ reason, detail: found });
+    if (all.length > 1) warn({ kind: "ignored", reason, detail: found });
     return [hostname];
   }
   const usable = all.filter((target) => !(place.publicOnly && isPrivateAddress(target)));
   if (usable.length === all.length) return all;
   const reason = `A host that only a rule implies gets no private address in a public zone. ${PRIVATE_FIX}`;
   if (usable.length === 0) throw new Unpublishable({ reason, detail: found });
-  warnings.push({ reason, detail: found });
+  warn({ kind: "ignored", reason, detail: found });
   return usable;
 }
 
 /** `targets` gives the usual alias. One with options of its own has to be spelled out. */
-function spelledOutAlias(target: string, options: Options, { hostname, zone }: Place): Partial<Draft> | undefined {
+function spelledOutAlias(
+  target: string,
+  options: RecordOptions,
+  { hostname, zone }: Place,
+): Partial<Draft> | undefined {
   const { alias, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth, preferCname, ipv6 } = options;
-  const isAws = aliasZoneOf(target) !== undefined;
+  const isAws = aliasZoneFor(target) !== undefined;
   const isUsual = aliasZoneId === undefined && !aliasOnlyIpv6 && evaluateTargetHealth !== false;
   const isAlias = alias === true || ((isAws || aliasZoneId !== undefined) && (!preferCname || hostname === zone.name));
   if (!isAlias || (isAws && isUsual)) return undefined;
@@ -98,12 +101,12 @@ function spelledOutAlias(target: string, options: Options, { hostname, zone }: P
   };
 }
 
-function hostShape({ targets: written, options }: Content, place: Place, warnings: Problem[]): Partial<Draft> {
+function hostShape({ targets: written, options }: Endpoint, place: Place, warn: Warn): Partial<Draft> {
   const { ipv6, preferCname, aliasZoneId, evaluateTargetHealth, zoneId } = options;
   if (containsUnknown([written, preferCname, aliasZoneId, evaluateTargetHealth, zoneId])) {
     return { args: { targets: UNKNOWN, ipv6, preferCname } };
   }
-  const targets = usableTargets(written, place, warnings);
+  const targets = usableTargets(written, place, warn);
   const target = hostnameOf(targets);
   return (
     (target === undefined ? undefined : spelledOutAlias(target, options, place)) ?? {
@@ -112,7 +115,7 @@ function hostShape({ targets: written, options }: Content, place: Place, warning
   );
 }
 
-function assertPlaced({ zoneId, routing, setIdentifier }: Options, zone: Zone): void {
+function assertPlaced({ zoneId, routing, setIdentifier }: RecordOptions, zone: Zone): void {
   if (zoneId !== undefined && zoneId !== zone.id && zoneId !== UNKNOWN) {
     const reason = "Its `aws-hosted-zone-id` annotation names another zone. Correct it, or add that zone to `zones`.";
     throw new Unpublishable({ reason, detail: `Found ${quoted(zoneId)}.` });
@@ -133,7 +136,7 @@ function setsIn(
   owner = LONGEST_OWNER,
 ): readonly RecordSet[] {
   const target = hostnameOf(declaration.targets ?? []);
-  if (name === zone.name && target !== undefined && aliasZoneOf(target) === undefined) {
+  if (name === zone.name && target !== undefined && aliasZoneFor(target) === undefined) {
     throw new Unpublishable({ reason: APEX_CNAME, detail: `Found ${quoted(target)}.` });
   }
   return explained("Route 53 cannot hold this record in its zone.", () => {
@@ -144,13 +147,13 @@ function setsIn(
 }
 
 /** Throws `Unpublishable`. */
-export function draftRecord(content: Content, place: Place, settings: Settings): Draft {
-  const { hostname: name, zone, type } = place;
-  const { ttl, routing } = content.options;
-  assertPlaced(content.options, zone);
-  const warnings: Problem[] = [];
-  const values = containsUnknown(content.targets) ? UNKNOWN : content.targets;
-  const shape = type === undefined ? hostShape(content, place, warnings) : { args: { type, values } };
+export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settings, warn: Warn): Draft {
+  const { hostname: name, zone, type } = record;
+  const { ttl, routing } = endpoint.options;
+  assertPlaced(endpoint.options, zone);
+  const place = { ...record, publicOnly: !zone.private && !settings.allowPrivateTargets && !endpoint.stated };
+  const values = containsUnknown(endpoint.targets) ? UNKNOWN : endpoint.targets;
+  const shape = type === undefined ? hostShape(endpoint, place, warn) : { args: { type, values } };
 
   const { faults, inputs, known } = parseDeclaration({ name, ...shape.args, ttl, routing });
   if (faults.length > 0) {
@@ -162,5 +165,5 @@ export function draftRecord(content: Content, place: Place, settings: Settings):
   }
   const decidable = !containsUnknown([shape.args, routing]);
   const sets = decidable ? setsIn(place, { ...known, name, shared: settings.shared || undefined }, settings.owner) : [];
-  return { args: inputs, dualStack: shape.dualStack, sets, routing: known.routing, warnings };
+  return { args: inputs, dualStack: shape.dualStack, sets, routing: known.routing };
 }

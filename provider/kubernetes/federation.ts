@@ -1,10 +1,10 @@
 // The names of a federated service, and what each cluster contributes to them.
-import { aliasZoneOf } from "../dns/aws-hosts";
+import { aliasZoneFor } from "../dns/alias-rule";
 import { quoted } from "../base/errors";
 import type { Routing } from "../dns/routing";
 import { hostnameOf } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
-import type { OrUnknown } from "./endpoint";
+import type { OrUnknown } from "./settings";
 
 export interface Federation {
   readonly domain: string;
@@ -66,7 +66,7 @@ function kindOf({ healthy, targets }: Member): Kind | undefined {
     return undefined;
   const hostname = hostnameOf(targets);
   if (hostname === undefined) return "addresses";
-  return aliasZoneOf(hostname) ? "an AWS load balancer's hostname" : "a hostname that cannot be an alias";
+  return aliasZoneFor(hostname) ? "an AWS load balancer's hostname" : "a hostname that cannot be an alias";
 }
 
 /** Why these clusters cannot stand behind one name, if they cannot. */

@@ -1,34 +1,33 @@
-// The first step: which records exist. It looks at names alone, never at an address.
-import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
+// Which records exist. This looks at names alone, never at an address, so that a preview can list records whose
+// addresses are still unknown.
 import { unlessInvalid } from "../base/errors";
+import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
 import { isWithin, parseName } from "../dns/name";
 import { parseArgument } from "../dns/parse-declaration";
 import type { RecordType } from "../dns/record-type";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { closestZones, type Zone } from "../dns/zone";
-import type { Notice } from "./warning";
-import type { Source } from "./source";
-import type { Mention, Settings } from "./endpoint";
+import { sourcesOf, type Endpoint } from "./endpoint";
+import type { Settings } from "./settings";
+import type { Warning } from "./warning";
 
-/** One record to be: one child of the component. */
-export interface Slot<M> {
-  readonly type?: RecordType;
-  readonly setIdentifier?: string;
-  readonly mentions: M[];
-}
-
-/** One hostname in one zone. Its records can collide, so they are settled together. */
-export interface Site<M> {
+/** One record to be, and the endpoints that ask for it. */
+export interface Placed {
+  /** Canonical. */
   readonly hostname: string;
   readonly zone: Zone;
-  readonly slots: Slot<M>[];
+  /** Left out for addresses, CNAMEs and aliases. */
+  readonly type?: RecordType;
+  readonly setIdentifier?: string;
+  readonly endpoints: readonly Endpoint[];
 }
 
-export interface Placement<M> {
-  readonly sites: Site<M>[];
-  readonly notices: Notice[];
+export interface Placement {
+  /** The records of each hostname in each zone, which can collide with each other. Sorted by hostname. */
+  readonly names: Placed[][];
+  readonly warnings: Warning[];
   /** Whether there may be more records than a preview can know. */
-  readonly partial: boolean;
+  readonly incomplete: boolean;
 }
 
 export const UNKNOWN_HOSTS =
@@ -36,10 +35,6 @@ export const UNKNOWN_HOSTS =
   "shows may not happen. To state the names outright, pass `{ source, hostnames }`.";
 
 const OUTSIDE = "It is outside every zone. Add its zone to `zones`, or leave it out with `domains`.";
-
-export function sourcesOf({ source, via = [] }: Pick<Mention, "source" | "via">): Source[] {
-  return [source, ...via];
-}
 
 /** Whether `domains` leaves a host out. A malformed one is not, so that it is reported. */
 export function isFilteredOut(written: string, { domains }: Settings): boolean {
@@ -57,46 +52,43 @@ function zonesFor(hostname: string, pin: string | undefined, groups: readonly (r
 }
 
 /** @param zones No two have the same name and privacy. */
-export function placeMentions<M extends Mention>(
-  mentions: readonly M[],
-  zones: readonly Zone[],
-  settings: Settings,
-): Placement<M> {
+export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], settings: Settings): Placement {
   const known = zones.filter((zone) => !containsUnknown([zone.name, zone.private]));
   const groups = [false, true].map((isPrivate) => known.filter((zone) => zone.private === isPrivate));
-  const sites = new Map<string, Site<M>>();
-  const slots = new Map<string, Slot<M>>();
-  const notices: Notice[] = [];
-  let partial = known.length < zones.length;
+  const names = new Map<string, Map<string, Placed & { endpoints: Endpoint[] }>>();
+  const warnings: Warning[] = [];
 
-  function add(mention: M, hostname: string, zone: Zone): void {
-    const { type, setIdentifier } = mention;
-    const siteKey = `${hostname} ${zone.private}`;
-    const slotKey = JSON.stringify([siteKey, type, setIdentifier]);
-    const site = sites.get(siteKey) ?? { hostname, zone, slots: [] };
-    const slot = slots.get(slotKey) ?? { type, setIdentifier, mentions: [] };
-    if (slot.mentions.push(mention) === 1) site.slots.push(slot);
-    sites.set(siteKey, site);
-    slots.set(slotKey, slot);
+  function add(endpoint: Endpoint, hostname: string, zone: Zone): void {
+    const { type, options } = endpoint;
+    const { setIdentifier } = options;
+    const [nameKey, key] = [`${hostname} ${zone.private}`, JSON.stringify([type, setIdentifier])];
+    const records = names.get(nameKey) ?? new Map();
+    const record = records.get(key) ?? { hostname, zone, type, setIdentifier, endpoints: [] };
+    record.endpoints.push(endpoint);
+    names.set(nameKey, records.set(key, record));
   }
 
-  for (const mention of mentions) {
-    const sources = sourcesOf(mention);
-    const skip = (hostname: string, reason: string, detail?: string): void =>
-      void notices.push({ sources, hostname, reason, detail, skipped: true });
-    if (mention.hostname === UNKNOWN || mention.setIdentifier === UNKNOWN) {
-      notices.push({ sources: [mention.source], reason: UNKNOWN_HOSTS });
-      partial = true;
+  for (const endpoint of endpoints) {
+    if (endpoint.hostname === UNKNOWN || endpoint.options.setIdentifier === UNKNOWN) {
+      warnings.push({ kind: "unknown", sources: [endpoint.source], reason: UNKNOWN_HOSTS });
       continue;
     }
-    const { value: hostname, faults } = parseArgument("name", ARGUMENT_SCHEMAS.name, mention.hostname.trim());
+    const skip = { sources: sourcesOf(endpoint), skipped: true };
+    const { value: hostname, faults } = parseArgument("name", ARGUMENT_SCHEMAS.name, endpoint.hostname.trim());
     if (hostname === undefined) {
-      skip(mention.hostname, "The hostname is malformed. Correct it.", faults[0]?.reason);
+      const reason = "The hostname is malformed. Correct it.";
+      warnings.push({ ...skip, kind: "invalid", hostname: endpoint.hostname, reason, detail: faults[0]?.reason });
     } else if (!isFilteredOut(hostname, settings)) {
-      const holding = zonesFor(hostname, mention.zoneId, groups);
-      if (holding.length === 0 && known.length === zones.length) skip(hostname, OUTSIDE);
-      for (const zone of holding) add(mention, hostname, zone);
+      const holding = zonesFor(hostname, endpoint.options.zoneId, groups);
+      if (holding.length === 0 && known.length === zones.length) {
+        warnings.push({ ...skip, kind: "outside", hostname, reason: OUTSIDE });
+      }
+      for (const zone of holding) add(endpoint, hostname, zone);
     }
   }
-  return { sites: [...sites].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, site]) => site), notices, partial };
+  return {
+    names: [...names].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, records]) => [...records.values()]),
+    warnings,
+    incomplete: known.length < zones.length || warnings.some(({ kind }) => kind === "unknown"),
+  };
 }

@@ -1,59 +1,31 @@
-// From objects to what each of them wants.
+// From objects to their endpoints.
 import { quoted } from "../base/errors";
 import { UNKNOWN } from "../dns/unknown";
 import { Annotations } from "./annotations/annotations";
 import { readOptions } from "./annotations/options";
-import type { Kind } from "./kinds/index";
 import type { Cluster } from "./cluster";
-import { dnsEndpointHosts } from "./kinds/dns-endpoint";
-import { dnsEntryHosts } from "./kinds/dns-entry";
-import { dnsRecordHosts } from "./kinds/dns-record";
-import { gatewayAnswer, gatewayHosts } from "./kinds/gateway";
-import { gatewayRouteHosts } from "./kinds/gateway-route";
-import { hasWantedClass, ingressAnswer, ingressHosts } from "./kinds/ingress";
-import { routeAnswer, routeHosts } from "./kinds/openshift-route";
+import type { Endpoint, RecordOptions } from "./endpoint";
 import type { Host, Reading } from "./kinds/descriptor";
-import { serviceAnswer, serviceHosts } from "./kinds/service";
 import { isMap, textAt } from "./manifest";
 import { isNearMiss } from "./near-miss";
-import type { Notice } from "./warning";
 import { isFilteredOut } from "./placement";
+import type { Settings } from "./settings";
 import type { KubeObject } from "./source";
-import type { Answer, Content, Options, Settings, Wish } from "./endpoint";
+import type { Warning } from "./warning";
 
-const HOSTS: Partial<Record<Kind, (reading: Reading) => Host[]>> = {
-  Service: serviceHosts,
-  Ingress: ingressHosts,
-  Gateway: gatewayHosts,
-  HTTPRoute: gatewayRouteHosts,
-  GRPCRoute: gatewayRouteHosts,
-  TLSRoute: gatewayRouteHosts,
-  TCPRoute: gatewayRouteHosts,
-  UDPRoute: gatewayRouteHosts,
-  Route: routeHosts,
-  DNSEndpoint: dnsEndpointHosts,
-  DNSEntry: dnsEntryHosts,
-  DNSRecord: dnsRecordHosts,
-};
-
-/** The kinds that have an address of their own, and so can be the `source` of stated hostnames. */
-export const ANSWERS: Partial<Record<Kind, (reading: Reading) => Answer>> = {
-  Service: serviceAnswer,
-  Ingress: ingressAnswer,
-  Gateway: ({ object }) => gatewayAnswer(object.manifest),
-  Route: routeAnswer,
-};
+export interface Read {
+  readonly endpoints: readonly Endpoint[];
+  readonly warnings: readonly Warning[];
+}
 
 const OUR_CONTROLLER = "dns-controller";
 
-function startReading(object: KubeObject, cluster: Cluster, settings: Settings, notices: Notice[]): Reading {
-  const warn = (notice: Omit<Notice, "sources">): void => void notices.push({ ...notice, sources: [object] });
+function startReading(object: KubeObject, cluster: Cluster, settings: Settings, warnings: Warning[]): Reading {
+  const warn: Reading["warn"] = (warning) => void warnings.push({ ...warning, sources: [object] });
   return { object, annotations: Annotations.of(object.manifest), cluster, settings, warn };
 }
 
-function isForUs(reading: Reading): boolean {
-  if (reading.object.kind === "Ingress" && !hasWantedClass(reading)) return false;
-  const { annotations } = reading;
+function isForOurController({ annotations }: Reading): boolean {
   const controller = annotations.option("controller", (text) => text.toLowerCase()) ?? OUR_CONTROLLER;
   if (!isNearMiss(controller, OUR_CONTROLLER)) return controller === OUR_CONTROLLER || controller === UNKNOWN;
   annotations.faults.push({
@@ -63,68 +35,55 @@ function isForUs(reading: Reading): boolean {
   return true;
 }
 
-function contentOf({ object, annotations }: Reading, answer: Answer, options: Options): Content {
+function endpointOf({ object: source, annotations }: Reading, host: Host, options: RecordOptions): Endpoint {
+  const { hostname, stated, type, via, faults = [] } = host;
   // An annotation that cannot be seen yet may be a target.
-  if (annotations.unknown) return { source: object, options, targets: [UNKNOWN], via: answer.via };
-  return { ...answer, source: object, options, faults: [...(answer.faults ?? []), ...annotations.faults] };
+  if (annotations.unknown) return { source, hostname, stated, type, via, options, targets: [UNKNOWN] };
+  return { ...host, source, options, faults: [...faults, ...annotations.faults] };
 }
 
-function objectWishes(reading: Reading): Wish[] {
+function endpointsOf(reading: Reading): Endpoint[] {
   const { object, annotations, settings, warn } = reading;
-  const readHosts = HOSTS[object.kind];
-  if (readHosts === undefined || !isForUs(reading)) return [];
+  const { hosts: readHosts, isWanted, isRecord } = object.kind;
+  if (readHosts === undefined || isWanted?.(reading) === false || !isForOurController(reading)) return [];
   const hosts = readHosts(reading);
-  const isRecord = object.kind.startsWith("DNS");
   const common = isRecord ? {} : readOptions(annotations, settings);
-  for (const problem of annotations.unsupported()) warn(problem);
-  if (annotations.unknown && !isRecord) hosts.push({ hostname: UNKNOWN, stated: true, answer: { targets: [] } });
+  for (const problem of annotations.unsupported()) warn({ kind: "ignored", ...problem });
+  if (annotations.unknown && !isRecord) hosts.push({ hostname: UNKNOWN, stated: true, targets: [] });
 
   // Where set identifiers disagree, either may be that of the record, so each is kept.
   const identifiers = isRecord ? [] : annotations.texts("set-identifier");
-  return hosts.flatMap(({ answer, options = common, ...host }) => {
-    const { zoneId, paused } = options;
-    const wish = {
-      ...host,
-      source: object,
-      via: answer.via,
-      zoneId,
-      paused,
-      content: contentOf(reading, answer, options),
-    };
-    return [...new Set([options.setIdentifier, ...identifiers])].map((setIdentifier) => ({ ...wish, setIdentifier }));
-  });
+  return hosts.flatMap(({ options = common, ...host }) =>
+    [...new Set([options.setIdentifier, ...identifiers])].map((setIdentifier) =>
+      endpointOf(reading, host, { ...options, setIdentifier }),
+    ),
+  );
 }
 
-export function wishesOf(cluster: Cluster, settings: Settings): { wishes: Wish[]; notices: Notice[] } {
+export function readObject(object: KubeObject, cluster: Cluster, settings: Settings): Read {
   const isOurs = ({ hostname }: { hostname?: string }): boolean => !isFilteredOut(hostname ?? UNKNOWN, settings);
-  const read = cluster.objects.map((object) => {
-    const notices: Notice[] = [];
-    const wishes = objectWishes(startReading(object, cluster, settings, notices));
-    // An object whose hosts `domains` all leaves out is another tool's, and so are its annotations.
-    const isForeign = notices.length > 0 && wishes.length > 0 && !wishes.some(isOurs);
-    return {
-      wishes,
-      notices: notices.filter((notice) => (notice.hostname === undefined ? !isForeign : isOurs(notice))),
-    };
-  });
-  return { wishes: read.flatMap(({ wishes }) => wishes), notices: read.flatMap(({ notices }) => notices) };
+  const warnings: Warning[] = [];
+  const endpoints = endpointsOf(startReading(object, cluster, settings, warnings));
+  // An object whose hosts `domains` all leaves out is another tool's, and so are its annotations.
+  const isForeign = warnings.length > 0 && endpoints.length > 0 && !endpoints.some(isOurs);
+  return {
+    endpoints,
+    warnings: warnings.filter((warning) => (warning.hostname === undefined ? !isForeign : isOurs(warning))),
+  };
 }
 
-/** What the `source` of stated hostnames gives them. Their resources were named without it, by `routing` alone. */
-export function statedContent(
-  object: KubeObject,
-  cluster: Cluster,
-  settings: Settings,
-): { content: Content; notices: Notice[] } {
-  const notices: Notice[] = [];
-  const reading = startReading(object, cluster, settings, notices);
-  const answer = ANSWERS[object.kind]?.(reading) ?? { targets: [] };
+/** What the `source` of a stated hostname gives it. Its record was named without the source, by `routing` alone. */
+export function readStated(hostname: string, object: KubeObject, cluster: Cluster, settings: Settings): Read {
+  const warnings: Warning[] = [];
+  const reading = startReading(object, cluster, settings, warnings);
+  const host = { hostname, stated: true, targets: [], ...object.kind.targets?.(reading) };
   const options = readOptions(reading.annotations, settings);
   const setIdentifier = textAt(settings.routing, "setIdentifier");
   if (options.setIdentifier !== setIdentifier && options.setIdentifier !== UNKNOWN) {
-    reading.warn({ reason: "With `hostnames`, the set identifier comes only from `routing`. State it there." });
+    const reason = "With `hostnames`, the set identifier comes only from `routing`. State it there.";
+    reading.warn({ kind: "ignored", reason });
   }
   const routing = isMap(options.routing) ? { ...options.routing, setIdentifier } : options.routing;
   const stated = { ...options, setIdentifier, routing: setIdentifier === undefined ? undefined : routing };
-  return { content: contentOf(reading, answer, stated), notices };
+  return { endpoints: [endpointOf(reading, host, stated)], warnings };
 }

@@ -1,90 +1,120 @@
-// Several sources for one record.
+// Several endpoints for one record: which of them count, and whether those agree.
 import { unlessInvalid } from "../base/errors";
 import { parseTarget } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { parseValue, valueSet } from "../dns/values";
-import type { Content, Wish } from "./endpoint";
+import type { Endpoint } from "./endpoint";
 
 export interface Contest {
   /** Stated names beat implied ones, so only one of the two sorts is in the running. */
-  readonly contenders: readonly Wish[];
+  readonly contenders: readonly Endpoint[];
   /** What the contenders want, if they agree. */
-  readonly content?: Content;
+  readonly agreed?: Endpoint;
   /** The others, where they want something else. */
-  readonly beaten: readonly Wish[];
+  readonly beaten: readonly Endpoint[];
+  /** Those that want something else than the namespace that has the record live. */
+  readonly newcomers: readonly Endpoint[];
   /** Those with no targets that would change nothing if they had any. */
-  readonly idle: readonly Wish[];
+  readonly idle: readonly Endpoint[];
 }
 
-function keyOf({ type }: Wish, targets: readonly string[]): string {
+function keyOf({ type }: Endpoint, targets: readonly string[]): string {
   const canonical = (text: string): string =>
     unlessInvalid(() => (type === undefined ? parseTarget(text.trim()) : parseValue(type, text))) ?? text;
   return JSON.stringify(valueSet(targets.map(canonical)));
 }
 
-function targetsKey(wish: Wish): string {
-  return keyOf(wish, wish.content.targets);
+function targetsKey(endpoint: Endpoint): string {
+  return keyOf(endpoint, endpoint.targets);
 }
 
 /** All but the TTL, of which the lowest is taken. */
-function optionsKey({ content: { options } }: Wish): string {
+function optionsKey({ options }: Endpoint): string {
   const { routing, ipv6 = true, preferCname = false, aliasZoneId, aliasOnlyIpv6 = false } = options;
   const { evaluateTargetHealth = true } = options;
   return JSON.stringify([routing, ipv6, preferCname, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth]);
 }
 
-function allAlike(wishes: readonly Wish[], key: (wish: Wish) => string): boolean {
-  return wishes.length < 2 || new Set(wishes.map(key)).size === 1;
+function allAlike(endpoints: readonly Endpoint[], key: (endpoint: Endpoint) => string): boolean {
+  return endpoints.length < 2 || new Set(endpoints.map(key)).size === 1;
 }
 
-function isUnknown({ content }: Wish): boolean {
-  return containsUnknown([content.targets, { ...content.options, ttl: undefined }]);
+function isUnknown({ targets, options }: Endpoint): boolean {
+  return containsUnknown([targets, { ...options, ttl: undefined }]);
 }
 
-function agreedTargets(wishes: readonly Wish[]): readonly string[] | undefined {
-  if (wishes.some(isUnknown)) return [UNKNOWN];
+function agreedTargets(endpoints: readonly Endpoint[]): readonly string[] | undefined {
+  if (endpoints.some(isUnknown)) return [UNKNOWN];
   // An A and an AAAA record of the CRDs are two halves of one answer.
-  const halves = wishes.every(({ content }) => content.family !== undefined)
-    ? ["A", "AAAA"].map((family) => wishes.filter(({ content }) => content.family === family))
-    : [wishes];
-  if (!allAlike(wishes, optionsKey) || !halves.every((half) => allAlike(half, targetsKey))) return undefined;
-  return halves.flatMap(([first]) => first?.content.targets ?? []);
+  const halves = endpoints.every(({ family }) => family !== undefined)
+    ? ["A", "AAAA"].map((wanted) => endpoints.filter(({ family }) => family === wanted))
+    : [endpoints];
+  if (!allAlike(endpoints, optionsKey) || !halves.every((half) => allAlike(half, targetsKey))) return undefined;
+  return halves.flatMap(([first]) => first?.targets ?? []);
 }
 
-function agreedContent(wishes: readonly Wish[]): Content | undefined {
-  const content = wishes[0]?.content;
-  if (content === undefined || wishes.length === 1) return content;
-  const targets = agreedTargets(wishes);
-  const ttls = wishes.flatMap((wish) => wish.content.options.ttl ?? []);
+function agreement(endpoints: readonly Endpoint[]): Endpoint | undefined {
+  const [first] = endpoints;
+  if (first === undefined || endpoints.length === 1) return first;
+  const targets = agreedTargets(endpoints);
+  const ttls = endpoints.flatMap(({ options }) => options.ttl ?? []);
   const ttl = containsUnknown(ttls) ? UNKNOWN : ttls.sort((a, b) => Number(a) - Number(b))[0];
-  const alias = wishes.some((wish) => wish.content.options.alias === true) || content.options.alias;
-  return targets && { ...content, targets, options: { ...content.options, ttl, alias } };
+  const alias = endpoints.some(({ options }) => options.alias === true) || first.options.alias;
+  return targets && { ...first, targets, options: { ...first.options, ttl, alias } };
 }
 
-function beatenBy(stated: readonly Wish[], implied: readonly Wish[]): Wish[] {
+function beatenBy(stated: readonly Endpoint[], implied: readonly Endpoint[]): Endpoint[] {
   if (implied.length === 0 || stated.some(isUnknown)) return [];
   const winning = new Set(stated.map(targetsKey));
-  return implied.filter((wish) => !isUnknown(wish) && !winning.has(targetsKey(wish)));
+  return implied.filter((endpoint) => !isUnknown(endpoint) && !winning.has(targetsKey(endpoint)));
 }
 
-function idleAmong(wishes: readonly Wish[]): Set<Wish> {
-  const waiting = wishes.filter(({ content }) => content.wouldBe && !content.options.paused);
+function idleAmong(endpoints: readonly Endpoint[]): Set<Endpoint> {
+  const waiting = endpoints.filter(({ wouldBe, options }) => wouldBe && !options.paused);
   if (waiting.length === 0) return new Set();
-  const served = new Set(wishes.filter(({ content }) => content.targets.length > 0).map(targetsKey));
+  const served = new Set(endpoints.filter(({ targets }) => targets.length > 0).map(targetsKey));
   return new Set(
-    waiting.filter((wish) => {
-      const { wouldBe = [] } = wish.content;
-      return wouldBe.length === 0 ? served.size > 0 : served.has(keyOf(wish, wouldBe));
+    waiting.filter((endpoint) => {
+      const { wouldBe = [] } = endpoint;
+      return wouldBe.length === 0 ? served.size > 0 : served.has(keyOf(endpoint, wouldBe));
     }),
   );
 }
 
-export function contest(wishes: readonly Wish[]): Contest {
-  const idle = idleAmong(wishes);
-  const running = wishes.filter((wish) => !idle.has(wish));
-  const stated = running.filter((wish) => wish.stated);
-  const implied = running.filter((wish) => !wish.stated);
+function openContest(endpoints: readonly Endpoint[]): Contest {
+  const idle = idleAmong(endpoints);
+  const running = endpoints.filter((endpoint) => !idle.has(endpoint));
+  const stated = running.filter((endpoint) => endpoint.stated);
+  const implied = running.filter((endpoint) => !endpoint.stated);
   const contenders = stated.length > 0 ? stated : implied;
   const beaten = stated.length > 0 ? beatenBy(stated, implied) : [];
-  return { contenders, content: agreedContent(contenders), beaten, idle: [...idle] };
+  return { contenders, agreed: agreement(contenders), beaten, newcomers: [], idle: [...idle] };
+}
+
+/** Whether an endpoint from another namespace leaves what the holder's contenders publish as it is. */
+function goesAlongWith({ contenders, agreed }: Contest): (endpoint: Endpoint) => boolean {
+  const keyOfAll = (endpoint: Endpoint): string =>
+    keyOf(endpoint, endpoint.wouldBe ?? endpoint.targets) + optionsKey(endpoint);
+  const wanted = new Set(agreed ? contenders.map(keyOfAll) : []);
+  const families = new Set(contenders.map(({ family }) => family));
+  return (endpoint) => {
+    const { faults = [], options, family, wouldBe, targets } = endpoint;
+    if (wouldBe && agreed?.targets.length) return wouldBe.length === 0 || wanted.has(keyOfAll(endpoint));
+    const isSound = faults.length === 0 && !options.paused && targets.length > 0;
+    return isSound && families.has(family) && wanted.has(keyOfAll(endpoint));
+  };
+}
+
+/** @param holder The namespace that has the record live. It keeps it for as long as it asks for it. */
+export function contest(endpoints: readonly Endpoint[], holder?: string): Contest {
+  const isOutsider = ({ source }: Endpoint): boolean => (source.namespace ?? holder) !== holder;
+  const holds = holder !== undefined && endpoints.some(({ source }) => source.namespace === holder);
+  if (!holds || !endpoints.some(isOutsider)) return openContest(endpoints);
+  const own = openContest(endpoints.filter((endpoint) => !isOutsider(endpoint)));
+  const goesAlong = goesAlongWith(own);
+  const losing = new Set(endpoints.filter((endpoint) => isOutsider(endpoint) && !goesAlong(endpoint)));
+  return {
+    ...openContest(endpoints.filter((endpoint) => !losing.has(endpoint))),
+    newcomers: own.contenders.some(isUnknown) ? [] : [...losing].filter((endpoint) => !isUnknown(endpoint)),
+  };
 }

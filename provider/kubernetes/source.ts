@@ -1,29 +1,29 @@
 import { printable } from "../base/errors";
 import { UNKNOWN } from "../dns/unknown";
 import { annotationName, meantBy, NAMING_ANNOTATIONS } from "./annotations/keys";
-import type { Kind } from "./kinds/index";
-import { at, isMap, nameOf, namespaceOf, textAt } from "./manifest";
+import type { Kind } from "./kinds/descriptor";
+import { at, isMap, nameOf, namespaceOf } from "./manifest";
 
 /** What asks for a record, as far as messages and secrecy go. */
 export interface Source {
   /** Such as `Service shop/web`. */
   readonly label: string;
+  /** Undefined where it is unknown or secret. */
+  readonly namespace?: string;
   /** Whether the hostnames or set identifiers that it gives came from a secret. */
   readonly secretNames: boolean;
   /** Whether anything that it gives did. */
   readonly secretValues: boolean;
+  /** Whether it was read from a live cluster in this run. */
+  readonly discovered?: boolean;
 }
 
 export interface KubeObject extends Source {
   readonly kind: Kind;
   readonly manifest: unknown;
-  /** Whether it was read from a live cluster in this run. */
-  readonly discovered?: boolean;
 }
 
 export type Path = readonly string[];
-
-const NAMING_FIELDS = ["rules", "tls", "hostnames", "host", "listeners", "endpoints", "dnsName", "routingPolicy"];
 
 /** Whether a secret lies at `path`, around it or inside it. */
 export function isSecretAt(secrets: readonly Path[], ...path: Path): boolean {
@@ -47,15 +47,16 @@ export function kubeObject(
     .flatMap((key) => annotationName(key)?.name ?? []);
   const secretNames =
     secretAnnotations.some((name) => meantBy(name, NAMING_ANNOTATIONS)) ||
-    (kind === "Route" && textAt(manifest, "spec", "host") === undefined && isSecret("status")) ||
-    NAMING_FIELDS.some((field) => isSecret("spec", field));
+    (secrets.length > 0 && (kind.namingFields?.(manifest) ?? []).some((field) => isSecret(...field)));
 
-  const path = `${namespaceOf(manifest)}/${nameOf(manifest) ?? UNKNOWN}`;
+  const namespace = namespaceOf(manifest);
+  const path = `${namespace}/${nameOf(manifest) ?? UNKNOWN}`;
   const hidden = path.includes(UNKNOWN) || isSecret("metadata", "name") || isSecret("metadata", "namespace");
   return {
     kind,
     manifest,
-    label: `${kind} ${printable(hidden ? fallbackName : path)}`,
+    label: `${kind.id} ${printable(hidden ? fallbackName : path)}`,
+    namespace: namespace === UNKNOWN || isSecret("metadata", "namespace") ? undefined : namespace,
     secretNames,
     secretValues: secretAnnotations.length > 0 || isSecret("spec") || isSecret("status"),
   };

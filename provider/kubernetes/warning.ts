@@ -8,12 +8,35 @@ export interface Problem {
   readonly detail?: string;
 }
 
-/** A warning about a host, or about a whole object. */
-export interface Notice extends Problem {
+export type WarningKind =
+  /** The source has no targets yet. */
+  | "pending"
+  /** A name, target or option is at fault. */
+  | "invalid"
+  /** Something that the source says has no effect, or not all of it has. */
+  | "ignored"
+  /** Sources want different things. */
+  | "rival"
+  /** Another namespace has the host live. */
+  | "newcomer"
+  /** The host lies in none of the zones. */
+  | "outside"
+  /** Some hostnames are not known in this preview. */
+  | "unknown"
+  /** The source's names come from another object, which does not give them. */
+  | "unnamed"
+  /** It is about the component's arguments. */
+  | "arguments";
+
+/** A warning about a host, about a whole object, or with no sources about the component. */
+export interface Warning extends Problem {
+  readonly kind: WarningKind;
   readonly sources: readonly Source[];
   readonly hostname?: string;
   /** Whether the host goes without what its source asked for. */
   readonly skipped?: boolean;
+  /** A note never fails `strict`. */
+  readonly note?: boolean;
 }
 
 export interface Skip {
@@ -30,7 +53,7 @@ export function listed(items: readonly string[]): string {
   return distinct.slice(0, MOST_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-function worded({ sources, hostname = "", reason, detail }: Notice): Skip {
+function worded({ sources, hostname = "", reason, detail }: Warning): Skip {
   const hideDetail = detail === undefined || sources.some((source) => source.secretValues);
   return {
     hostname: sources.some((source) => source.secretNames) && hostname !== "" ? "[secret]" : printable(hostname),
@@ -40,10 +63,10 @@ function worded({ sources, hostname = "", reason, detail }: Notice): Skip {
 }
 
 /** One message for each source and cause, however many hosts and zones it concerns. */
-export function messagesOf(notices: readonly Notice[]): string[] {
+export function messagesOf(warnings: readonly Warning[]): string[] {
   const hostnamesByText = new Map<string, Set<string>>();
-  for (const { hostname, source, reason } of notices.map(worded)) {
-    const text = `${source}: ${reason}`;
+  for (const { hostname, source, reason } of warnings.map(worded)) {
+    const text = source === "" ? reason : `${source}: ${reason}`;
     const hostnames = hostnamesByText.get(text) ?? new Set();
     hostnamesByText.set(text, hostname === "" ? hostnames : hostnames.add(hostname));
   }
@@ -51,8 +74,8 @@ export function messagesOf(notices: readonly Notice[]): string[] {
 }
 
 /** The skipped hosts, sorted and without repeats. */
-export function skipsOf(notices: readonly Notice[]): Skip[] {
-  const skips = notices.filter((notice) => notice.skipped).map(worded);
+export function skipsOf(warnings: readonly Warning[]): Skip[] {
+  const skips = warnings.filter((warning) => warning.skipped).map(worded);
   const byText = new Map(skips.map((skip) => [`${skip.hostname} ${skip.source} ${skip.reason}`, skip]));
   return [...byText].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, skip]) => skip);
 }

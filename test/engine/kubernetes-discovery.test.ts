@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { discover } from "../../provider/kubernetes/discovery/discover";
+import { kindWithId } from "../../provider/kubernetes/kinds";
 import { kubeObject } from "../../provider/kubernetes/source";
 import { endpoints, ingress, lb, LB1, object, service } from "../kubernetes/manifests";
 import {
@@ -70,10 +71,13 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
   });
 
   async function found(query, manifests = []) {
-    const passed = manifests.map((manifest) => kubeObject(manifest.kind, manifest, "passed"));
-    const { objects, referred, absent } = await discover({ kubeconfig: cluster.kubeconfig(), ...query }, passed);
-    const labels = (list) => list.filter(({ kind }) => kind !== "Namespace").map(({ label }) => label);
-    return { objects: labels(objects), referred: labels(referred), absent };
+    const passed = manifests.map((manifest) => kubeObject(kindWithId(manifest.kind), manifest, "passed"));
+    const { objects, referred, absent } = await discover(
+      { kubeconfig: cluster.kubeconfig(), ...query, kinds: query?.kinds?.map(kindWithId) },
+      passed,
+    );
+    const labels = (list) => list.filter(({ kind }) => kind.id !== "Namespace").map(({ label }) => label);
+    return { objects: labels(objects), referred: labels(referred), absent: absent.map(({ id }) => id) };
   }
 
   test("lists are read page by page, and a missing CRD is no error", async () => {

@@ -31,7 +31,7 @@ describe("zones", () => table([
 test("a host goes to the closest zone of each sort", () => {
   const zones = [PUBLIC, PRIVATE, { id: "ZDEV", name: "dev.example.com", private: false }];
   const { children } = derive(named("a.dev.example.com"), { zones });
-  expect(children.map(({ site }) => site.zone.id)).toEqual(["ZDEV", "ZPRIVATE"]);
+  expect(children.map(({ zone }) => zone.id)).toEqual(["ZDEV", "ZPRIVATE"]);
 });
 
 const set = (id: string, policy, status = ONE) => api(id, status, { "set-identifier": id, ...policy });
@@ -62,6 +62,32 @@ describe("several sources", () => table([
   ["one region twice", [set("a", REGION), set("b", REGION)], ["api held a", "api held b"], [COLLIDE]],
   ["two policies", [set("a", REGION), set("b", WEIGHT)], ["api held a", "api held b"], [COLLIDE]],
 ]));
+
+const HELD = { holders: () => "shop" };
+const NEWCOMER = /^api.example.com of \w+ evil\/x: The namespace shop has this host live.* shop\/web does/;
+
+// prettier-ignore
+describe("a live host", () => table([
+  ["stays with a rule against an annotation", [rule("shop/web", ONE), api("evil/x", TWO)], [a("api", "192.0.2.1")], [NEWCOMER], HELD],
+  ["stays against another rule", [rule("evil/x", ONE), rule("shop/web", TWO)], [a("api", "192.0.2.2")], [NEWCOMER], HELD],
+  ["stays while it is pending", [rule("shop/web", {}), api("evil/x", TWO)], ["api pending"], [NEWCOMER, /no address yet/], HELD],
+  ["is not held up by a pending newcomer", [rule("shop/web", ONE), api("evil/x", {})], [a("api", "192.0.2.1")], [NEWCOMER], HELD],
+  ["is not held up by a malformed one", [rule("shop/web", ONE), api("evil/x", ONE, { ttl: "x" })], [a("api", "192.0.2.1")], [NEWCOMER], HELD],
+  ["is not paused by one", [rule("shop/web", ONE), api("evil/x", ONE, { "dns.gardener.cloud/ignore": "true" })], [a("api", "192.0.2.1")], [NEWCOMER], HELD],
+  ["stays against a weighted set", [rule("shop/web", ONE), api("evil/x", TWO, { "set-identifier": "x", ...WEIGHT })], [a("api", "192.0.2.1"), "api held x"], [/side by side/], HELD],
+  ["is shared with one that wants the same", [rule("shop/web", ONE), api("other/x", ONE)], [a("api", "192.0.2.1")], [], HELD],
+  ["has no newcomer while its address is unknown", [rule("shop/web", UNKNOWN), api("other/x", ONE)], ["api unknown"], [], HELD],
+  ["moves once its namespace lets go", [api("other/x", TWO)], [a("api", "192.0.2.2")], [], HELD],
+  ["still has rivals within its namespace", [api("shop/a", ONE), api("shop/b", TWO)], ["api held"], [/different targets/], HELD],
+]));
+
+test.each([
+  ["the winner's", [rule("a/x", ONE), api("b/x", TWO)], {}, "b"],
+  ["the holder's", [rule("shop/x", ONE), api("b/x", ONE)], HELD, "shop"],
+  ["none among rivals", [api("a/x", ONE), api("b/x", TWO)], {}, undefined],
+])("a record's namespace is %s", (_, objects, options, namespace) =>
+  expect(derive(objects, options).children.map((child) => child.namespace)).toEqual([namespace]),
+);
 
 test("skipped lists each host once, and no pending one", () => {
   const { skipped } = derive(
@@ -106,7 +132,7 @@ describe("whatever the objects hold", () => {
     service("s", { hostname: "example.com,api.example.com", "set-identifier": "blue", ...annotations }, anyStatus),
     ingress("i", ["www.example.com"], anyStatus, annotations),
   ];
-  const namesOf = (objects) => derive(objects).children.map(({ name, slot }) => `${name} ${slot.setIdentifier}`);
+  const namesOf = (objects) => derive(objects).children.map(({ name, setIdentifier }) => `${name} ${setIdentifier}`);
 
   test("no option and no status changes which records exist, or makes an invalid one", () =>
     fc.assert(

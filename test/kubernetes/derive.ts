@@ -5,45 +5,35 @@
 import { expect, test } from "vitest";
 import { describeSets } from "../../provider/dns/record-set";
 import { containsUnknown } from "../../provider/dns/unknown";
-import type { Zone } from "../../provider/dns/zone";
-import { knownKind } from "../../provider/kubernetes/kinds/index";
-import { Cluster } from "../../provider/kubernetes/cluster";
+import {
+  derive as deriveAll,
+  type DerivedRecord,
+  type DeriveOptions,
+  type Manifest,
+} from "../../provider/kubernetes/derive";
+import type { Outcome } from "../../provider/kubernetes/outcome";
 import { messagesOf, skipsOf } from "../../provider/kubernetes/warning";
-import type { Draft } from "../../provider/kubernetes/draft";
-import { settleSite } from "../../provider/kubernetes/outcome";
-import { placeMentions, type Slot } from "../../provider/kubernetes/placement";
-import { kubeObject } from "../../provider/kubernetes/source";
-import type { Settings } from "../../provider/kubernetes/endpoint";
-import { wishesOf } from "../../provider/kubernetes/read";
 
 export const PUBLIC = { id: "ZPUBLIC", name: "example.com", private: false };
 export const PRIVATE = { id: "ZPRIVATE", name: "example.com", private: true };
 
-type Manifest = { apiVersion: string; kind: string };
-export type Options = Settings & { zones?: Zone[] };
+export type Options = Partial<DeriveOptions>;
 
-function describeDraft({ type, setIdentifier }: Slot<unknown>, draft: Draft | undefined) {
+function describeDraft({ type, setIdentifier, draft }: DerivedRecord & Outcome) {
   if (draft === undefined) return ["held", type, setIdentifier].filter(Boolean).join(" ");
   if (draft.sets.length === 0) return containsUnknown(draft.args) ? "unknown" : "pending";
   return describeSets(draft.dualStack ? [...draft.sets, { ...draft.sets[0], type: "AAAA" }] : draft.sets);
 }
 
-export function derive(manifests: Manifest[], { zones = [PUBLIC], ...settings }: Options = {}) {
-  const objects = manifests.flatMap((manifest) => {
-    const kind = knownKind(manifest.kind, manifest.apiVersion);
-    return kind ? [kubeObject(kind, manifest, "unnamed")] : [];
-  });
-  const { wishes, notices } = wishesOf(new Cluster(objects), settings);
-  const { sites, notices: misplaced, partial } = placeMentions(wishes, zones, settings);
-  notices.push(...misplaced);
-  const children = sites.flatMap((site) => {
-    const settled = settleSite(site, settings);
-    notices.push(...settled.notices);
-    const name = `${site.zone.private ? "private " : ""}${site.hostname.replace(/\.example\.com$/, "")}`;
-    return site.slots.map((slot, index) => ({ name, site, slot, draft: settled.drafts[index] }));
-  });
-  const records = children.map(({ name, slot, draft }) => `${name} ${describeDraft(slot, draft)}`);
-  return { children, records, warnings: messagesOf(notices), skipped: skipsOf(notices), partial };
+export function derive(manifests: Manifest[], options: Options = {}) {
+  const derived = deriveAll(manifests, { zones: [PUBLIC], ...options });
+  const children = derived.records.map((record) => ({
+    ...record,
+    ...(record.outcome as Outcome),
+    name: `${record.zone.private ? "private " : ""}${record.hostname.replace(/\.example\.com$/, "")}`,
+  }));
+  const records = children.map((child) => `${child.name} ${describeDraft(child)}`);
+  return { derived, children, records, warnings: messagesOf(derived.warnings), skipped: skipsOf(derived.warnings) };
 }
 
 /** A title, the objects, the records, and a pattern for each warning. */

@@ -71,13 +71,13 @@ describe("DNSRecord", () => table([
 test("an unmanaged DNSRecord is left alone for good", () => {
   const { records, children } = derive([record("r", www("A", V4, { dnsManagementPolicy: "Unmanaged" }))]);
   expect(records).toEqual(["www held"]);
-  expect(children[0].slot.mentions[0].paused).toBe("deletion too");
+  expect(children[0].retain).toBe(true);
 });
 
 test.each([{ "dns.gardener.cloud/ignore": "ful" }, { "dns.gardener.cloud/ignor": "full" }])(
   "%o may have meant to keep the record for good",
   (annotations) => {
     const { children } = derive([entry({ targets: V4 }, annotations)]);
-    expect(children[0].slot.mentions[0].paused).toBe("deletion too");
+    expect(children[0].retain).toBe(true);
   },
 );

@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { expect, test, vi } from "vitest";
 import { connect } from "../../provider/kubernetes/discovery/client";
-import { survey } from "../../provider/resources/kubernetes/endpoints";
+import { deriveRecords } from "../../provider/resources/kubernetes/endpoints";
 import { service } from "../kubernetes/manifests";
 import { mockRun } from "./kubernetes-mocks";
 
@@ -27,8 +27,8 @@ async function hostsIn(namespace: string, options = {}) {
   });
   const discover = { kubeconfig: {}, kinds: ["Service"], namespaces: ["shop", namespace], ...options };
   const args = { zones: [{ id: "Z1", name: "example.com" }], discover };
-  const { sites } = await survey(new pulumi.ComponentResource("test:index:Test", "edge"), "edge", args, {});
-  return sites.map((site) => site.hostname);
+  const { records } = await deriveRecords(new pulumi.ComponentResource("test:index:Test", "edge"), "edge", args, {});
+  return records.map(({ hostname }) => hostname);
 }
 
 test("a mistyped namespace among others fails, or its records would be deleted", () =>

@@ -7,7 +7,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { describe, expect, test, vi } from "vitest";
 import { KubernetesDns } from "../../provider";
 import { UNKNOWN } from "../../provider/dns/unknown";
-import { survey } from "../../provider/resources/kubernetes/endpoints";
+import { deriveRecords } from "../../provider/resources/kubernetes/endpoints";
 import { endpoints, ingress, lb, LB1, service } from "../kubernetes/manifests";
 import { mockRun, valueOf } from "./kubernetes-mocks";
 
@@ -228,7 +228,7 @@ describe("bad arguments", () => {
   const faultsOf = async (makeArgs: () => object, makeOpts = () => ({})) => {
     await mockRun();
     const component = new pulumi.ComponentResource("test:index:Test", "edge", {}, makeOpts());
-    const error = await survey(component, "edge", makeArgs(), {}).catch((thrown) => thrown);
+    const error = await deriveRecords(component, "edge", makeArgs(), {}).catch((thrown) => thrown);
     return error.message.split("\n  - ").slice(1);
   };
 
@@ -237,6 +237,7 @@ describe("bad arguments", () => {
       zones: [...zones, { id: "Z2", name: "example.com" }, undefined, "not a zone"],
       ingress: [],
       ttl: -1,
+      maxDeletes: "101%",
       ingressHosts: "some",
       domains: { include: [], exclude: ["*.example.com"] },
       routing: { weight: 1 },
@@ -253,6 +254,7 @@ describe("bad arguments", () => {
       [
         /^ingress: "ingress" is not an argument of KubernetesDns/,
         /^ttl: It must be a whole number/,
+        /^maxDeletes: It must be a whole number of hosts/,
         /^ingressHosts: It must be "all"/,
         /^domains.include: Give at least one/,
         /^domains.exclude\[0\]: .* is a wildcard/,

@@ -3,7 +3,7 @@ import { printable, quoted, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
 import { at, isMap, textAt } from "../manifest";
 import type { Problem } from "../warning";
-import type { OrUnknown } from "../endpoint";
+import type { OrUnknown } from "../settings";
 import { annotationName, meantBy, type AnnotationName } from "./keys";
 import { parseList } from "./syntax";
 

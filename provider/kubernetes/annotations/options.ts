@@ -1,12 +1,13 @@
 import { UNKNOWN } from "../../dns/unknown";
-import type { Options, Settings } from "../endpoint";
+import type { RecordOptions } from "../endpoint";
+import type { Settings } from "../settings";
 import type { Annotations } from "./annotations";
 import { readRouting } from "./routing";
 import { asText, parseFlag, parseTtl, wordOf } from "./syntax";
 
 const ALIAS_STACKS: Readonly<Record<string, string>> = { a: "ipv4", aaaa: "ipv6" };
 
-function readAlias(annotations: Annotations, settings: Settings): Options {
+function readAlias(annotations: Annotations, settings: Settings): RecordOptions {
   const word = annotations.option("alias", wordOf("true", "false", "a", "aaaa"));
   const alias = word === undefined || word === UNKNOWN ? word : word !== "false";
   const stack =
@@ -20,7 +21,7 @@ function readAlias(annotations: Annotations, settings: Settings): Options {
   };
 }
 
-export function readPause(annotations: Annotations): Options["paused"] {
+export function readPause(annotations: Annotations): RecordOptions["paused"] {
   const ignore = annotations.option("gardener/ignore", wordOf("true", "reconcile", "full", "false"));
   const isMistyped = ignore === undefined && annotations.texts("gardener/ignore").length > 0;
   if (ignore === "full" || isMistyped) return "deletion too";
@@ -28,7 +29,7 @@ export function readPause(annotations: Annotations): Options["paused"] {
 }
 
 /** The options that annotations give, over the component's defaults. Faults are left in `annotations`. */
-export function readOptions(annotations: Annotations, settings: Settings): Options {
+export function readOptions(annotations: Annotations, settings: Settings): RecordOptions {
   // The class chooses among Gardener's controllers, all of which this replaces.
   annotations.tolerate("gardener/class");
   const { evaluateTargetHealth, ...routing } = readRouting(annotations, settings.routing);

@@ -4,7 +4,8 @@ import { POLICIES } from "../../dns/routing";
 import { defined } from "../../dns/schema";
 import { UNKNOWN } from "../../dns/unknown";
 import { textAt } from "../manifest";
-import type { Options, Settings } from "../endpoint";
+import type { RecordOptions } from "../endpoint";
+import type { Settings } from "../settings";
 import type { Annotations } from "./annotations";
 import { parseGardenerRouting, salvageSetIdentifier } from "./gardener-routing";
 import { asText, parseFlag, parseInteger } from "./syntax";
@@ -66,7 +67,7 @@ function overlay(below: Fields, above: Fields): Fields {
 export function readRouting(
   annotations: Annotations,
   fallback: Settings["routing"],
-): Pick<Options, "routing" | "setIdentifier" | "evaluateTargetHealth"> {
+): Pick<RecordOptions, "routing" | "setIdentifier" | "evaluateTargetHealth"> {
   const { evaluateTargetHealth, ...gardener } = gardenerFields(annotations);
   const base = typeof fallback === "object" ? { ...fallback } : defined({ setIdentifier: fallback });
   const routing = unlessEmpty([gardener, externalDnsFields(annotations)].reduce(overlay, base));

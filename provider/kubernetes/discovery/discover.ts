@@ -1,12 +1,8 @@
 // Lists the objects of a live cluster. A listing is complete or it throws: a missing object would delete its record.
 import { containsUnknown } from "../../dns/unknown";
-import { Annotations } from "../annotations/annotations";
-import { APIS, HOST_KINDS, type Kind } from "../kinds/index";
-import { objectKey, referenceKey } from "../cluster";
-import type { KubernetesKind } from "../kind";
-import { selectsNamespaces } from "../kinds/gateway-listener";
-import { parentsOf } from "../kinds/gateway-route";
-import { usesNodes } from "../kinds/service";
+import { objectKey, referenceKey, type Reference } from "../cluster";
+import { DEFAULT_KINDS, kindWithId } from "../kinds";
+import type { Kind } from "../kinds/descriptor";
 import { at, listAt, namespaceOf, textAt, textsOf } from "../manifest";
 import { kubeObject, type KubeObject } from "../source";
 import { connect, discoveryError, type Connection, type Get } from "./client";
@@ -14,14 +10,14 @@ import { connect, discoveryError, type Connection, type Get } from "./client";
 export interface Query extends Connection {
   readonly namespaces?: readonly string[];
   readonly labelSelector?: string;
-  readonly kinds?: readonly KubernetesKind[];
+  readonly kinds?: readonly Kind[];
   readonly pageSize?: number;
 }
 
 export interface Discovered {
   /** The objects that the query selects. */
   readonly objects: readonly KubeObject[];
-  /** The Gateways, Nodes and Namespaces that those refer to. They publish nothing themselves. */
+  /** What those refer to, such as Gateways and Nodes. They publish nothing themselves. */
   readonly referred: readonly KubeObject[];
   /** The kinds that the query names and the cluster does not serve. */
   readonly absent: readonly Kind[];
@@ -42,10 +38,12 @@ class Lister {
 
   /** A group's kinds are not all served at the same version, so each is tried, the preferred one first. */
   private roots(kind: Kind): string[] {
-    const { group } = APIS[kind];
+    const { group, versions } = kind;
     if (group === "") return ["/api/v1"];
     const served = this.groups.find((candidate) => at(candidate, "name") === group);
-    return textsOf(listAt(served, "versions"), "groupVersion").map((version) => `/apis/${version}`);
+    return textsOf(listAt(served, "versions"), "version")
+      .filter((version) => versions?.includes(version) ?? true)
+      .map((version) => `/apis/${group}/${version}`);
   }
 
   private async pages(path: string, labelSelector: string | undefined): Promise<unknown[] | undefined> {
@@ -66,11 +64,11 @@ class Lister {
   async list(kind: Kind, namespace?: string, labelSelector?: string): Promise<KubeObject[]> {
     const scope = namespace === undefined ? "" : `/namespaces/${encodeURIComponent(namespace)}`;
     for (const root of this.roots(kind)) {
-      const items = await this.pages(`${root}${scope}/${APIS[kind].plural}`, labelSelector);
+      const items = await this.pages(`${root}${scope}/${kind.plural}`, labelSelector);
       if (items) return items.map((item) => ({ ...kubeObject(kind, item, "with no name"), discovered: true }));
     }
-    if (APIS[kind].group === "" || kind === "Ingress") {
-      throw discoveryError(`The cluster does not serve ${APIS[kind].plural}. Check the kubeconfig's server.`);
+    if (kind.group === "" || kind.id === "Ingress") {
+      throw discoveryError(`The cluster does not serve ${kind.plural}. Check the kubeconfig's server.`);
     }
     this.absent.add(kind);
     return [];
@@ -92,27 +90,34 @@ async function listIn(
 /** What the objects refer to need not match the query: a route's Gateway is often another team's. */
 async function referredBy(objects: readonly KubeObject[], lister: Lister): Promise<KubeObject[]> {
   const found = new Set(objects.map(objectKey));
-  const missing = objects
-    .flatMap(parentsOf)
-    .filter((parent) => !containsUnknown(parent) && !found.has(referenceKey(parent)));
-  const wanted = new Set(missing.map(referenceKey));
-  const nearby = await listIn(
-    lister,
-    "Gateway",
-    missing.map((parent) => parent.namespace),
-  );
-  const gateways = nearby.filter((gateway) => wanted.has(objectKey(gateway)));
-  const needsNodes =
-    objects.every(({ kind }) => kind !== "Node") &&
-    objects.some((object) => usesNodes({ object, annotations: Annotations.of(object.manifest) }));
-  const needsNamespaces = [...objects, ...gateways].some(({ manifest }) =>
-    listAt(manifest, "spec", "listeners").some(selectsNamespaces),
-  );
-  return [
-    ...gateways,
-    ...(needsNodes ? await lister.list("Node") : []),
-    ...(needsNamespaces ? await lister.list("Namespace") : []),
-  ];
+  const lists = new Map<string, Map<string, KubeObject>>();
+  // Nodes that the program passes take the place of the cluster's.
+  if (objects.some(({ kind }) => kind.id === "Node"))
+    lists.set(referenceKey({ kind: "Node", namespace: "" }), new Map());
+  const listFor = async ({ kind: id, namespace }: Reference): Promise<Map<string, KubeObject>> => {
+    const [kind, key] = [kindWithId(id), referenceKey({ kind: id, namespace: namespace ?? "" })];
+    const objects = lists.has(key) || !kind ? [] : await lister.list(kind, namespace);
+    const list = lists.get(key) ?? new Map(objects.map((object) => [objectKey(object), object]));
+    lists.set(key, list);
+    return list;
+  };
+  const referred: KubeObject[] = [];
+  for (let fresh = objects; fresh.length > 0;) {
+    const needs = fresh.flatMap((object) => object.kind.needs?.(object) ?? []).filter((need) => !containsUnknown(need));
+    const wanted = new Map(needs.map((need) => [referenceKey(need), need]));
+    const start = referred.length;
+    for (const [key, need] of wanted) {
+      if (found.has(key)) continue;
+      const list = await listFor(need);
+      for (const object of need.name === undefined ? list.values() : [list.get(key)]) {
+        if (object === undefined || found.has(objectKey(object))) continue;
+        found.add(objectKey(object));
+        referred.push(object);
+      }
+    }
+    fresh = referred.slice(start);
+  }
+  return referred;
 }
 
 /** A list in a namespace that does not exist is just empty. Looking one up takes a right that is not required. */
@@ -132,7 +137,7 @@ async function missingAmong(
 
 /** @param passed The objects that the program has already. What they refer to is listed too. */
 export async function discover(query: Query, passed: readonly KubeObject[] = []): Promise<Discovered> {
-  const { namespaces = [undefined], labelSelector, kinds = HOST_KINDS, pageSize = DEFAULT_PAGE_SIZE } = query;
+  const { namespaces = [undefined], labelSelector, kinds = DEFAULT_KINDS, pageSize = DEFAULT_PAGE_SIZE } = query;
   const get = await connect(query);
   const groups = await get("/apis");
   if (at(groups, "kind") !== "APIGroupList")

@@ -1,13 +1,40 @@
-// What the readers of the kinds have in common.
-import type { RecordType } from "../../dns/record-type";
+// A descriptor holds all that is known of one kind. To add a kind, write one and put it in the list in index.ts.
 import type { Annotations } from "../annotations/annotations";
-import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
-import { parseList, wordOf } from "../annotations/syntax";
-import type { Cluster } from "../cluster";
-import { listAt, textsOf } from "../manifest";
-import type { Notice } from "../warning";
+import type { Cluster, Reference } from "../cluster";
+import type { Endpoint, RecordOptions, Targets } from "../endpoint";
+import type { Settings } from "../settings";
 import type { KubeObject } from "../source";
-import type { Answer, Options, Settings } from "../endpoint";
+import type { Warning } from "../warning";
+
+export interface Kind {
+  /** What `kinds` and messages call it: `name`, or `name.group`. */
+  readonly id: string;
+  /** As in a manifest's `kind`. */
+  readonly name: string;
+  /** Empty for the core group. */
+  readonly group: string;
+  /** Another group that manifests may give. Discovery does not look there. */
+  readonly formerGroup?: string;
+  /** Default: any that the cluster serves. */
+  readonly versions?: readonly string[];
+  readonly plural: string;
+  /** Whether its objects lie in no namespace. */
+  readonly clusterWide?: boolean;
+  /** Whether it is read only where `kinds` names it. */
+  readonly optIn?: boolean;
+  /** Whether its objects spell records out, with options in their fields and not in annotations. */
+  readonly isRecord?: boolean;
+  /** The fields that its hostnames and set identifiers come from. If one is secret, so are they. */
+  readonly namingFields?: (manifest: unknown) => readonly (readonly string[])[];
+  /** The other objects that reading this one takes. */
+  readonly needs?: (object: KubeObject) => Reference[];
+  /** The names that an object asks for. Left out for a kind that others only refer to. */
+  readonly hosts?: (reading: Reading) => Host[];
+  /** An object's own address, for a kind that can be the `source` of stated hostnames. */
+  readonly targets?: (reading: Reading) => Targets;
+  /** Default: every object. */
+  readonly isWanted?: (reading: Reading) => boolean;
+}
 
 /** One object, and what is needed to read it. */
 export interface Reading {
@@ -15,67 +42,11 @@ export interface Reading {
   readonly annotations: Annotations;
   readonly cluster: Cluster;
   readonly settings: Settings;
-  warn(notice: Omit<Notice, "sources">): void;
+  warn(warning: Omit<Warning, "sources">): void;
 }
 
-export interface Host {
-  readonly hostname: string;
-  readonly stated: boolean;
-  readonly answer: Answer;
-  readonly type?: RecordType;
+/** An endpoint, less what every kind has in common. */
+export interface Host extends Targets, Pick<Endpoint, "hostname" | "stated" | "type"> {
   /** Default: those of the object's annotations. */
-  readonly options?: Options;
-}
-
-/** Where `target` says that the object's hosts point, whatever else it says. */
-export function annotatedAnswer(annotations: Annotations): Answer | undefined {
-  const targets = [annotations.option("target", (text) => parseList(text.toLowerCase()).sort()) ?? []].flat();
-  return targets.length > 0 ? { targets } : undefined;
-}
-
-/** In a status, addresses beat hostnames. Both are kept apart by the field that holds them. */
-export function statusAnswer(addresses: readonly string[], hostnames: readonly string[]): Answer {
-  return { targets: addresses.length > 0 ? addresses : hostnames };
-}
-
-export function loadBalancerAnswer(manifest: unknown): Answer {
-  const entries = listAt(manifest, "status", "loadBalancer", "ingress");
-  return statusAnswer(textsOf(entries, "ip"), textsOf(entries, "hostname"));
-}
-
-/** Gardener's way to say "every host that the spec names". */
-function meansAllHosts(name: string): boolean {
-  return name === "*" || name.toLowerCase() === "all";
-}
-
-export interface AnnotatedNames {
-  readonly stated: readonly string[];
-  /** Whether an annotation asks for the spec's hosts. */
-  readonly all: boolean;
-  /** Whether an annotation leaves the spec's hosts out. */
-  readonly only: boolean;
-  /** Whether an annotation leaves out all but the spec's hosts. */
-  readonly specOnly: boolean;
-}
-
-/**
- * What the annotations say about the names of an object that also has hosts in its spec.
- * A malformed `sourceKey` leaves nothing out, so that every record is kept.
- */
-export function annotatedNames(annotations: Annotations, sourceKey?: string): AnnotatedNames {
-  const from = sourceKey && annotations.option(sourceKey, wordOf("defined-hosts-only", "annotation-only"));
-  const names = annotations.list(...HOSTNAME_ANNOTATIONS);
-  return {
-    stated: from === "defined-hosts-only" ? [] : names.filter((name) => !meansAllHosts(name)),
-    all: names.some(meansAllHosts),
-    only: from === "annotation-only",
-    specOnly: from === "defined-hosts-only",
-  };
-}
-
-export function hostsOf(stated: readonly string[], implied: readonly string[], answer: Answer): Host[] {
-  return [
-    ...stated.map((hostname) => ({ hostname, stated: true, answer })),
-    ...implied.map((hostname) => ({ hostname, stated: false, answer })),
-  ];
+  readonly options?: RecordOptions;
 }

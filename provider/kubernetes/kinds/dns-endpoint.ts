@@ -2,7 +2,8 @@
 import { UNKNOWN } from "../../dns/unknown";
 import type { Entry } from "../annotations/annotations";
 import { at, listAt, textAt } from "../manifest";
-import type { Host, Reading } from "./descriptor";
+import { inSpec } from "./common";
+import type { Host, Kind, Reading } from "./descriptor";
 import { endpointSpec, recordHosts } from "./record-spec";
 
 /** The property `aws/weight` means what the annotation `aws-weight` does. */
@@ -12,7 +13,7 @@ function providerField(property: unknown): Entry {
   return { name: name.replace(/^aws\//, "aws-"), key: `The property ${name}`, value: at(property, "value") ?? "" };
 }
 
-export function dnsEndpointHosts(reading: Reading): Host[] {
+function dnsEndpointHosts(reading: Reading): Host[] {
   return listAt(reading.object.manifest, "spec", "endpoints").flatMap((endpoint) => {
     const spec = endpointSpec(endpoint);
     const fields = [
@@ -23,3 +24,13 @@ export function dnsEndpointHosts(reading: Reading): Host[] {
     return recordHosts(reading, { ...spec, fields });
   });
 }
+
+export const DNS_ENDPOINT: Kind = {
+  id: "DNSEndpoint",
+  name: "DNSEndpoint",
+  group: "externaldns.k8s.io",
+  plural: "dnsendpoints",
+  isRecord: true,
+  namingFields: inSpec("endpoints"),
+  hosts: dnsEndpointHosts,
+};

@@ -1,16 +1,18 @@
 // Gardener's DNSEntry.
 import { asText } from "../annotations/syntax";
 import { at, listAt, textAt, textsOf } from "../manifest";
-import type { Host, Reading } from "./descriptor";
+import { inSpec } from "./common";
+import type { Host, Kind, Reading } from "./descriptor";
 import { recordHosts } from "./record-spec";
 
-export function dnsEntryHosts(reading: Reading): Host[] {
+function dnsEntryHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
   const spec = at(object.manifest, "spec");
   const text = textsOf(listAt(spec, "text"));
   const targets = textsOf(listAt(spec, "targets"));
   if (at(spec, "resolveTargetsToAddresses") === true) {
     warn({
+      kind: "ignored",
       reason: "resolveTargetsToAddresses has no effect: addresses looked up at deploy time go stale. Remove it.",
     });
   }
@@ -30,3 +32,13 @@ export function dnsEntryHosts(reading: Reading): Host[] {
     ...(text.length === 0 || targets.length > 0 ? recordHosts(reading, { ...common, type: undefined, targets }) : []),
   ];
 }
+
+export const DNS_ENTRY: Kind = {
+  id: "DNSEntry",
+  name: "DNSEntry",
+  group: "dns.gardener.cloud",
+  plural: "dnsentries",
+  isRecord: true,
+  namingFields: inSpec("dnsName", "routingPolicy"),
+  hosts: dnsEntryHosts,
+};

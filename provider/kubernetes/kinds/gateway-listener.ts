@@ -2,9 +2,18 @@
 import { unlessInvalid } from "../../base/errors";
 import { isWildcard, parseName } from "../../dns/name";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import type { Cluster } from "../cluster";
+import type { Cluster, Reference } from "../cluster";
 import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
 import type { KubeObject } from "../source";
+import type { Kind } from "./descriptor";
+
+export const NAMESPACE: Kind = {
+  id: "Namespace",
+  name: "Namespace",
+  group: "",
+  plural: "namespaces",
+  clusterWide: true,
+};
 
 const PROTOCOLS: Readonly<Record<string, readonly string[]>> = {
   HTTPRoute: ["HTTP", "HTTPS"],
@@ -28,8 +37,13 @@ function matchesSelector(selector: unknown, labels: unknown): boolean {
   );
 }
 
-export function selectsNamespaces(listener: unknown): boolean {
+function selectsNamespaces(listener: unknown): boolean {
   return at(listener, "allowedRoutes", "namespaces", "from") === "Selector";
+}
+
+/** The Namespaces, if a listener selects them by label. */
+export function namespacesFor({ manifest }: KubeObject): Reference[] {
+  return listAt(manifest, "spec", "listeners").some(selectsNamespaces) ? [{ kind: NAMESPACE.id }] : [];
 }
 
 function allowsNamespace(listener: unknown, gateway: KubeObject, name: string, cluster: Cluster): boolean {
@@ -37,7 +51,7 @@ function allowsNamespace(listener: unknown, gateway: KubeObject, name: string, c
   const home = namespaceOf(gateway.manifest);
   if (containsUnknown([rule, name, home]) || at(rule, "from") === "All") return true;
   if (!selectsNamespaces(listener)) return name === home;
-  const namespace = cluster.find({ kind: "Namespace", name });
+  const namespace = cluster.find({ kind: NAMESPACE.id, name });
   const labels = at(namespace?.manifest, "metadata", "labels");
   // Without the labels, the route's Accepted condition has the last word.
   if (namespace === undefined || containsUnknown(labels)) return true;
@@ -53,10 +67,10 @@ export function listenersFor(route: KubeObject, parentRef: unknown, gateway: Kub
       fits(textsOf([parentRef], "sectionName"), textAt(listener, "name")) &&
       fits(textsOf([parentRef], "port"), textAt(listener, "port")) &&
       fits(
-        PROTOCOLS[route.kind] ?? [],
+        PROTOCOLS[route.kind.name] ?? [],
         textAt(listener, "protocol")?.replace(/^[a-z]+$/, (word) => word.toUpperCase()),
       ) &&
-      fits(textsOf(listAt(listener, "allowedRoutes", "kinds"), "kind"), route.kind) &&
+      fits(textsOf(listAt(listener, "allowedRoutes", "kinds"), "kind"), route.kind.name) &&
       allowsNamespace(listener, gateway, namespaceOf(route.manifest), cluster),
   );
 }

@@ -2,26 +2,39 @@ import { addressType } from "../../dns/address";
 import { UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { listAt, textsOf } from "../manifest";
-import type { Answer } from "../endpoint";
-import { annotatedAnswer, annotatedNames, hostsOf, statusAnswer, type Host, type Reading } from "./descriptor";
+import type { Targets } from "../endpoint";
+import { annotatedNames, annotatedTargets, hostsOf, inSpec, statusTargets } from "./common";
+import type { Host, Kind, Reading } from "./descriptor";
+import { namespacesFor } from "./gateway-listener";
 
 /** Several Gateways' targets together, or one's: addresses beat hostnames. */
-export function preferAddresses(targets: readonly string[]): Answer {
-  return statusAnswer(targets.filter(addressType), targets);
+export function preferAddresses(targets: readonly string[]): Targets {
+  return statusTargets(targets.filter(addressType), targets);
 }
 
-export function gatewayAnswer(manifest: unknown): Answer {
+export function gatewayTargets(manifest: unknown): Targets {
   const annotations = Annotations.of(manifest);
   if (annotations.unknown) return { targets: [UNKNOWN] };
   const answer =
-    annotatedAnswer(annotations) ?? preferAddresses(textsOf(listAt(manifest, "status", "addresses"), "value"));
+    annotatedTargets(annotations) ?? preferAddresses(textsOf(listAt(manifest, "status", "addresses"), "value"));
   return { ...answer, faults: annotations.faults };
 }
 
 /** A Gateway's listeners are published through its routes, unless its own annotations name hosts. */
-export function gatewayHosts({ object: { manifest }, annotations }: Reading): Host[] {
+function gatewayHosts({ object: { manifest }, annotations }: Reading): Host[] {
   annotations.tolerate("target");
   const { stated, all } = annotatedNames(annotations);
   const implied = all ? textsOf(listAt(manifest, "spec", "listeners"), "hostname") : [];
-  return hostsOf(stated, implied, gatewayAnswer(manifest));
+  return hostsOf(stated, implied, gatewayTargets(manifest));
 }
+
+export const GATEWAY: Kind = {
+  id: "Gateway",
+  name: "Gateway",
+  group: "gateway.networking.k8s.io",
+  plural: "gateways",
+  namingFields: inSpec("listeners"),
+  needs: namespacesFor,
+  hosts: gatewayHosts,
+  targets: ({ object }) => gatewayTargets(object.manifest),
+};

@@ -1,37 +1,38 @@
-import type { KubernetesKind } from "../kind";
+// The one list of kinds. Derivation, discovery and the watcher all read it.
+import type { Kind } from "./descriptor";
+import { DNS_ENDPOINT } from "./dns-endpoint";
+import { DNS_ENTRY } from "./dns-entry";
+import { DNS_RECORD } from "./dns-record";
+import { GATEWAY } from "./gateway";
+import { NAMESPACE } from "./gateway-listener";
+import { GATEWAY_ROUTES } from "./gateway-route";
+import { INGRESS } from "./ingress";
+import { NODE } from "./node";
+import { OPENSHIFT_ROUTE } from "./openshift-route";
+import { SERVICE } from "./service";
 
-/** Nodes and Namespaces name no host, but other kinds refer to them. */
-export type Kind = KubernetesKind | "Node" | "Namespace";
+export const KINDS: readonly Kind[] = [
+  SERVICE,
+  INGRESS,
+  GATEWAY,
+  ...GATEWAY_ROUTES,
+  OPENSHIFT_ROUTE,
+  DNS_ENDPOINT,
+  DNS_ENTRY,
+  DNS_RECORD,
+  NODE,
+  NAMESPACE,
+];
 
-export const GATEWAY_GROUP = "gateway.networking.k8s.io";
+/** Those that are read unless `kinds` says otherwise. */
+export const DEFAULT_KINDS = KINDS.filter((kind) => kind.hosts && !kind.optIn);
 
-/** Where the Kubernetes API serves each kind. */
-export const APIS: Readonly<Record<Kind, { readonly group: string; readonly plural: string }>> = {
-  Service: { group: "", plural: "services" },
-  Ingress: { group: "networking.k8s.io", plural: "ingresses" },
-  Gateway: { group: GATEWAY_GROUP, plural: "gateways" },
-  HTTPRoute: { group: GATEWAY_GROUP, plural: "httproutes" },
-  GRPCRoute: { group: GATEWAY_GROUP, plural: "grpcroutes" },
-  TLSRoute: { group: GATEWAY_GROUP, plural: "tlsroutes" },
-  TCPRoute: { group: GATEWAY_GROUP, plural: "tcproutes" },
-  UDPRoute: { group: GATEWAY_GROUP, plural: "udproutes" },
-  Route: { group: "route.openshift.io", plural: "routes" },
-  DNSEndpoint: { group: "externaldns.k8s.io", plural: "dnsendpoints" },
-  DNSEntry: { group: "dns.gardener.cloud", plural: "dnsentries" },
-  DNSRecord: { group: "ingress.operator.openshift.io", plural: "dnsrecords" },
-  Node: { group: "", plural: "nodes" },
-  Namespace: { group: "", plural: "namespaces" },
-};
+export function kindWithId(id: string): Kind | undefined {
+  return KINDS.find((kind) => kind.id === id);
+}
 
-export const HOST_KINDS = Object.keys(APIS).filter(
-  (kind) => kind !== "Node" && kind !== "Namespace",
-) as KubernetesKind[];
-
-/** The kind, if it is one of ours. Knative, Istio and others use the same names in groups of their own. */
-export function knownKind(kind: string, apiVersion: string | undefined): Kind | undefined {
-  if (!Object.hasOwn(APIS, kind)) return undefined;
-  const known = kind as Kind;
-  if (apiVersion === undefined) return known;
-  const group = apiVersion.replace(/\/?[^/]*$/, "").replace(/^core$/, "");
-  return group === APIS[known].group || (known === "Ingress" && group === "extensions") ? known : undefined;
+/** The kind of a manifest, if it is one of these. Knative, Istio and others use the same names in groups of their own. */
+export function kindOf(name: string, apiVersion: string | undefined, kinds = KINDS): Kind | undefined {
+  const group = apiVersion?.replace(/\/?[^/]*$/, "").replace(/^core$/, "");
+  return kinds.find((kind) => kind.name === name && [undefined, kind.group, kind.formerGroup].includes(group));
 }

@@ -1,14 +1,15 @@
 import { UNKNOWN } from "../../dns/unknown";
 import { listAt, textAt, textsOf } from "../manifest";
-import type { Answer } from "../endpoint";
-import { annotatedAnswer, annotatedNames, hostsOf, loadBalancerAnswer, type Host, type Reading } from "./descriptor";
+import type { Targets } from "../endpoint";
+import { annotatedNames, annotatedTargets, hostsOf, inSpec, loadBalancerTargets } from "./common";
+import type { Host, Kind, Reading } from "./descriptor";
 
-export function ingressAnswer({ object, annotations }: Reading): Answer {
-  return annotatedAnswer(annotations) ?? loadBalancerAnswer(object.manifest);
+function ingressTargets({ object, annotations }: Reading): Targets {
+  return annotatedTargets(annotations) ?? loadBalancerTargets(object.manifest);
 }
 
 /** Whether the Ingress passes `ingressClasses`. One whose class is unknown does. */
-export function hasWantedClass({ object: { manifest }, settings }: Reading): boolean {
+function hasWantedClass({ object: { manifest }, settings }: Reading): boolean {
   const ingressClass =
     textAt(manifest, "spec", "ingressClassName") ??
     textAt(manifest, "metadata", "annotations", "kubernetes.io/ingress.class");
@@ -20,11 +21,23 @@ function specHosts({ object: { manifest }, settings }: Reading): string[] {
   return [...textsOf(listAt(manifest, "spec", "rules"), "host"), ...textsOf(tls)];
 }
 
-export function ingressHosts(reading: Reading): Host[] {
+function ingressHosts(reading: Reading): Host[] {
   const { stated, all, only } = annotatedNames(reading.annotations, "ingress-hostname-source");
   const { ingressHosts: wanted = "all" } = reading.settings;
   const isWanted = (host: string): boolean =>
     wanted === "all" || (wanted === "wildcards" && (host === UNKNOWN || /^(\*|\\052)\./.test(host)));
   const implied = specHosts(reading).filter((host) => all || (!only && isWanted(host)));
-  return hostsOf(stated, implied, ingressAnswer(reading));
+  return hostsOf(stated, implied, ingressTargets(reading));
 }
+
+export const INGRESS: Kind = {
+  id: "Ingress",
+  name: "Ingress",
+  group: "networking.k8s.io",
+  formerGroup: "extensions",
+  plural: "ingresses",
+  namingFields: inSpec("rules", "tls"),
+  isWanted: hasWantedClass,
+  hosts: ingressHosts,
+  targets: ingressTargets,
+};

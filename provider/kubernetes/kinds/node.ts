@@ -2,7 +2,10 @@ import { UNKNOWN } from "../../dns/unknown";
 import type { Cluster } from "../cluster";
 import { at, listAt, textAt, textsOf } from "../manifest";
 import type { KubeObject } from "../source";
-import type { Answer } from "../endpoint";
+import type { Targets } from "../endpoint";
+import type { Kind } from "./descriptor";
+
+export const NODE: Kind = { id: "Node", name: "Node", group: "", plural: "nodes", clusterWide: true };
 
 const CONTROL_PLANE_ROLES = ["control-plane", "master", "api-server"];
 
@@ -28,12 +31,12 @@ const NO_NODES = {
 };
 
 /** The nodes' addresses: public, private, or by default the public ones if there are any. */
-export function nodeAnswer(cluster: Cluster, access: string | undefined, workersOnly: boolean): Answer {
-  if (access === UNKNOWN || cluster.partial) return { targets: [UNKNOWN] };
+export function nodeTargets(cluster: Cluster, access: string | undefined, workersOnly: boolean): Targets {
+  if (access === UNKNOWN || cluster.incomplete) return { targets: [UNKNOWN] };
   return cluster.once(`nodes ${access} ${workersOnly}`, () => {
-    const nodes = cluster.nodes.filter(
-      (node) => at(node.manifest, "spec", "unschedulable") !== true && (!workersOnly || isWorker(node)),
-    );
+    const nodes = cluster
+      .ofKind(NODE.id)
+      .filter((node) => at(node.manifest, "spec", "unschedulable") !== true && (!workersOnly || isWorker(node)));
     const external = access === "private" ? [] : addresses(nodes, "ExternalIP");
     return {
       targets: external.length > 0 || access === "public" ? external : addresses(nodes, "InternalIP"),

@@ -1,10 +1,11 @@
 import { UNKNOWN } from "../../dns/unknown";
 import { at, conditionOf, listAt, textAt, textsOf } from "../manifest";
-import { faulty, unaccepted, type Answer } from "../endpoint";
-import { annotatedAnswer, annotatedNames, hostsOf, type Host, type Reading } from "./descriptor";
+import { faulty, unaccepted, type Targets } from "../endpoint";
+import { annotatedNames, annotatedTargets, hostsOf } from "./common";
+import type { Host, Kind, Reading } from "./descriptor";
 
-export function routeAnswer({ object, annotations }: Reading): Answer {
-  const annotated = annotatedAnswer(annotations);
+function routeTargets({ object, annotations }: Reading): Targets {
+  const annotated = annotatedTargets(annotations);
   if (annotated) return annotated;
   const routers = listAt(object.manifest, "status", "ingress");
   const having = (...verdicts: string[]): unknown[] =>
@@ -26,9 +27,19 @@ function specHosts(manifest: unknown): string[] {
 
 const NO_HOST = "No router gives it a host, so it has no record, and any that it had is deleted. Set `spec.host`.";
 
-export function routeHosts(reading: Reading): Host[] {
+function routeHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
-  const hosts = hostsOf(annotatedNames(annotations).stated, specHosts(object.manifest), routeAnswer(reading));
-  if (hosts.length === 0) warn({ reason: NO_HOST });
+  const hosts = hostsOf(annotatedNames(annotations).stated, specHosts(object.manifest), routeTargets(reading));
+  if (hosts.length === 0) warn({ kind: "unnamed", reason: NO_HOST });
   return hosts;
 }
+
+export const OPENSHIFT_ROUTE: Kind = {
+  id: "Route",
+  name: "Route",
+  group: "route.openshift.io",
+  plural: "routes",
+  namingFields: (manifest) => (textAt(manifest, "spec", "host") === undefined ? [["status"]] : [["spec", "host"]]),
+  hosts: routeHosts,
+  targets: routeTargets,
+};

@@ -8,7 +8,7 @@ import { Annotations, type Entry } from "../annotations/annotations";
 import { readOptions, readPause } from "../annotations/options";
 import { at, listAt, textAt, textsOf } from "../manifest";
 import { isNearMiss } from "../near-miss";
-import { faulty, type Answer, type Options } from "../endpoint";
+import { faulty, type Targets, type RecordOptions } from "../endpoint";
 import type { Host, Reading } from "./descriptor";
 
 export interface RecordSpec {
@@ -30,7 +30,7 @@ export function endpointSpec(endpoint: unknown): RecordSpec {
   };
 }
 
-function typedAnswer(type: RecordType, targets: readonly string[], options: Options): Answer {
+function typedTargets(type: RecordType, targets: readonly string[], options: RecordOptions): Targets {
   if (familyOf(type) !== "A") return { targets };
   const fits = (target: string): boolean =>
     target === UNKNOWN || (addressType(target.trim()) ?? (options.alias ? type : "CNAME")) === type;
@@ -49,10 +49,10 @@ function typesMeant(written: string, targets: readonly string[]): RecordType[] {
 }
 
 /** The types that the text stands for, each with its answer. A typo keeps the record of any type it may have meant. */
-function answersByType({ type: written, targets }: RecordSpec, options: Options): [RecordType, Answer][] {
+function targetsByType({ type: written, targets }: RecordSpec, options: RecordOptions): [RecordType, Targets][] {
   const type = written?.trim().toUpperCase();
   if (type === undefined) return [["A", { targets }]];
-  if (isRecordType(type)) return [[type, typedAnswer(type, targets, options)]];
+  if (isRecordType(type)) return [[type, typedTargets(type, targets, options)]];
   const fix = `Write one of: ${RECORD_TYPES.join(", ")}.`;
   const answer =
     type === ""
@@ -66,18 +66,20 @@ const NO_TARGETS = { reason: "It has no targets, so its record stays as it is. G
 export function recordHosts(
   { annotations, settings, warn }: Reading,
   spec: RecordSpec,
-  paused?: Options["paused"],
+  paused?: RecordOptions["paused"],
 ): Host[] {
   const fields = new Annotations(spec.fields);
   const options = { ...readOptions(fields, settings), paused: readPause(annotations) ?? paused };
   annotations.tolerate("gardener/class");
-  for (const problem of fields.unsupported()) warn(problem);
+  for (const problem of fields.unsupported()) warn({ kind: "ignored", ...problem });
   const hostname = spec.type === UNKNOWN ? UNKNOWN : (spec.hostname ?? "");
-  return answersByType(spec, options).map(([type, answer]) => ({
+  return targetsByType(spec, options).map(([type, answer]) => ({
+    ...answer,
     hostname,
     stated: true,
     type: familyOf(type) === "A" ? undefined : type,
     options,
-    answer: { ...answer, pending: NO_TARGETS, faults: [...(answer.faults ?? []), ...fields.faults] },
+    pending: NO_TARGETS,
+    faults: [...(answer.faults ?? []), ...fields.faults],
   }));
 }

@@ -1,10 +1,14 @@
 import { UNKNOWN } from "../../dns/unknown";
+import { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { wordOf } from "../annotations/syntax";
+import type { Reference } from "../cluster";
+import type { KubeObject } from "../source";
 import { at, listAt, textAt, textsOf } from "../manifest";
-import { faulty, type Answer } from "../endpoint";
-import { nodeAnswer } from "./node";
-import { annotatedAnswer, hostsOf, loadBalancerAnswer, type Host, type Reading } from "./descriptor";
+import { faulty, type Targets } from "../endpoint";
+import { NODE, nodeTargets } from "./node";
+import { annotatedTargets, hostsOf, loadBalancerTargets } from "./common";
+import type { Host, Kind, Reading } from "./descriptor";
 
 const HEADLESS =
   "A headless Service is not published: its pods' addresses change too fast for a tool that runs at deploy time. " +
@@ -14,7 +18,7 @@ const KOPS_ACCESS: Readonly<Record<string, string>> = { "kops/external": "public
 
 function typeOf(manifest: unknown): string {
   // A manifest that was cut down to its status still tells what it is.
-  const hasLoadBalancer = at(manifest, "spec") === undefined || loadBalancerAnswer(manifest).targets.length > 0;
+  const hasLoadBalancer = at(manifest, "spec") === undefined || loadBalancerTargets(manifest).targets.length > 0;
   return textAt(manifest, "spec", "type") ?? (hasLoadBalancer ? "LoadBalancer" : "ClusterIP");
 }
 
@@ -26,15 +30,16 @@ function clusterAddresses(manifest: unknown): string[] {
   return textsOf([...listAt(manifest, "spec", "clusterIPs"), at(manifest, "spec", "clusterIP")]);
 }
 
-function clusterIpAnswer(manifest: unknown): Answer {
+function clusterIpTargets(manifest: unknown): Targets {
   const targets = clusterAddresses(manifest);
   // A preview shows no address for a Service that it has yet to create, and no status either.
   return { targets: targets.length === 0 && at(manifest, "status") === UNKNOWN ? [UNKNOWN] : targets };
 }
 
-function nodePortAnswer({ object, annotations, cluster, warn }: Reading, annotation: string): Answer {
+function nodePortTargets({ object, annotations, cluster, warn }: Reading, annotation: string): Targets {
   if (at(object.manifest, "spec", "externalTrafficPolicy") === "Local") {
     warn({
+      kind: "ignored",
       reason:
         "With externalTrafficPolicy Local, only nodes that run one of its pods answer, but every node is published. " +
         "Run it on every node, or use the policy Cluster.",
@@ -42,24 +47,24 @@ function nodePortAnswer({ object, annotations, cluster, warn }: Reading, annotat
   }
   const kopsAccess = KOPS_ACCESS[annotation];
   const access = kopsAccess ?? annotations.option("access", wordOf("public", "private"));
-  return nodeAnswer(cluster, access, kopsAccess !== undefined);
+  return nodeTargets(cluster, access, kopsAccess !== undefined);
 }
 
 /** Where the names in one of a Service's annotations point. */
-export function serviceAnswer(reading: Reading, annotation = "hostname"): Answer {
+function serviceTargets(reading: Reading, annotation = "hostname"): Targets {
   const { manifest } = reading.object;
-  const annotated = annotatedAnswer(reading.annotations);
+  const annotated = annotatedTargets(reading.annotations);
   if (annotated) return annotated;
   if (isHeadless(manifest)) return faulty(HEADLESS);
 
   const type = typeOf(manifest);
   const externalIps = textsOf(listAt(manifest, "spec", "externalIPs"));
   if (type === UNKNOWN) return { targets: [UNKNOWN] };
-  if (type === "NodePort") return nodePortAnswer(reading, annotation);
-  if (type !== "ExternalName" && annotation === "internal-hostname") return clusterIpAnswer(manifest);
+  if (type === "NodePort") return nodePortTargets(reading, annotation);
+  if (type !== "ExternalName" && annotation === "internal-hostname") return clusterIpTargets(manifest);
   if (externalIps.length > 0) return { targets: externalIps };
   if (type === "ExternalName") return { targets: textsOf([manifest], "spec", "externalName") };
-  if (type === "LoadBalancer") return loadBalancerAnswer(manifest);
+  if (type === "LoadBalancer") return loadBalancerTargets(manifest);
   const answer = faulty(
     "It has no address outside the cluster. Make it a LoadBalancer, give it a `target` annotation, " +
       "or use the `internal-hostname` annotation to publish its cluster address.",
@@ -67,22 +72,33 @@ export function serviceAnswer(reading: Reading, annotation = "hostname"): Answer
   return type === "ClusterIP" ? { ...answer, wouldBe: [] } : answer;
 }
 
-export function serviceHosts(reading: Reading): Host[] {
+function serviceHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
   annotations.tolerate("access", "target");
   return [...HOSTNAME_ANNOTATIONS, "internal-hostname"].flatMap((annotation) => {
     const names = annotations.list(annotation);
     if (names.length === 0) return [];
     if (isHeadless(object.manifest) && !annotations.has("target")) {
-      for (const hostname of names) warn({ hostname, reason: HEADLESS, skipped: true });
+      for (const hostname of names) warn({ kind: "ignored", hostname, reason: HEADLESS, skipped: true });
       return [];
     }
-    return hostsOf(names, [], serviceAnswer(reading, annotation));
+    return hostsOf(names, [], serviceTargets(reading, annotation));
   });
 }
 
-/** Whether discovery has to list the Nodes for this Service. */
-export function usesNodes({ object, annotations }: Pick<Reading, "object" | "annotations">): boolean {
+function nodesFor({ manifest }: KubeObject): Reference[] {
+  if (typeOf(manifest) !== "NodePort") return [];
+  const annotations = Annotations.of(manifest);
   const named = annotations.list(...HOSTNAME_ANNOTATIONS, "internal-hostname").length > 0;
-  return object.kind === "Service" && typeOf(object.manifest) === "NodePort" && named && !annotations.has("target");
+  return named && !annotations.has("target") ? [{ kind: NODE.id }] : [];
 }
+
+export const SERVICE: Kind = {
+  id: "Service",
+  name: "Service",
+  group: "",
+  plural: "services",
+  needs: nodesFor,
+  hosts: serviceHosts,
+  targets: serviceTargets,
+};

@@ -9,7 +9,7 @@ import { fields, flag, matching, parsedString } from "../../dns/schema";
 import { hostnameOf } from "../../dns/targets";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { mixtureFault, type Federation, type Member } from "../../kubernetes/federation";
-import { loadBalancerAnswer } from "../../kubernetes/kinds/descriptor";
+import { loadBalancerTargets } from "../../kubernetes/kinds/common";
 import { isMap } from "../../kubernetes/manifest";
 import { COMMON_KEYS, commonFaults } from "../component/shared";
 import type { FederatedDnsArgs } from "./args";
@@ -77,10 +77,10 @@ async function targetsOf(cluster: Record<string, unknown>, property: string): Pr
   const kind = isMap(value) && !isResource && value.kind === undefined ? "Service" : undefined;
   const object = isMap(entry) && (await readObject(entry, { property, kind, secret: found.secret, traces }));
   if (object === "unknown") return { ...found, targets: UNKNOWN };
-  if (typeof object !== "object" || !["Service", "Ingress"].includes(object.kind)) {
+  if (typeof object !== "object" || !["Service", "Ingress"].includes(object.kind.id)) {
     throw new UserError("It must be a LoadBalancer Service or an Ingress. For anything else, give `targets`.");
   }
-  const { targets } = loadBalancerAnswer(object.manifest);
+  const { targets } = loadBalancerTargets(object.manifest);
   const hostname = containsUnknown(targets) ? undefined : hostnameOf(targets.toSorted());
   const surplus = hostname !== undefined && targets.length > 1;
   return { ...object.dependencies, secret: object.secretValues, targets: surplus ? [hostname] : targets, surplus };

@@ -92,6 +92,11 @@ export interface KubernetesDnsArgs extends CommonArgs {
   readonly ipv6?: pulumi.Input<boolean>;
   /** Publishes AWS hostnames as CNAMEs, unless an object's annotations say otherwise. Default: false. */
   readonly preferCname?: pulumi.Input<boolean>;
+  /**
+   * The most hosts that one run may delete: a number, or a percentage such as `"30%"`. Past it, every deletion of the
+   * run is withheld. Default: with `discover`, the larger of 5 hosts and 30%; otherwise no limit.
+   */
+  readonly maxDeletes?: pulumi.Input<number | string>;
   /** Turns every warning about a host into an error. Default: false. */
   readonly strict?: pulumi.Input<boolean>;
 }

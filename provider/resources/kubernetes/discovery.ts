@@ -6,12 +6,11 @@ import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { defined } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
 import { objectKey } from "../../kubernetes/cluster";
+import type { Derived } from "../../kubernetes/derive";
 import type { Discovered } from "../../kubernetes/discovery/discover";
 import { at } from "../../kubernetes/manifest";
 import { listed } from "../../kubernetes/warning";
-import type { Placement } from "../../kubernetes/placement";
 import type { KubeObject } from "../../kubernetes/source";
-import type { Mention } from "../../kubernetes/endpoint";
 import type { KubernetesDnsArgs } from "./args";
 import { isDeferred } from "../runtime/unwrap";
 import { discoverSchema } from "./settings";
@@ -83,20 +82,16 @@ export async function awaitsCreation(dependsOn: pulumi.ResourceOptions["dependsO
   return containsUnknown(await idsOf(dependsOn));
 }
 
-function hasDiscoveredHost({ sites }: Placement<Mention>, { objects }: Discovered): boolean {
+function hasDiscoveredHost({ records }: Derived, { objects }: Discovered): boolean {
   const keys = new Set(objects.map(objectKey));
-  const mentions = sites.flatMap((site) => site.slots).flatMap((slot) => slot.mentions);
-  return mentions.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
+  const endpoints = records.flatMap((record) => record.endpoints);
+  return endpoints.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
 }
 
 /** The error for a discovery that found so little that its query is more likely wrong. */
-export function emptinessError(
-  name: string,
-  placement: Placement<Mention>,
-  discovered: Discovered,
-): UserError | undefined {
+export function emptinessError(name: string, derived: Derived, discovered: Discovered): UserError | undefined {
   const { objects, missingNamespaces } = discovered;
-  if (missingNamespaces.length === 0 && hasDiscoveredHost(placement, discovered)) return undefined;
+  if (missingNamespaces.length === 0 && hasDiscoveredHost(derived, discovered)) return undefined;
   const lack =
     missingNamespaces.length > 0
       ? `namespace ${listed(missingNamespaces)}`

@@ -1,11 +1,11 @@
 import * as pulumi from "@pulumi/pulumi";
-import { messagesOf, skipsOf, type Notice } from "../../kubernetes/warning";
+import { messagesOf, skipsOf, type Warning } from "../../kubernetes/warning";
 import { childOptions, waitOnce } from "../component/shared";
 import { DnsComponent } from "../component/dns-component";
 import type { DnsRecord } from "../record/dns-record";
 import type { KubernetesDnsArgs, SkippedHost } from "./args";
-import { createChildren, hasSecretName, settle } from "./children";
-import { survey, type Survey } from "./endpoints";
+import { createChild } from "./children";
+import { deriveRecords, type Derivation } from "./endpoints";
 import { programError } from "../runtime/program-error";
 import { peek } from "../runtime/sdk-internals";
 
@@ -15,11 +15,11 @@ interface Published {
   readonly skipped: Promise<SkippedHost[]>;
 }
 
-function hostnamesOf(found: Survey): pulumi.Output<string[]> {
-  const names = [...new Set(found.sites.map((site) => site.hostname))].sort();
-  const secret = found.sites.some((site) => site.slots.some((slot) => hasSecretName(slot, found)));
+function hostnamesOf({ records, incomplete }: Derivation): pulumi.Output<string[]> {
+  const names = [...new Set(records.map(({ hostname }) => hostname))].sort();
+  const secret = records.some(({ secretName }) => secretName);
   // A partial list would pass for the whole one in the resources that use it.
-  const known = found.partial ? (pulumi.unknown as unknown as string[]) : names;
+  const known = incomplete ? (pulumi.unknown as unknown as string[]) : names;
   return secret ? pulumi.secret(known) : pulumi.output(known);
 }
 
@@ -53,45 +53,35 @@ export class KubernetesDns extends DnsComponent {
     args: KubernetesDnsArgs,
     opts: pulumi.ComponentResourceOptions,
   ): Promise<Published> {
-    const found = await survey(this, name, args, opts);
-    const { settings, secretValues } = found.checked;
+    const derivation = await deriveRecords(this, name, args, opts);
     const said = new Set<string>();
-    const report = (notices: readonly Notice[]): Notice[] => {
-      const safe = notices.map((notice) => (secretValues ? { ...notice, detail: undefined } : notice));
-      const messages = messagesOf(safe);
-      if (settings.strict && messages.length > 0) {
+    const report = (warnings: readonly Warning[]): void => {
+      const failures = derivation.checked.settings.strict ? messagesOf(warnings.filter(({ note }) => !note)) : [];
+      if (failures.length > 0) {
         throw programError(
-          `KubernetesDns "${name}" is strict, and found this:${messages.map((text) => `\n  - ${text}`).join("")}`,
+          `KubernetesDns "${name}" is strict, and found this:${failures.map((text) => `\n  - ${text}`).join("")}`,
         );
       }
-      for (const text of messages.filter((message) => !said.has(message))) {
+      for (const text of messagesOf(warnings).filter((message) => !said.has(message))) {
         said.add(text);
         void pulumi.log.warn(text, this);
       }
-      return safe;
     };
+    report(derivation.warnings);
 
-    for (const remark of found.remarks) void pulumi.log.warn(remark, this);
-    const settling = found.sites.map((site) => ({ site, settled: settle(site, settings) }));
-    const early = report([
-      ...found.notices,
-      ...settling.flatMap(({ settled }) => (settled instanceof Promise ? [] : settled.notices)),
-    ]);
-
-    const family = { name, args, survey: found, options: childOptions(this, opts) };
-    const late: Promise<Notice[]>[] = [];
-    const records = settling.flatMap(({ site, settled }) => {
-      if (!(settled instanceof Promise)) return createChildren(site, settled, family);
-      const reported = settled.then(({ notices }) => report(notices));
-      late.push(reported);
-      return createChildren(
-        site,
-        reported.then(() => settled),
-        family,
-      );
+    const family = { name, args, derivation, options: childOptions(this, opts) };
+    const late: Promise<readonly Warning[]>[] = [];
+    const records = derivation.records.map((record) => {
+      if (!(record.outcome instanceof Promise)) return createChild(record, family);
+      const outcome = record.outcome.then((ready) => {
+        report(ready.warnings);
+        return ready;
+      });
+      late.push(outcome.then(({ warnings }) => warnings));
+      return createChild({ ...record, outcome }, family);
     });
     if ((await peek(args.waitForSync)).value) waitOnce(this, name, records);
-    const skipped = Promise.all(late).then((notices) => skipsOf([...early, ...notices.flat()]));
-    return { records, hostnames: hostnamesOf(found), skipped };
+    const skipped = Promise.all(late).then((warnings) => skipsOf([...derivation.warnings, ...warnings.flat()]));
+    return { records, hostnames: hostnamesOf(derivation), skipped };
   }
 }

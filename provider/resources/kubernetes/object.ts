@@ -2,7 +2,8 @@
 import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import { knownKind, type Kind } from "../../kubernetes/kinds/index";
+import { kindOf } from "../../kubernetes/kinds";
+import type { Kind } from "../../kubernetes/kinds/descriptor";
 import { at, textAt } from "../../kubernetes/manifest";
 import { kubeObject, type KubeObject } from "../../kubernetes/source";
 import { unwrap } from "../runtime/unwrap";
@@ -23,8 +24,8 @@ export interface PassedObject extends KubeObject {
 export interface Position {
   /** Such as `services[2]`. */
   readonly property: string;
-  /** The kind that the argument is for. */
-  readonly kind?: Kind;
+  /** The id of the kind that the argument is for. */
+  readonly kind?: string;
   /** Of the Outputs around the entry. */
   readonly secret: boolean;
   readonly traces: readonly pulumi.Output<void>[];
@@ -38,8 +39,8 @@ const RELEASE_FIX =
   "`discover` with `dependsOn: [release]`, or `{ source: k8s.core.v1.Service.get(...), hostnames }`.";
 
 function expectedKind(kind: string, apiVersion: string | undefined, position: Position): Kind | undefined {
-  const known = knownKind(kind, apiVersion);
-  if (position.kind === undefined || known === position.kind) return known;
+  const known = kindOf(kind, apiVersion);
+  if (position.kind === undefined || known?.id === position.kind) return known;
   const found = printable([apiVersion, kind].join(" ").trim());
   throw new UserError(`It is of the kind ${found}, not ${position.kind}. Pass other kinds in \`objects\`.`);
 }

@@ -8,9 +8,9 @@ import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { routingSchema } from "../../dns/routing-schema";
 import { fields, flag, matching, nonEmptyText, parsedString } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
-import { HOST_KINDS } from "../../kubernetes/kinds/index";
-import { isSecretAt, type Source } from "../../kubernetes/source";
-import type { Settings } from "../../kubernetes/endpoint";
+import { DEFAULT_KINDS } from "../../kubernetes/kinds";
+import { isSecretAt } from "../../kubernetes/source";
+import type { Settings } from "../../kubernetes/settings";
 import { COMMON_KEYS, commonFaults } from "../component/shared";
 import type { KubernetesDnsArgs } from "./args";
 import { unwrap } from "../runtime/unwrap";
@@ -30,12 +30,29 @@ const domain = parsedString((text) => {
   return name;
 });
 
+const kind = parsedString((text) => {
+  const found = DEFAULT_KINDS.find(({ id }) => id === text);
+  if (found === undefined) throw new UserError(`It must be one of ${DEFAULT_KINDS.map(({ id }) => id).join(", ")}.`);
+  return found;
+});
+
+/** The most hosts that one run may delete. */
+export type MaxDeletes = { readonly hosts: number } | { readonly percent: number };
+
+const maxDeletes = z.unknown().transform((value, context): MaxDeletes => {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0) return { hosts: value };
+  const percent = typeof value === "string" && /^\d+(\.\d+)?%$/.test(value) ? parseFloat(value) : NaN;
+  if (percent <= 100) return { percent };
+  context.addIssue('It must be a whole number of hosts, such as 5, or a percentage from "0%" to "100%".');
+  return z.NEVER;
+});
+
 export const discoverSchema = fields({
   kubeconfig: z.union([nonEmptyText, z.looseObject({})], "It must be a path, the text or the object.").optional(),
   context: nonEmptyText.optional(),
   namespaces: someOf(matching(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, "the name of a namespace")),
   labelSelector: nonEmptyText.optional(),
-  kinds: someOf(z.enum(HOST_KINDS, `It must be one of ${HOST_KINDS.join(", ")}.`)),
+  kinds: someOf(kind),
   allowEmpty: flag.optional(),
 });
 
@@ -48,13 +65,21 @@ const FILTERS = {
 };
 /** These go into the records, unknowns and all. */
 const DEFAULTS = { ttl: ttlSchema, routing: routingSchema, ipv6: flag, preferCname: flag };
-const SCHEMAS = { ...FILTERS, ...DEFAULTS, allowPrivateTargets: flag, shared: flag, strict: flag, owner: ownerSchema };
+const SCHEMAS = {
+  ...FILTERS,
+  ...DEFAULTS,
+  allowPrivateTargets: flag,
+  shared: flag,
+  strict: flag,
+  maxDeletes,
+  owner: ownerSchema,
+};
 
 const SOURCES = ["services", "ingresses", "objects", "discover"] as const;
 const ARGUMENTS = [...new Set(["zones", ...SOURCES, ...Object.keys(SCHEMAS), ...COMMON_KEYS])];
 
-export interface CheckedSettings extends Omit<Source, "label"> {
-  readonly settings: Settings & { readonly strict?: boolean };
+export interface CheckedSettings {
+  readonly settings: Settings & { readonly strict?: boolean; readonly maxDeletes?: MaxDeletes };
   readonly faults: readonly Fault[];
   /** The filters that are not known yet. */
   readonly unknown: readonly string[];
@@ -90,12 +115,7 @@ export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSet
     settings[key] = parsed.value ?? (key in DEFAULTS ? argument : undefined);
     if (key in FILTERS && containsUnknown(argument)) unknown.push(key);
   }
-  return {
-    settings,
-    faults,
-    unknown,
-    traces,
-    secretNames: isSecretAt(secrets, "routing", "setIdentifier"),
-    secretValues: Object.keys(DEFAULTS).some((key) => isSecretAt(secrets, key)),
-  };
+  const secretNames = isSecretAt(secrets, "routing", "setIdentifier");
+  const secretValues = Object.keys(DEFAULTS).some((key) => isSecretAt(secrets, key));
+  return { settings: { ...settings, secretNames, secretValues }, faults, unknown, traces };
 }

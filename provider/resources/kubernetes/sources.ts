@@ -4,8 +4,8 @@ import { quoted, UserError } from "../../base/errors";
 import type { Fault } from "../../dns/parse-declaration";
 import { UNKNOWN } from "../../dns/unknown";
 import { isMap } from "../../kubernetes/manifest";
+import { KINDS } from "../../kubernetes/kinds";
 import type { Source } from "../../kubernetes/source";
-import { ANSWERS } from "../../kubernetes/read";
 import type { KubernetesDnsArgs } from "./args";
 import { readObject, type PassedObject, type Position } from "./object";
 import { isDeferred, unwrap } from "../runtime/unwrap";
@@ -58,8 +58,9 @@ async function readSource(input: unknown, around: Position): Promise<PassedObjec
   assertObject(source);
   const found = await readObject(source, position);
   if (found === "unknown") return undefined;
-  if (found !== "other kind" && found.kind in ANSWERS) return found;
-  throw new UserError(`It has no address of its own. Pass one of: ${Object.keys(ANSWERS).join(", ")}.`);
+  if (found !== "other kind" && found.kind.targets) return found;
+  const ids = KINDS.filter((kind) => kind.targets).map(({ id }) => id);
+  throw new UserError(`It has no address of its own. Pass one of: ${ids.join(", ")}.`);
 }
 
 async function readStatement(entry: Record<string, unknown>, position: Position): Promise<Statement> {

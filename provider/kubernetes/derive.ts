@@ -1,0 +1,139 @@
+// From Kubernetes objects to records, with no Pulumi and no network. There are three steps:
+//
+//   read      each object gives endpoints, as the descriptor of its kind says
+//   place     the endpoints' names decide which records exist
+//   outcome   the endpoints of each record decide what it publishes
+import { UNKNOWN } from "../dns/unknown";
+import type { Zone } from "../dns/zone";
+import { Cluster, objectKey } from "./cluster";
+import { sourcesOf, type Endpoint } from "./endpoint";
+import { kindOf } from "./kinds";
+import { textAt } from "./manifest";
+import { outcomesOf, type Holders, type Outcome } from "./outcome";
+import { place, type Placed } from "./placement";
+import { readObject, readStated, type Read } from "./read";
+import type { Settings } from "./settings";
+import { kubeObject, type KubeObject, type Source } from "./source";
+import type { Warning } from "./warning";
+
+export interface Manifest {
+  readonly apiVersion?: string;
+  readonly kind: string;
+}
+
+/** A `{ source, hostnames }`. Its records exist without waiting for the source. */
+export interface Statement extends Source {
+  readonly hostnames: readonly string[];
+  /** Undefined while it is unknown. */
+  readonly object: Promise<KubeObject | undefined>;
+}
+
+export interface DeriveOptions extends Settings {
+  /** No two have the same name and privacy. */
+  readonly zones: readonly Zone[];
+  /** From a live cluster: the objects that publish hosts, and those that are only looked up. */
+  readonly discovered?: { readonly objects: readonly KubeObject[]; readonly referred: readonly KubeObject[] };
+  readonly statements?: readonly Statement[];
+  /** Whether there may be more objects than a preview can know. */
+  readonly incomplete?: boolean;
+  readonly holders?: Holders;
+}
+
+/** One child of the component. */
+export interface DerivedRecord extends Placed {
+  /** Whether its hostname or set identifier came from a secret. */
+  readonly secretName: boolean;
+  /** Whether its source asks that it outlive the source. */
+  readonly retain: boolean;
+  /** A promise only where a statement asks for its hostname. */
+  readonly outcome: Outcome | Promise<Outcome>;
+}
+
+export interface Derived {
+  readonly endpoints: readonly Endpoint[];
+  /** Sorted by hostname. */
+  readonly records: readonly DerivedRecord[];
+  /** All but those of the outcomes that are promises. */
+  readonly warnings: readonly Warning[];
+  /** Whether some of the endpoints' names or zones are unknown, so that there may be more records. */
+  readonly incomplete: boolean;
+}
+
+function objectsOf(given: KubeObject | Manifest): KubeObject[] {
+  if ("manifest" in given) return [given];
+  const kind = kindOf(given.kind, given.apiVersion);
+  return kind ? [kubeObject(kind, given, "with no name")] : [];
+}
+
+/** Each stated hostname as an endpoint with unknown targets, and what it comes to once its source is ready. */
+function statedEndpoints(statement: Statement, cluster: Cluster, settings: Settings): [Endpoint, Promise<Read>][] {
+  const { ttl, routing, ipv6, preferCname } = settings;
+  const options = { ttl, routing, ipv6, preferCname, setIdentifier: textAt(routing, "setIdentifier") };
+  return statement.hostnames.map((hostname) => {
+    const early = { source: statement, hostname, stated: true, targets: [UNKNOWN], options };
+    const late = statement.object.then((object): Read => {
+      if (object === undefined) return { endpoints: [early], warnings: [] };
+      const source = statement.secretNames ? { ...object, secretNames: true, secretValues: true } : object;
+      return readStated(hostname, source, cluster, settings);
+    });
+    return [early, late];
+  });
+}
+
+/** With secret settings, any value in a warning may be one of theirs. */
+function discreet(warnings: readonly Warning[], { secretValues }: Settings): readonly Warning[] {
+  return secretValues ? warnings.map((warning) => ({ ...warning, detail: undefined })) : warnings;
+}
+
+function recordsAt(
+  name: readonly Placed[],
+  late: Map<Endpoint, Promise<Read>>,
+  options: DeriveOptions,
+): DerivedRecord[] {
+  const decide = (records: readonly Placed[], read: readonly Warning[] = []): Outcome[] =>
+    outcomesOf(records, options, options.holders).map((outcome) => ({
+      ...outcome,
+      warnings: discreet([...read, ...outcome.warnings], options),
+    }));
+  const decideLate = async (): Promise<Outcome[]> => {
+    const reads = await Promise.all(
+      name.map(({ endpoints }) =>
+        Promise.all(endpoints.map((one) => late.get(one) ?? { endpoints: [one], warnings: [] })),
+      ),
+    );
+    return decide(
+      name.map((record, index) => ({ ...record, endpoints: reads[index]?.flatMap((read) => read.endpoints) ?? [] })),
+      reads.flat().flatMap((read) => read.warnings),
+    );
+  };
+  const outcomes = name.some(({ endpoints }) => endpoints.some((one) => late.has(one))) ? decideLate() : decide(name);
+  return name.map((record, index) => ({
+    ...record,
+    secretName: [options, ...record.endpoints.flatMap(sourcesOf)].some(({ secretNames }) => secretNames),
+    retain: record.endpoints.some((endpoint) => endpoint.options.paused === "deletion too"),
+    outcome: outcomes instanceof Promise ? outcomes.then((all) => all[index] as Outcome) : (outcomes[index] as Outcome),
+  }));
+}
+
+export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {
+  const { discovered, statements = [] } = options;
+  const passed = given.flatMap(objectsOf);
+  // What the program passes is newer than what the cluster has during a preview.
+  const keys = new Set(discovered && passed.map(objectKey));
+  const objects = [...passed, ...(discovered?.objects.filter((object) => !keys.has(objectKey(object))) ?? [])];
+  const cluster = new Cluster(objects, discovered?.referred, options.incomplete);
+
+  const reads = objects.map((object) => readObject(object, cluster, options));
+  const late = new Map(statements.flatMap((statement) => statedEndpoints(statement, cluster, options)));
+  const endpoints = [...reads.flatMap((read) => read.endpoints), ...late.keys()];
+  const placement = place(endpoints, options.zones, options);
+  const records = placement.names.flatMap((name) => recordsAt(name, late, options));
+  const warnings = [
+    ...discreet(
+      [...reads, placement].flatMap((step) => step.warnings),
+      options,
+    ),
+    ...records.flatMap(({ outcome }) => (outcome instanceof Promise ? [] : outcome.warnings)),
+  ];
+  return { endpoints, records, warnings, incomplete: placement.incomplete };
+}

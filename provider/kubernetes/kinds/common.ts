@@ -1,0 +1,65 @@
+// What the readers of the kinds have in common.
+import type { Annotations } from "../annotations/annotations";
+import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
+import { parseList, wordOf } from "../annotations/syntax";
+import { listAt, textsOf } from "../manifest";
+import type { Targets } from "../endpoint";
+import type { Host, Kind } from "./descriptor";
+
+/** For `namingFields`. */
+export function inSpec(...fields: string[]): Kind["namingFields"] {
+  return () => fields.map((field) => ["spec", field]);
+}
+
+/** Where `target` says that the object's hosts point, whatever else it says. */
+export function annotatedTargets(annotations: Annotations): Targets | undefined {
+  const targets = [annotations.option("target", (text) => parseList(text.toLowerCase()).sort()) ?? []].flat();
+  return targets.length > 0 ? { targets } : undefined;
+}
+
+/** In a status, addresses beat hostnames. Both are kept apart by the field that holds them. */
+export function statusTargets(addresses: readonly string[], hostnames: readonly string[]): Targets {
+  return { targets: addresses.length > 0 ? addresses : hostnames };
+}
+
+export function loadBalancerTargets(manifest: unknown): Targets {
+  const entries = listAt(manifest, "status", "loadBalancer", "ingress");
+  return statusTargets(textsOf(entries, "ip"), textsOf(entries, "hostname"));
+}
+
+/** Gardener's way to say "every host that the spec names". */
+function meansAllHosts(name: string): boolean {
+  return name === "*" || name.toLowerCase() === "all";
+}
+
+export interface AnnotatedNames {
+  readonly stated: readonly string[];
+  /** Whether an annotation asks for the spec's hosts. */
+  readonly all: boolean;
+  /** Whether an annotation leaves the spec's hosts out. */
+  readonly only: boolean;
+  /** Whether an annotation leaves out all but the spec's hosts. */
+  readonly specOnly: boolean;
+}
+
+/**
+ * What the annotations say about the names of an object that also has hosts in its spec.
+ * A malformed `sourceKey` leaves nothing out, so that every record is kept.
+ */
+export function annotatedNames(annotations: Annotations, sourceKey?: string): AnnotatedNames {
+  const from = sourceKey && annotations.option(sourceKey, wordOf("defined-hosts-only", "annotation-only"));
+  const names = annotations.list(...HOSTNAME_ANNOTATIONS);
+  return {
+    stated: from === "defined-hosts-only" ? [] : names.filter((name) => !meansAllHosts(name)),
+    all: names.some(meansAllHosts),
+    only: from === "annotation-only",
+    specOnly: from === "defined-hosts-only",
+  };
+}
+
+export function hostsOf(stated: readonly string[], implied: readonly string[], targets: Targets): Host[] {
+  return [
+    ...stated.map((hostname) => ({ ...targets, hostname, stated: true })),
+    ...implied.map((hostname) => ({ ...targets, hostname, stated: false })),
+  ];
+}

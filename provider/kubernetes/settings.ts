@@ -1,0 +1,23 @@
+import type { Routing } from "../dns/routing";
+
+/** In a preview, any value that is not known yet is the string UNKNOWN. */
+export type OrUnknown<T> = T | string;
+
+/** What the component's arguments say, in canonical form. */
+export interface Settings {
+  readonly domains?: { readonly include?: readonly string[]; readonly exclude?: readonly string[] };
+  readonly ingressHosts?: "all" | "wildcards" | "annotated";
+  readonly ingressClasses?: readonly string[];
+  readonly tlsHosts?: boolean;
+  readonly allowPrivateTargets?: boolean;
+  readonly shared?: boolean;
+  readonly owner?: string;
+  readonly ttl?: OrUnknown<number>;
+  readonly routing?: OrUnknown<Routing>;
+  readonly ipv6?: OrUnknown<boolean>;
+  readonly preferCname?: OrUnknown<boolean>;
+  /** Whether the set identifier in `routing` came from a secret. */
+  readonly secretNames?: boolean;
+  /** Whether anything that goes into the records did. */
+  readonly secretValues?: boolean;
+}
