@@ -1,7 +1,7 @@
 // The package reads internals of Pulumi's SDK, so both ends of its peer range run what depends on them.
 import { expect, inject, test } from "vitest";
 import { peerDependencies } from "../../package.json";
-import { condaTool } from "../../scripts/toolchain";
+import { newestNode } from "../../scripts/toolchain";
 import { editZone, succeeded } from "../support";
 import { createProject, WILDCARD, WILDCARD_LINES } from "./support/project";
 
@@ -79,7 +79,7 @@ async function runOn(sdkVersion: string, nodeBin?: string) {
 test(`the oldest SDK, ${OLDEST}`, () => runOn(OLDEST));
 
 test("the newest SDK, on Node 24", async ({ skip }) => {
-  const nodeBin = await condaTool("node", ["nodejs=24"]);
+  const nodeBin = await newestNode();
   skip(nodeBin === undefined && !process.env.CI, "Node 24 comes from conda-forge, and micromamba is not on PATH.");
   expect(nodeBin).toBeDefined();
   await runOn("latest", nodeBin);

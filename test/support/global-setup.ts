@@ -1,11 +1,13 @@
 import { execFileSync, execSync } from "node:child_process";
 import type { TestProject } from "vitest/node";
-import { checkout, providePulumi, type PulumiCli } from "../../scripts/toolchain";
+import { checkout, newestSdk, providePulumi, type PulumiCli, type Sdk } from "../../scripts/toolchain";
 
 declare module "vitest" {
   interface ProvidedContext {
     pulumi: PulumiCli;
     pulumiMinorVersion: number;
+    /** Undefined for the checkout's own. */
+    sdk: Sdk | undefined;
   }
 }
 
@@ -18,4 +20,8 @@ export default async function setup(project: TestProject) {
   console.log(`Pulumi CLI ${version}: ${pulumi.command}`);
   project.provide("pulumi", pulumi);
   project.provide("pulumiMinorVersion", Number(version.split(".")[1]));
+
+  const sdk = process.env.KUBE_ROUTE53_NEWEST_SDK ? await newestSdk() : undefined;
+  if (sdk) console.log(`Pulumi SDK ${sdk.version}, on Node 24`);
+  project.provide("sdk", sdk);
 }

@@ -10,9 +10,9 @@
 // A program is plain JavaScript, the body of an async function, with `pulumi`, `DnsRecord`, `KubernetesDns`,
 // `FederatedDns`, `k8s`, `Upstream` (see upstream.ts) and `require` in scope. What it puts on `exports` are the
 // stack's outputs.
-// To fail on purpose, throw a string: hang-guard.cjs says why.
+// To fail on purpose, throw a string: preloads/hang-guard.cjs says why.
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { expect, inject } from "vitest";
 import { parse, stringify } from "yaml";
 import { checkout, initStack, launch, sealedEnvironment, type Outcome } from "../../scripts/toolchain";
@@ -42,8 +42,6 @@ export interface CommandOptions {
 
 export type Stack = ReturnType<typeof createStack>;
 
-const PRELOADS = ["compile-cache.cjs", "hang-guard.cjs"];
-
 const wrapProgram = (program: string) => `const pulumi = require("@pulumi/pulumi");
 const { DnsRecord, KubernetesDns, FederatedDns } = require("pulumi-kube-route53");
 Object.defineProperty(globalThis, "k8s", { get: () => require("@pulumi/kubernetes") });
@@ -53,6 +51,17 @@ ${program}
 return exports;
 };
 `;
+
+/** The variables that choose the Node and the SDK of a command, and what each Node process loads first. */
+function nodeSettings(path: string) {
+  const sdk = inject("sdk");
+  const preloads = ["compile-cache", "hang-guard", "lazy-serializer", ...(sdk ? ["other-sdk"] : [])];
+  const files = preloads.map((name) => join(__dirname, "preloads", `${name}.cjs`));
+  return {
+    NODE_OPTIONS: files.map((file) => `--require ${JSON.stringify(file)}`).join(" "),
+    ...(sdk && { TEST_SDK_FOLDER: sdk.folder, PATH: sdk.nodeBin + delimiter + path }),
+  };
+}
 
 function write(file: string, text: string) {
   mkdirSync(dirname(file), { recursive: true });
@@ -84,10 +93,11 @@ export function createStack({ endpoint }: { endpoint: string }, options: StackOp
   const folder = join(scratch, "project");
   const settingsFile = join(folder, `Pulumi.${name}.yaml`);
   const pulumi = inject("pulumi");
+  const sealed = sealedEnvironment({ folder: scratch, endpoint, pulumi, kubernetesProvider: kubernetes?.provider });
   const env: NodeJS.ProcessEnv = {
-    ...sealedEnvironment({ folder: scratch, endpoint, pulumi, kubernetesProvider: kubernetes?.provider }),
+    ...sealed,
+    ...nodeSettings(sealed.PATH!),
     ...(kubernetes && { KUBECONFIG: kubernetes.kubeconfig }),
-    NODE_OPTIONS: PRELOADS.map((file) => `--require ${JSON.stringify(join(__dirname, file))}`).join(" "),
     FORCE_COLOR: undefined,
     ...options.env,
   };

@@ -1,4 +1,4 @@
-// NODE_COMPILE_CACHE for Node 20, which lacks it. Each Pulumi command starts four Node processes, and compiling
+// NODE_COMPILE_CACHE for Node 20, which lacks it. Each Pulumi command starts several Node processes, and compiling
 // their dependencies is a third of its cost. The package's own files go through Node's loader untouched.
 const { hash } = require("node:crypto");
 const fs = require("node:fs");
