@@ -210,13 +210,15 @@ describe("with no cluster", () => {
     expect(await message({ kubeconfig, context: "prod" })).toContain('has no context "prod"');
   });
 
-  test("without the Kubernetes client, the error says what to install", async () => {
+  test("where the Kubernetes client is needed and missing, the error says what to install", async () => {
     const hide = `export function resolve(name, context, next) {
       return next(name === "@kubernetes/client-node" ? "@kubernetes/not-installed" : name, context);
     }`;
+    const kubeconfig = kubeconfigFor(`https://127.0.0.1:${await freePort()}`, "token");
+    kubeconfig.users[0].user = { "auth-provider": { name: "oidc" } };
     const program = `
       require("node:module").register("data:text/javascript," + encodeURIComponent(${code(hide)}));
-      new KubernetesDns("cluster", { zones: [{ id: "Z1", name: "example.com" }], discover: { kubeconfig: {} } });`;
+      new KubernetesDns("cluster", { zones: [{ id: "Z1", name: "example.com" }], discover: ${code({ kubeconfig })} });`;
     expect(failed(await createStack(await emulate()).preview({ program })).output).toContain(
       "npm install @kubernetes/client-node",
     );

@@ -1,15 +1,11 @@
 // Discovery from canned replies. The engine tests have a real API server.
 import * as pulumi from "@pulumi/pulumi";
 import { expect, test, vi } from "vitest";
-import { connect } from "../../provider/kubernetes/discovery/client";
+import { ClusterClient } from "../../provider/kubernetes/discovery/client";
 import { deriveRecords } from "../../provider/resources/kubernetes/endpoints";
 import { service } from "../kubernetes/manifests";
+import { kubeconfigFor } from "../support/api-server";
 import { mockRun } from "./kubernetes-mocks";
-
-vi.mock("../../provider/kubernetes/discovery/client", async (original) => ({
-  ...(await original()),
-  connect: vi.fn(),
-}));
 
 const list = (...items: object[]) => ({ kind: "ServiceList", items });
 const REPLIES = {
@@ -20,12 +16,17 @@ const REPLIES = {
 
 async function hostsIn(namespace: string, options = {}) {
   await mockRun();
-  vi.mocked(connect).mockResolvedValue(async (url) => {
+  vi.spyOn(ClusterClient.prototype, "get").mockImplementation(async (url) => {
     const path = url.replace(/\?.*/, "");
     if (path.endsWith("/forbidden")) throw new Error("403");
     return REPLIES[path] ?? (path.endsWith("/services") ? list() : undefined);
   });
-  const discover = { kubeconfig: {}, kinds: ["Service"], namespaces: ["shop", namespace], ...options };
+  const discover = {
+    kubeconfig: kubeconfigFor("https://127.0.0.1:1", "token"),
+    kinds: ["Service"],
+    namespaces: ["shop", namespace],
+    ...options,
+  };
   const args = { zones: [{ id: "Z1", name: "example.com" }], discover };
   const { records } = await deriveRecords(new pulumi.ComponentResource("test:index:Test", "edge"), "edge", args, {});
   return records.map(({ hostname }) => hostname);

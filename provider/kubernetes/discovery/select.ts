@@ -1,0 +1,99 @@
+// Which lists a query takes, and which of their objects count. The lists come from a cluster, or from the watcher.
+import { containsUnknown } from "../../dns/unknown";
+import { objectKey, referenceKey, type Reference } from "../cluster";
+import { kindWithId } from "../kinds";
+import type { Kind } from "../kinds/descriptor";
+import { kubeObject, type KubeObject } from "../source";
+
+export interface Selection {
+  readonly kinds: readonly Kind[];
+  /** Default: all. */
+  readonly namespaces?: readonly string[];
+  readonly labelSelector?: string;
+}
+
+export interface Selected {
+  /** The objects that the query selects. */
+  readonly objects: readonly KubeObject[];
+  /** What those refer to, such as Gateways and Nodes. They publish nothing themselves. */
+  readonly referred: readonly KubeObject[];
+}
+
+/** One list. */
+export interface Scope {
+  readonly kind: Kind;
+  readonly namespace?: string;
+  readonly labelSelector?: string;
+  /** Whether it counts as empty where it is forbidden. */
+  readonly optional?: boolean;
+}
+
+export type List = (scope: Scope) => Promise<readonly unknown[]>;
+
+export function scopeKey({ kind, namespace, labelSelector }: Scope): string {
+  return JSON.stringify([kind.id, namespace, labelSelector]);
+}
+
+export function scopesOf(kind: Kind, { namespaces, labelSelector }: Omit<Selection, "kinds">): Scope[] {
+  const places = kind.clusterWide || namespaces === undefined ? [undefined] : [...new Set(namespaces)];
+  return places.map((namespace) => ({ kind, namespace, labelSelector }));
+}
+
+type ByKey = ReadonlyMap<string, KubeObject>;
+
+/** Asks for each list once. */
+function objectLists(list: List): (scope: Scope) => Promise<ByKey> {
+  const lists = new Map<string, Promise<ByKey>>();
+  const read = async (scope: Scope): Promise<ByKey> => {
+    const items = await list(scope);
+    const objects = items.map((item) => ({ ...kubeObject(scope.kind, item, "with no name"), discovered: true }));
+    return new Map(objects.map((object) => [objectKey(object), object]));
+  };
+  return (scope) => {
+    const key = scopeKey(scope);
+    const objects = lists.get(key) ?? read(scope);
+    lists.set(key, objects);
+    return objects;
+  };
+}
+
+/** What the objects refer to need not match the query: a route's Gateway is often another team's. */
+async function referredBy(
+  objects: readonly KubeObject[],
+  listOf: (scope: Scope) => Promise<ByKey>,
+): Promise<KubeObject[]> {
+  const found = new Set(objects.map(objectKey));
+  // Nodes that the program passes take the place of the cluster's.
+  const hasNodes = objects.some(({ kind }) => kind.id === "Node");
+  const isOpen = (need: Reference): boolean => !containsUnknown(need) && !(hasNodes && need.kind === "Node");
+  const referred: KubeObject[] = [];
+  for (let fresh = objects; fresh.length > 0;) {
+    const needs = fresh.flatMap((object) => object.kind.needs?.(object) ?? []).filter(isOpen);
+    const start = referred.length;
+    for (const need of new Map(needs.map((one) => [JSON.stringify(one), one])).values()) {
+      const [kind, key] = [kindWithId(need.kind), referenceKey(need)];
+      if (kind === undefined || found.has(key)) continue;
+      const list = await listOf({ ...need, kind });
+      for (const object of need.name === undefined ? list.values() : [list.get(key)]) {
+        if (object === undefined || found.has(objectKey(object))) continue;
+        found.add(objectKey(object));
+        referred.push(object);
+      }
+    }
+    fresh = referred.slice(start);
+  }
+  return referred;
+}
+
+/** @param passed The objects that the program has already. What they refer to is listed too. */
+export async function select(selection: Selection, passed: readonly KubeObject[], list: List): Promise<Selected> {
+  const listOf = objectLists(list);
+  // One list at a time for each kind, so that many namespaces do not flood the server.
+  const ofKind = async (kind: Kind): Promise<KubeObject[]> => {
+    const all = new Map<string, KubeObject>();
+    for (const scope of scopesOf(kind, selection)) (await listOf(scope)).forEach((object, key) => all.set(key, object));
+    return [...all.values()];
+  };
+  const objects = (await Promise.all([...new Set(selection.kinds)].map(ofKind))).flat();
+  return { objects, referred: await referredBy([...passed, ...objects], listOf) };
+}

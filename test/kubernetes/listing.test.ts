@@ -1,0 +1,37 @@
+// Listings that a real API server does not give on demand.
+import { expect, test } from "vitest";
+import { DiscoveryError } from "../../provider/kubernetes/discovery/errors";
+import { readCollection } from "../../provider/kubernetes/discovery/pages";
+
+const page = (names: string[], next?: string) => ({ kind: "ServiceList", metadata: { continue: next }, items: names });
+
+async function read(replies: Record<string, unknown>) {
+  const get = async (url: string) => {
+    const reply = replies[url.replace("/services?", "")];
+    if (typeof reply === "number") throw new DiscoveryError("Refused.", reply);
+    return reply;
+  };
+  return (await readCollection({ get }, { path: "/services" }, 1))?.items;
+}
+
+test("an expired continue token starts the list again, and nothing of the first attempt is kept", async () => {
+  const replies = { "limit=1": page(["gone"], "t"), "limit=1&continue=t": 410, "limit=0": page(["a", "b"]) };
+  expect(await read(replies)).toEqual(["a", "b"]);
+});
+
+test.each([
+  ["is refused", 403, "Refused"],
+  ["is missing", undefined, "is incomplete"],
+  ["is no list", { kind: "Status" }, "is incomplete"],
+  ["leads to itself", page(["b"], "t"), "does not end"],
+])("a second page that %s fails the list", (_, second, message) =>
+  expect(read({ "limit=1": page(["a"], "t"), "limit=1&continue=t": second })).rejects.toThrow(message),
+);
+
+test("the bulk of an object is dropped as it arrives", async () => {
+  const annotations = { "kubectl.kubernetes.io/last-applied-configuration": "{}", kept: "yes" };
+  const node = { metadata: { managedFields: [{}], annotations }, status: { images: [{}], addresses: [] } };
+  expect(await read({ "limit=1": page([node]) })).toEqual([
+    { metadata: { annotations: { kept: "yes" } }, status: { addresses: [] } },
+  ]);
+});
