@@ -1,5 +1,6 @@
-// The marker of a name: where it stands, and its text. The format is described in docs/ownership.md.
+// The marker of a name: where it stands, and its text. The formats are described in docs/markers.md.
 import { createHash } from "node:crypto";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { z } from "zod";
 import { ownerSchema, RESERVED_LABEL, ttlSchema, valuesSchema } from "../dns/argument-schemas";
 import { isWildcard, MAX_NAME_LENGTH, parseHostname, unescapeName } from "../dns/name";
@@ -23,11 +24,24 @@ export type MarkerReading =
   | { readonly kind: "newer" }
   | { readonly kind: "damaged"; readonly reason: string };
 
-const VERSION = 1;
 const MARKER_TTL = 300;
 /** With its header, quoted and split, a part stays within the 4,000 characters of one value. */
 const PART_LENGTH = 3800;
 const PART = /^pulumi-owner\/(\d+) (\d+)\/(\d+) (.*)$/s;
+/** The most that a compressed marker may expand to. Two claims for each of 100 weighted aliases take a quarter. */
+const MAX_TEXT_LENGTH = 512 * 1024;
+// The best quality takes eight times as long, and saves a few percent.
+const COMPRESSION = { params: { [constants.BROTLI_PARAM_QUALITY]: 10 } };
+
+/** For each format, how to get from its joined parts to the marker's text. */
+const FORMATS = new Map<string, (body: string) => string>([
+  ["1", (body): string => body],
+  [
+    "2",
+    (body): string =>
+      brotliDecompressSync(Buffer.from(body, "base64"), { maxOutputLength: MAX_TEXT_LENGTH }).toString(),
+  ],
+]);
 
 export function markerName(name: string, zoneName: string): string {
   const beside = isWildcard(name) ? `${RESERVED_LABEL}-wildcard${name.slice(1)}` : `${RESERVED_LABEL}.${name}`;
@@ -39,17 +53,32 @@ export function isMarkerName(name: string): boolean {
   return name.startsWith(RESERVED_LABEL);
 }
 
-export function encodeMarker(marker: Marker): RecordSet {
-  // JSON in plain ASCII with no quotes or backslashes, whose handling in TXT values Route 53 does not document.
-  const text = JSON.stringify(marker)
+/** JSON in plain ASCII with no quotes or backslashes, whose handling in TXT values Route 53 does not document. */
+function textOf(marker: Marker): string {
+  return JSON.stringify(marker)
     .replace(/[%'\\]|[^ -~]/gu, (char) => (char === "'" ? "%27" : encodeURIComponent(char)))
     .replaceAll('"', "'");
-  const count = Math.ceil(text.length / PART_LENGTH);
+}
+
+function inParts(format: number, body: string): RecordSet {
+  const count = Math.ceil(body.length / PART_LENGTH);
   const values = Array.from({ length: count }, (_, index) => {
-    const part = text.slice(index * PART_LENGTH, (index + 1) * PART_LENGTH);
-    return `pulumi-owner/${VERSION} ${index + 1}/${count} ${part}`;
+    const part = body.slice(index * PART_LENGTH, (index + 1) * PART_LENGTH);
+    return `pulumi-owner/${format} ${index + 1}/${count} ${part}`;
   });
   return { type: "TXT", ttl: MARKER_TTL, values: values.sort() };
+}
+
+/** Format 1, which every version reads. `size.ts` chooses the format. */
+export function encodeMarker(marker: Marker): RecordSet {
+  return inParts(1, textOf(marker));
+}
+
+/** Format 2. Undefined where readers would refuse to expand it. */
+export function compressMarker(marker: Marker): RecordSet | undefined {
+  const text = textOf(marker);
+  if (text.length > MAX_TEXT_LENGTH) return undefined;
+  return inParts(2, brotliCompressSync(text, COMPRESSION).toString("base64"));
 }
 
 const id = z.string().regex(/^[\w-]{1,64}$/);
@@ -99,15 +128,16 @@ const markerSchema: z.ZodType<Marker> = z.strictObject({
     .refine((claims) => distinct(claims.map(({ token }) => token))),
 });
 
-function joinParts(values: readonly string[]): string | undefined {
+function joinParts(values: readonly string[]): { format: string; body: string } | undefined {
+  const [, format = ""] = PART.exec(values[0] ?? "") ?? [];
   const parts = new Map<number, string>();
   for (const value of values) {
-    const [, , index, count, text] = PART.exec(value) ?? [];
-    if (text === undefined || Number(count) !== values.length) return undefined;
+    const [, itsFormat, index, count, text] = PART.exec(value) ?? [];
+    if (text === undefined || itsFormat !== format || Number(count) !== values.length) return undefined;
     parts.set(Number(index), text);
   }
   const ordered = values.map((_, index) => parts.get(index + 1));
-  return ordered.includes(undefined) ? undefined : ordered.join("");
+  return ordered.includes(undefined) ? undefined : { format, body: ordered.join("") };
 }
 
 /** Reads the sets that stand at a marker's name. Anyone with access to the zone may have written them. */
@@ -115,17 +145,19 @@ export function decodeMarker(sets: readonly RecordSet[]): MarkerReading {
   const [set] = sets;
   if (!set) return { kind: "absent" };
   const damaged = (reason: string): MarkerReading => ({ kind: "damaged", reason });
-  const versions = sets.flatMap(({ values = [] }) => values).map((value) => /^pulumi-owner\/(\d+)/.exec(value)?.[1]);
-  if (versions.some((version) => version !== undefined && version !== String(VERSION))) return { kind: "newer" };
+  const values = sets.flatMap((each) => each.values ?? []);
+  const formats = values.flatMap((value) => /^pulumi-owner\/(\d+)/.exec(value)?.[1] ?? []);
+  if (formats.some((format) => !FORMATS.has(format))) return { kind: "newer" };
   if (sets.length > 1 || set.type !== "TXT" || set.routing || !set.values)
     return damaged("it is not one plain TXT set");
-  const text = joinParts(set.values);
-  if (text === undefined) return damaged("a value is missing from it, or does not belong in it");
+  const joined = joinParts(values);
+  const expand = joined && FORMATS.get(joined.format);
+  if (!expand) return damaged("a value is missing from it, or does not belong in it");
   let data: unknown;
   try {
-    data = JSON.parse(decodeURIComponent(text.replaceAll("'", '"')));
+    data = JSON.parse(decodeURIComponent(expand(joined.body).replaceAll("'", '"')));
   } catch {
-    return damaged("its text is garbled");
+    return damaged("its text is garbled, or too long");
   }
   const result = markerSchema.safeParse(data);
   return result.success ? { kind: "valid", marker: result.data } : damaged("its claims are not valid");

@@ -45,7 +45,7 @@ test("any owner and any text come back as they were, from plain ASCII that Route
     "ü",
     "😀",
     "\n",
-    "pulumi-owner/2 ",
+    "pulumi-owner/3 ",
   );
   const text = (most) =>
     fc
@@ -87,7 +87,7 @@ test.each([
 ])("a marker is damaged: %s", (_, sets) => expect(decodeMarker(sets).kind).toBe("damaged"));
 
 test("any value of another version makes the marker a newer one", () => {
-  expect(decodeMarker(txt(TEXT, "pulumi-owner/2 anything")).kind).toBe("newer");
+  expect(decodeMarker(txt(TEXT, "pulumi-owner/3 anything")).kind).toBe("newer");
 });
 
 test("no edit makes the reader throw, and what it accepts it can write again", () => {
