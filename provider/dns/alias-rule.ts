@@ -1,10 +1,11 @@
 // Alias or CNAME: how a record points to a hostname. Every part of the library asks here.
 import { UserError } from "../base/errors";
 import { CLOUDFRONT_ZONE } from "./alias-zones";
-import { aliasZoneOf } from "./aws-hosts";
+import { aliasZoneOf, hostingTarget } from "./aws-hosts";
 import type { Declaration } from "./declaration";
 import { isWithin } from "./name";
 import type { Alias } from "./record-set";
+import { hostnameOf } from "./targets";
 import type { Zone } from "./zone";
 
 type DeclaredAlias = NonNullable<Declaration["alias"]>;
@@ -14,22 +15,52 @@ export interface Pointer {
   readonly name: string;
   readonly target: string;
   readonly preferCname?: boolean;
+  /** It is routed or shared, so other resources may publish beside it. */
+  readonly grouped?: boolean;
 }
 
-/** The hosted zone id of an AWS hostname, if Route 53 takes an alias to it in this zone. With no zone, in a public one. */
+/**
+ * The hosted zone id of a load balancer, a distribution or an endpoint, if Route 53 takes an alias to it in this zone.
+ * With no zone, in a public one.
+ */
 export function aliasZoneFor(target: string, zone?: Pick<Zone, "private">): string | undefined {
   const id = aliasZoneOf(target);
   return zone?.private && id === CLOUDFRONT_ZONE ? undefined : id;
 }
 
-/** Whether `targets: [target]` is published as an alias. Otherwise it is a CNAME. */
-export function becomesAlias({ name, target, preferCname }: Pointer, zone: Pick<Zone, "name" | "private">): boolean {
-  return aliasZoneFor(target, zone) !== undefined && (!preferCname || name === zone.name);
+/** The types of the aliases that `targets: [target]` is published as. With none, it is a CNAME. */
+export function aliasTypes(
+  { name, target, preferCname, grouped }: Pointer,
+  zone: Pick<Zone, "name" | "private">,
+): string[] {
+  const atApex = name === zone.name;
+  if (preferCname && !atApex) return [];
+  if (aliasZoneFor(target, zone) !== undefined) return ["A", "AAAA"];
+  // Groups of such hosts are published as CNAMEs, and Route 53 would not let their members become aliases one by one.
+  const hosting = grouped && !atApex ? undefined : hostingTarget(name, target);
+  if (!hosting) return [];
+  return hosting.ipv4Only ? ["A"] : ["A", "AAAA"];
 }
 
-/** Whether `targets: [target]` is an alias whatever its zone, so that it has no use for a TTL. */
-export function isAlwaysAlias(target: string): boolean {
-  return aliasZoneFor(target, { private: true }) !== undefined;
+export function becomesAlias(pointer: Pointer, zone: Pick<Zone, "name" | "private">): boolean {
+  return aliasTypes(pointer, zone).length > 0;
+}
+
+/** Whether it is an alias whatever its zone, so that it has no use for a TTL. */
+export function isAlwaysAlias(pointer: Pointer): boolean {
+  return becomesAlias(pointer, { name: ".", private: true });
+}
+
+/** The pointer of a record whose `targets` are a hostname. */
+export function pointerOf({
+  name = "",
+  targets = [],
+  preferCname,
+  routing,
+  shared,
+}: Partial<Declaration>): Pointer | undefined {
+  const target = hostnameOf(targets);
+  return target === undefined ? undefined : { name, target, preferCname, grouped: routing !== undefined || shared };
 }
 
 export function canEvaluateHealth({ dnsName, hostedZoneId }: DeclaredAlias): boolean {
@@ -38,9 +69,9 @@ export function canEvaluateHealth({ dnsName, hostedZoneId }: DeclaredAlias): boo
 
 /** A declared alias with its defaults filled in. */
 export function resolveAlias(name: string, alias: DeclaredAlias, zone: Zone): Alias {
-  const { dnsName } = alias;
-  const hostedZoneId =
-    alias.hostedZoneId ?? aliasZoneOf(dnsName) ?? (isWithin(dnsName, zone.name) ? zone.id : undefined);
+  const hosting = alias.hostedZoneId === undefined ? hostingTarget(name, alias.dnsName) : undefined;
+  const { dnsName, hostedZoneId = aliasZoneOf(dnsName) ?? (isWithin(dnsName, zone.name) ? zone.id : undefined) } =
+    hosting ?? alias;
   if (hostedZoneId === undefined) {
     throw new UserError(
       `${name} cannot be an alias to ${dnsName}, which is neither a known AWS hostname nor in the zone ${zone.name}. ` +

@@ -7,6 +7,7 @@ import { RECORD_TYPES, type RecordType } from "./record-type";
 import { routingSchema } from "./routing-schema";
 import { chosen, defined, fields, flag, matching, nonEmptyText, oneOf, parsedString, wholeNumber } from "./schema";
 import { hostnameOf, parseTarget } from "./targets";
+import { isText, withoutTerraformCuts } from "./txt";
 import { parseValue, valueSet } from "./values";
 import { awsSchema, zoneIdSchema, zoneSchema } from "./zone-schema";
 
@@ -88,7 +89,18 @@ export const ARGUMENT_SCHEMAS: Schemas = {
   aws: awsSchema,
 };
 
+function listOf(parse: (text: string) => string): z.ZodType<string[]> {
+  return z
+    .array(parsedString(parse), "It must be a list of strings.")
+    .min(1, "Give at least one value.")
+    .transform(valueSet);
+}
+
 export function valuesSchema(type: RecordType | undefined): z.ZodType<string[]> {
-  const value = parsedString((text) => (type ? parseValue(type, text) : text));
-  return z.array(value, "It must be a list of strings.").min(1, "Give at least one value.").transform(valueSet);
+  return listOf((text) => (type ? parseValue(type, isText(type) ? withoutTerraformCuts(text) : text) : text));
+}
+
+/** For values that were stored, and so mean what they say. */
+export function storedValuesSchema(type: RecordType): z.ZodType<string[]> {
+  return listOf((text) => parseValue(type, text));
 }

@@ -1,23 +1,25 @@
 // From a declaration to the record sets that it asks for. Some of the answers depend on the zone.
 import { addressType } from "./address";
-import { becomesAlias, resolveAlias } from "./alias-rule";
+import { aliasTypes, pointerOf, resolveAlias } from "./alias-rule";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { UserError } from "../base/errors";
 import type { RecordSet } from "./record-set";
 import { defined } from "./schema";
-import { hostnameOf } from "./targets";
 import { assertInZone, type Zone } from "./zone";
 
-function targetSets({ name, targets = [], ipv6, preferCname }: Declaration, zone: Zone): RecordSet[] {
-  const types = ipv6 === false ? ["A"] : ["A", "AAAA"];
-  const hostname = hostnameOf(targets);
-  if (hostname === undefined) {
-    return types
+function targetSets(declaration: Declaration, zone: Zone): RecordSet[] {
+  const { name, targets = [], ipv6 } = declaration;
+  const isWanted = (type: string): boolean => type === "A" || ipv6 !== false;
+  const pointer = pointerOf(declaration);
+  if (!pointer) {
+    return ["A", "AAAA"]
+      .filter(isWanted)
       .map((type) => ({ type, values: targets.filter((target) => addressType(target) === type) }))
       .filter(({ values }) => values.length > 0);
   }
-  if (!becomesAlias({ name, target: hostname, preferCname }, zone)) return [{ type: "CNAME", values: [hostname] }];
-  return types.map((type) => ({ type, alias: resolveAlias(name, { dnsName: hostname }, zone) }));
+  const types = aliasTypes(pointer, zone).filter(isWanted);
+  if (types.length === 0) return [{ type: "CNAME", values: [pointer.target] }];
+  return types.map((type) => ({ type, alias: resolveAlias(name, { dnsName: pointer.target }, zone) }));
 }
 
 function bareSets(declaration: Declaration, zone: Zone): RecordSet[] {

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { addressType } from "./address";
-import { canEvaluateHealth, isAlwaysAlias } from "./alias-rule";
+import { canEvaluateHealth, isAlwaysAlias, pointerOf } from "./alias-rule";
 import { ARGUMENT_SCHEMAS, valuesSchema } from "./argument-schemas";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { quoted } from "../base/errors";
@@ -108,10 +108,9 @@ function* contentFaults(known: Partial<Declaration>): Generator<Fault> {
   }
 }
 
-function needsTtl({ alias, targets = [], preferCname, whenEmpty }: Partial<Declaration>): boolean {
-  const hostname = hostnameOf(targets);
-  const always = hostname !== undefined && isAlwaysAlias(hostname) && !preferCname && typeof whenEmpty !== "object";
-  return !alias && !always;
+function needsTtl(known: Partial<Declaration>): boolean {
+  const pointer = pointerOf(known);
+  return !known.alias && !(pointer && isAlwaysAlias(pointer) && typeof known.whenEmpty !== "object");
 }
 
 /** The engine turns some undefined fields, such as a secret one, into null. */

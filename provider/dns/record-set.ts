@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { printable, quoted } from "../base/errors";
 import { policyOf, routingsCoexist, type Routing } from "./routing";
+import { describeTxt, isText } from "./txt";
 import { wireValue } from "./values";
 
 export interface Alias {
@@ -94,7 +95,7 @@ export function describeRouting(routing: Routing): string {
 
 /** What a set answers with, for a person: `192.0.2.10 (TTL 300)`. */
 export function describeData({ type, values = [], alias, ttl, routing }: RecordSet): string {
-  const show = type === "TXT" || type === "SPF" ? quoted : printable;
+  const show = isText(type) ? describeTxt : printable;
   const data = alias ? `alias ${alias.dnsName}` : values.map(show).join(", ");
   const health = alias?.evaluateTargetHealth ? "evaluating health" : "not evaluating health";
   return `${data} (${alias ? health : `TTL ${ttl}`}${routing ? `, ${describeRouting(routing)}` : ""})`;

@@ -1,12 +1,18 @@
-// A TXT value is a run of bytes. Route 53 wants them as quoted strings of at most 255 bytes; people write
-// plain text. Both spellings mean the same, wherever the strings are cut.
+// A TXT value is a list of strings of at most 255 bytes each. People write plain text, which is cut every 255 bytes,
+// or the quoted strings themselves. Most protocols join the strings, but for some, such as DNS-SD, each is an item.
 import { isUtf8 } from "node:buffer";
-import { UserError } from "../base/errors";
+import { printable, UserError } from "../base/errors";
 import { octalEscape } from "./name";
 
 const MAX_STRING_BYTES = 255;
 const STRING = /"((?:[^"\\]|\\.)*)"/gs;
 const QUOTED_FORM = /^"(?:[^"\\]|\\.)*"(?:\s*"(?:[^"\\]|\\.)*")*$/s;
+/** DKIM, SPF or DMARC text, which has no quotes of its own, with `""` where Terraform is to cut it. */
+const TERRAFORM_FORM = /^(?:v=(?:DKIM1|spf1|DMARC1)|k=rsa|p=MI)[^"]*(?:" ?"[^"]*)+$/i;
+
+export function isText(type: string | undefined): type is "TXT" | "SPF" {
+  return type === "TXT" || type === "SPF";
+}
 
 /** The bytes that the inside of one quoted string stands for. */
 export function unescapeString(inside: string): Buffer {
@@ -26,14 +32,12 @@ export function quoteString(bytes: Buffer): string {
   return `"${inside}"`;
 }
 
-function bytesOf(value: string): Buffer {
-  if (!QUOTED_FORM.test(value)) return Buffer.from(value);
-  return Buffer.concat([...value.matchAll(STRING)].map(([, inside = ""]) => unescapeString(inside)));
+function stringsOf(value: string): Buffer[] {
+  if (!QUOTED_FORM.test(value)) return [Buffer.from(value)];
+  return [...value.matchAll(STRING)].map(([, inside = ""]) => unescapeString(inside));
 }
 
-/** The value as Route 53 takes it: quoted, escaped and split. */
-export function wireTxt(value: string): string {
-  const bytes = bytesOf(value);
+function cutAndQuote(bytes: Buffer): string {
   const strings: string[] = [];
   for (let start = 0; start === 0 || start < bytes.length; start += MAX_STRING_BYTES) {
     strings.push(quoteString(bytes.subarray(start, start + MAX_STRING_BYTES)));
@@ -41,10 +45,31 @@ export function wireTxt(value: string): string {
   return strings.join(" ");
 }
 
-/** The plain text of a value. It stays quoted where the bytes are not text, or the text would read as quoted. */
+/** The value as Route 53 takes it: quoted, escaped and cut. */
+export function wireTxt(value: string): string {
+  return stringsOf(value).map(cutAndQuote).join(" ");
+}
+
+/** The text of a value, without its boundaries. It stays quoted where it is no text, or would be read as another. */
+export function joinedTxt(value: string): string {
+  const bytes = Buffer.concat(stringsOf(value));
+  const text = bytes.toString();
+  return isUtf8(bytes) && !QUOTED_FORM.test(text) && !TERRAFORM_FORM.test(text) ? text : cutAndQuote(bytes);
+}
+
+/** Plain text where that gives the same strings, and otherwise the quoted strings. */
 export function canonicalTxt(value: string): string {
   if (/\p{Surrogate}/u.test(value)) throw new UserError("it holds half of a Unicode surrogate pair");
-  const bytes = bytesOf(value);
-  const text = bytes.toString();
-  return isUtf8(bytes) && !QUOTED_FORM.test(text) ? text : wireTxt(value);
+  const [joined, wire] = [joinedTxt(value), wireTxt(value)];
+  return wireTxt(joined) === wire ? joined : wire;
+}
+
+/** A canonical value for a person, in quotes. No two values look alike. */
+export function describeTxt(value: string): string {
+  return printable(QUOTED_FORM.test(value) ? value : `"${value.replace(/["\\]/g, "\\$&")}"`);
+}
+
+/** What a person means by a value. Only arguments go through this: in a zone or a marker, a quote is a quote. */
+export function withoutTerraformCuts(value: string): string {
+  return TERRAFORM_FORM.test(value) ? value.replace(/" ?"/g, "") : value;
 }

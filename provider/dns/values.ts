@@ -2,9 +2,9 @@
 import { addressType, canonicalAddress } from "./address";
 import { quoted, UserError } from "../base/errors";
 import { parseHostname, parseName } from "./name";
-import type { RecordType } from "./record-type";
+import { isRecordType, type RecordType } from "./record-type";
 import { canonicalServiceParams } from "./service-params";
-import { canonicalTxt, quoteString, unescapeString, wireTxt } from "./txt";
+import { canonicalTxt, isText, quoteString, unescapeString, wireTxt } from "./txt";
 
 const MAX_VALUE_LENGTH = 4000;
 const WORD = /(?:"(?:[^"\\]|\\.)*"|[^\s"])+/gs;
@@ -73,8 +73,12 @@ const FORMATS: Record<Exclude<RecordType, "TXT" | "SPF">, Format> = {
   TLSA: { example: "3 1 1 D2ABDE24...", fields: [u8, u8, u8], rest: hex },
 };
 
-function isText(type: string): type is "TXT" | "SPF" {
-  return type === "TXT" || type === "SPF";
+/** The name that a canonical value points to, if its type has one. */
+export function hostnameIn(type: string, value: string): string | undefined {
+  if (!isRecordType(type) || isText(type)) return undefined;
+  const index = FORMATS[type].fields.findIndex((field) => [parseHostname, hostOrRoot, cnameTarget].includes(field));
+  const word = value.match(WORD)?.[index];
+  return word === "." ? undefined : word;
 }
 
 function canonicalFields({ fields, rest }: Format, value: string): string {
@@ -100,7 +104,9 @@ export function parseValue(type: RecordType, value: string): string {
     if (!(error instanceof UserError)) throw error;
     const shown = value.length > 300 ? "This" : quoted(value);
     const example = isText(type) ? "" : ` Write it like this: ${FORMATS[type].example}`;
-    throw new UserError(`${shown} is not a valid ${type} value: ${error.message.replace(/\.$/, "")}.${example}`);
+    const pasted = !isText(type) && /[();]/.test(value.replace(/"(?:[^"\\]|\\.)*"/gs, ""));
+    const reason = pasted ? "leave out a zone file's brackets and comments" : error.message.replace(/\.$/, "");
+    throw new UserError(`${shown} is not a valid ${type} value: ${reason}.${example}`);
   }
 }
 

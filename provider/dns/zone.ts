@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors";
+import { belongsToParent } from "./delegation";
 import { isWithin } from "./name";
 
 export interface Zone {
@@ -46,9 +47,18 @@ export function describeZone(zone: Zone): string {
   return `${zone.private ? "private zone" : "zone"} ${zone.name} (${zone.id})`;
 }
 
-/** The zones that hold `name` and lie closest to it. More than one is a tie. */
-export function closestZones<T extends { readonly name: string }>(name: string, zones: readonly T[]): T[] {
-  const holding = zones.filter((zone) => isWithin(name, zone.name));
+/**
+ * The zones that hold `name` and lie closest to it. More than one is a tie.
+ * For an NS or DS record, a zone of the record's own name counts only if there is none above it.
+ */
+export function closestZones<T extends { readonly name: string }>(
+  name: string,
+  zones: readonly T[],
+  type?: string,
+): T[] {
+  const all = zones.filter((zone) => isWithin(name, zone.name));
+  const above = all.filter((zone) => zone.name !== name);
+  const holding = belongsToParent(type) && above.length > 0 ? above : all;
   const longest = Math.max(...holding.map((zone) => zone.name.length));
   return holding.filter((zone) => zone.name.length === longest);
 }

@@ -76,7 +76,7 @@ export async function write(accounts: AccountSource, news: object, token: string
   const zone =
     olds && sameZoneArguments(olds, inputs)
       ? olds.__state.zone
-      : await account.zones.find(selectorOf(inputs.zone), name);
+      : await account.zones.find(selectorOf(inputs.zone), inputs);
   const moved = olds !== undefined && (olds.name !== name || olds.zoneId !== zone.id);
   const request = {
     ...requestOf(inputs, zone, token),

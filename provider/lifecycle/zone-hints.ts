@@ -31,7 +31,7 @@ export class ZoneHints {
       timer = setTimeout(() => reject(new UserError("No answer in time.")), previewDeadlineMs());
     });
     try {
-      const found = this.accounts.get(connection).then(({ zones }) => zones.find(selector, inputs.name, false));
+      const found = this.accounts.get(connection).then(({ zones }) => zones.find(selector, inputs, false));
       return await Promise.race([found, late]);
     } catch (error) {
       if (error instanceof AmbiguousZoneError) return error;

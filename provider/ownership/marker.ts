@@ -2,12 +2,13 @@
 import { createHash } from "node:crypto";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { z } from "zod";
-import { ownerSchema, RESERVED_LABEL, ttlSchema, valuesSchema } from "../dns/argument-schemas";
+import { ownerSchema, RESERVED_LABEL, storedValuesSchema, ttlSchema } from "../dns/argument-schemas";
 import { isWildcard, MAX_NAME_LENGTH, parseHostname, unescapeName } from "../dns/name";
 import { setKey, type RecordSet } from "../dns/record-set";
 import { RECORD_TYPES } from "../dns/record-type";
 import { routingSchema } from "../dns/routing-schema";
 import { chosen, parsedString } from "../dns/schema";
+import { joinedTxt } from "../dns/txt";
 import { zoneIdSchema } from "../dns/zone-schema";
 import type { Claim } from "./claim";
 
@@ -97,7 +98,9 @@ const valueSets = RECORD_TYPES.map((type) =>
     type: z.literal(type),
     ttl: ttlSchema,
     values:
-      type === "CNAME" ? valuesSchema(type).refine(({ length }) => length === 1) : valuesSchema(type).or(z.tuple([])),
+      type === "CNAME"
+        ? storedValuesSchema(type).refine(({ length }) => length === 1)
+        : storedValuesSchema(type).or(z.tuple([])),
   }),
 );
 
@@ -145,7 +148,8 @@ export function decodeMarker(sets: readonly RecordSet[]): MarkerReading {
   const [set] = sets;
   if (!set) return { kind: "absent" };
   const damaged = (reason: string): MarkerReading => ({ kind: "damaged", reason });
-  const values = sets.flatMap((each) => each.values ?? []);
+  // A tool that copies zones may cut the strings elsewhere.
+  const values = sets.flatMap((each) => each.values ?? []).map(joinedTxt);
   const formats = values.flatMap((value) => /^pulumi-owner\/(\d+)/.exec(value)?.[1] ?? []);
   if (formats.some((format) => !FORMATS.has(format))) return { kind: "newer" };
   if (sets.length > 1 || set.type !== "TXT" || set.routing || !set.values)

@@ -3,6 +3,7 @@ import type { ExternalDnsNaming } from "../dns/declaration";
 import { canonicalName, isWildcard, isWithin, MAX_NAME_LENGTH, unescapeName } from "../dns/name";
 import type { ListedSet, RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
+import { joinedTxt } from "../dns/txt";
 import type { NameView, Place } from "./name-view";
 
 export interface ToolMarker {
@@ -77,8 +78,11 @@ function parse(tool: ToolMarker["tool"], { type, values = [] }: RecordSet): { ow
     return owner === undefined ? [] : [{ owner, values: values.filter((v) => /^(owner|prefix|kind|cnames)=/.test(v)) }];
   }
   return values
-    .filter((value) => value.split(",").includes("heritage=external-dns"))
-    .map((value) => ({ owner: /(?:^|,)external-dns\/owner=([^,]*)/.exec(value)?.[1] ?? "", values: [value] }));
+    .filter((value) => joinedTxt(value).split(",").includes("heritage=external-dns"))
+    .map((value) => ({
+      owner: /(?:^|,)external-dns\/owner=([^,]*)/.exec(joinedTxt(value))?.[1] ?? "",
+      values: [value],
+    }));
 }
 
 /** The owners that the markers of external-dns in a set name. */

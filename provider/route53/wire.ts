@@ -11,6 +11,7 @@ import type { Change, ListedSet, RecordSet } from "../dns/record-set";
 import { isRecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
+import { isText, joinedTxt } from "../dns/txt";
 import { parseValue, valueSet, wireValue } from "../dns/values";
 
 /** A value that we cannot parse is somebody else's, and keeps its text. */
@@ -90,10 +91,12 @@ function routingToWire(routing: Routing): Partial<ResourceRecordSet> {
 function spell({ type, values = [] }: RecordSet, replaces: ListedSet | undefined): string[] {
   const listed = new Map<string, string[]>();
   for (const text of replaces?.wireValues ?? []) {
-    const value = canonicalValue(type, text);
+    const canonical = canonicalValue(type, text);
+    // The planner may have seen it without its boundaries: see `withTextAsClaimed`.
+    const value = isText(type) && !replaces?.values?.includes(canonical) ? joinedTxt(canonical) : canonical;
     listed.set(value, [...(listed.get(value) ?? []), text]);
   }
-  return values.flatMap((value) => listed.get(value) ?? wireValue(type, value));
+  return [...new Set(values.flatMap((value) => listed.get(value) ?? wireValue(type, value)))];
 }
 
 export function toWire(change: Change): WireChange {

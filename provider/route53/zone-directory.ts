@@ -2,28 +2,17 @@
 import { printable, UserError } from "../base/errors";
 import { isWithin } from "../dns/name";
 import { closestZones, describeZone, statedZone, type Zone, type ZoneSelector } from "../dns/zone";
+import { Answers } from "./answers";
 import type { Route53Api } from "./api";
 import { isZoneGone } from "./errors";
 
 export class NoSuchZoneError extends UserError {}
 export class AmbiguousZoneError extends UserError {}
 
-/** Answers that are asked for once, and shared. A failure is not kept. */
-class Answers {
-  private readonly answers = new Map<string, Promise<unknown>>();
-
-  get<T>(key: string, ask: () => Promise<T>): Promise<T> {
-    const known = this.answers.get(key) as Promise<T> | undefined;
-    if (known) return known;
-    const answer = ask();
-    this.answers.set(key, answer);
-    answer.catch(() => this.answers.delete(key));
-    return answer;
-  }
-
-  get isEmpty(): boolean {
-    return this.answers.size === 0;
-  }
+/** The record that a zone is wanted for. */
+interface WantedFor {
+  readonly name: string;
+  readonly type?: string;
 }
 
 function describeSelector(
@@ -42,21 +31,21 @@ export class ZoneDirectory {
   constructor(private readonly api: Route53Api) {}
 
   /**
-   * The one zone that matches; given a record's name, the closest that holds it. A miss in an earlier listing is
+   * The one zone that matches; given a record, the closest that holds it. A miss in an earlier listing is
    * looked up again, since the run may have made the zone by now, unless `relist` is false.
    */
-  async find(selector: ZoneSelector, recordName?: string, relist = true): Promise<Zone> {
+  async find(selector: ZoneSelector, record?: WantedFor, relist = true): Promise<Zone> {
     const stated = statedZone(selector);
     if (stated) return stated;
     const { answers } = this;
     const listedEarlier = !answers.isEmpty;
-    let zones = await this.matching(answers, selector, recordName);
+    let zones = await this.matching(answers, selector, record);
     if (zones.length === 0 && relist && listedEarlier) {
       if (this.answers === answers) this.answers = new Answers();
-      zones = await this.matching(this.answers, selector, recordName);
+      zones = await this.matching(this.answers, selector, record);
     }
     const [zone, ...rivals] = zones;
-    const wanted = describeSelector(selector, recordName);
+    const wanted = describeSelector(selector, record?.name);
     if (!zone) {
       throw new NoSuchZoneError(
         `This AWS account has no ${wanted}. Check the name and the account; if this program creates the zone, pass that resource as the zone.`,
@@ -68,18 +57,18 @@ export class ZoneDirectory {
     );
   }
 
-  private async matching(answers: Answers, selector: ZoneSelector, recordName: string | undefined): Promise<Zone[]> {
+  private async matching(answers: Answers, selector: ZoneSelector, record: WantedFor | undefined): Promise<Zone[]> {
     const { id, name, tags = {} } = selector;
     // By id, a role needs no right to list the account's zones.
     const all = await (id === undefined
       ? answers.get("zones", () => this.api.listZones())
       : answers.get(id, () => this.byId(id)));
-    const bySuffix = recordName !== undefined && id === undefined && name === undefined;
+    const bySuffix = record !== undefined && id === undefined && name === undefined;
     let zones = all.filter(
       (zone) =>
         zone.name === (name ?? zone.name) &&
         zone.private === (selector.private ?? zone.private) &&
-        (!bySuffix || isWithin(recordName, zone.name)),
+        (!bySuffix || isWithin(record.name, zone.name)),
     );
     if (Object.keys(tags).length > 0) {
       const ids = zones.map((zone) => zone.id);
@@ -88,7 +77,7 @@ export class ZoneDirectory {
         Object.entries(tags).every(([key, value]) => found.get(zone.id)?.get(key) === value),
       );
     }
-    return bySuffix ? closestZones(recordName, zones) : zones;
+    return bySuffix ? closestZones(record.name, zones, record.type) : zones;
   }
 
   private async byId(id: string): Promise<Zone[]> {

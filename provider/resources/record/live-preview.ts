@@ -95,7 +95,7 @@ async function look(accounts: Accounts, inputs: Inputs, step: Step): Promise<str
     const outputs = inputs as Outputs;
     return driftWarnings(outputs, await account.records(outputs.__state.zone).view(inputs.name));
   }
-  const zone = await account.zones.find(selectorOf(inputs.zone), inputs.name, false);
+  const zone = await account.zones.find(selectorOf(inputs.zone), inputs, false);
   const request = requestOf(withStandIn(inputs), zone, step === "create" ? "preview" : step.token);
   return planWarnings(inputs, request, await account.records(zone).view(inputs.name, request), step);
 }
