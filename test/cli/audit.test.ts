@@ -66,7 +66,7 @@ test("finds drift, lone markers and markers that cannot be read", async () => {
     `delete ${LONG_NAME} A`,
     "beside.example.com AAAA 2001:db8::1",
     "more.example.com A 192.0.2.1, 192.0.2.2",
-    '_pulumi-owner.newer.example.com TXT "pulumi-owner/2 1/1 x"',
+    '_pulumi-owner.newer.example.com TXT "pulumi-owner/9 1/1 x"',
   ]);
   expect(await findings()).toEqual([
     "drift ttl.example.com",

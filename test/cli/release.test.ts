@@ -73,7 +73,7 @@ test("--delete-records removes only the owner's records and values", async () =>
 test("removes lone markers, and leaves one that it cannot read", async () => {
   const emulator = await busyZone();
   const gone = [LONG_NAME, "both.example.com", "*.example.com"].map((name) => `delete ${name} A`);
-  editZone(emulator, "ZTEST1", [...gone, '_pulumi-owner.fallback.example.com TXT "pulumi-owner/2 1/1 x"']);
+  editZone(emulator, "ZTEST1", [...gone, '_pulumi-owner.fallback.example.com TXT "pulumi-owner/9 1/1 x"']);
   const before = zoneLines(emulator, "ZTEST1");
   expect(await release(["--yes"])).toMatchObject({
     code: 1,

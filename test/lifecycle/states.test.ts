@@ -110,7 +110,7 @@ test.each([
 
 test.each([
   ["damaged", '"pulumi-owner/1 1/1 {"', "cannot be read: its text is garbled"],
-  ["newer", '"pulumi-owner/2 anything"', "Upgrade pulumi-kube-route53"],
+  ["newer", '"pulumi-owner/9 anything"', "Upgrade pulumi-kube-route53"],
 ])("a %s marker gets a refusal and no write", async (_, value, reason) => {
   const zone = harness();
   const record = await zone.create("www", OURS);
