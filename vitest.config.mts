@@ -2,8 +2,11 @@ import { defineConfig } from "vitest/config";
 
 const MINUTE = 60_000;
 
+/** The engine tests that `npm test` runs. They need nothing but a Pulumi CLI. CI runs the others too. */
+const QUICK = ["failed-runs", "kubernetes", "record-lifecycle", "start"].map((name) => `test/engine/${name}.test.ts`);
+
 /** Tests that run other programs. A Pulumi command keeps a core busy, so more workers would gain nothing. */
-const slow = {
+const external = {
   globalSetup: ["test/support/global-setup.ts"],
   maxWorkers: 2,
   testTimeout: 10 * MINUTE,
@@ -23,13 +26,14 @@ export default defineConfig({
         },
       },
       { test: { name: "model", include: ["test/model/**/*.test.ts"], testTimeout: 2 * MINUTE, maxWorkers: 2 } },
-      { test: { name: "engine", include: ["test/engine/**/*.test.ts"], ...slow } },
+      { test: { name: "quick", include: QUICK, ...external } },
+      { test: { name: "slow", include: ["test/engine/**/*.test.ts"], exclude: QUICK, ...external } },
       {
         test: {
           name: "install",
           include: ["test/install/**/*.test.ts"],
-          ...slow,
-          globalSetup: [...slow.globalSetup, "test/install/support/global-setup.ts"],
+          ...external,
+          globalSetup: [...external.globalSetup, "test/install/support/global-setup.ts"],
         },
       },
     ],
