@@ -29,3 +29,13 @@ export async function readText(file: string, { stdin }: Terminal, { what, maxMeb
   if (room < 0) throw new UserError(`${inputName(file)} is over ${maxMebibytes} MiB, the limit for ${what}.`);
   return decodeText(Buffer.concat(chunks));
 }
+
+/** Runs `read`, and puts the input's name before what it refuses. */
+export function inInput<T>(file: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(`${inputName(file)}:${error.message.includes("\n") ? "\n" : " "}${error.message}`);
+  }
+}

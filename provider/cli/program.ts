@@ -5,13 +5,14 @@ import { Command, CommanderError } from "commander";
 import { messageOf, printable } from "../base/errors";
 import { defineAudit } from "./audit/flags";
 import { defineDiff } from "./diff/flags";
+import { defineExport } from "./export/flags";
 import { examples, type DefineCommand } from "./flags";
 import { defineImport } from "./import/flags";
 import { defineRelease } from "./release/flags";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
 
 /** In the order of the help. */
-const COMMANDS: readonly DefineCommand[] = [defineDiff, defineAudit, defineImport, defineRelease];
+const COMMANDS: readonly DefineCommand[] = [defineDiff, defineAudit, defineImport, defineExport, defineRelease];
 
 function version(): string {
   return (JSON.parse(readFileSync(join(__dirname, "../../package.json"), "utf8")) as { version: string }).version;
@@ -19,7 +20,7 @@ function version(): string {
 
 function define(terminal: Terminal, finish: (code: ExitCode) => void): Command {
   const program = new Command("kube-route53")
-    .description("Reviews, audits, imports and releases the Route 53 records of pulumi-kube-route53.")
+    .description("Reviews, audits, imports, exports and releases the Route 53 records of pulumi-kube-route53.")
     .version(version())
     .exitOverride()
     .configureOutput({

@@ -3,12 +3,11 @@ import type { ExternalDnsNaming } from "../../dns/declaration";
 import { quoted, UserError } from "../../base/errors";
 import { describeZone } from "../../dns/zone";
 import { holdersOf, ownersOf } from "../../reconcile/holders";
-import { counted } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 import type { ListedZone } from "../../reconcile/listing";
 import { awsOptionsOf, listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
 import { importAt } from "../../reconcile/import";
-import { moduleText } from "./module-text";
+import { moduleText, summaryOf } from "./module-text";
 
 export interface ImportOptions extends ZoneOptions, ExternalDnsNaming {
   readonly from?: string;
@@ -32,11 +31,14 @@ export async function importZone(options: ImportOptions, { stdout, stderr }: Ter
 
   const imported = views.flatMap((view) => importAt(view, { from, naming }));
   const warning = strayMarkerWarning(listed, naming);
-  stdout.write(moduleText(zone, awsOptionsOf(options), imported, warning));
+  const head = [
+    `The records of ${describeZone(zone)}, from \`kube-route53 import\`.`,
+    "The first `pulumi up` marks them and changes none. From then on, removing one here deletes it.",
+    ...(warning ? [`Warning: ${warning}`] : []),
+  ];
+  const selector = { id: zone.id, name: zone.name, private: zone.private };
+  stdout.write(moduleText({ head, zone: selector, aws: awsOptionsOf(options), records: imported }));
   if (warning) stderr.write(`warning: ${warning}\n`);
-  const skipped = imported.filter((record) => "skipped" in record).length;
-  stderr.write(
-    `Declared ${counted(imported.length - skipped, "record set")} and skipped ${skipped}; comments say why.\n`,
-  );
+  stderr.write(summaryOf(imported));
   return EXIT.fine;
 }

@@ -1,22 +1,26 @@
-// The generated module. Text from the zone enters it only through `literal` and `comment`.
-import { printable } from "../../base/errors";
-import { defined } from "../../dns/schema";
-import { describeZone, type AwsOptions, type Zone } from "../../dns/zone";
-import type { Imported } from "../../reconcile/import";
+// The module of DnsRecords that `import` prints for a zone or a zone file.
+import type { Declaration } from "../../dns/declaration";
+import type { RecordSet } from "../../dns/record-set";
+import type { AwsOptions, ZoneSelector } from "../../dns/zone";
+import { counted } from "../report";
+import { Code, comment, construct, literal, moduleOf } from "./code";
 
-/** `printable` writes escapes as JavaScript does, so the string keeps its value and hides nothing from a reader. */
-function literal(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
-  if (typeof value !== "object" || value === null) return printable(JSON.stringify(value));
-  return `{ ${Object.entries(value)
-    .map(([key, field]) => `${key}: ${literal(field)}`)
-    .join(", ")} }`;
+export type ModuleRecord = { readonly name: string; readonly set: RecordSet } & (
+  { readonly args: Declaration } | { readonly skipped: string }
+);
+
+export interface RecordsModule {
+  /** The lines of the comment at the top. */
+  readonly head: readonly string[];
+  readonly zone: ZoneSelector;
+  readonly aws: AwsOptions;
+  /** Gives all the records one `adopt`, for the reader to switch on. The text is its comment. */
+  readonly adoptSwitch?: string;
+  readonly records: readonly ModuleRecord[];
 }
 
-const comment = (text: string): string => `// ${printable(text)}`;
-
 /** Names that are unique, and safe in a URN. Those of a private zone differ from those of its public twin. */
-function resourceNamer(zone: Zone): (record: Imported) => string {
+function resourceNamer(zone: ZoneSelector): (record: ModuleRecord) => string {
   const taken = new Set<string>();
   return ({ name, set }) => {
     const parts = [name, set.type, set.routing?.setIdentifier, zone.private && "private"];
@@ -31,33 +35,30 @@ function resourceNamer(zone: Zone): (record: Imported) => string {
   };
 }
 
-export function moduleText(zone: Zone, aws: AwsOptions, records: readonly Imported[], warning?: string): string {
+export function moduleText({ head, zone, aws, adoptSwitch, records }: RecordsModule): string {
   const resourceName = resourceNamer(zone);
   const declared = records.flatMap((record) => {
     if (!("args" in record)) return [];
-    const { name, type, values, alias, ttl, routing, shared, adopt } = record.args;
-    const fields = Object.entries(defined({ name, type, values, alias, ttl, routing, shared, adopt }));
-    const lines = fields.map(([key, value]) => `  ${key}: ${literal(value)},\n`).join("");
-    return [`new DnsRecord(${literal(resourceName(record))}, {\n  zone,\n${lines}});`];
+    const { name, type, values, alias, ttl, routing, shared } = record.args;
+    const adopt = adoptSwitch ? new Code("adopt") : record.args.adopt;
+    const args = { zone: new Code("zone"), name, type, values, alias, ttl, routing, shared, adopt };
+    return [construct("DnsRecord", resourceName(record), args)];
   });
   const skipped = records.flatMap((record) => {
     const { type, routing } = record.set;
     const identifier = routing ? ` ${literal(routing.setIdentifier)}` : "";
     return "skipped" in record ? [comment(`Skipped ${record.name} ${type}${identifier}: ${record.skipped}`)] : [];
   });
-  const { id, name } = zone;
-  const selector = defined({
-    id,
-    name,
-    private: zone.private || undefined,
-    aws: Object.keys(aws).length > 0 ? aws : undefined,
-  });
-  const head = [
-    comment(`The records of ${describeZone(zone)}, from \`kube-route53 import\`.`),
-    comment("The first `pulumi up` marks them and changes none. From then on, removing one here deletes it."),
-    ...(warning ? [comment(`Warning: ${warning}`)] : []),
-    'import { DnsRecord } from "pulumi-kube-route53";',
+  const selector = { ...zone, private: zone.private || undefined, aws: Object.keys(aws).length > 0 ? aws : undefined };
+  const constants = [
+    `const zone = ${literal(selector)};`,
+    ...(adoptSwitch ? [comment(adoptSwitch), "const adopt = false;"] : []),
   ];
-  const blocks = [head.join("\n"), `const zone = ${literal(selector)};`, ...declared, skipped.join("\n")];
-  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+  return moduleOf("DnsRecord", head, [constants.join("\n"), ...declared, skipped.join("\n")]);
+}
+
+/** The last line on standard error. */
+export function summaryOf(records: readonly ModuleRecord[]): string {
+  const skipped = records.filter((record) => "skipped" in record).length;
+  return `Declared ${counted(records.length - skipped, "record set")} and skipped ${skipped}; comments say why.\n`;
 }

@@ -1,0 +1,44 @@
+// Generated code. Text from a zone or a file enters it only through `literal` and `comment`.
+import { printable } from "../../base/errors";
+
+/** An expression of our own making, which `literal` leaves as it is. */
+export class Code {
+  constructor(readonly text: string) {}
+}
+
+/** A plain `__proto__` would set the prototype, in quotes too. */
+function propertyName(key: string): string {
+  if (key === "__proto__") return `[${literal(key)}]`;
+  return /^[a-z]\w*$/i.test(key) ? key : literal(key);
+}
+
+function properties(value: object): string[] {
+  return Object.entries(value)
+    .filter(([, field]) => field !== undefined)
+    .map(([key, field]) =>
+      field instanceof Code && field.text === key ? key : `${propertyName(key)}: ${literal(field)}`,
+    );
+}
+
+/** `printable` writes escapes as JavaScript does, so the string keeps its value and hides nothing from a reader. */
+export function literal(value: unknown): string {
+  if (value instanceof Code) return value.text;
+  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  if (typeof value !== "object" || value === null) return printable(JSON.stringify(value));
+  const inside = properties(value).join(", ");
+  return inside === "" ? "{}" : `{ ${inside} }`;
+}
+
+export const comment = (text: string): string => `// ${printable(text)}`;
+
+/** The statement that makes a resource, with a line for each argument. */
+export function construct(type: string, name: string, args: object): string {
+  const lines = properties(args).map((property) => `  ${property},\n`);
+  return `new ${type}(${literal(name)}, {\n${lines.join("")}});`;
+}
+
+/** A module that imports one of the library's classes, with an empty line between its blocks. */
+export function moduleOf(type: string, head: readonly string[], blocks: readonly string[]): string {
+  const top = [...head.map(comment), `import { ${type} } from "pulumi-kube-route53";`].join("\n");
+  return `${[top, ...blocks].filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,0 +1,98 @@
+// Between a zone file's spelling of names, TTLs and values and Route 53's. In a zone file an escape is decimal, and a
+// name without a final dot is relative. In Route 53 an escape is octal, and every name is whole.
+import { quoted, UserError } from "../../base/errors";
+import { MAX_TTL } from "../declaration";
+import { octalEscape, parseName } from "../name";
+import type { RecordType } from "../record-type";
+import { parseValue, wireValue } from "../values";
+
+/** Which word of a value is a name. */
+const NAME_AT: Partial<Record<RecordType, number>> = {
+  CNAME: 0,
+  NS: 0,
+  PTR: 0,
+  MX: 1,
+  HTTPS: 1,
+  SVCB: 1,
+  SRV: 3,
+  NAPTR: 5,
+};
+const SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86400, w: 604800 };
+const STRING = /"(?:[^"\\]|\\.)*"|(?:\\.|[^"\\])+/gs;
+
+/** `other` rewrites the escapes that are no number, such as `\.`. */
+function toOctal(word: string, other = (escape: string): string => escape): string {
+  return word.replace(/\\(?:(\d{1,3})|.)/gsu, (escape, digits: string | undefined) => {
+    if (digits === undefined) return other(escape);
+    if (digits.length === 3 && Number(digits) < 256) return octalEscape(Number(digits));
+    throw new UserError(`${escape} is not an escape. In a zone file it has three decimal digits, from \\000 to \\255.`);
+  });
+}
+
+function toDecimal(text: string): string {
+  return text.replace(/\\(?:([0-3][0-7]{2})|.)/gs, (escape, octal: string | undefined) =>
+    octal === undefined ? escape : `\\${String(parseInt(octal, 8)).padStart(3, "0")}`,
+  );
+}
+
+const nameInOctal = (word: string): string =>
+  toOctal(word, (escape) => [...Buffer.from(escape.slice(1))].map(octalEscape).join(""));
+
+/** GoDaddy ends the name of an SRV record in `.@`. */
+export const isRelative = (word: string): boolean => !/\.$|(^|\.)@$/.test(nameInOctal(word));
+
+/** The canonical name that a word stands for. The root, as an origin, is the empty name. */
+export function readName(word: string, origin: string): string {
+  if (word === ".") return "";
+  const name = nameInOctal(word);
+  return parseName(isRelative(word) ? `${name}.${origin}` : name.replace(/@$/, origin));
+}
+
+export const writeName = (name: string): string => `${toDecimal(name)}.`;
+
+export const targetWord = (type: RecordType, words: readonly string[]): string | undefined =>
+  words[NAME_AT[type] ?? -1];
+
+export function readTtl(word: string): number {
+  const parts = /^\d+$/.test(word) ? [`${word}s`] : (word.toLowerCase().match(/\d+[smhdw]|.+/gs) ?? []);
+  const seconds = parts.reduce(
+    (sum, part) => sum + (/^\d+\D$/.test(part) ? parseInt(part) * (SECONDS[part.slice(-1)] ?? NaN) : NaN),
+    0,
+  );
+  if (seconds <= MAX_TTL) return seconds;
+  throw new UserError(`${quoted(word)} is not a TTL. Write seconds, up to ${MAX_TTL}, or units, as in 1h30m.`);
+}
+
+/** Each word of a text is a string of its own, with quotes or without. */
+function readStrings(words: readonly string[]): string {
+  const strings = words.flatMap((word) => toOctal(word).match(STRING) ?? []);
+  if (strings.length === 0) throw new UserError('The text is missing. For an empty one, write "".');
+  const bare = strings.filter((string) => !string.startsWith('"'));
+  if (bare.some((string) => /^['‘’“”„«]/.test(string))) throw new UserError('Put the text in plain double quotes: ".');
+  if (bare.length > 0 && strings.length > 1) {
+    throw new UserError(
+      "The text has words outside quotes, and DNS drops the spaces between those. Put the whole text in quotes, " +
+        "or each word if they are strings of their own.",
+    );
+  }
+  return strings.map((string) => (string.startsWith('"') ? string : `"${string}"`)).join(" ");
+}
+
+/** The canonical value of a record's data. */
+export function readValue(type: RecordType, words: readonly string[], origin: string): string {
+  if (words[0] === "\\#") throw new UserError(`The data is in hexadecimal. Write it in the usual form for ${type}.`);
+  if (type === "TXT" || type === "SPF") return parseValue(type, readStrings(words));
+  const fields = words.map((word, index) => (index === NAME_AT[type] ? `${readName(word, origin)}.` : toOctal(word)));
+  return parseValue(type, fields.join(" "));
+}
+
+/** A canonical value as the data of a record. */
+export function writeValue(type: RecordType, value: string): string {
+  const data = toDecimal(wireValue(type, value));
+  const at = NAME_AT[type];
+  if (at === undefined) return data;
+  // The strings before a NAPTR's name may have spaces in them, but it is the last word.
+  const words = data.split(" ");
+  const index = type === "NAPTR" ? words.length - 1 : at;
+  return words.with(index, `${words[index]}.`.replace("..", ".")).join(" ");
+}
