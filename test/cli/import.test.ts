@@ -1,20 +1,15 @@
 // That the first `up` changes no record is tested in test/engine/cli-import.test.ts.
-import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { wireTxt } from "../../provider/dns/txt";
 import { kubeRoute53 } from "./command";
+import { resourcesOf } from "./generated";
 import { BLUE, GREEN, zoneWith } from "./zone";
 
 /** The arguments that the generated code passes, by resource name, and its comments on what it skipped. */
 async function imported(...flags: string[]) {
   const { code, stdout, stderr } = await kubeRoute53(["import", "--zone", "ZTEST1", ...flags]);
   expect(code, stderr).toBe(0);
-  const records: Record<string, Record<string, unknown>> = {};
-  function DnsRecord(name: string, args: object) {
-    expect(records).not.toHaveProperty([name]);
-    records[name] = JSON.parse(JSON.stringify(args));
-  }
-  runInNewContext(stdout.replace(/^import .*/m, ""), { DnsRecord });
+  const records = resourcesOf(stdout);
   return { records, stdout, skipped: [...stdout.matchAll(/^\/\/ Skipped (.*)/gm)].map(([, text]) => text).slice(2) };
 }
 

@@ -8,7 +8,7 @@ test("--version", async () => {
   expect(await kubeRoute53(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
 });
 
-test.each([[[]], [["diff"]], [["audit"]], [["import"]], [["release"]]])(
+test.each([[[]], [["diff"]], [["audit"]], [["import"]], [["export"]], [["release"]]])(
   "%j has help with examples",
   async (command) => {
     const { code, stdout } = await kubeRoute53([...command, "--help"]);

@@ -6,6 +6,7 @@ import { valueSet } from "../values";
 import { forEachLine, unreadable, type Remark } from "./entries";
 import { recordsOf, type FileRecord } from "./records";
 import { isRelative, readName, readValue, targetWord } from "./spelling";
+import { COMMENTED_SET } from "./write";
 
 export interface FileSet {
   readonly line: number;
@@ -82,6 +83,13 @@ function assertCnamesAlone(sets: ReadonlyMap<string, FileSet>): void {
   });
 }
 
+function commentedSets(text: string): Remark[] {
+  return text.split("\n").flatMap((content, index) => {
+    if (!content.startsWith(COMMENTED_SET)) return [];
+    return { line: index + 1, text: `Only a comment, so not declared: ${content.slice(COMMENTED_SET.length)}` };
+  });
+}
+
 /** Throws an error that names each line that cannot be read. */
 export function readZoneFile(text: string, zone: string): ZoneFile {
   const records = recordsOf(text, zone);
@@ -93,7 +101,7 @@ export function readZoneFile(text: string, zone: string): ZoneFile {
   const names = namesAndParents(records);
   const gathered = new Map<string, FileSet & { ttl: number; values: string[] }>();
   const leftOut = new Map<string, LeftOut>();
-  const warnings: Remark[] = [];
+  const warnings = commentedSets(text);
   forEachLine(records, (record) => {
     const { line, name, data, origin } = record;
     const key = `${name} ${record.type}`;

@@ -12,6 +12,9 @@ export interface NamedSet {
   readonly set: Omit<ListedSet, "listed" | "wireValues">;
 }
 
+/** Starts the comment that stands for a record set. */
+export const COMMENTED_SET = "; Not a plain record: ";
+
 function soaData(value: string): string {
   return value
     .trim()
@@ -37,7 +40,7 @@ export function writeZoneFile(zone: Zone, sets: readonly NamedSet[]): { text: st
   for (const { name, set } of soaFirst) {
     const records = dataOf(set)?.map((data) => [writeName(name), set.ttl, "IN", set.type, data].join("\t"));
     if (!records) comments++;
-    lines.push(...(records ?? [printable(`; ${writeName(name)} ${set.type} ${describeData(set)}`)]));
+    lines.push(...(records ?? [printable(`${COMMENTED_SET}${writeName(name)} ${set.type} ${describeData(set)}`)]));
   }
   return { text: `${lines.join("\n")}\n`, comments };
 }
