@@ -61,7 +61,7 @@ class RecordReader {
 
   record({ line, indented, words, comment }: Entry): FileRecord | undefined {
     const [first = ""] = words;
-    if (/^(#|\/\/)/.test(first)) throw new UserError("A comment starts with a semicolon.");
+    if (/^(#|\/\/)/.test(first) && isRelative(first)) throw new UserError("A comment starts with a semicolon.");
     if (!indented && first === "IN") throw new UserError("It has no name. To repeat the one before, indent the line.");
     const rest = words.slice(indented ? 0 : 1);
     // The TTL and the class come in either order.

@@ -45,7 +45,10 @@ export const isRelative = (word: string): boolean => !/\.$|(^|\.)@$/.test(nameIn
 export function readName(word: string, origin: string): string {
   if (word === ".") return "";
   const name = nameInOctal(word);
-  return parseName(isRelative(word) ? `${name}.${origin}` : name.replace(/@$/, origin));
+  if (isRelative(word)) return parseName(`${name}.${origin}`);
+  // BIND and `dig` write whole names, with most punctuation as it is. In a relative name it is more likely a slip.
+  const escaped = name.replace(/(?!^\*\.)[!#%&'*+,:<=>?[\]^`{|}~]/g, (char) => octalEscape(char.charCodeAt(0)));
+  return parseName(escaped.replace(/@$/, origin));
 }
 
 export const writeName = (name: string): string => `${toDecimal(name)}.`;
