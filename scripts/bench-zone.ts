@@ -35,7 +35,7 @@ function recordSet(index: number): RecordSet {
 
 async function measure(folder: string, sets: number): Promise<object[]> {
   const records = Array.from({ length: sets }, (_, index) => recordSet(index));
-  const emulator = await startEmulator({ zones: [{ name: ZONE, records }] });
+  const emulator = await startEmulator({ zones: [{ name: ZONE, records }], recordSetLimit: Infinity });
   const [probe, usage, file] = [join(folder, "probe.cjs"), join(folder, "usage.json"), join(folder, "zone")];
   writeFileSync(
     probe,
