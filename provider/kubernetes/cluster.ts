@@ -1,3 +1,4 @@
+import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { nameOf, namespaceOf } from "./manifest";
 import type { KubeObject } from "./source";
 
@@ -7,6 +8,8 @@ export interface Reference {
   readonly kind: string;
   readonly namespace?: string;
   readonly name?: string;
+  /** Whether a cluster that refuses to list it counts as not having it. */
+  readonly optional?: boolean;
 }
 
 export function referenceKey({ kind, namespace = "default", name }: Reference): string {
@@ -19,7 +22,7 @@ export function objectKey({ kind, manifest }: KubeObject): string {
 
 /** All the objects, for those that refer to others. */
 export class Cluster {
-  private readonly all: readonly KubeObject[];
+  readonly all: readonly KubeObject[];
   private readonly byKey: ReadonlyMap<string, KubeObject>;
   private readonly memos = new Map<string, unknown>();
 
@@ -39,6 +42,12 @@ export class Cluster {
 
   find(reference: Reference): KubeObject | undefined {
     return this.byKey.get(referenceKey(reference));
+  }
+
+  /** Whether one that is not found may yet be among what a preview cannot know. */
+  mayHave(reference: Reference): boolean {
+    const hasUnnamed = (): boolean => this.ofKind(reference.kind).some((object) => objectKey(object).includes(UNKNOWN));
+    return this.incomplete || containsUnknown(reference) || this.once(`unnamed ${reference.kind}`, hasUnnamed);
   }
 
   ofKind(id: string): readonly KubeObject[] {

@@ -7,7 +7,8 @@ import { UNKNOWN } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
 import { Cluster, objectKey } from "./cluster";
 import { sourcesOf, type Endpoint } from "./endpoint";
-import { kindOf } from "./kinds";
+import { DEFAULT_KINDS, kindOf, KINDS } from "./kinds";
+import type { Kind } from "./kinds/descriptor";
 import { textAt } from "./manifest";
 import { outcomesOf, type Holders, type Outcome } from "./outcome";
 import { place, type Placed } from "./placement";
@@ -31,8 +32,12 @@ export interface Statement extends Source {
 export interface DeriveOptions extends Settings {
   /** No two have the same name and privacy. */
   readonly zones: readonly Zone[];
-  /** From a live cluster: the objects that publish hosts, and those that are only looked up. */
-  readonly discovered?: { readonly objects: readonly KubeObject[]; readonly referred: readonly KubeObject[] };
+  /** From a live cluster: the objects that publish hosts, those that are only looked up, and kinds that were not listed. */
+  readonly discovered?: {
+    readonly objects: readonly KubeObject[];
+    readonly referred: readonly KubeObject[];
+    readonly unread?: readonly Kind[];
+  };
   readonly statements?: readonly Statement[];
   /** Whether there may be more objects than a preview can know. */
   readonly incomplete?: boolean;
@@ -55,14 +60,41 @@ export interface Derived {
   readonly records: readonly DerivedRecord[];
   /** All but those of the outcomes that are promises. */
   readonly warnings: readonly Warning[];
+  /** The sources some of whose names cannot be told. A record that one of them had is not known to be unwanted. */
+  readonly unnamed: readonly Source[];
   /** Whether some of the endpoints' names or zones are unknown, so that there may be more records. */
   readonly incomplete: boolean;
 }
 
-function objectsOf(given: KubeObject | Manifest): KubeObject[] {
+function objectsOf(given: KubeObject | Manifest, kinds: readonly Kind[]): KubeObject[] {
   if ("manifest" in given) return [given];
-  const kind = kindOf(given.kind, given.apiVersion);
+  const kind = kindOf(given.kind, given.apiVersion, kinds);
   return kind ? [kubeObject(kind, given, "with no name")] : [];
+}
+
+function clusterOf(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Cluster {
+  const { kinds = DEFAULT_KINDS, discovered } = options;
+  const known = [...kinds, ...KINDS];
+  const passed = given.flatMap((one) => objectsOf(one, known));
+  // What the program passes is newer than what the cluster has during a preview.
+  const keys = new Set(discovered && passed.map(objectKey));
+  const isNew = (object: KubeObject): boolean => !keys.has(objectKey(object));
+  const objects = [...passed, ...(discovered?.objects.filter(isNew) ?? [])];
+  const changes = kinds.flatMap((kind) => kind.amend?.(objects.filter((object) => object.kind === kind)) ?? []);
+  const amended = (object: KubeObject): KubeObject => changes.reduce((changed, change) => change(changed), object);
+  return new Cluster(objects.map(amended), discovered?.referred.filter(isNew).map(amended), options.incomplete);
+}
+
+function unreadNotes({ objects }: Cluster, { kinds = DEFAULT_KINDS, discovered }: DeriveOptions): Warning[] {
+  const seen = new Set([...objects.map(({ kind }) => kind), ...(discovered?.unread ?? [])]);
+  return KINDS.filter((kind) => kind.optIn && seen.has(kind) && !kinds.some(({ id }) => id === kind.id)).map(
+    ({ id }) => ({
+      kind: "unread",
+      sources: [],
+      reason: `Objects of the kind ${id} are not read. To publish their hosts, name it in \`kinds\`, with the others to read.`,
+      note: true,
+    }),
+  );
 }
 
 /** Each stated hostname as an endpoint with unknown targets, and what it comes to once its source is ready. */
@@ -116,24 +148,24 @@ function recordsAt(
 }
 
 export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {
-  const { discovered, statements = [] } = options;
-  const passed = given.flatMap(objectsOf);
-  // What the program passes is newer than what the cluster has during a preview.
-  const keys = new Set(discovered && passed.map(objectKey));
-  const objects = [...passed, ...(discovered?.objects.filter((object) => !keys.has(objectKey(object))) ?? [])];
-  const cluster = new Cluster(objects, discovered?.referred, options.incomplete);
-
-  const reads = objects.map((object) => readObject(object, cluster, options));
+  const { kinds = DEFAULT_KINDS, statements = [] } = options;
+  const cluster = clusterOf(given, options);
+  const ids = new Set(kinds.map(({ id }) => id));
+  const reads = cluster.objects
+    .filter(({ kind }) => ids.has(kind.id))
+    .map((object) => readObject(object, cluster, options));
   const late = new Map(statements.flatMap((statement) => statedEndpoints(statement, cluster, options)));
   const endpoints = [...reads.flatMap((read) => read.endpoints), ...late.keys()];
   const placement = place(endpoints, options.zones, options);
   const records = placement.names.flatMap((name) => recordsAt(name, late, options));
   const warnings = [
+    ...unreadNotes(cluster, options),
     ...discreet(
       [...reads, placement].flatMap((step) => step.warnings),
       options,
     ),
     ...records.flatMap(({ outcome }) => (outcome instanceof Promise ? [] : outcome.warnings)),
   ];
-  return { endpoints, records, warnings, incomplete: placement.incomplete };
+  const unnamed = new Set(warnings.flatMap(({ kind, sources }) => (kind === "unnamed" ? sources : [])));
+  return { endpoints, records, warnings, unnamed: [...unnamed], incomplete: placement.incomplete };
 }

@@ -22,6 +22,8 @@ export interface RecordOptions extends Pick<Settings, "ttl" | "ipv6" | "preferCn
 export interface Targets {
   /** As written: addresses and hostnames, or the values of another type. */
   readonly targets: readonly string[];
+  /** Set where a `target` annotation gives them, or where the source can have none and any are the default ones. */
+  readonly origin?: "annotation" | "none";
   /** Set where the source speaks for one address family alone. */
   readonly family?: "A" | "AAAA";
   /** Why the record must stay as it is. */

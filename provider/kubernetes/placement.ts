@@ -1,13 +1,12 @@
 // Which records exist. This looks at names alone, never at an address, so that a preview can list records whose
 // addresses are still unknown.
-import { unlessInvalid } from "../base/errors";
 import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
-import { isWithin, parseName } from "../dns/name";
 import { parseArgument } from "../dns/parse-declaration";
 import type { RecordType } from "../dns/record-type";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { closestZones, type Zone } from "../dns/zone";
 import { sourcesOf, type Endpoint } from "./endpoint";
+import { isOutsideDomains } from "./filters";
 import type { Settings } from "./settings";
 import type { Warning } from "./warning";
 
@@ -35,14 +34,6 @@ export const UNKNOWN_HOSTS =
   "shows may not happen. To state the names outright, pass `{ source, hostnames }`.";
 
 const OUTSIDE = "It is outside every zone. Add its zone to `zones`, or leave it out with `domains`.";
-
-/** Whether `domains` leaves a host out. A malformed one is not, so that it is reported. */
-export function isFilteredOut(written: string, { domains }: Settings): boolean {
-  const hostname = domains && written !== UNKNOWN ? unlessInvalid(() => parseName(written.trim())) : undefined;
-  if (hostname === undefined) return false;
-  const holds = (domain: string): boolean => isWithin(hostname, domain);
-  return !(domains?.include?.some(holds) ?? true) || (domains?.exclude?.some(holds) ?? false);
-}
 
 /** A pin to none of the host's zones may be a typo, so it narrows nothing; the records are then left as they are. */
 function zonesFor(hostname: string, pin: string | undefined, groups: readonly (readonly Zone[])[]): Zone[] {
@@ -78,7 +69,7 @@ export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], se
     if (hostname === undefined) {
       const reason = "The hostname is malformed. Correct it.";
       warnings.push({ ...skip, kind: "invalid", hostname: endpoint.hostname, reason, detail: faults[0]?.reason });
-    } else if (!isFilteredOut(hostname, settings)) {
+    } else if (!isOutsideDomains(hostname, settings)) {
       const holding = zonesFor(hostname, endpoint.options.zoneId, groups);
       if (holding.length === 0 && known.length === zones.length) {
         warnings.push({ ...skip, kind: "outside", hostname, reason: OUTSIDE });

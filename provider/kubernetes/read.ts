@@ -5,10 +5,12 @@ import { Annotations } from "./annotations/annotations";
 import { readOptions } from "./annotations/options";
 import type { Cluster } from "./cluster";
 import type { Endpoint, RecordOptions } from "./endpoint";
+import { hostFilter, mappedHosts } from "./filters";
+import { UNKNOWN_HOST } from "./kinds/common";
 import type { Host, Reading } from "./kinds/descriptor";
-import { isMap, textAt } from "./manifest";
+import { at, isMap, textAt } from "./manifest";
 import { isNearMiss } from "./near-miss";
-import { isFilteredOut } from "./placement";
+import { selects } from "./selector";
 import type { Settings } from "./settings";
 import type { KubeObject } from "./source";
 import type { Warning } from "./warning";
@@ -21,7 +23,7 @@ export interface Read {
 const OUR_CONTROLLER = "dns-controller";
 
 function startReading(object: KubeObject, cluster: Cluster, settings: Settings, warnings: Warning[]): Reading {
-  const warn: Reading["warn"] = (warning) => void warnings.push({ ...warning, sources: [object] });
+  const warn: Reading["warn"] = (warning, via = []) => void warnings.push({ ...warning, sources: [object, ...via] });
   return { object, annotations: Annotations.of(object.manifest), cluster, settings, warn };
 }
 
@@ -42,15 +44,25 @@ function endpointOf({ object: source, annotations }: Reading, host: Host, option
   return { ...host, source, options, faults: [...faults, ...annotations.faults] };
 }
 
-function endpointsOf(reading: Reading): Endpoint[] {
+/** Undefined while that is unknown. */
+function isForUs(reading: Reading): boolean | undefined {
+  const { object, settings } = reading;
+  const { annotationFilter } = settings;
+  const verdicts = [
+    annotationFilter && !object.kind.amend
+      ? selects(annotationFilter, at(object.manifest, "metadata", "annotations"))
+      : true,
+    object.kind.isWanted ? object.kind.isWanted(reading) : true,
+    isForOurController(reading),
+  ];
+  return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+}
+
+function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
   const { object, annotations, settings, warn } = reading;
-  const { hosts: readHosts, isWanted, isRecord } = object.kind;
-  if (readHosts === undefined || isWanted?.(reading) === false || !isForOurController(reading)) return [];
-  const hosts = readHosts(reading);
+  const { isRecord } = object.kind;
   const common = isRecord ? {} : readOptions(annotations, settings);
   for (const problem of annotations.unsupported()) warn({ kind: "ignored", ...problem });
-  if (annotations.unknown && !isRecord) hosts.push({ hostname: UNKNOWN, stated: true, targets: [] });
-
   // Where set identifiers disagree, either may be that of the record, so each is kept.
   const identifiers = isRecord ? [] : annotations.texts("set-identifier");
   return hosts.flatMap(({ options = common, ...host }) =>
@@ -61,15 +73,28 @@ function endpointsOf(reading: Reading): Endpoint[] {
 }
 
 export function readObject(object: KubeObject, cluster: Cluster, settings: Settings): Read {
-  const isOurs = ({ hostname }: { hostname?: string }): boolean => !isFilteredOut(hostname ?? UNKNOWN, settings);
   const warnings: Warning[] = [];
-  const endpoints = endpointsOf(startReading(object, cluster, settings, warnings));
-  // An object whose hosts `domains` all leaves out is another tool's, and so are its annotations.
-  const isForeign = warnings.length > 0 && endpoints.length > 0 && !endpoints.some(isOurs);
-  return {
-    endpoints,
-    warnings: warnings.filter((warning) => (warning.hostname === undefined ? !isForeign : isOurs(warning))),
-  };
+  const reading = startReading(object, cluster, settings, warnings);
+  const isOurs = isForUs(reading);
+  if (!isOurs) return { endpoints: isOurs === false ? [] : [endpointOf(reading, UNKNOWN_HOST, {})], warnings };
+
+  const found = object.kind.hosts?.(reading) ?? [];
+  if (reading.annotations.unknown && !object.kind.isRecord) found.push(UNKNOWN_HOST);
+  const mapped = mappedHosts(reading, found);
+  const passes = hostFilter(reading, mapped);
+  const hosts = mapped.flatMap((host) => {
+    const verdict = passes(host.hostname);
+    return verdict === undefined ? [UNKNOWN_HOST] : verdict ? [host] : [];
+  });
+  const endpoints = endpointsOf(reading, hosts);
+
+  // An object whose hosts are all left out is another tool's, and so are its annotations.
+  const isForeign = hosts.length === 0 && found.length + mapped.length > 0;
+  const concernsUs = ({ kind, hostname }: Warning): boolean =>
+    kind === "filtered" || (hostname === undefined ? !isForeign || kind === "unnamed" : passes(hostname) !== false);
+  // Asking `filter` about a warning's host may add a warning of its own.
+  warnings.forEach(concernsUs);
+  return { endpoints, warnings: warnings.filter(concernsUs) };
 }
 
 /** What the `source` of a stated hostname gives it. Its record was named without the source, by `routing` alone. */
@@ -82,6 +107,10 @@ export function readStated(hostname: string, object: KubeObject, cluster: Cluste
   if (options.setIdentifier !== setIdentifier && options.setIdentifier !== UNKNOWN) {
     const reason = "With `hostnames`, the set identifier comes only from `routing`. State it there.";
     reading.warn({ kind: "ignored", reason });
+  }
+  if (options.setIdentifier === undefined && options.routing !== undefined) {
+    const reason = "Its routing or health check has no effect without a set identifier. State one in `routing`.";
+    reading.warn({ kind: "ignored", reason, note: true });
   }
   const routing = isMap(options.routing) ? { ...options.routing, setIdentifier } : options.routing;
   const stated = { ...options, setIdentifier, routing: setIdentifier === undefined ? undefined : routing };

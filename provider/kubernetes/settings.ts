@@ -1,10 +1,24 @@
 import type { Routing } from "../dns/routing";
+import type { KubernetesHost, KubernetesObject } from "./callback-args";
+import type { Kind } from "./kinds/descriptor";
+import type { Selector } from "./selector";
 
 /** In a preview, any value that is not known yet is the string UNKNOWN. */
 export type OrUnknown<T> = T | string;
 
 /** What the component's arguments say, in canonical form. */
 export interface Settings {
+  /** The kinds that are read, custom ones included. Default: DEFAULT_KINDS. */
+  readonly kinds?: readonly Kind[];
+  readonly annotationFilter?: Selector;
+  readonly gateways?: {
+    readonly names?: readonly string[];
+    readonly namespaces?: readonly string[];
+    readonly labelSelector?: Selector;
+  };
+  readonly filter?: (host: KubernetesHost) => unknown;
+  readonly mapHostnames?: (object: KubernetesObject, found: string[], inSpec: string[]) => unknown;
+  readonly defaultTargets?: OrUnknown<readonly string[]>;
   readonly domains?: { readonly include?: readonly string[]; readonly exclude?: readonly string[] };
   readonly ingressHosts?: "all" | "wildcards" | "annotated";
   readonly ingressClasses?: readonly string[];

@@ -21,6 +21,8 @@ export interface Source {
 export interface KubeObject extends Source {
   readonly kind: Kind;
   readonly manifest: unknown;
+  /** The parts of the manifest that were secret. */
+  readonly secrets: readonly Path[];
 }
 
 export type Path = readonly string[];
@@ -55,6 +57,7 @@ export function kubeObject(
   return {
     kind,
     manifest,
+    secrets,
     label: `${kind.id} ${printable(hidden ? fallbackName : path)}`,
     namespace: namespace === UNKNOWN || isSecret("metadata", "namespace") ? undefined : namespace,
     secretNames,

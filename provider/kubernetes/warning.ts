@@ -23,7 +23,11 @@ export type WarningKind =
   | "outside"
   /** Some hostnames are not known in this preview. */
   | "unknown"
-  /** The source's names come from another object, which does not give them. */
+  /** `filter` leaves the host out, and says why. */
+  | "filtered"
+  /** Objects of a kind that is not read. */
+  | "unread"
+  /** Some of the source's names cannot be told, as where they come from an object that is missing. */
   | "unnamed"
   /** It is about the component's arguments. */
   | "arguments";

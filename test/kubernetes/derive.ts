@@ -11,6 +11,7 @@ import {
   type DeriveOptions,
   type Manifest,
 } from "../../provider/kubernetes/derive";
+import { kindsCalled } from "../../provider/kubernetes/kinds";
 import type { Outcome } from "../../provider/kubernetes/outcome";
 import { messagesOf, skipsOf } from "../../provider/kubernetes/warning";
 
@@ -35,6 +36,8 @@ export function derive(manifests: Manifest[], options: Options = {}) {
   const records = children.map((child) => `${child.name} ${describeDraft(child)}`);
   return { derived, children, records, warnings: messagesOf(derived.warnings), skipped: skipsOf(derived.warnings) };
 }
+
+export const reading = (...kinds: string[]): Options => ({ kinds: kinds.flatMap(kindsCalled) });
 
 /** A title, the objects, the records, and a pattern for each warning. */
 export type Row = [title: string, objects: Manifest[], records: string[], warnings?: RegExp[], options?: Options];

@@ -1,6 +1,7 @@
-import { describe } from "vitest";
+import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
-import { a, alias, cname, table } from "./derive";
+import { parseSelector } from "../../provider/kubernetes/selector";
+import { a, alias, cname, derive, reading, table } from "./derive";
 import { LB1, object } from "./manifests";
 
 const API = "gateway.networking.k8s.io/v1";
@@ -98,12 +99,11 @@ describe("targets", () => table([
   ["no status", [gateway(), route(WWW, { status: null })], ["www pending"], [/status: undefined/]],
   ["a Gateway with no address", [gateway([{}], { status: {} }), route(WWW)], ["www pending"], [/no address yet/]],
   ["no Gateway", [route(WWW)], ["www held"], [/Gateway was not found.*Gateway default\/gw/]],
-  ["no Gateway, and no hostnames", [route()], [], [/Gateway was not found.*any that it had are deleted/]],
-  ["Istio's Gateway", [{ ...gateway(), apiVersion: "networking.istio.io/v1" }, route(WWW)], ["www held"], [/not found/]],
+  ["no Gateway, and no hostnames", [route()], [], [/Gateway was not found.*cannot be told/]],
+  ["Istio's Gateway", [{ ...gateway(), apiVersion: "networking.istio.io/v1" }, route(WWW)], ["www held"], [/`kinds`/, /not found/]],
   ["no parentRefs", [route(WWW, { parentRefs: [] })], ["www held"], [/no `parentRefs`/]],
   ["a mistyped group", [gateway(), route(WWW, { parentRefs: [{ group: API, name: "gw" }] })], ["www held"], [/not a Gateway/]],
-  ["an XListenerSet", [route(WWW, { parentRefs: [{ group: "gateway.networking.x-k8s.io", kind: "XListenerSet", name: "s" }] })], ["www held"], [/not a Gateway/]],
-  ["a ListenerSet", [route(WWW, { parentRefs: [{ kind: "ListenerSet", name: "s" }] })], ["www held"], [/not a Gateway/]],
+  ["a mistyped kind of parent", [route(WWW, { parentRefs: [{ kind: "Gatewy", name: "s" }] })], ["www held"], [/not a Gateway/]],
 ]));
 
 const router = (status = "True", host?: string) => ({
@@ -119,9 +119,88 @@ describe("OpenShift Route", () => table([
   ["admitted", [openShift({ host: "www.example.com" }, { ...router("False"), routerCanonicalHostname: "a.example.net" }, router())], [routed("www")]],
   ["a wildcard", [openShift({ host: "www.apps.example.com", wildcardPolicy: "Subdomain" }, router())], [routed("*.apps"), routed("www.apps")]],
   ["a subdomain", [openShift({ subdomain: "www" }, router("True", "www.example.com"))], [routed("www")]],
-  ["a subdomain with no router", [openShift({ subdomain: "www" })], [], [/any that it had is deleted. Set `spec.host`/]],
+  ["a subdomain with no router", [openShift({ subdomain: "www" })], [], [/cannot be told.*Set `spec.host`/]],
   ["refused", [openShift({ host: "www.example.com" }, router("False"))], ["www held"], [/No router has admitted it/]],
   ["refused, as another has the host", [openShift({ host: "www.example.com" }, router("False")), openShift({ host: "www.example.com" }, router())], [routed("www")], [/No router has admitted it/]],
   ["not yet seen", [openShift({ host: "www.example.com" })], ["www pending"], [/no address yet/]],
   ["a first preview", [{ ...openShift({ host: "www.example.com" }), status: UNKNOWN }], ["www unknown"]],
 ]));
+
+const open = (from = "All") => ({
+  ...gateway(),
+  spec: { ...gateway().spec, allowedListeners: { namespaces: { from } } },
+});
+const listenerSet = (annotations = {}) =>
+  object(API, "ListenerSet", "team/set", annotations, {
+    parentRef: { name: "gw", namespace: "default" },
+    listeners: [{ name: "web", protocol: "HTTPS", hostname: "team.example.com" }],
+  });
+const ON_SET = { name: "team/r", parentRefs: [{ kind: "ListenerSet", name: "set" }] };
+const EXPERIMENTAL = "gateway.networking.x-k8s.io";
+
+// prettier-ignore
+describe("a ListenerSet", () => table([
+  ["gives its listeners' names and its Gateway's address", [open(), listenerSet(), route(undefined, ON_SET)], at("team")],
+  ["in the experimental group", [open(), { ...listenerSet(), apiVersion: `${EXPERIMENTAL}/v1alpha1`, kind: "XListenerSet" }, route(undefined, { ...ON_SET, parentRefs: [{ group: EXPERIMENTAL, kind: "XListenerSet", name: "set" }] })], at("team")],
+  ["does not lend the Gateway's listeners", [open(), listenerSet(), route(WWW, ON_SET)], [], [/matches no listener/]],
+  ["has a target of its own", [open(), listenerSet({ target: "x.example.net" }), route(undefined, ON_SET)], [cname("team", "x.example.net")]],
+  ["is not allowed by default", [gateway(), listenerSet(), route(undefined, ON_SET)], ["team held"], [/allowedListeners/]],
+  ["is not allowed from another namespace", [open("Same"), listenerSet(), route(undefined, ON_SET)], ["team held"], [/allowedListeners/]],
+  ["has yet to accept the route", [open(), listenerSet(), route(undefined, { ...ON_SET, status: { parents: [verdict({ name: "set" })] } })], ["team pending"], [/no address yet/]],
+  ["is missing", [open(), route(WWW, ON_SET)], ["www held"], [/ListenerSet was not found/]],
+  ["has a missing Gateway", [listenerSet(), route(WWW, ON_SET)], ["www held"], [/Gateway was not found/]],
+  ["of a Gateway that is left out", [open(), listenerSet(), route(undefined, ON_SET)], [], [], { gateways: { names: ["other"] } }],
+]));
+
+const inner = gateway([{}], {
+  name: "inner",
+  status: addresses("192.0.2.31"),
+  annotations: { hostname: "inner.example.com" },
+});
+const labelled = { ...gateway(), metadata: { name: "gw", labels: { dns: "on" } } };
+const TWO_GATEWAYS = [
+  labelled,
+  inner,
+  route(WWW, { parentRefs: [{ name: "gw" }, { name: "inner" }] }),
+  route(["in.example.com"], { name: "in", parentRefs: [{ name: "inner" }] }),
+];
+const BY_LABEL = { gateways: { labelSelector: parseSelector("dns=on") } };
+
+// prettier-ignore
+describe("gateways", () => table([
+  ["by name", TWO_GATEWAYS, at("www"), [], { gateways: { names: ["gw"] } }],
+  ["by label", TWO_GATEWAYS, at("www"), [], BY_LABEL],
+  ["by namespace too", TWO_GATEWAYS, [], [], { gateways: { names: ["gw"], namespaces: ["edge"] } }],
+  ["a missing one of another name", [route(WWW)], [], [], { gateways: { names: ["other"] } }],
+  ["a missing one may have the label", [route(WWW)], ["www held"], [/Gateway was not found/], BY_LABEL],
+  ["one that is not read still gives its address", TWO_GATEWAYS.slice(1).toSpliced(1, 1), [a("in", "192.0.2.31")], [], reading("HTTPRoute")],
+  ["annotationFilter is about the route alone", [gateway(), route(WWW, { annotations: { "dns/on": "" } })], at("www"), [], { annotationFilter: parseSelector("dns/on") }],
+]));
+
+const subdomainRoute = (annotations) =>
+  object("route.openshift.io/v1", "Route", "r", annotations, { subdomain: "shop" });
+
+test.each([
+  ["a route with no hostnames whose Gateway is missing", [route()], true, true],
+  ["one with a wildcard, which a listener may narrow", [route(["*.example.com"])], true, true],
+  [
+    "one that has another Gateway",
+    [gateway([APPS]), route([], { parentRefs: [{ name: "gw" }, { name: "gone" }] })],
+    true,
+    false,
+  ],
+  ["one whose ListenerSet is missing", [open(), route(undefined, ON_SET)], true, true],
+  ["an OpenShift Route with only a subdomain", [subdomainRoute({})], true, true],
+  [
+    "one that has a name in an annotation too",
+    [subdomainRoute({ hostname: WWW[0], target: "192.0.2.1" })],
+    true,
+    false,
+  ],
+  ["a route with hostnames of its own", [route(WWW)], false, true],
+  ["one that was taken off its Gateway", [gateway([APPS]), route([], { parentRefs: [] })], false, true],
+])("whether names cannot be told: %s", (_, objects, isUnnamed, failsStrict) => {
+  const { unnamed, warnings } = derive(objects).derived;
+  expect(unnamed.map(({ label }) => label)).toEqual(isUnnamed ? [expect.stringMatching(/Route \w+\/r$/)] : []);
+  expect(warnings.some(({ note }) => !note)).toBe(failsStrict);
+});

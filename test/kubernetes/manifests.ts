@@ -46,3 +46,31 @@ export const ingress = (
 
 export const endpoints = (name: string, ...list: Fields[]) =>
   object("externaldns.k8s.io/v1alpha1", "DNSEndpoint", name, {}, { endpoints: list });
+
+const ISTIO = "networking.istio.io/v1";
+const ISTIO_PODS = { istio: "ingress", app: "gateway" };
+
+export const istioService = (name = "istio-system/ingress", status: unknown = lb("192.0.2.10"), spec: Fields = {}) =>
+  service(name, {}, status, { selector: { ...ISTIO_PODS, version: "1" }, ...spec });
+
+export const istioGateway = (name: string, hosts: string[], annotations: Fields = {}) =>
+  object(ISTIO, "Gateway", name, annotations, { selector: ISTIO_PODS, servers: [{ hosts }] });
+
+export const virtualService = (name: string, hosts: string[], spec: Fields = {}, annotations: Fields = {}) =>
+  object(ISTIO, "VirtualService", name, annotations, { hosts, gateways: ["gw"], ...spec });
+
+export const traefikRoute = (
+  name: string,
+  match: string | undefined,
+  annotations: Fields = {},
+  kind = "IngressRoute",
+) => object("traefik.io/v1alpha1", kind, name, annotations, { routes: [{ match }] });
+
+export const httpProxy = (name: string, fqdn: string | undefined, status: unknown) =>
+  object("projectcontour.io/v1", "HTTPProxy", name, {}, { virtualhost: fqdn && { fqdn } }, status);
+
+export const routeGroup = (name: string, hosts: string[], loadBalancer: Fields) =>
+  object("zalando.org/v1", "RouteGroup", name, {}, { hosts }, { loadBalancer });
+
+export const dnsAnnotation = (name: string, resourceRef: Fields, annotations: unknown) =>
+  object("dns.gardener.cloud/v1alpha1", "DNSAnnotation", name, {}, { resourceRef, annotations });

@@ -1,10 +1,23 @@
 // What the readers of the kinds have in common.
+import { UNKNOWN } from "../../dns/unknown";
 import type { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { parseList, wordOf } from "../annotations/syntax";
 import { listAt, textsOf } from "../manifest";
-import type { Targets } from "../endpoint";
-import type { Host, Kind } from "./descriptor";
+import { faulty, type Targets } from "../endpoint";
+import type { Host, Kind, Reading } from "./descriptor";
+
+/** Stands for hosts whose names are not known yet. */
+export const UNKNOWN_HOST: Host = { hostname: UNKNOWN, stated: true, targets: [] };
+
+export function groupOf(apiVersion: string): string {
+  return apiVersion.replace(/\/?[^/]*$/, "").replace(/^core$/, "");
+}
+
+/** For a kind that goes by its group too. */
+export function qualified(name: string, group: string): Pick<Kind, "id" | "name" | "group"> {
+  return { id: group === "" ? name : `${name}.${group}`, name, group };
+}
 
 /** For `namingFields`. */
 export function inSpec(...fields: string[]): Kind["namingFields"] {
@@ -14,7 +27,16 @@ export function inSpec(...fields: string[]): Kind["namingFields"] {
 /** Where `target` says that the object's hosts point, whatever else it says. */
 export function annotatedTargets(annotations: Annotations): Targets | undefined {
   const targets = [annotations.option("target", (text) => parseList(text.toLowerCase()).sort()) ?? []].flat();
-  return targets.length > 0 ? { targets } : undefined;
+  return targets.length > 0 ? { targets, origin: "annotation" } : undefined;
+}
+
+const NO_ADDRESS = "It has no address of its own. Give it a `target` annotation, or set `defaultTargets`.";
+
+/** For an object that can have no address of its own. */
+export function addressless({ settings }: Pick<Reading, "settings">, otherwise?: Targets): Targets {
+  const { defaultTargets } = settings;
+  const found = defaultTargets ? { targets: [defaultTargets].flat() } : otherwise;
+  return { ...(found ?? { ...faulty(NO_ADDRESS), wouldBe: [] }), origin: "none" };
 }
 
 /** In a status, addresses beat hostnames. Both are kept apart by the field that holds them. */
@@ -62,4 +84,15 @@ export function hostsOf(stated: readonly string[], implied: readonly string[], t
     ...stated.map((hostname) => ({ ...targets, hostname, stated: true })),
     ...implied.map((hostname) => ({ ...targets, hostname, stated: false })),
   ];
+}
+
+/** For a kind whose hosts, those in its spec and those in its annotations, all have the same targets. */
+export function plainReader(
+  specHosts: (reading: Reading) => string[],
+  targets: (reading: Reading) => Targets,
+): Pick<Kind, "hosts" | "targets"> {
+  return {
+    targets,
+    hosts: (reading) => hostsOf(annotatedNames(reading.annotations).stated, specHosts(reading), targets(reading)),
+  };
 }

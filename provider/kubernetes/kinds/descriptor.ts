@@ -3,7 +3,7 @@ import type { Annotations } from "../annotations/annotations";
 import type { Cluster, Reference } from "../cluster";
 import type { Endpoint, RecordOptions, Targets } from "../endpoint";
 import type { Settings } from "../settings";
-import type { KubeObject } from "../source";
+import type { KubeObject, Source } from "../source";
 import type { Warning } from "../warning";
 
 export interface Kind {
@@ -17,23 +17,28 @@ export interface Kind {
   readonly formerGroup?: string;
   /** Default: any that the cluster serves. */
   readonly versions?: readonly string[];
+  /** Empty where the cluster has to be asked. */
   readonly plural: string;
   /** Whether its objects lie in no namespace. */
   readonly clusterWide?: boolean;
   /** Whether it is read only where `kinds` names it. */
   readonly optIn?: boolean;
-  /** Whether its objects spell records out, with options in their fields and not in annotations. */
+  /** Whether its objects are about DNS itself, with names and options in their fields and not in annotations. */
   readonly isRecord?: boolean;
   /** The fields that its hostnames and set identifiers come from. If one is secret, so are they. */
   readonly namingFields?: (manifest: unknown) => readonly (readonly string[])[];
   /** The other objects that reading this one takes. */
-  readonly needs?: (object: KubeObject) => Reference[];
+  readonly needs?: (object: KubeObject, settings?: Settings) => Reference[];
   /** The names that an object asks for. Left out for a kind that others only refer to. */
   readonly hosts?: (reading: Reading) => Host[];
+  /** The hosts for names that `mapHostnames` adds. Default: each at `targets`. */
+  readonly hostsNamed?: (reading: Reading, names: readonly string[]) => Host[];
   /** An object's own address, for a kind that can be the `source` of stated hostnames. */
   readonly targets?: (reading: Reading) => Targets;
-  /** Default: every object. */
-  readonly isWanted?: (reading: Reading) => boolean;
+  /** Undefined while that is unknown. Default: every object. */
+  readonly isWanted?: (reading: Reading) => boolean | undefined;
+  /** For a kind whose objects change others: given all of its own, it gives the change. */
+  readonly amend?: (own: readonly KubeObject[]) => (object: KubeObject) => KubeObject;
 }
 
 /** One object, and what is needed to read it. */
@@ -42,7 +47,7 @@ export interface Reading {
   readonly annotations: Annotations;
   readonly cluster: Cluster;
   readonly settings: Settings;
-  warn(warning: Omit<Warning, "sources">): void;
+  warn(warning: Omit<Warning, "sources">, via?: readonly Source[]): void;
 }
 
 /** An endpoint, less what every kind has in common. */

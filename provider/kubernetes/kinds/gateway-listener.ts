@@ -4,6 +4,7 @@ import { isWildcard, parseName } from "../../dns/name";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import type { Cluster, Reference } from "../cluster";
 import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
+import { selectorIn, selects } from "../selector";
 import type { KubeObject } from "../source";
 import type { Kind } from "./descriptor";
 
@@ -23,39 +24,31 @@ const PROTOCOLS: Readonly<Record<string, readonly string[]>> = {
   UDPRoute: ["UDP"],
 };
 
-function matchesSelector(selector: unknown, labels: unknown): boolean {
-  const wanted = at(selector, "matchLabels");
-  const holds = (expression: unknown): boolean => {
-    const value = at(labels, textAt(expression, "key") ?? "");
-    const operator = textAt(expression, "operator") ?? "";
-    const found = operator.endsWith("In") ? listAt(expression, "values").includes(value) : value !== undefined;
-    return found !== operator.includes("Not");
-  };
-  return (
-    Object.entries(isMap(wanted) ? wanted : {}).every(([key, value]) => at(labels, key) === value) &&
-    listAt(selector, "matchExpressions").every(holds)
-  );
-}
-
-function selectsNamespaces(listener: unknown): boolean {
-  return at(listener, "allowedRoutes", "namespaces", "from") === "Selector";
-}
-
-/** The Namespaces, if a listener selects them by label. */
+/** The Namespaces, if a Gateway or ListenerSet selects them by label. */
 export function namespacesFor({ manifest }: KubeObject): Reference[] {
-  return listAt(manifest, "spec", "listeners").some(selectsNamespaces) ? [{ kind: NAMESPACE.id }] : [];
+  const byLabel = (allowed: unknown): boolean => at(allowed, "namespaces", "from") === "Selector";
+  if (listAt(manifest, "spec", "listeners").some((listener) => byLabel(at(listener, "allowedRoutes")))) {
+    return [{ kind: NAMESPACE.id }];
+  }
+  return byLabel(at(manifest, "spec", "allowedListeners")) ? [{ kind: NAMESPACE.id, optional: true }] : [];
 }
 
-function allowsNamespace(listener: unknown, gateway: KubeObject, name: string, cluster: Cluster): boolean {
-  const rule = at(listener, "allowedRoutes", "namespaces");
-  const home = namespaceOf(gateway.manifest);
-  if (containsUnknown([rule, name, home]) || at(rule, "from") === "All") return true;
-  if (!selectsNamespaces(listener)) return name === home;
+/** Whether a `namespaces` field of `parent` lets `child` attach. */
+function allows(rule: unknown, parent: KubeObject, child: KubeObject, cluster: Cluster): boolean {
+  const [home, name, from] = [namespaceOf(parent.manifest), namespaceOf(child.manifest), at(rule, "from")];
+  if (containsUnknown([rule, name, home]) || from === "All") return true;
+  if (from !== "Selector") return name === home;
   const namespace = cluster.find({ kind: NAMESPACE.id, name });
   const labels = at(namespace?.manifest, "metadata", "labels");
   // Without the labels, the route's Accepted condition has the last word.
   if (namespace === undefined || containsUnknown(labels)) return true;
-  return matchesSelector(at(rule, "selector"), { "kubernetes.io/metadata.name": name, ...(isMap(labels) && labels) });
+  const all = { "kubernetes.io/metadata.name": name, ...(isMap(labels) && labels) };
+  return selects(selectorIn(at(rule, "selector")), all) !== false;
+}
+
+export function allowsListenerSet(gateway: KubeObject, listenerSet: KubeObject, cluster: Cluster): boolean {
+  const rule = at(gateway.manifest, "spec", "allowedListeners", "namespaces");
+  return (at(rule, "from") ?? "None") !== "None" && allows(rule, gateway, listenerSet, cluster);
 }
 
 /** The listeners that `parentRef` picks and that allow the route. What is unknown excludes nothing. */
@@ -71,7 +64,7 @@ export function listenersFor(route: KubeObject, parentRef: unknown, gateway: Kub
         textAt(listener, "protocol")?.replace(/^[a-z]+$/, (word) => word.toUpperCase()),
       ) &&
       fits(textsOf(listAt(listener, "allowedRoutes", "kinds"), "kind"), route.kind.name) &&
-      allowsNamespace(listener, gateway, namespaceOf(route.manifest), cluster),
+      allows(at(listener, "allowedRoutes", "namespaces"), gateway, route, cluster),
   );
 }
 

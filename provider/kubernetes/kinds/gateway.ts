@@ -1,31 +1,51 @@
-import { addressType } from "../../dns/address";
 import { UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
-import { listAt, textsOf } from "../manifest";
+import type { Reference } from "../cluster";
 import type { Targets } from "../endpoint";
-import { annotatedNames, annotatedTargets, hostsOf, inSpec, statusTargets } from "./common";
+import { at, listAt, nameOf, namespaceOf, textsOf } from "../manifest";
+import { selects } from "../selector";
+import type { Settings } from "../settings";
+import type { KubeObject } from "../source";
+import { annotatedNames, annotatedTargets, hostsOf, inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { namespacesFor } from "./gateway-listener";
+import { preferAddresses } from "./parents";
 
-/** Several Gateways' targets together, or one's: addresses beat hostnames. */
-export function preferAddresses(targets: readonly string[]): Targets {
-  return statusTargets(targets.filter(addressType), targets);
+/** @param chain A Gateway, after the ListenerSet if there is one. The first with a `target` has its way. */
+export function gatewayTargets(...chain: readonly KubeObject[]): Targets {
+  const all = chain.map(({ manifest }) => Annotations.of(manifest));
+  if (all.some(({ unknown }) => unknown)) return { targets: [UNKNOWN] };
+  const addresses = textsOf(listAt(chain.at(-1)?.manifest, "status", "addresses"), "value");
+  const found = all.map(annotatedTargets).find(Boolean) ?? preferAddresses(addresses);
+  return { ...found, faults: all.flatMap(({ faults }) => faults) };
 }
 
-export function gatewayTargets(manifest: unknown): Targets {
-  const annotations = Annotations.of(manifest);
-  if (annotations.unknown) return { targets: [UNKNOWN] };
-  const answer =
-    annotatedTargets(annotations) ?? preferAddresses(textsOf(listAt(manifest, "status", "addresses"), "value"));
-  return { ...answer, faults: annotations.faults };
+/** Whether `gateways` lets one through. A missing one has labels that may. Undefined while that is unknown. */
+export function isWantedGateway(
+  { name = "", namespace = "" }: Omit<Reference, "kind">,
+  gateway: KubeObject | undefined,
+  { gateways = {} }: Settings,
+): boolean | undefined {
+  const { names, namespaces, labelSelector } = gateways;
+  const fits = (wanted: readonly string[] | undefined, given: string): boolean =>
+    given === UNKNOWN || (wanted?.includes(given) ?? true);
+  if (!fits(names, name) || !fits(namespaces, namespace)) return false;
+  return gateway && labelSelector ? selects(labelSelector, at(gateway.manifest, "metadata", "labels")) : true;
+}
+
+function isWanted({ object, settings }: Reading): boolean | undefined {
+  return isWantedGateway({ name: nameOf(object.manifest), namespace: namespaceOf(object.manifest) }, object, settings);
 }
 
 /** A Gateway's listeners are published through its routes, unless its own annotations name hosts. */
-function gatewayHosts({ object: { manifest }, annotations }: Reading): Host[] {
+function gatewayHosts({ object, annotations, warn }: Reading): Host[] {
   annotations.tolerate("target");
   const { stated, all } = annotatedNames(annotations);
-  const implied = all ? textsOf(listAt(manifest, "spec", "listeners"), "hostname") : [];
-  return hostsOf(stated, implied, gatewayTargets(manifest));
+  const implied = all ? textsOf(listAt(object.manifest, "spec", "listeners"), "hostname") : [];
+  if (stated.length === 0 && !all && annotations.has("aws-health-check-id")) {
+    warn({ kind: "ignored", reason: "Its routes do not get its health check. Annotate the routes.", note: true });
+  }
+  return hostsOf(stated, implied, gatewayTargets(object));
 }
 
 export const GATEWAY: Kind = {
@@ -35,6 +55,7 @@ export const GATEWAY: Kind = {
   plural: "gateways",
   namingFields: inSpec("listeners"),
   needs: namespacesFor,
+  isWanted,
   hosts: gatewayHosts,
-  targets: ({ object }) => gatewayTargets(object.manifest),
+  targets: ({ object }) => gatewayTargets(object),
 };

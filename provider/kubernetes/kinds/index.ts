@@ -1,15 +1,25 @@
 // The one list of kinds. Derivation, discovery and the watcher all read it.
+import { quoted, UserError } from "../../base/errors";
+import { isNearMiss } from "../near-miss";
+import { groupOf } from "./common";
+import { HTTP_PROXY } from "./contour";
 import type { Kind } from "./descriptor";
+import { DNS_ANNOTATION } from "./dns-annotation";
 import { DNS_ENDPOINT } from "./dns-endpoint";
 import { DNS_ENTRY } from "./dns-entry";
 import { DNS_RECORD } from "./dns-record";
 import { GATEWAY } from "./gateway";
 import { NAMESPACE } from "./gateway-listener";
+import { LISTENER_SETS } from "./gateway-parent";
 import { GATEWAY_ROUTES } from "./gateway-route";
 import { INGRESS } from "./ingress";
+import { ISTIO_GATEWAY } from "./istio-gateway";
+import { VIRTUAL_SERVICE } from "./istio-virtual-service";
 import { NODE } from "./node";
 import { OPENSHIFT_ROUTE } from "./openshift-route";
 import { SERVICE } from "./service";
+import { ROUTE_GROUP } from "./skipper";
+import { TRAEFIK_ROUTES } from "./traefik";
 
 export const KINDS: readonly Kind[] = [
   SERVICE,
@@ -20,6 +30,13 @@ export const KINDS: readonly Kind[] = [
   DNS_ENDPOINT,
   DNS_ENTRY,
   DNS_RECORD,
+  ISTIO_GATEWAY,
+  VIRTUAL_SERVICE,
+  ...TRAEFIK_ROUTES,
+  HTTP_PROXY,
+  ROUTE_GROUP,
+  DNS_ANNOTATION,
+  ...LISTENER_SETS,
   NODE,
   NAMESPACE,
 ];
@@ -33,6 +50,23 @@ export function kindWithId(id: string): Kind | undefined {
 
 /** The kind of a manifest, if it is one of these. Knative, Istio and others use the same names in groups of their own. */
 export function kindOf(name: string, apiVersion: string | undefined, kinds = KINDS): Kind | undefined {
-  const group = apiVersion?.replace(/\/?[^/]*$/, "").replace(/^core$/, "");
+  const group = apiVersion === undefined ? undefined : groupOf(apiVersion);
   return kinds.find((kind) => kind.name === name && [undefined, kind.group, kind.formerGroup].includes(group));
+}
+
+/** The kinds that `Kind` or `Kind.group` stands for, in any case. A default kind has its bare name to itself. */
+export function kindsCalled(text: string): Kind[] {
+  const written = text.trim().toLowerCase();
+  const spellings = ({ name, group }: Kind): string[] => [name, `${name}.${group}`].map((one) => one.toLowerCase());
+  const found = KINDS.filter((kind) => spellings(kind).includes(written));
+  if (found.length > 0) return found.some(({ optIn }) => !optIn) ? found.filter(({ optIn }) => !optIn) : found;
+  const readable = KINDS.filter((kind) => kind.hosts);
+  const [name = ""] = written.split(".");
+  const near = readable.filter((kind) =>
+    [kind.name.toLowerCase(), kind.plural].some((one) => one === name || isNearMiss(name, one)),
+  );
+  const ids = (near.length > 0 ? near : readable).map(({ id }) => id).join(", ");
+  throw new UserError(
+    `${quoted(text)} is not a kind that is built in. Write one of: ${ids}. For another, use \`customKinds\`.`,
+  );
 }

@@ -25,13 +25,14 @@ function specHosts(manifest: unknown): string[] {
   return isWildcard ? [host, host.replace(/^[^.]*/, "*")] : [host];
 }
 
-const NO_HOST = "No router gives it a host, so it has no record, and any that it had is deleted. Set `spec.host`.";
+const NO_HOST =
+  "No router gives it a host, so its name cannot be told, and any record that it has stays. Set `spec.host`.";
 
 function routeHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
-  const hosts = hostsOf(annotatedNames(annotations).stated, specHosts(object.manifest), routeTargets(reading));
-  if (hosts.length === 0) warn({ kind: "unnamed", reason: NO_HOST });
-  return hosts;
+  const [{ stated }, implied] = [annotatedNames(annotations), specHosts(object.manifest)];
+  if (implied.length === 0) warn({ kind: "unnamed", reason: NO_HOST, note: stated.length > 0 });
+  return hostsOf(stated, implied, routeTargets(reading));
 }
 
 export const OPENSHIFT_ROUTE: Kind = {

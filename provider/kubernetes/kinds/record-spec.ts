@@ -9,6 +9,7 @@ import { readOptions, readPause } from "../annotations/options";
 import { at, listAt, textAt, textsOf } from "../manifest";
 import { isNearMiss } from "../near-miss";
 import { faulty, type Targets, type RecordOptions } from "../endpoint";
+import { addressless } from "./common";
 import type { Host, Reading } from "./descriptor";
 
 export interface RecordSpec {
@@ -75,6 +76,7 @@ export function recordHosts(
   const hostname = spec.type === UNKNOWN ? UNKNOWN : (spec.hostname ?? "");
   return targetsByType(spec, options).map(([type, answer]) => ({
     ...answer,
+    ...(familyOf(type) === "A" && spec.targets.length === 0 && settings.defaultTargets && addressless({ settings })),
     hostname,
     stated: true,
     type: familyOf(type) === "A" ? undefined : type,

@@ -3,11 +3,12 @@ import { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { wordOf } from "../annotations/syntax";
 import type { Reference } from "../cluster";
+import type { Settings } from "../settings";
 import type { KubeObject } from "../source";
 import { at, listAt, textAt, textsOf } from "../manifest";
 import { faulty, type Targets } from "../endpoint";
 import { NODE, nodeTargets } from "./node";
-import { annotatedTargets, hostsOf, loadBalancerTargets } from "./common";
+import { addressless, annotatedTargets, hostsOf, loadBalancerTargets } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 
 const HEADLESS =
@@ -50,35 +51,43 @@ function nodePortTargets({ object, annotations, cluster, warn }: Reading, annota
   return nodeTargets(cluster, access, kopsAccess !== undefined);
 }
 
+/** Where a Service is reached from outside, other than at its nodes. Undefined if it is not. */
+export function exposedTargets(manifest: unknown): Targets | undefined {
+  const type = typeOf(manifest);
+  const externalIps = textsOf(listAt(manifest, "spec", "externalIPs"));
+  if (type === UNKNOWN) return { targets: [UNKNOWN] };
+  if (externalIps.length > 0) return { targets: externalIps };
+  if (type === "ExternalName") return { targets: textsOf([manifest], "spec", "externalName") };
+  return type === "LoadBalancer" ? loadBalancerTargets(manifest) : undefined;
+}
+
 /** Where the names in one of a Service's annotations point. */
 function serviceTargets(reading: Reading, annotation = "hostname"): Targets {
   const { manifest } = reading.object;
   const annotated = annotatedTargets(reading.annotations);
   if (annotated) return annotated;
-  if (isHeadless(manifest)) return faulty(HEADLESS);
+  if (isHeadless(manifest)) return addressless(reading, faulty(HEADLESS));
 
   const type = typeOf(manifest);
-  const externalIps = textsOf(listAt(manifest, "spec", "externalIPs"));
   if (type === UNKNOWN) return { targets: [UNKNOWN] };
   if (type === "NodePort") return nodePortTargets(reading, annotation);
   if (type !== "ExternalName" && annotation === "internal-hostname") return clusterIpTargets(manifest);
-  if (externalIps.length > 0) return { targets: externalIps };
-  if (type === "ExternalName") return { targets: textsOf([manifest], "spec", "externalName") };
-  if (type === "LoadBalancer") return loadBalancerTargets(manifest);
-  const answer = faulty(
+  const exposed = exposedTargets(manifest);
+  if (exposed) return exposed;
+  const fault = faulty(
     "It has no address outside the cluster. Make it a LoadBalancer, give it a `target` annotation, " +
       "or use the `internal-hostname` annotation to publish its cluster address.",
   );
-  return type === "ClusterIP" ? { ...answer, wouldBe: [] } : answer;
+  return type === "ClusterIP" ? addressless(reading, { ...fault, wouldBe: [] }) : fault;
 }
 
 function serviceHosts(reading: Reading): Host[] {
-  const { object, annotations, warn } = reading;
+  const { object, annotations, settings, warn } = reading;
   annotations.tolerate("access", "target");
   return [...HOSTNAME_ANNOTATIONS, "internal-hostname"].flatMap((annotation) => {
     const names = annotations.list(annotation);
     if (names.length === 0) return [];
-    if (isHeadless(object.manifest) && !annotations.has("target")) {
+    if (isHeadless(object.manifest) && !annotations.has("target") && !settings.defaultTargets) {
       for (const hostname of names) warn({ kind: "ignored", hostname, reason: HEADLESS, skipped: true });
       return [];
     }
@@ -86,10 +95,11 @@ function serviceHosts(reading: Reading): Host[] {
   });
 }
 
-function nodesFor({ manifest }: KubeObject): Reference[] {
+function nodesFor({ manifest }: KubeObject, settings?: Settings): Reference[] {
   if (typeOf(manifest) !== "NodePort") return [];
   const annotations = Annotations.of(manifest);
-  const named = annotations.list(...HOSTNAME_ANNOTATIONS, "internal-hostname").length > 0;
+  const named =
+    settings?.mapHostnames !== undefined || annotations.list(...HOSTNAME_ANNOTATIONS, "internal-hostname").length > 0;
   return named && !annotations.has("target") ? [{ kind: NODE.id }] : [];
 }
 

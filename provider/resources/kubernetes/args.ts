@@ -1,4 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
+import type { CustomKind, KubernetesHost, KubernetesObject } from "../../kubernetes/callback-args";
 import type { KubernetesKind } from "../../kubernetes/kind";
 import type { CommonArgs, ZoneInput } from "../record/common-args";
 import type { RoutingArgs } from "../record/routing-args";
@@ -48,7 +49,7 @@ export interface DiscoverArgs {
   readonly namespaces?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /** A label selector, as kubectl takes it. Default: every object. */
   readonly labelSelector?: pulumi.Input<string>;
-  /** The kinds to list. Default: all that the cluster serves. */
+  /** Which of the default kinds to list. Others come from the component's `kinds`. Default: all that are read. */
   readonly kinds?: pulumi.Input<readonly pulumi.Input<KubernetesKind>[]>;
   /** Accepts finding no host, which deletes every record that was discovered before. Default: false. */
   readonly allowEmpty?: pulumi.Input<boolean>;
@@ -60,6 +61,16 @@ export interface DomainsArgs {
   readonly include?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /** Leaves out hosts in these domains. Default: none. */
   readonly exclude?: pulumi.Input<readonly pulumi.Input<string>[]>;
+}
+
+/** Picks Gateways of the Gateway API. One has to match every field that is given. */
+export interface GatewaysArgs {
+  /** Their names. Default: any. */
+  readonly names?: pulumi.Input<readonly pulumi.Input<string>[]>;
+  /** Their namespaces. Default: any. */
+  readonly namespaces?: pulumi.Input<readonly pulumi.Input<string>[]>;
+  /** A label selector, as kubectl takes it. Default: any labels. */
+  readonly labelSelector?: pulumi.Input<string>;
 }
 
 /** The arguments of a `KubernetesDns`: `zones`, and at least one of `services`, `ingresses`, `objects` and `discover`. */
@@ -74,6 +85,26 @@ export interface KubernetesDnsArgs extends CommonArgs {
   readonly objects?: pulumi.Input<KubernetesObjects>;
   /** Reads objects from a live cluster, after the component's `dependsOn`. Needs `@kubernetes/client-node`. Default: off. */
   readonly discover?: pulumi.Input<DiscoverArgs>;
+  /**
+   * The kinds to read, as `Kind` or `Kind.group`, such as `["Ingress", "VirtualService.networking.istio.io"]`. Others
+   * are only looked up. Default: those of `KubernetesKind`.
+   */
+  readonly kinds?: pulumi.Input<readonly pulumi.Input<string>[]>;
+  /** Kinds that are not built in. They are read whatever `kinds` says, and discovery lists them. Default: none. */
+  readonly customKinds?: readonly CustomKind[];
+  /** Reads only objects whose annotations match this selector, such as `"dns/skip notin (true)"`. Default: all. */
+  readonly annotationFilter?: pulumi.Input<string>;
+  /** Reads only routes that are attached to these Gateways, and takes only their addresses. Default: all. */
+  readonly gateways?: pulumi.Input<GatewaysArgs>;
+  /** Decides on each host of each object. `false` leaves it out; a string does so with that warning. Default: all. */
+  readonly filter?: (host: KubernetesHost) => boolean | string;
+  /**
+   * Gives the names for an object. `found` has those that it would get otherwise, and `inSpec` those of them that its
+   * spec gives. It is not asked about DNSEndpoints and the like, which spell their records out. Default: `found`.
+   */
+  readonly mapHostnames?: (object: KubernetesObject, found: string[], inSpec: string[]) => readonly string[];
+  /** Addresses, or one hostname, for objects that can have no address, never for pending ones. Default: none. */
+  readonly defaultTargets?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /** Limits the hostnames that are published. Default: all that lie in `zones`. */
   readonly domains?: pulumi.Input<DomainsArgs>;
   /** Which of an Ingress's rule hosts are published. Hosts in its annotations always are. Default: `"all"`. */

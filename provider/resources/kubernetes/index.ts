@@ -1,7 +1,9 @@
+export type { CustomKind, KubernetesHost, KubernetesObject } from "../../kubernetes/callback-args";
 export type { KubernetesKind } from "../../kubernetes/kind";
 export type {
   DiscoverArgs,
   DomainsArgs,
+  GatewaysArgs,
   KubernetesDnsArgs,
   KubernetesManifest,
   KubernetesObjects,

@@ -26,6 +26,8 @@ export interface Position {
   readonly property: string;
   /** The id of the kind that the argument is for. */
   readonly kind?: string;
+  /** The kinds that are told apart. Default: the built-in ones. */
+  readonly kinds?: readonly Kind[];
   /** Of the Outputs around the entry. */
   readonly secret: boolean;
   readonly traces: readonly pulumi.Output<void>[];
@@ -39,7 +41,7 @@ const RELEASE_FIX =
   "`discover` with `dependsOn: [release]`, or `{ source: k8s.core.v1.Service.get(...), hostnames }`.";
 
 function expectedKind(kind: string, apiVersion: string | undefined, position: Position): Kind | undefined {
-  const known = kindOf(kind, apiVersion);
+  const known = kindOf(kind, apiVersion, position.kinds);
   if (position.kind === undefined || known?.id === position.kind) return known;
   const found = printable([apiVersion, kind].join(" ").trim());
   throw new UserError(`It is of the kind ${found}, not ${position.kind}. Pass other kinds in \`objects\`.`);

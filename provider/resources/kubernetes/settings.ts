@@ -1,19 +1,23 @@
 // The component's own arguments, checked and put in canonical form.
 import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
-import { ownerSchema, ttlSchema } from "../../dns/argument-schemas";
+import { ARGUMENT_SCHEMAS, ownerSchema, ttlSchema } from "../../dns/argument-schemas";
 import { quoted, UserError } from "../../base/errors";
 import { isWildcard, parseName } from "../../dns/name";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { routingSchema } from "../../dns/routing-schema";
 import { fields, flag, matching, nonEmptyText, parsedString } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
-import { DEFAULT_KINDS } from "../../kubernetes/kinds";
+import type { CustomKind } from "../../kubernetes/callback-args";
+import { DEFAULT_KINDS, kindOf, kindsCalled } from "../../kubernetes/kinds";
+import { customKind } from "../../kubernetes/kinds/custom";
+import type { Kind } from "../../kubernetes/kinds/descriptor";
+import { parseSelector } from "../../kubernetes/selector";
 import { isSecretAt } from "../../kubernetes/source";
 import type { Settings } from "../../kubernetes/settings";
 import { COMMON_KEYS, commonFaults } from "../component/shared";
 import type { KubernetesDnsArgs } from "./args";
-import { unwrap } from "../runtime/unwrap";
+import { isDeferred, unwrap } from "../runtime/unwrap";
 
 function listOf<T>(item: z.ZodType<T>): z.ZodArray<z.ZodType<T>> {
   return z.array(item, "It must be a list.");
@@ -30,11 +34,30 @@ const domain = parsedString((text) => {
   return name;
 });
 
-const kind = parsedString((text) => {
+const defaultKind = parsedString((text) => {
   const found = DEFAULT_KINDS.find(({ id }) => id === text);
-  if (found === undefined) throw new UserError(`It must be one of ${DEFAULT_KINDS.map(({ id }) => id).join(", ")}.`);
-  return found;
+  if (found) return found;
+  const ids = DEFAULT_KINDS.map(({ id }) => id).join(", ");
+  throw new UserError(`It must be one of ${ids}. Name any other in the component's own \`kinds\`.`);
 });
+
+const namespace = matching(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, "the name of a namespace");
+const selector = parsedString(parseSelector);
+const callback = z.custom((value) => typeof value === "function", "It must be a function, and not an Output of one.");
+
+const customKinds = listOf(
+  fields({
+    apiVersion: matching(/^([a-z\d.-]+\/)?v\d\w*$/, 'a group and a version, such as "example.com/v1"'),
+    kind: matching(/^[A-Z][A-Za-z\d]*$/, 'a kind, such as "DomainMapping"'),
+    hostnames: callback,
+    targets: callback.optional(),
+  })
+    .refine(
+      ({ kind, apiVersion }) => kindOf(kind, apiVersion)?.optIn ?? !kindOf(kind, apiVersion),
+      "That kind is built in. To change its names, use `mapHostnames`.",
+    )
+    .transform((entry) => customKind(entry as CustomKind)),
+);
 
 /** The most hosts that one run may delete. */
 export type MaxDeletes = { readonly hosts: number } | { readonly percent: number };
@@ -50,9 +73,9 @@ const maxDeletes = z.unknown().transform((value, context): MaxDeletes => {
 export const discoverSchema = fields({
   kubeconfig: z.union([nonEmptyText, z.looseObject({})], "It must be a path, the text or the object.").optional(),
   context: nonEmptyText.optional(),
-  namespaces: someOf(matching(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, "the name of a namespace")),
+  namespaces: someOf(namespace),
   labelSelector: nonEmptyText.optional(),
-  kinds: someOf(kind),
+  kinds: someOf(defaultKind),
   allowEmpty: flag.optional(),
 });
 
@@ -62,9 +85,24 @@ const FILTERS = {
   ingressHosts: z.enum(["all", "wildcards", "annotated"], 'It must be "all", "wildcards" or "annotated".'),
   ingressClasses: someOf(nonEmptyText),
   tlsHosts: flag,
+  kinds: someOf(parsedString(kindsCalled)).transform((lists) => lists?.flat().filter((kind) => kind.hosts)),
+  annotationFilter: selector,
+  gateways: fields({
+    names: someOf(matching(/^[a-z0-9][a-z0-9.-]*$/, "the name of a Gateway. Give its namespace in `namespaces`")),
+    namespaces: someOf(namespace),
+    labelSelector: selector.optional(),
+  }),
 };
+/** These hold functions, so they are no inputs. */
+const CALLBACKS = { filter: callback, mapHostnames: callback, customKinds };
 /** These go into the records, unknowns and all. */
-const DEFAULTS = { ttl: ttlSchema, routing: routingSchema, ipv6: flag, preferCname: flag };
+const DEFAULTS = {
+  ttl: ttlSchema,
+  routing: routingSchema,
+  ipv6: flag,
+  preferCname: flag,
+  defaultTargets: ARGUMENT_SCHEMAS.targets.refine((list) => list?.length !== 0, "Give at least one, or leave it out."),
+};
 const SCHEMAS = {
   ...FILTERS,
   ...DEFAULTS,
@@ -76,7 +114,9 @@ const SCHEMAS = {
 };
 
 const SOURCES = ["services", "ingresses", "objects", "discover"] as const;
-const ARGUMENTS = [...new Set(["zones", ...SOURCES, ...Object.keys(SCHEMAS), ...COMMON_KEYS])];
+const ARGUMENTS = [
+  ...new Set(["zones", ...SOURCES, ...Object.keys(SCHEMAS), ...Object.keys(CALLBACKS), ...COMMON_KEYS]),
+];
 
 export interface CheckedSettings {
   readonly settings: Settings & { readonly strict?: boolean; readonly maxDeletes?: MaxDeletes };
@@ -101,6 +141,11 @@ function* presenceFaults(args: KubernetesDnsArgs): Generator<Fault> {
   }
 }
 
+/** The descriptors for `customKinds`. Its faults are reported with the other settings. */
+export function customKindsOf(args: KubernetesDnsArgs): readonly Kind[] {
+  return customKinds.safeParse(args.customKinds).data ?? [];
+}
+
 export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSettings> {
   const given = Object.entries(args).filter(([key]) => Object.hasOwn(SCHEMAS, key));
   const { value, secrets, traces } = await unwrap(Object.fromEntries(given));
@@ -115,7 +160,25 @@ export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSet
     settings[key] = parsed.value ?? (key in DEFAULTS ? argument : undefined);
     if (key in FILTERS && containsUnknown(argument)) unknown.push(key);
   }
+  for (const [key, schema] of Object.entries(CALLBACKS)) {
+    const argument = args[key as keyof typeof CALLBACKS] ?? undefined;
+    // An Output is at fault like any other object, but cannot be looked into.
+    const parsed = parseArgument<unknown>(key, schema.optional(), isDeferred(argument) ? {} : argument);
+    faults.push(...parsed.faults);
+    settings[key] = parsed.value;
+  }
+  const {
+    customKinds: custom = [],
+    kinds = DEFAULT_KINDS,
+    ...others
+  } = settings as Settings & { customKinds?: Kind[] };
+  const builtIn = kinds.filter(({ id }) => !custom.some((kind) => kind.id === id));
   const secretNames = isSecretAt(secrets, "routing", "setIdentifier");
   const secretValues = Object.keys(DEFAULTS).some((key) => isSecretAt(secrets, key));
-  return { settings: { ...settings, secretNames, secretValues }, faults, unknown, traces };
+  return {
+    settings: { ...others, kinds: [...new Set([...builtIn, ...custom])], secretNames, secretValues },
+    faults,
+    unknown,
+    traces,
+  };
 }

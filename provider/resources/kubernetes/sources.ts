@@ -8,6 +8,7 @@ import { KINDS } from "../../kubernetes/kinds";
 import type { Source } from "../../kubernetes/source";
 import type { KubernetesDnsArgs } from "./args";
 import { readObject, type PassedObject, type Position } from "./object";
+import { customKindsOf } from "./settings";
 import { isDeferred, unwrap } from "../runtime/unwrap";
 
 /** A `{ source, hostnames }`. */
@@ -59,7 +60,7 @@ async function readSource(input: unknown, around: Position): Promise<PassedObjec
   const found = await readObject(source, position);
   if (found === "unknown") return undefined;
   if (found !== "other kind" && found.kind.targets) return found;
-  const ids = KINDS.filter((kind) => kind.targets).map(({ id }) => id);
+  const ids = KINDS.filter((kind) => kind.targets && !kind.optIn).map(({ id }) => id);
   throw new UserError(`It has no address of its own. Pass one of: ${ids.join(", ")}.`);
 }
 
@@ -150,13 +151,14 @@ async function readInput(input: unknown, position: Position): Promise<Item[]> {
 }
 
 export async function readSources(args: KubernetesDnsArgs): Promise<Sources> {
-  const kinds = [
+  const kinds = [...customKindsOf(args), ...KINDS];
+  const properties = [
     ["services", "Service"],
     ["ingresses", "Ingress"],
     ["objects", undefined],
   ] as const;
-  const read = kinds.map(([property, kind]) =>
-    args[property] === undefined ? [] : readInput(args[property], { property, kind, secret: false, traces: [] }),
+  const read = properties.map(([property, kind]) =>
+    args[property] === undefined ? [] : readInput(args[property], { property, kind, kinds, secret: false, traces: [] }),
   );
   const items = (await Promise.all(read)).flat();
   return {

@@ -1,0 +1,14 @@
+import { textsOf } from "../manifest";
+import { annotatedTargets, inSpec, loadBalancerTargets, plainReader, qualified } from "./common";
+import type { Kind } from "./descriptor";
+
+export const HTTP_PROXY: Kind = {
+  ...qualified("HTTPProxy", "projectcontour.io"),
+  plural: "httpproxies",
+  optIn: true,
+  namingFields: inSpec("virtualhost"),
+  ...plainReader(
+    ({ object }) => textsOf([object.manifest], "spec", "virtualhost", "fqdn"),
+    ({ object, annotations }) => annotatedTargets(annotations) ?? loadBalancerTargets(object.manifest),
+  ),
+};

@@ -1,0 +1,141 @@
+// The parents of a Gateway API route: Gateways, and the ListenerSets that add listeners to them.
+import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { objectKey, referenceKey, type Reference } from "../cluster";
+import { faulty, unaccepted, type Targets } from "../endpoint";
+import { at, conditionOf, listAt, namespaceOf, textAt, textsOf } from "../manifest";
+import type { KubeObject } from "../source";
+import { inSpec } from "./common";
+import type { Kind, Reading } from "./descriptor";
+import { GATEWAY, gatewayTargets, isWantedGateway } from "./gateway";
+import { allowsListenerSet, listenersFor, namespacesFor } from "./gateway-listener";
+
+export interface Parent {
+  readonly served: Targets;
+  /** The hostnames of the listeners that take the route. One that takes any hostname has undefined. */
+  readonly listenerHosts: readonly (string | undefined)[];
+  /** Whether it was not found, so that its listeners cannot be told. */
+  readonly isMissing?: boolean;
+}
+
+export const LISTENER_SETS = [
+  { name: "ListenerSet", group: GATEWAY.group },
+  { name: "XListenerSet", group: "gateway.networking.x-k8s.io" },
+].map(({ name, group }): Kind => ({
+  id: name,
+  name,
+  group,
+  plural: `${name.toLowerCase()}s`,
+  namingFields: inSpec("listeners"),
+  needs: (set) => [gatewayOf(set), ...namespacesFor(set)],
+}));
+
+function kindOfParent(ref: unknown): Kind | undefined {
+  const is = (field: string, usual: string, wanted: string): boolean =>
+    [wanted, UNKNOWN].includes(textAt(ref, field) ?? usual);
+  return [GATEWAY, ...LISTENER_SETS].find(
+    ({ name, group }) => is("kind", GATEWAY.name, name) && is("group", GATEWAY.group, group),
+  );
+}
+
+function referenceOf(ref: unknown, from: KubeObject): Reference {
+  const namespace = textAt(ref, "namespace") ?? namespaceOf(from.manifest);
+  return { kind: (kindOfParent(ref) ?? GATEWAY).id, namespace, name: textAt(ref, "name") ?? "" };
+}
+
+function gatewayOf(listenerSet: KubeObject): Reference {
+  return { ...referenceOf(at(listenerSet.manifest, "spec", "parentRef"), listenerSet), kind: GATEWAY.id };
+}
+
+/** A mesh route's parent is a Service, or a kind of the mesh's own, which is nothing to publish. */
+function parentRefs({ manifest }: KubeObject): unknown[] {
+  return listAt(manifest, "spec", "parentRefs").filter((ref) => {
+    const [kind, group] = [textAt(ref, "kind") ?? "Gateway", textAt(ref, "group") ?? GATEWAY.group];
+    return kind !== "Service" && (kindOfParent(ref) || kind === "Gateway" || group.startsWith("gateway.networking."));
+  });
+}
+
+/** The parents that a route names. A role that was written for Gateways alone may not list ListenerSets. */
+export function parentReferences(route: KubeObject): Reference[] {
+  return parentRefs(route)
+    .filter(kindOfParent)
+    .map((ref) => referenceOf(ref, route))
+    .map((reference) => (reference.kind === GATEWAY.id ? reference : { ...reference, optional: true }));
+}
+
+function acceptance(route: KubeObject, ref: unknown): string | undefined {
+  const key = (parentRef: unknown): string => referenceKey(referenceOf(parentRef, route));
+  const agrees = (reported: unknown, field: string): boolean =>
+    at(reported, field) === undefined || at(ref, field) === undefined || at(reported, field) === at(ref, field);
+  const isAboutRef = (reported: unknown): boolean =>
+    reported === UNKNOWN || (key(reported) === key(ref) && agrees(reported, "sectionName") && agrees(reported, "port"));
+  const verdicts = listAt(route.manifest, "status", "parents")
+    .filter((entry) => isAboutRef(at(entry, "parentRef")))
+    .map((entry) => conditionOf(entry, "Accepted"));
+  return ["True", UNKNOWN, "False"].find((verdict) => verdicts.includes(verdict));
+}
+
+function acceptedTargets(route: KubeObject, ref: unknown, parent: KubeObject, served: Targets): Targets {
+  const accepted = acceptance(route, ref);
+  if (accepted === "True") return served;
+  if (accepted === UNKNOWN) return { targets: [UNKNOWN] };
+  const refusal = faulty(`${parent.label} has not accepted it. Its status says why.`);
+  return unaccepted(accepted === "False" ? refusal : { targets: [] }, served.targets);
+}
+
+/** With nothing to narrow them, the route's own hostnames stand, so that their records are kept. */
+function missing(served: Targets): Parent {
+  return { served, listenerHosts: [undefined], isMissing: true };
+}
+
+const UNKNOWN_PARENT: Parent = { served: { targets: [UNKNOWN] }, listenerHosts: [UNKNOWN] };
+
+function notFound(reference: Reference, { cluster }: Reading): Parent {
+  if (cluster.mayHave(reference)) return UNKNOWN_PARENT;
+  const { kind } = reference;
+  const reason = `Its ${kind} was not found. Check \`parentRefs\`, and pass the ${kind} in \`objects\`.`;
+  return missing(faulty(reason, `It names ${referenceKey(reference)}.`));
+}
+
+/** @param parent The Gateway itself, or a ListenerSet of it. */
+function attached({ object, cluster }: Reading, ref: unknown, parent: KubeObject, gateway: KubeObject): Parent {
+  const via = [...new Set([parent, gateway])];
+  const served = cluster.once(objectKey(parent), () => gatewayTargets(...via));
+  const isAllowed = parent === gateway || allowsListenerSet(gateway, parent, cluster);
+  const listeners = isAllowed ? listenersFor(object, ref, parent, cluster) : [];
+  if (listeners.length > 0) {
+    const listenerHosts = listeners.map((listener) => textAt(listener, "hostname"));
+    return { served: { ...acceptedTargets(object, ref, parent, served), via }, listenerHosts };
+  }
+  const refusal = isAllowed
+    ? `No listener of ${parent.label} takes it. Check \`parentRefs\` and \`allowedRoutes\`.`
+    : `${gateway.label} does not allow ${parent.label}. Check its \`allowedListeners\`.`;
+  // Any of the listeners may have taken it before, and given it a hostname.
+  const former = textsOf(listAt(parent.manifest, "spec", "listeners"), "hostname");
+  return { served: { ...unaccepted(faulty(refusal), served.targets), via }, listenerHosts: [undefined, ...former] };
+}
+
+/** Undefined for one that `gateways` leaves out. */
+function parentFor(reading: Reading, ref: unknown): Parent | undefined {
+  const { object, cluster, settings } = reading;
+  if (kindOfParent(ref) === undefined) {
+    return missing(faulty("Its parent is not a Gateway. Check its kind and group, or pass `{ source, hostnames }`."));
+  }
+  const reference = referenceOf(ref, object);
+  if (containsUnknown(reference)) return UNKNOWN_PARENT;
+  const parent = cluster.find(reference);
+  if (parent === undefined && reference.kind !== GATEWAY.id) return notFound(reference, reading);
+  const named = parent && reference.kind !== GATEWAY.id ? gatewayOf(parent) : reference;
+  if (containsUnknown(named)) return UNKNOWN_PARENT;
+  const gateway = cluster.find(named);
+  const isWanted = isWantedGateway(named, gateway, settings);
+  if (isWanted !== true) return isWanted === undefined ? UNKNOWN_PARENT : undefined;
+  return parent && gateway ? attached(reading, ref, parent, gateway) : notFound(named, reading);
+}
+
+export function parentsOf(reading: Reading): Parent[] {
+  const { object, settings } = reading;
+  if (listAt(object.manifest, "spec", "parentRefs").length === 0 && settings.gateways === undefined) {
+    return [{ served: faulty("It has no `parentRefs`. Attach it to a Gateway."), listenerHosts: [undefined] }];
+  }
+  return parentRefs(object).flatMap((ref) => parentFor(reading, ref) ?? []);
+}
