@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
@@ -46,6 +47,15 @@ export default defineConfig(
   {
     files: ["{provider,scripts,examples}/**/*.{ts,mts}"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+  {
+    files: ["provider/**/*.ts"],
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/extensions": [".ts"],
+      "import-x/resolver-next": [createNodeResolver({ extensions: [".ts"], extensionAlias: { ".js": [".ts"] } })],
+    },
+    rules: { "import-x/no-cycle": ["error", { ignoreExternal: true, includeTypes: true }] },
   },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   ["index", ...LAYERS, "testing"].map((layer) => ({

@@ -10,7 +10,8 @@ import { selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector }
 import { awsSchema, zoneSchema } from "../../dns/zone-schema";
 import type { State } from "../../lifecycle/state";
 import type { PendingChange } from "../../lifecycle/sync-provider";
-import { Accounts } from "../../reconcile/account";
+import { Accounts, type Account } from "../../reconcile/account";
+import type { ZoneRecords } from "../../reconcile/zone-records";
 import { connectionWith } from "../../route53/connection";
 import type { DnsRecord } from "../record/dns-record";
 import { LoadedResource } from "../runtime/loader";
@@ -20,6 +21,8 @@ import { accountFault, hasAwsProvider, stackConnection } from "../record/stack-a
 import { selectorFrom } from "../record/zone-input";
 
 export const COMMON_KEYS = ["ttl", "owner", "adopt", "waitForSync", "aws"] as const;
+
+export const UNKNOWN_ZONE: Zone = { id: UNKNOWN, name: UNKNOWN, private: false };
 
 const accounts = perRun(() => new Accounts());
 
@@ -38,6 +41,8 @@ export interface ResolvedZone {
   readonly zone: Zone;
   /** What to give the children. They need no look-up, and depend on what the zone came from. */
   readonly input: ZoneInput;
+  /** Opens the zone for reading. */
+  records(): Promise<ZoneRecords>;
 }
 
 /** A zone argument in canonical form, as far as it is known. */
@@ -50,28 +55,33 @@ function parseZone(value: unknown): ZoneSelector {
   return { ...(value as ZoneSelector), ...selectorOf(zoneSchema.parse(Object.fromEntries(known))) };
 }
 
-async function findZone(selector: ZoneSelector, aws: unknown, opts: pulumi.ComponentResourceOptions): Promise<Zone> {
-  const stated = statedZone(selector);
-  if (stated && !containsUnknown([stated.name, stated.private])) return stated;
-  if (containsUnknown([selector, aws])) return { id: UNKNOWN, name: UNKNOWN, private: false };
+async function accountOf(
+  selector: ZoneSelector,
+  aws: unknown,
+  opts: pulumi.ComponentResourceOptions,
+): Promise<Account> {
   const parsed = parseArgument<AwsOptions | undefined>("aws", awsSchema.optional(), aws);
   const fault = describeFaults(parsed.faults) || accountFault([parsed.value, selector.aws], hasAwsProvider(opts));
-  if (fault) throw new UserError(fault);
-  const account = await accounts().get(connectionWith(stackConnection().connection, parsed.value, selector.aws));
-  return account.zones.find(selector);
+  if (fault || containsUnknown([selector.aws, aws])) throw new UserError(fault || "The account is not known yet.");
+  return accounts().get(connectionWith(stackConnection().connection, parsed.value, selector.aws));
 }
 
-/** Finds the one zone that an argument means. `{ id, name }` needs no network. */
+/** Finds the one zone that an argument means: given a name, the closest to it. `{ id, name }` needs no network. */
 export async function resolveZone(
   input: ZoneInput,
   aws: CommonArgs["aws"],
   opts: pulumi.ComponentResourceOptions = {},
+  name?: string,
 ): Promise<ResolvedZone> {
   const outer = await peek(input);
   const source = selectorFrom(outer.value);
   const { value, secret } = await peek(source);
   const selector = parseZone(value);
-  const zone = await findZone(selector, (await peek(aws)).value, opts);
+  const { value: awsValue } = await peek(aws);
+  const account = (): Promise<Account> => accountOf(selector, awsValue, opts);
+  const told = containsUnknown([selector.name, selector.private]) ? undefined : statedZone(selector);
+  const zone =
+    told ?? (containsUnknown([selector, awsValue]) ? UNKNOWN_ZONE : await (await account()).zones.find(selector, name));
   const stated: ZoneArgs = defined({
     id: zone.id,
     name: zone.name,
@@ -81,7 +91,11 @@ export async function resolveZone(
   const from = source === outer.value ? input : (source as ZoneArgs).id;
   // Where `apply` does not run, the id is unknown anyway.
   const id = pulumi.output(from).apply(() => zone.id);
-  return { zone, input: outer.secret || secret ? pulumi.secret({ ...stated, id }) : { ...stated, id } };
+  return {
+    zone,
+    input: outer.secret || secret ? pulumi.secret({ ...stated, id }) : { ...stated, id },
+    records: async () => (await account()).records(zone),
+  };
 }
 
 /** The options of a component that Pulumi does not hand down to its children by itself. */

@@ -11,6 +11,13 @@ interface OutputInternals {
   allResources(): Promise<Set<pulumi.Resource>>;
 }
 
+interface ResourceInternals {
+  readonly __parentResource?: unknown;
+  readonly __childResources?: Set<unknown>;
+  readonly __data?: Promise<unknown>;
+  readonly resources?: unknown;
+}
+
 interface RuntimeInternals {
   isConfigSecret(key: string): boolean;
   getMonitor(): { readonly mocks?: unknown } | undefined;
@@ -64,26 +71,37 @@ export async function returnedProperties(
   );
 }
 
-/** The resources that an input is, holds or was computed from. */
-export async function resourcesBehind(input: unknown): Promise<pulumi.Resource[]> {
+/** The resources that an input is, holds or was computed from, but for what lies under the `ignored` keys. */
+export async function resourcesBehind(input: unknown, ignored: readonly string[] = []): Promise<pulumi.Resource[]> {
   if (typeof input !== "object" || input === null) return [];
   if (pulumi.Resource.isInstance(input)) return [input];
-  if (input instanceof Promise) return resourcesBehind(await input);
-  if (!pulumi.Output.isInstance(input)) return (await Promise.all(Object.values(input).map(resourcesBehind))).flat();
-  const output = input as unknown as OutputInternals;
-  return [...(await output.allResources()), ...(await resourcesBehind(await output.promise(true)))];
+  if (input instanceof Promise) return resourcesBehind(await input, ignored);
+  if (pulumi.Output.isInstance(input)) {
+    const output = input as unknown as OutputInternals;
+    return [...(await output.allResources()), ...(await resourcesBehind(output.promise(true), ignored))];
+  }
+  const parts = Object.entries(input).filter(([key]) => !ignored.includes(key));
+  return (await Promise.all(parts.map(([, part]) => resourcesBehind(part, ignored)))).flat();
 }
 
-/** The custom resources that `dependsOn` waits for, those inside components included. */
-export async function awaitedResources(dependsOn: unknown): Promise<pulumi.CustomResource[]> {
+function isWithin(resource: unknown, ancestor: pulumi.Resource): boolean {
+  return (
+    resource !== undefined &&
+    (resource === ancestor || isWithin((resource as ResourceInternals).__parentResource, ancestor))
+  );
+}
+
+/** The custom resources that the `dependsOn` of `waiter` stands for, those inside components included. */
+export async function awaitedResources(waiter: pulumi.Resource, dependsOn: unknown): Promise<pulumi.CustomResource[]> {
   const found = await Promise.all(
     (await resourcesBehind(dependsOn)).map(async (resource) => {
       if (pulumi.CustomResource.isInstance(resource)) return [resource];
-      const component = resource as { __childResources?: Set<unknown>; resources?: unknown; __data?: unknown };
+      if (isWithin(waiter, resource)) return [];
+      const component = resource as ResourceInternals;
       await component.__data;
       // A chart that another process makes has no children here, but lists them.
       const listed = [(await peek(component.resources)).value].flat().filter(pulumi.CustomResource.isInstance);
-      return [...listed, ...(await awaitedResources([...(component.__childResources ?? [])]))];
+      return [...listed, ...(await awaitedResources(waiter, [...(component.__childResources ?? [])]))];
     }),
   );
   return [...new Set(found.flat())];

@@ -1,0 +1,107 @@
+// Which of a component's records may go. Absence is not intent: a record that no source asks for any more is deleted
+// only while that looks like somebody's decision, and not like a wrong context or a mistyped selector.
+import type { RecordType } from "../dns/record-type";
+import type { Zone } from "../dns/zone";
+
+/** What a component remembers of one of its records. It is stored in state, so fields may only be added. */
+export interface Remembered {
+  /** The child's resource name, less the component's name and a slash. */
+  readonly child: string;
+  readonly hostname?: string;
+  readonly zone?: Zone;
+  readonly type?: RecordType;
+  readonly setIdentifier?: string;
+  /** That of the source which has the host. */
+  readonly namespace?: string;
+  /** That source, such as `Ingress shop/web`. */
+  readonly source?: string;
+  /** The hostname or the set identifier is a secret. */
+  readonly secret?: boolean;
+  /** The source asked that the record outlive it. */
+  readonly retain?: boolean;
+}
+
+export interface ClusterIdentity {
+  /** The UID of `kube-system`, where that may be read. */
+  readonly uid?: string;
+  readonly server: string;
+}
+
+/** A number of hosts, or a percentage such as `"30%"`. */
+export type MaxDeletes = number | string;
+
+export interface Situation {
+  readonly remembered: readonly Remembered[];
+  readonly wanted: readonly Remembered[];
+  readonly maxDeletes?: MaxDeletes;
+  /** The cluster that was read now. Undefined without `discover`. */
+  readonly cluster?: ClusterIdentity;
+  /** The cluster that the remembered records came from. "unrecorded" where a release that kept no note read one. */
+  readonly formerCluster?: ClusterIdentity | "unrecorded";
+  /** How many hosts there were when deletions were first withheld, if the last run withheld any. */
+  readonly hostsBefore?: number;
+}
+
+export interface Withholding {
+  readonly cause: "another cluster" | "limit";
+  readonly records: readonly Remembered[];
+  /** How many hosts would lose a record, how many may, and how many that is out of. */
+  readonly hosts: number;
+  readonly limit: number;
+  readonly outOf: number;
+}
+
+const DEFAULT_LIMIT = { hosts: 5, percent: 30 };
+const NO_LIMIT = "100%";
+
+export function hostsOf(records: readonly Remembered[]): string[] {
+  return [...new Set(records.flatMap(({ hostname }) => hostname ?? []))].sort();
+}
+
+/** The remembered records that are not among the wanted ones. */
+export function absent(remembered: readonly Remembered[], wanted: readonly Remembered[]): Remembered[] {
+  const children = new Set(wanted.map(({ child }) => child));
+  return remembered.filter(({ child }) => !children.has(child));
+}
+
+/** The absent records that would leave DNS. One whose place another child takes is a change, as from simple to routed. */
+export function deletions(remembered: readonly Remembered[], wanted: readonly Remembered[]): Remembered[] {
+  const placeOf = ({ hostname, zone, type }: Remembered): string => `${hostname} ${zone?.private} ${type}`;
+  const identifiers = new Map<string, (string | undefined)[]>();
+  for (const record of wanted) {
+    identifiers.set(placeOf(record), [...(identifiers.get(placeOf(record)) ?? []), record.setIdentifier]);
+  }
+  const isSucceeded = (old: Remembered): boolean =>
+    (identifiers.get(placeOf(old)) ?? []).some(
+      (identifier) => identifier === old.setIdentifier || identifier === undefined || old.setIdentifier === undefined,
+    );
+  return absent(remembered, wanted).filter((record) => !record.retain && !isSucceeded(record));
+}
+
+function isAnotherCluster({ cluster, formerCluster: former, remembered, wanted }: Situation): boolean {
+  if (!cluster || !former) return false;
+  if (former !== "unrecorded")
+    return cluster.uid && former.uid ? cluster.uid !== former.uid : cluster.server !== former.server;
+  // With nothing else to go by, a cluster that has hosts, but none of ours, is taken to be another.
+  const found = new Set(hostsOf(wanted));
+  return found.size > 0 && !hostsOf(remembered).some((hostname) => found.has(hostname));
+}
+
+function limitOf({ maxDeletes, cluster }: Situation, hosts: number): number {
+  const share = (percent: number): number => Math.floor((hosts * percent) / 100);
+  if (maxDeletes === undefined) return cluster ? Math.max(DEFAULT_LIMIT.hosts, share(DEFAULT_LIMIT.percent)) : Infinity;
+  return typeof maxDeletes === "number" ? maxDeletes : share(parseFloat(maxDeletes));
+}
+
+/** The deletions to hold back, if any: past the limit it is all of them, since none is likelier meant than another. */
+export function withholding(situation: Situation): Withholding | undefined {
+  const { remembered, wanted, maxDeletes, hostsBefore } = situation;
+  const records = deletions(remembered, wanted);
+  if (records.length === 0 || maxDeletes === NO_LIMIT) return undefined;
+  // Hosts that came with the mistake must not raise the limit that holds it back.
+  const outOf = hostsBefore ?? hostsOf(remembered).length;
+  const hosts = hostsOf(records).length;
+  if (isAnotherCluster(situation)) return { cause: "another cluster", records, hosts, limit: 0, outOf };
+  const limit = limitOf(situation, outOf);
+  return hosts > limit ? { cause: "limit", records, hosts, limit, outOf } : undefined;
+}

@@ -1,0 +1,36 @@
+// What the resources around a component are doing in this run, where that decides whether its inputs can be believed.
+import { createHash } from "node:crypto";
+import * as pulumi from "@pulumi/pulumi";
+import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../runtime/sdk-internals";
+
+/**
+ * Whether `up` has gone past a resource that the arguments come from without creating it. Some SDKs then give its
+ * outputs as undefined, of which a program may make an empty list.
+ *
+ * @param ignored Keys under which there are only targets. Their resources may be waiting for the component.
+ */
+export async function hasSkippedUpstream(args: object, ignored: readonly string[]): Promise<boolean> {
+  if (pulumi.runtime.isDryRun()) return false;
+  const resources = new Set((await resourcesBehind(args, ignored)).filter(pulumi.CustomResource.isInstance));
+  const ids = (await peek([...resources].map(({ id }) => id))).value as unknown[];
+  return ids.some((id) => id === UNKNOWN || !id);
+}
+
+/**
+ * A digest of the resources in `dependsOn` as this run leaves them, or `UNKNOWN` if a preview cannot tell. The engine
+ * does not say which resources it means to change, but one that stays has the outputs that the last `up` saw.
+ */
+export async function dependencyDigest(component: pulumi.Resource, dependsOn: unknown): Promise<string | undefined> {
+  const resources = await awaitedResources(component, dependsOn);
+  if (resources.length === 0) return undefined;
+  const states = await Promise.all(
+    resources.map(async (resource) => {
+      const [{ value: id }, outputs] = await Promise.all([peek(resource.id), engineOutputs(resource)]);
+      if (containsUnknown([id, outputs])) return UNKNOWN;
+      // A Kubernetes resource repeats its inputs, which a refresh does not move as it does a status or a version.
+      return JSON.stringify([id, outputs?.__inputs ?? outputs]);
+    }),
+  );
+  return states.includes(UNKNOWN) ? UNKNOWN : createHash("sha256").update(states.sort().join("\n")).digest("hex");
+}
