@@ -13,8 +13,8 @@ export interface Remembered {
   readonly setIdentifier?: string;
   /** That of the source which has the host. */
   readonly namespace?: string;
-  /** That source, such as `Ingress shop/web`. */
-  readonly source?: string;
+  /** All that ask for it, such as `Ingress shop/web`. */
+  readonly sources?: readonly string[];
   /** The hostname or the set identifier is a secret. */
   readonly secret?: boolean;
   /** The source asked that the record outlive it. */
@@ -27,8 +27,8 @@ export interface ClusterIdentity {
   readonly server: string;
 }
 
-/** A number of hosts, or a percentage such as `"30%"`. */
-export type MaxDeletes = number | string;
+/** The most hosts that one run may delete. */
+export type MaxDeletes = { readonly hosts?: number; readonly percent?: number };
 
 export interface Situation {
   readonly remembered: readonly Remembered[];
@@ -52,7 +52,6 @@ export interface Withholding {
 }
 
 const DEFAULT_LIMIT = { hosts: 5, percent: 30 };
-const NO_LIMIT = "100%";
 
 export function hostsOf(records: readonly Remembered[]): string[] {
   return [...new Set(records.flatMap(({ hostname }) => hostname ?? []))].sort();
@@ -88,16 +87,15 @@ function isAnotherCluster({ cluster, formerCluster: former, remembered, wanted }
 }
 
 function limitOf({ maxDeletes, cluster }: Situation, hosts: number): number {
-  const share = (percent: number): number => Math.floor((hosts * percent) / 100);
-  if (maxDeletes === undefined) return cluster ? Math.max(DEFAULT_LIMIT.hosts, share(DEFAULT_LIMIT.percent)) : Infinity;
-  return typeof maxDeletes === "number" ? maxDeletes : share(parseFloat(maxDeletes));
+  const limit = maxDeletes ?? (cluster && DEFAULT_LIMIT);
+  return limit ? Math.max(limit.hosts ?? 0, Math.floor((hosts * (limit.percent ?? 0)) / 100)) : Infinity;
 }
 
 /** The deletions to hold back, if any: past the limit it is all of them, since none is likelier meant than another. */
 export function withholding(situation: Situation): Withholding | undefined {
   const { remembered, wanted, maxDeletes, hostsBefore } = situation;
   const records = deletions(remembered, wanted);
-  if (records.length === 0 || maxDeletes === NO_LIMIT) return undefined;
+  if (records.length === 0 || maxDeletes?.percent === 100) return undefined;
   // Hosts that came with the mistake must not raise the limit that holds it back.
   const outOf = hostsBefore ?? hostsOf(remembered).length;
   const hosts = hostsOf(records).length;

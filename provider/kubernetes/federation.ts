@@ -24,9 +24,11 @@ export interface Member {
   readonly surplus?: boolean;
 }
 
+export const LEVELS = ["global", "region", "zone"] as const;
+
 /** One cluster's share of one name. Every cluster has its own, so one stack and many give the same claims. */
 export interface Contribution {
-  readonly level: "global" | "region" | "zone";
+  readonly level: (typeof LEVELS)[number];
   readonly name: string;
   readonly targets: OrUnknown<readonly string[]>;
   readonly whenEmpty?: OrUnknown<"withdraw" | { readonly cname: string }>;

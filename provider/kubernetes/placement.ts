@@ -29,9 +29,7 @@ export interface Placement {
   readonly incomplete: boolean;
 }
 
-export const UNKNOWN_HOSTS =
-  "Some of its hostnames will be known only during `pulumi up`, so this preview is incomplete, and deletions that it " +
-  "shows may not happen. To state the names outright, pass `{ source, hostnames }`.";
+const UNKNOWN_HOSTS = "Some of its hostnames are not known yet. To state them outright, pass `{ source, hostnames }`.";
 
 const OUTSIDE = "It is outside every zone. Add its zone to `zones`, or leave it out with `domains`.";
 
@@ -61,7 +59,7 @@ export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], se
 
   for (const endpoint of endpoints) {
     if (endpoint.hostname === UNKNOWN || endpoint.options.setIdentifier === UNKNOWN) {
-      warnings.push({ kind: "unknown", sources: [endpoint.source], reason: UNKNOWN_HOSTS });
+      warnings.push({ kind: "unknown", sources: [endpoint.source], reason: UNKNOWN_HOSTS, note: true });
       continue;
     }
     const skip = { sources: sourcesOf(endpoint), skipped: true };

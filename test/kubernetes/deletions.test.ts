@@ -22,11 +22,11 @@ test.each<[string, number, Remembered[], Partial<Situation>, string | undefined]
   ["six of seven may not", 7, hosts(6, 7), discovered, "limit 6/5"],
   ["30% may go", 100, hosts(30, 100), discovered, undefined],
   ["31% may not", 100, hosts(31, 100), discovered, "limit 31/30"],
-  ["a number", 10, hosts(2, 10), { maxDeletes: 2 }, undefined],
-  ["past a number", 10, hosts(3, 10), { maxDeletes: 2 }, "limit 3/2"],
-  ["a number replaces the default", 10, hosts(9, 10), { ...discovered, maxDeletes: 9 }, undefined],
-  ["zero", 10, hosts(1, 10), { maxDeletes: 0 }, "limit 1/0"],
-  ["a percentage rounds down", 10, hosts(2, 10), { maxDeletes: "19%" }, "limit 2/1"],
+  ["a number", 10, hosts(2, 10), { maxDeletes: { hosts: 2 } }, undefined],
+  ["past a number", 10, hosts(3, 10), { maxDeletes: { hosts: 2 } }, "limit 3/2"],
+  ["a number replaces the default", 10, hosts(9, 10), { ...discovered, maxDeletes: { hosts: 9 } }, undefined],
+  ["zero", 10, hosts(1, 10), { maxDeletes: { hosts: 0 } }, "limit 1/0"],
+  ["a percentage rounds down", 10, hosts(2, 10), { maxDeletes: { percent: 19 } }, "limit 2/1"],
   ["new hosts do not offset deletions", 10, hosts(10, 50), discovered, "limit 10/5"],
   ["nor do they raise the limit later", 110, hosts(10, 110), { ...discovered, hostsBefore: 10 }, "limit 10/5"],
   ["another cluster", 10, hosts(1, 10), { cluster: staging, formerCluster: prod }, "another cluster 1/0"],
@@ -34,10 +34,10 @@ test.each<[string, number, Remembered[], Partial<Situation>, string | undefined]
     "and with a limit",
     10,
     hosts(1, 10),
-    { cluster: staging, formerCluster: prod, maxDeletes: 9 },
+    { cluster: staging, formerCluster: prod, maxDeletes: { hosts: 9 } },
     "another cluster 1/0",
   ],
-  ["but not with none", 10, [], { cluster: staging, formerCluster: prod, maxDeletes: "100%" }, undefined],
+  ["but not with none", 10, [], { cluster: staging, formerCluster: prod, maxDeletes: { percent: 100 } }, undefined],
   ["another cluster with the same hosts", 10, hosts(0, 10), { cluster: staging, formerCluster: prod }, undefined],
   [
     "a new address of one cluster",
@@ -82,14 +82,14 @@ test.each<[string, Partial<Remembered>, Partial<Remembered>, boolean]>([
 
 test("a host counts once, however many records it has", () => {
   const remembered = [record("a"), record("a", inPrivate), record("a", { type: "TXT" })];
-  expect(withholding({ remembered, wanted: [], maxDeletes: 1 })).toBeUndefined();
+  expect(withholding({ remembered, wanted: [], maxDeletes: { hosts: 1 } })).toBeUndefined();
 });
 
 test("a run deletes no more than its limit, and withholds all or nothing", () => {
   const some = fc.subarray(hosts(0, 30));
   const property = fc.property(some, some, fc.nat(12), (remembered, wanted, maxDeletes) => {
     const gone = remembered.filter((one) => !wanted.includes(one));
-    const withheld = withholding({ remembered, wanted, maxDeletes })?.records ?? [];
+    const withheld = withholding({ remembered, wanted, maxDeletes: { hosts: maxDeletes } })?.records ?? [];
     expect(withheld).toEqual(gone.length > maxDeletes ? gone : []);
   });
   fc.assert(property, { seed: 53 });

@@ -3,7 +3,6 @@
 //
 // The memory is one of the component's own outputs. It costs no resource, no step in a preview and no request.
 import * as pulumi from "@pulumi/pulumi";
-import { UserError } from "../../base/errors";
 import { containsUnknown } from "../../dns/unknown";
 import { absent, type ClusterIdentity, type Remembered } from "../../kubernetes/deletions";
 import { assertKnownVersion, STATE_VERSION } from "../../lifecycle/state";
@@ -20,9 +19,11 @@ export interface Memory {
 }
 
 export interface Past {
-  /** - `new`: it has never finished a run.
-   *  - `unrecorded`: its last run was of a release that kept no memory.
-   *  - `skipped`: the engine withholds its outputs, since something that it depends on has failed in this run. */
+  /**
+   * - `new`: it has had no run.
+   * - `unrecorded`: its last run was of a release that kept no memory.
+   * - `skipped`: the engine withholds its outputs, since something that it depends on has failed in this run.
+   */
   readonly kind: "new" | "recorded" | "unrecorded" | "skipped";
   readonly memory?: Memory;
   /** Its last `hostnames` output. */
@@ -39,15 +40,20 @@ export async function pastOf(component: pulumi.Resource, name: string): Promise<
   return { kind: "recorded", memory, hostnames };
 }
 
+/** Unknown without `names`: a partial list would pass for the whole one in the resources that use it. */
+export function hostnamesOutput(names: string[] | undefined, secret: boolean): pulumi.Output<string[]> {
+  const known = names ?? (pulumi.unknown as unknown as string[]);
+  return secret ? pulumi.secret(known) : pulumi.output(known);
+}
+
 /** The output to register. Without a memory it still says that the component has had a run. */
 export function memoryOutput(memory: Memory | undefined, secret: boolean): unknown {
   // A saved plan holds `up` to the outputs of its preview.
   if (pulumi.runtime.isDryRun()) return pulumi.output(pulumi.unknown);
-  const records = memory?.records.map(({ hostname, zone, ...record }) => ({
-    ...record,
-    ...(!containsUnknown(hostname) && { hostname }),
-    ...(!containsUnknown(zone) && { zone }),
-  }));
+  // A record that was found in a marker comes with its sets.
+  const records = memory?.records.map((record) =>
+    Object.fromEntries(Object.entries(record).filter(([key, value]) => key !== "sets" && !containsUnknown(value))),
+  );
   const stored = { ...memory, records, version: STATE_VERSION };
   // The digest covers the secrets among the dependencies' outputs.
   return secret || memory?.dependencies || records?.some((record) => record.secret) ? pulumi.secret(stored) : stored;
@@ -61,14 +67,11 @@ export function memoryOutput(memory: Memory | undefined, secret: boolean): unkno
  */
 export async function recall(
   { kind, memory }: Past,
-  search: () => Promise<Remembered[] | undefined>,
+  search: () => Promise<readonly Remembered[] | undefined>,
   thorough: boolean,
 ): Promise<readonly Remembered[] | undefined> {
   const known = kind === "new" ? [] : memory?.records;
   if (known && !thorough) return known;
-  const claimed = await search().catch((error: unknown) => {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  });
+  const claimed = await search();
   return claimed ? [...(known ?? []), ...absent(claimed, known ?? [])] : known;
 }

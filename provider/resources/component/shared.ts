@@ -1,4 +1,4 @@
-// What `KubernetesDns` and `FederatedDns` have in common.
+// The arguments that `KubernetesDns` and `FederatedDns` have in common.
 import * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
@@ -8,13 +8,9 @@ import { defined } from "../../dns/schema";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
 import { awsSchema, zoneSchema } from "../../dns/zone-schema";
-import type { State } from "../../lifecycle/state";
-import type { PendingChange } from "../../lifecycle/sync-provider";
 import { Accounts, type Account } from "../../reconcile/account";
 import type { ZoneRecords } from "../../reconcile/zone-records";
 import { connectionWith } from "../../route53/connection";
-import type { DnsRecord } from "../record/dns-record";
-import { LoadedResource } from "../runtime/loader";
 import type { CommonArgs, ZoneArgs, ZoneInput } from "../record/common-args";
 import { peek, perRun } from "../runtime/sdk-internals";
 import { accountFault, hasAwsProvider, stackConnection } from "../record/stack-account";
@@ -22,7 +18,7 @@ import { selectorFrom } from "../record/zone-input";
 
 export const COMMON_KEYS = ["ttl", "owner", "adopt", "waitForSync", "aws"] as const;
 
-export const UNKNOWN_ZONE: Zone = { id: UNKNOWN, name: UNKNOWN, private: false };
+const UNKNOWN_ZONE: Zone = { id: UNKNOWN, name: UNKNOWN, private: false };
 
 const accounts = perRun(() => new Accounts());
 
@@ -41,6 +37,7 @@ export interface ResolvedZone {
   readonly zone: Zone;
   /** What to give the children. They need no look-up, and depend on what the zone came from. */
   readonly input: ZoneInput;
+  readonly secret: boolean;
   /** Opens the zone for reading. */
   records(): Promise<ZoneRecords>;
 }
@@ -94,35 +91,7 @@ export async function resolveZone(
   return {
     zone,
     input: outer.secret || secret ? pulumi.secret({ ...stated, id }) : { ...stated, id },
+    secret: outer.secret || secret,
     records: async () => (await account()).records(zone),
   };
-}
-
-/** The options of a component that Pulumi does not hand down to its children by itself. */
-export function childOptions(
-  parent: pulumi.Resource,
-  opts: pulumi.ComponentResourceOptions = {},
-): pulumi.CustomResourceOptions {
-  const { dependsOn, retainOnDelete, deletedWith } = opts;
-  return defined({ parent, dependsOn, retainOnDelete, deletedWith });
-}
-
-class Sync extends LoadedResource {
-  constructor(name: string, changes: pulumi.Output<PendingChange[]>, parent: pulumi.Resource) {
-    super("sync", name, { __changes: changes }, { parent, protect: false });
-  }
-}
-
-/**
- * Adds the child that waits for all the records' changes to be INSYNC. It is a resource so that `dependsOn` the
- * component waits for it. The records must be `syncedByParent`.
- */
-export function waitOnce(parent: pulumi.Resource, name: string, records: readonly DnsRecord[]): void {
-  const changes = pulumi.all(records.map((record) => record.__state)).apply((states: (State | undefined)[]) => {
-    const byId = new Map(
-      states.flatMap((state) => (state?.changeId ? [[state.changeId, state.connection] as const] : [])),
-    );
-    return [...byId].map(([id, connection]) => ({ id, connection })).sort((a, b) => (a.id < b.id ? -1 : 1));
-  });
-  new Sync(`${name}-sync`, changes, parent);
 }

@@ -2,16 +2,24 @@
 import { createHash } from "node:crypto";
 import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { absent, type Remembered } from "../../kubernetes/deletions";
+import type { Past } from "./memory";
 import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../runtime/sdk-internals";
 
 /**
  * Whether `up` has gone past a resource that the arguments come from without creating it. Some SDKs then give its
- * outputs as undefined, of which a program may make an empty list.
+ * outputs as undefined, of which a program may make an empty list. It is false where no record is at stake.
  *
  * @param ignored Keys under which there are only targets. Their resources may be waiting for the component.
  */
-export async function hasSkippedUpstream(args: object, ignored: readonly string[]): Promise<boolean> {
-  if (pulumi.runtime.isDryRun()) return false;
+export async function hasSkippedUpstream(
+  { kind, memory }: Past,
+  wanted: readonly Remembered[],
+  args: object,
+  ignored: readonly string[],
+): Promise<boolean> {
+  const mayLose = memory ? absent(memory.records, wanted).length > 0 : kind !== "new";
+  if (!mayLose || pulumi.runtime.isDryRun()) return false;
   const resources = new Set((await resourcesBehind(args, ignored)).filter(pulumi.CustomResource.isInstance));
   const ids = (await peek([...resources].map(({ id }) => id))).value as unknown[];
   return ids.some((id) => id === UNKNOWN || !id);
@@ -27,7 +35,7 @@ export async function dependencyDigest(component: pulumi.Resource, dependsOn: un
   const states = await Promise.all(
     resources.map(async (resource) => {
       const [{ value: id }, outputs] = await Promise.all([peek(resource.id), engineOutputs(resource)]);
-      if (containsUnknown([id, outputs])) return UNKNOWN;
+      if (!id || containsUnknown([id, outputs])) return UNKNOWN;
       // A Kubernetes resource repeats its inputs, which a refresh does not move as it does a status or a version.
       return JSON.stringify([id, outputs?.__inputs ?? outputs]);
     }),

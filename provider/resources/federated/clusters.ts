@@ -17,16 +17,16 @@ import { readObject, type Dependencies } from "../kubernetes/object";
 import { isDeferred, unwrap } from "../runtime/unwrap";
 import { peek } from "../runtime/sdk-internals";
 
-export interface SurveyedMember extends Member, Dependencies {
+export interface ReadMember extends Member, Dependencies {
   readonly secret: boolean;
 }
 
-export interface FederationSurvey {
+export interface Clusters {
   readonly federation: Federation;
   /** Whether the names came from a secret. */
   readonly secret: boolean;
   /** Undefined in a preview that does not know yet which clusters there are. */
-  readonly members?: readonly SurveyedMember[];
+  readonly members?: readonly ReadMember[];
   readonly faults: readonly Fault[];
 }
 
@@ -86,7 +86,7 @@ async function targetsOf(cluster: Record<string, unknown>, property: string): Pr
   return { ...object.dependencies, secret: object.secretValues, targets: surplus ? [hostname] : targets, surplus };
 }
 
-async function surveyMember(entry: unknown, property: string, faults: Fault[]): Promise<SurveyedMember | undefined> {
+async function readMember(entry: unknown, property: string, faults: Fault[]): Promise<ReadMember | undefined> {
   const outer = isDeferred(entry) ? await peek(entry) : { value: entry, secret: false };
   if (outer.value === UNKNOWN) return undefined;
   faults.push(...keyFaults(property, outer.value as object, [...Object.keys(CLUSTER_PARTS), "targets", "source"]));
@@ -121,7 +121,7 @@ async function surveyMember(entry: unknown, property: string, faults: Fault[]): 
   }
 }
 
-export async function surveyFederation(args: FederatedDnsArgs): Promise<FederationSurvey> {
+export async function readClusters(args: FederatedDnsArgs): Promise<Clusters> {
   const faults = [...keyFaults("arguments", args, ARGUMENTS), ...(await commonFaults(args))];
   const [federation, secret] = await parts<Federation>("", args, NAME_PARTS, faults);
   if (args.zone === undefined) faults.push({ property: "zone", reason: "Give the hosted zone's id or name." });
@@ -130,17 +130,15 @@ export async function surveyFederation(args: FederatedDnsArgs): Promise<Federati
     if (list.value !== UNKNOWN) faults.push({ property: "clusters", reason: "It must be a list of clusters." });
     return { federation, secret, faults };
   }
-  const surveyed = await Promise.all(
-    list.value.map((entry, index) => surveyMember(entry, `clusters[${index}]`, faults)),
-  );
-  const members = surveyed.flatMap((member) => (member && !containsUnknown(member.name) ? [member] : []));
+  const read = await Promise.all(list.value.map((entry, index) => readMember(entry, `clusters[${index}]`, faults)));
+  const members = read.flatMap((member) => (member && !containsUnknown(member.name) ? [member] : []));
   const twin = members.find((member, index) => members.findIndex(({ name }) => name === member.name) !== index);
   const reasons = [twin && `Two are called ${quoted(twin.name)}. Give each a name of its own.`, mixtureFault(members)];
   faults.push(...reasons.flatMap((reason) => (reason ? [{ property: "clusters", reason }] : [])));
   return {
     federation,
     secret: secret || list.secret,
-    members: members.length === surveyed.length ? members : undefined,
+    members: members.length === read.length ? members : undefined,
     faults,
   };
 }

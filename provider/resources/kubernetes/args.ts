@@ -53,6 +53,11 @@ export interface DiscoverArgs {
   readonly kinds?: pulumi.Input<readonly pulumi.Input<KubernetesKind>[]>;
   /** Accepts finding no host, which deletes every record that was discovered before. Default: false. */
   readonly allowEmpty?: pulumi.Input<boolean>;
+  /**
+   * Does not contact the cluster, and keeps the records that were discovered. `routing` still reaches those with its set
+   * identifier, so a weight of 0 drains a cluster that is down. Default: false.
+   */
+  readonly paused?: pulumi.Input<boolean>;
 }
 
 /** Limits the hostnames that are published. A domain covers itself and all below it, by whole labels. */

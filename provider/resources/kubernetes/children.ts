@@ -3,6 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
 import { UNKNOWN } from "../../dns/unknown";
 import { childName } from "../../kubernetes/child-name";
+import type { Remembered } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
 import type { Source } from "../../kubernetes/source";
 import { DnsRecord } from "../record/dns-record";
@@ -57,7 +58,7 @@ export function createChild(record: DerivedRecord, family: Family): DnsRecord {
   const recordArgs = defined({
     ...Object.fromEntries(content),
     name: hide(hostname, secretName),
-    zone: derivation.zones.inputs.get(zone),
+    zone: derivation.zones.resolved.find((resolved) => resolved.zone === zone)?.input,
     shared: args.shared,
     owner: args.owner,
     adopt: args.adopt,
@@ -73,4 +74,14 @@ export function createChild(record: DerivedRecord, family: Family): DnsRecord {
   const dualStack = then(outcome, ({ draft }) => draft?.dualStack || undefined);
   const instructions = { hold, dualStack, quiet: true, syncedByParent: true } as Instructions;
   return new DnsRecord(name, instructed(recordArgs, instructions), options);
+}
+
+/** While discovery is paused: a remembered record that the component's `routing` is about, held but for that routing. */
+export function rerouted(remembered: Remembered, { checked, zones }: Derivation): DerivedRecord | undefined {
+  const { routing, secretValues: secret = false } = checked.settings;
+  const { hostname, type, setIdentifier, secret: secretName = false, retain = false } = remembered;
+  const zone = zones.resolved.find((resolved) => resolved.zone.id === remembered.zone?.id)?.zone;
+  if (!hostname || !zone || typeof routing !== "object" || routing.setIdentifier !== setIdentifier) return undefined;
+  const outcome = { routing, sources: [], secret: secret || secretName, warnings: [] };
+  return { hostname, zone, type, setIdentifier, secretName, retain, endpoints: [], outcome };
 }

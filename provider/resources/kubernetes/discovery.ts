@@ -22,6 +22,9 @@ export interface CheckedDiscovery {
   /** Undefined when discovery is off, or cannot run yet. */
   readonly query?: DiscoverQuery;
   readonly unknown?: boolean;
+  readonly paused?: boolean;
+  /** Why it cannot run. Unlike a fault, this may be no more than a cluster that is gone. */
+  readonly lost?: readonly Fault[];
   readonly faults: readonly Fault[];
 }
 
@@ -46,7 +49,9 @@ export async function checkDiscovery(
 ): Promise<CheckedDiscovery> {
   const { value } = await peek(input);
   const lost = lostInputs(input, value);
-  if (lost.length > 0 || value === undefined || value === null) return { faults: lost };
+  if (at(value, "paused") === true) return { faults: [], paused: true };
+  if (lost.length > 0) return { faults: [], lost };
+  if (value === undefined || value === null) return { faults: [] };
   const { value: query, faults } = parseArgument("discover", discoverSchema, value);
   if (query === undefined) return { faults, unknown: containsUnknown(value) };
   if (query.kubeconfig !== undefined) return { faults, query };
@@ -58,28 +63,15 @@ export async function checkDiscovery(
   return { faults, query: { ...(await configuredCluster()), ...defined(query) } };
 }
 
+/** Gives the error where the cluster cannot be listed. */
 export async function runDiscovery(
   query: DiscoverQuery,
   passed: readonly KubeObject[],
-  component: pulumi.Resource,
-): Promise<Discovered> {
-  // A component gets its URN only once everything in its `dependsOn` is ready.
-  await peek(component.urn);
+): Promise<Discovered | UserError> {
   const { discover } = await import("../../kubernetes/discovery/discover.js");
-  return discover(query, passed);
-}
-
-/** A chart has no id, but its resources have. */
-async function idsOf(dependency: unknown): Promise<unknown> {
-  const { value } = await peek(dependency);
-  if (pulumi.CustomResource.isInstance(value)) return (await peek(value.id)).value;
-  if (pulumi.Resource.isInstance(value)) return idsOf((value as { resources?: unknown }).resources);
-  return typeof value === "object" && value !== null ? Promise.all(Object.values(value).map(idsOf)) : value;
-}
-
-/** Whether this is a preview that has yet to create something that the component depends on. */
-export async function awaitsCreation(dependsOn: pulumi.ResourceOptions["dependsOn"]): Promise<boolean> {
-  return containsUnknown(await idsOf(dependsOn));
+  return discover(query, passed).catch((error: unknown) =>
+    error instanceof UserError ? error : Promise.reject(error),
+  );
 }
 
 function hasDiscoveredHost({ records }: Derived, { objects }: Discovered): boolean {

@@ -1,26 +1,45 @@
 // From the component's arguments to the records that it will have.
-import type * as pulumi from "@pulumi/pulumi";
+import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
+import type { ClusterIdentity } from "../../kubernetes/deletions";
 import { derive, type Derived, type Statement } from "../../kubernetes/derive";
 import type { Discovered } from "../../kubernetes/discovery/discover";
-import { UNKNOWN_HOSTS } from "../../kubernetes/placement";
+import type { Holders } from "../../kubernetes/outcome";
+import type { Source } from "../../kubernetes/source";
 import { listed, type Warning } from "../../kubernetes/warning";
+import type { Claimed } from "../component/claimed";
+import { pastOf, type Past } from "../component/memory";
+import { dependencyDigest } from "../component/upstream";
+import { faultsError, faultsMessage } from "../runtime/program-error";
 import type { KubernetesDnsArgs } from "./args";
-import { awaitsCreation, checkDiscovery, emptinessError, runDiscovery } from "./discovery";
+import { checkDiscovery, emptinessError, runDiscovery } from "./discovery";
+import { holdersIn, isContested, searchMarkers, withLiveNamespaces } from "./remembered";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type Sources } from "./sources";
 import { resolveZones, type Zones } from "./zones";
-import { faultsError } from "../runtime/program-error";
 
-export interface Derivation extends Derived {
+export interface Derivation extends Omit<Derived, "incomplete"> {
   readonly checked: CheckedSettings;
   readonly zones: Zones;
+  readonly past: Past;
+  readonly holders: Holders;
+  readonly unnamed: readonly Source[];
+  /** Looks for the component's claims in its zones, once. */
+  search(): Promise<Claimed[] | undefined>;
+  /** The cluster that was read. */
+  readonly cluster?: ClusterIdentity;
+  /** See `dependencyDigest`. */
+  readonly dependencies?: string;
+  readonly paused?: boolean;
+  /** Why there may be more records than these. */
+  readonly incomplete?: string;
+  /** Why the run must stop. */
+  readonly failure?: string;
 }
 
-const NOTHING_DISCOVERED: Discovered = { objects: [], referred: [], absent: [], missingNamespaces: [] };
-const UNDISCOVERED =
-  "Discovery has to wait for `pulumi up`, so this preview is incomplete, and deletions that it shows may not happen.";
+const PAUSED =
+  "Discovery is paused, so the records that came from the cluster stay. Remove `discover.paused` to go on.";
 const NO_HOSTS =
   "None of its objects names a host, so it has no records. Give a Service the annotation " +
   "`external-dns.alpha.kubernetes.io/hostname`, pass `{ source, hostnames }`, or check the Ingress filters.";
@@ -39,19 +58,18 @@ function note(reason: string): Warning {
   return { kind: "arguments", sources: [], reason, note: true };
 }
 
-function argumentWarnings(unknown: readonly string[], { opaque }: Sources): Warning[] {
-  const about = (kind: Warning["kind"], label: string, reason: string): Warning => ({
-    kind,
-    sources: [{ label, secretNames: false, secretValues: false }],
-    reason,
-  });
-  const idsOnly =
+function opaqueWarnings({ opaque }: Sources): Warning[] {
+  const reason =
     `Pulumi gives only the ids of these custom resources, so their hosts are not read: ${listed(opaque.map(printable))}. ` +
     "Use `discover` for them; if they name no host, filter the strings out of the list.";
-  return [
-    ...(unknown.length > 0 ? [about("unknown", listed(unknown), UNKNOWN_HOSTS)] : []),
-    ...(opaque.length > 0 ? [about("arguments", "objects", idsOnly)] : []),
-  ];
+  const sources = [{ label: "objects", secretNames: false, secretValues: false }];
+  return opaque.length > 0 ? [{ kind: "arguments", sources, reason }] : [];
+}
+
+/** Whether the cluster will be another by the time that `up` lists it, as far as `dependsOn` tells. */
+function isAboutToChange(dependencies: string | undefined, { memory }: Past): boolean {
+  const differs = dependencies !== undefined && dependencies !== (memory?.dependencies ?? dependencies);
+  return dependencies === UNKNOWN || (differs && pulumi.runtime.isDryRun());
 }
 
 export async function deriveRecords(
@@ -60,6 +78,7 @@ export async function deriveRecords(
   args: KubernetesDnsArgs,
   opts: pulumi.ComponentResourceOptions,
 ): Promise<Derivation> {
+  const title = `KubernetesDns "${name}"`;
   const [checked, zones, sources, discovery] = await Promise.all([
     checkSettings(args),
     resolveZones(args, opts),
@@ -67,36 +86,62 @@ export async function deriveRecords(
     checkDiscovery(args.discover, component),
   ]);
   const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults);
-  if (faults.length > 0) throw faultsError(`KubernetesDns "${name}"`, faults);
+  if (faults.length > 0) throw faultsError(title, [...faults, ...(discovery.lost ?? [])]);
 
-  const discovered = discovery.query
-    ? await runDiscovery(discovery.query, sources.objects, component)
-    : NOTHING_DISCOVERED;
-  const zoneList = [...zones.inputs.keys()];
-  const derived = derive(sources.objects, {
+  // This waits for the component's URN, and so for everything in its `dependsOn`.
+  const past = await pastOf(component, name);
+  const query = past.kind === "skipped" ? undefined : discovery.query;
+  const [listing, dependencies] = query
+    ? await Promise.all([runDiscovery(query, sources.objects), dependencyDigest(component, opts.dependsOn)])
+    : [];
+  const discovered: Discovered | undefined = listing instanceof UserError ? undefined : listing;
+  const unlisted = Boolean(discovery.unknown) || query !== discovery.query;
+
+  const options = {
     ...checked.settings,
-    zones: zoneList,
+    zones: zones.resolved.map(({ zone }) => zone),
     discovered,
     statements: statementsOf(name, sources),
-    incomplete: sources.unknown.length > 0 || discovery.unknown,
-  });
+    incomplete: sources.unknown.length > 0 || unlisted,
+  };
+  let searching: Promise<Claimed[] | undefined> | undefined;
+  const search = (): Promise<Claimed[] | undefined> => (searching ??= searchMarkers(component, name, zones.resolved));
+  let holders = holdersIn(past.memory?.records ?? []);
+  let derived = derive(sources.objects, { ...options, holders });
+  if (past.kind === "unrecorded" && derived.records.some(isContested)) {
+    holders = holdersIn(withLiveNamespaces((await search()) ?? [], derived.records));
+    derived = derive(sources.objects, { ...options, holders });
+  }
+
   const unknown = [
     ...sources.unknown,
     ...checked.unknown,
-    ...(zoneList.some((zone) => zone.name === UNKNOWN) ? ["zones"] : []),
+    ...(options.zones.some((zone) => zone.name === UNKNOWN) ? ["zones"] : []),
+    ...(unlisted ? ["discover"] : []),
   ];
+  const incomplete = [
+    unknown.length > 0 && `It cannot read ${listed(unknown)} yet`,
+    derived.incomplete && "Some hostnames are not known yet",
+    isAboutToChange(dependencies, past) && "Something in its `dependsOn` has yet to change the cluster",
+  ].find((cause) => cause !== false);
+  const emptiness =
+    discovered && !query?.allowEmpty && !incomplete ? emptinessError(name, derived, discovered) : undefined;
+  const error = listing instanceof UserError ? listing : emptiness;
 
-  const notes = discovered.absent.map(
+  const notes = (discovered?.absent ?? []).map(
     ({ id }) => `The cluster does not serve ${id}. Install its CRD, or take it out of \`discover.kinds\`.`,
   );
-  const mustFind = discovery.query && !discovery.query.allowEmpty && unknown.length === 0;
-  const emptiness = mustFind ? emptinessError(name, derived, discovered) : undefined;
-  if (emptiness && !(await awaitsCreation(opts.dependsOn))) throw emptiness;
-  const undiscovered = discovery.unknown === true || emptiness !== undefined;
-  if (undiscovered) notes.push(UNDISCOVERED);
-  const incomplete = derived.incomplete || unknown.length > 0 || undiscovered;
-  const warnings = [...argumentWarnings(unknown, sources), ...derived.warnings];
-  if (!incomplete && sources.objects.length > 0 && derived.endpoints.length + warnings.length === 0)
+  const warnings = [...opaqueWarnings(sources), ...derived.warnings];
+  if (discovery.paused) notes.push(PAUSED);
+  else if (!incomplete && sources.objects.length > 0 && derived.endpoints.length + warnings.length === 0)
     notes.push(NO_HOSTS);
-  return { ...derived, checked, zones, incomplete, warnings: [...notes.map(note), ...warnings] };
+  return {
+    unnamed: [],
+    ...derived,
+    warnings: [...notes.map(note), ...warnings],
+    ...{ checked, zones, past, holders, search, dependencies, incomplete },
+    cluster: (discovered as { identity?: ClusterIdentity } | undefined)?.identity,
+    paused: discovery.paused,
+    failure: discovery.lost ? faultsMessage(title, discovery.lost) : error?.message,
+  };
 }

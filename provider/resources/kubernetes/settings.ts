@@ -9,6 +9,7 @@ import { routingSchema } from "../../dns/routing-schema";
 import { fields, flag, matching, nonEmptyText, parsedString } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
 import type { CustomKind } from "../../kubernetes/callback-args";
+import type { MaxDeletes } from "../../kubernetes/deletions";
 import { DEFAULT_KINDS, kindOf, kindsCalled } from "../../kubernetes/kinds";
 import { customKind } from "../../kubernetes/kinds/custom";
 import type { Kind } from "../../kubernetes/kinds/descriptor";
@@ -59,9 +60,6 @@ const customKinds = listOf(
     .transform((entry) => customKind(entry as CustomKind)),
 );
 
-/** The most hosts that one run may delete. */
-export type MaxDeletes = { readonly hosts: number } | { readonly percent: number };
-
 const maxDeletes = z.unknown().transform((value, context): MaxDeletes => {
   if (typeof value === "number" && Number.isInteger(value) && value >= 0) return { hosts: value };
   const percent = typeof value === "string" && /^\d+(\.\d+)?%$/.test(value) ? parseFloat(value) : NaN;
@@ -77,6 +75,7 @@ export const discoverSchema = fields({
   labelSelector: nonEmptyText.optional(),
   kinds: someOf(defaultKind),
   allowEmpty: flag.optional(),
+  paused: flag.optional(),
 });
 
 /** These decide which hosts there are. */
@@ -158,7 +157,7 @@ export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSet
     // The faults of the common options were found above.
     if (!COMMON_KEYS.some((common) => common === key)) faults.push(...parsed.faults);
     settings[key] = parsed.value ?? (key in DEFAULTS ? argument : undefined);
-    if (key in FILTERS && containsUnknown(argument)) unknown.push(key);
+    if ((key in FILTERS || key === "maxDeletes") && containsUnknown(argument)) unknown.push(key);
   }
   for (const [key, schema] of Object.entries(CALLBACKS)) {
     const argument = args[key as keyof typeof CALLBACKS] ?? undefined;

@@ -2,37 +2,34 @@ import type * as pulumi from "@pulumi/pulumi";
 import { UserError } from "../../base/errors";
 import type { Fault } from "../../dns/parse-declaration";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import { describeZone, type Zone } from "../../dns/zone";
-import { resolveZone } from "../component/shared";
+import { describeZone } from "../../dns/zone";
+import { resolveZone, type ResolvedZone } from "../component/shared";
 import type { KubernetesDnsArgs } from "./args";
 import { unwrap } from "../runtime/unwrap";
 import type { ZoneInput } from "../record/common-args";
 
 export interface Zones {
-  /** Each zone, and what to give the records in it. */
-  readonly inputs: ReadonlyMap<Zone, ZoneInput>;
+  readonly resolved: readonly ResolvedZone[];
   readonly faults: readonly Fault[];
   readonly traces: readonly pulumi.Output<void>[];
 }
-
-const UNKNOWN_ZONE: Zone = { id: UNKNOWN, name: UNKNOWN, private: false };
 
 export async function resolveZones(
   { zones, aws }: KubernetesDnsArgs,
   opts: pulumi.ComponentResourceOptions,
 ): Promise<Zones> {
-  const { value: list, traces } = Array.isArray(zones) ? { value: zones, traces: [] } : await unwrap(zones);
-  if (list === UNKNOWN) return { inputs: new Map([[UNKNOWN_ZONE, UNKNOWN]]), faults: [], traces };
+  const { value, traces } = Array.isArray(zones) ? { value: zones, traces: [] } : await unwrap(zones);
+  const list = value === UNKNOWN ? [UNKNOWN] : value;
   if (!Array.isArray(list) || list.length === 0) {
     const reason = 'Give a list of the zones that it may write to, such as ["example.com"].';
-    return { inputs: new Map(), faults: [{ property: "zones", reason }], traces };
+    return { resolved: [], faults: [{ property: "zones", reason }], traces };
   }
 
   const resolve = async (entry?: ZoneInput): ReturnType<typeof resolveZone> => {
     if (entry === undefined || entry === null) throw new UserError("It is undefined. Give a zone's id or name.");
     return resolveZone(entry, aws, opts);
   };
-  const inputs = new Map<Zone, ZoneInput>();
+  const resolved: ResolvedZone[] = [];
   const faults: Fault[] = [];
   for (const [index, result] of (await Promise.allSettled(list.map(resolve))).entries()) {
     const property = `zones[${index}]`;
@@ -41,9 +38,11 @@ export async function resolveZones(
       faults.push({ property, reason: result.reason.message });
       continue;
     }
-    const { zone, input } = result.value;
-    const twin = [...inputs.keys()].find((other) => other.name === zone.name && other.private === zone.private);
-    if (twin === undefined) inputs.set(zone, input);
+    const { zone } = result.value;
+    const twin = resolved
+      .map((other) => other.zone)
+      .find((other) => other.name === zone.name && other.private === zone.private);
+    if (twin === undefined) resolved.push(result.value);
     else if (twin.id !== zone.id && !containsUnknown([twin, zone])) {
       const reason =
         `A host could go to either ${describeZone(twin)} or ${describeZone(zone)}. ` +
@@ -51,5 +50,5 @@ export async function resolveZones(
       faults.push({ property, reason });
     }
   }
-  return { inputs, faults, traces };
+  return { resolved, faults, traces };
 }

@@ -8,7 +8,11 @@ export function programError(message: string): Error {
 }
 
 /** @param component Such as `KubernetesDns "edge"`. */
-export function faultsError(component: string, faults: readonly Fault[]): Error {
+export function faultsMessage(component: string, faults: readonly Fault[]): string {
   const lines = faults.map(({ property, reason }) => `\n  - ${property}: ${reason}`);
-  return programError(`${component} cannot use its arguments:${lines.join("")}`);
+  return `${component} cannot use its arguments:${lines.join("")}`;
+}
+
+export function faultsError(component: string, faults: readonly Fault[]): Error {
+  return programError(faultsMessage(component, faults));
 }

@@ -1,0 +1,23 @@
+// A run in which a component cannot tell all the records that it wants. It keeps those that it has, and says so.
+import * as pulumi from "@pulumi/pulumi";
+import { tagged, type Tag } from "../../reconcile/tag";
+
+export function warn(component: pulumi.Resource, message: string, tag?: Tag): void {
+  void pulumi.log.warn(pulumi.runtime.isDryRun() ? tagged(message, tag) : message, component);
+}
+
+/** @param cause Such as "Its clusters are not known yet". */
+export function warnIncomplete(component: pulumi.Resource, cause: string): void {
+  const effect = pulumi.runtime.isDryRun()
+    ? "so this preview is incomplete: `pulumi up` may create, change or delete records that it does not show."
+    : "as a resource has failed or was not targeted, so no record is deleted. Run `pulumi up` again once that is deployed.";
+  warn(component, `${cause}, ${effect}`, { kind: "incomplete" });
+}
+
+/** @param component Such as `KubernetesDns "edge"`. */
+export function forgottenMessage(component: string): string {
+  return (
+    `${component} cannot tell which records it has: it has no memory of its last run, and its zones cannot be read. ` +
+    "Nothing was deleted. Correct whatever else has failed, check the access to the zones, and run `pulumi up` again."
+  );
+}

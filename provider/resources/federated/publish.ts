@@ -1,0 +1,115 @@
+// One run of a `FederatedDns`: three records for each cluster.
+import * as pulumi from "@pulumi/pulumi";
+import { UserError } from "../../base/errors";
+import { defined } from "../../dns/schema";
+import { UNKNOWN } from "../../dns/unknown";
+import { absent, hostsOf, type Remembered } from "../../kubernetes/deletions";
+import { contributionsOf, LEVELS, memberWarning } from "../../kubernetes/federation";
+import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
+import { claimedChildren } from "../component/claimed";
+import { forgottenMessage, warn, warnIncomplete } from "../component/incomplete";
+import { hostnamesOutput, memoryOutput, pastOf, recall } from "../component/memory";
+import { resolveZone } from "../component/shared";
+import { hasSkippedUpstream } from "../component/upstream";
+import type { DnsRecordArgs } from "../record/args";
+import { DnsRecord } from "../record/dns-record";
+import { instructed } from "../record/instructions";
+import { faultsError } from "../runtime/program-error";
+import { peek } from "../runtime/sdk-internals";
+import type { FederatedDnsArgs } from "./args";
+import { readClusters, type Clusters } from "./clusters";
+
+const DEFAULT_TTL = 180;
+
+export interface Published {
+  readonly records: DnsRecord[];
+  readonly hostnames: pulumi.Output<string[]>;
+  readonly memory: unknown;
+}
+
+interface Run {
+  readonly component: pulumi.Resource;
+  readonly name: string;
+  readonly args: FederatedDnsArgs;
+  readonly opts: pulumi.ComponentResourceOptions;
+  readonly clusters: Clusters;
+}
+
+function createChildren(
+  { component, name, args, opts, clusters }: Run,
+  syncedByParent: boolean,
+): Map<Remembered, DnsRecord> {
+  const { zone, owner, adopt, aws } = args;
+  const ttl = pulumi.output(args.ttl).apply((seconds) => seconds ?? DEFAULT_TTL);
+  const children = new Map<Remembered, DnsRecord>();
+  for (const member of clusters.members ?? []) {
+    const secret = clusters.secret || member.secret;
+    const hidden = <T>(value: T): pulumi.Input<T> => (secret ? pulumi.secret(value) : value) as pulumi.Input<T>;
+    const options = pulumi.mergeOptions(childOptions(component, opts), { dependsOn: [...member.resources] });
+    for (const { level, ...contribution } of contributionsOf(clusters.federation, member)) {
+      const record = defined({
+        ...contribution,
+        name: hidden(contribution.name),
+        targets: pulumi.all([...member.traces]).apply(() => hidden(contribution.targets)),
+        whenEmpty: contribution.whenEmpty && hidden(contribution.whenEmpty),
+        ...{ zone, owner, adopt, aws, ttl, shared: true },
+      }) as DnsRecordArgs;
+      const child = `${member.name}/${level}`;
+      const instructions = { quiet: true, contributor: member.name, syncedByParent };
+      const remembered = defined({ child, hostname: contribution.name, secret: secret || undefined });
+      children.set(remembered, new DnsRecord(`${name}/${child}`, instructed(record, instructions), options));
+    }
+  }
+  return children;
+}
+
+async function searchMarkers({ component, name, args, opts, clusters }: Run): Promise<Remembered[] | undefined> {
+  const { domain } = clusters.federation;
+  try {
+    const zone = await resolveZone(args.zone, args.aws, opts, domain === UNKNOWN ? undefined : domain);
+    const secret = clusters.secret || undefined;
+    return await claimedChildren(component, name, [zone], ({ contributor }, hostname) =>
+      LEVELS.map((level) => ({ child: `${contributor}/${level}`, hostname, secret })),
+    );
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+export async function publish(
+  component: pulumi.Resource,
+  name: string,
+  args: FederatedDnsArgs,
+  opts: pulumi.ComponentResourceOptions,
+): Promise<Published> {
+  const title = `FederatedDns "${name}"`;
+  const clusters = await readClusters(args);
+  const { members, faults } = clusters;
+  if (faults.length > 0) throw faultsError(title, faults);
+  for (const warning of members?.map(memberWarning) ?? []) if (warning) warn(component, warning);
+
+  const run = { component, name, args, opts, clusters };
+  const syncedByParent = (await peek(args.waitForSync)).value === true;
+  const children = createChildren(run, syncedByParent);
+  const wanted = [...children.keys()];
+  const records = [...children.values()];
+
+  const past = await pastOf(component, name);
+  const incomplete = !members || (await hasSkippedUpstream(past, wanted, args, ["source", "targets"]));
+  const preview = pulumi.runtime.isDryRun();
+  const remembered = incomplete ? await recall(past, () => searchMarkers(run), !preview) : [];
+  const kept = absent(remembered ?? [], wanted);
+  if (!remembered && !preview) failRun(component, name, forgottenMessage(title), past);
+  else if (incomplete) warnIncomplete(component, "Its clusters are not known yet");
+  records.push(...kept.map((record) => keepChild(name, record, childOptions(component, opts))));
+
+  if (syncedByParent) waitOnce(component, name, records);
+  const names = hostsOf(wanted);
+  const secret = clusters.secret || wanted.some((record) => record.secret);
+  return {
+    records,
+    hostnames: hostnamesOutput(incomplete || names.includes(UNKNOWN) ? undefined : names, secret),
+    memory: memoryOutput(remembered && { records: [...wanted, ...kept] }, secret),
+  };
+}
