@@ -2,6 +2,7 @@
 // only while that looks like somebody's decision, and not like a wrong context or a mistyped selector.
 import type { RecordType } from "../dns/record-type";
 import type { Zone } from "../dns/zone";
+import { sameCluster, type ClusterIdentity } from "./cluster-identity";
 
 /** What a component remembers of one of its records. It is stored in state, so fields may only be added. */
 export interface Remembered {
@@ -19,12 +20,6 @@ export interface Remembered {
   readonly secret?: boolean;
   /** The source asked that the record outlive it. */
   readonly retain?: boolean;
-}
-
-export interface ClusterIdentity {
-  /** The UID of `kube-system`, where that may be read. */
-  readonly uid?: string;
-  readonly server: string;
 }
 
 /** The most hosts that one run may delete. */
@@ -79,8 +74,7 @@ export function deletions(remembered: readonly Remembered[], wanted: readonly Re
 
 function isAnotherCluster({ cluster, formerCluster: former, remembered, wanted }: Situation): boolean {
   if (!cluster || !former) return false;
-  if (former !== "unrecorded")
-    return cluster.uid && former.uid ? cluster.uid !== former.uid : cluster.server !== former.server;
+  if (former !== "unrecorded") return !sameCluster(cluster, former);
   // With nothing else to go by, a cluster that has hosts, but none of ours, is taken to be another.
   const found = new Set(hostsOf(wanted));
   return found.size > 0 && !hostsOf(remembered).some((hostname) => found.has(hostname));

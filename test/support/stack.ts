@@ -119,7 +119,7 @@ export function createStack({ endpoint }: { endpoint: string }, options: StackOp
       write(settingsFile, stringify({ ...settings, config: { ...settings.config, ...config } }));
     }
     const common = ["--stack", name, "--non-interactive", "--color", "never"];
-    const command = launch(pulumi.command, [...args, ...flags, ...common], {
+    const command = launch(pulumi.command, [...args, ...common, ...flags], {
       cwd: folder,
       env: { ...env, ...extraEnv },
     });

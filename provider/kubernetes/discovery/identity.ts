@@ -1,20 +1,10 @@
-// Tells one cluster from another, whatever its context is called and whoever logs in.
+// Finds out which cluster a client talks to.
 import { createHash } from "node:crypto";
+import type { ClusterIdentity } from "../cluster-identity";
 import { textAt } from "../manifest";
 import type { ClusterClient } from "./client";
 import { ClusterUnreachable } from "./errors";
 import { contentOf, type Access } from "./kubeconfig";
-
-export interface ClusterIdentity {
-  /** Of the namespace `kube-system`, if that may be read. */
-  readonly uid?: string;
-  /** A digest of the server's certificate authority, or of its URL if the kubeconfig names none. */
-  readonly server: string;
-}
-
-export function sameCluster(a: ClusterIdentity, b: ClusterIdentity): boolean {
-  return a.uid !== undefined && b.uid !== undefined ? a.uid === b.uid : a.server === b.server;
-}
 
 /** A pod reaches its cluster at another URL than a laptop does. Clusters behind one gateway differ in the path. */
 export function serverDigest({ server, cluster }: Access): string {

@@ -4,7 +4,8 @@
 // The memory is one of the component's own outputs. It costs no resource, no step in a preview and no request.
 import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown } from "../../dns/unknown";
-import { absent, type ClusterIdentity, type Remembered } from "../../kubernetes/deletions";
+import type { ClusterIdentity } from "../../kubernetes/cluster-identity";
+import { absent, type Remembered } from "../../kubernetes/deletions";
 import { assertKnownVersion, STATE_VERSION } from "../../lifecycle/state";
 import { engineOutputs } from "../runtime/sdk-internals";
 

@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import type { ClusterIdentity } from "../../kubernetes/deletions";
+import type { ClusterIdentity } from "../../kubernetes/cluster-identity";
 import { derive, type Derived, type Statement } from "../../kubernetes/derive";
 import type { Discovered } from "../../kubernetes/discovery/discover";
 import type { Holders } from "../../kubernetes/outcome";
@@ -140,7 +140,7 @@ export async function deriveRecords(
     ...derived,
     warnings: [...notes.map(note), ...warnings],
     ...{ checked, zones, past, holders, search, dependencies, incomplete },
-    cluster: (discovered as { identity?: ClusterIdentity } | undefined)?.identity,
+    cluster: discovered?.identity,
     paused: discovery.paused,
     failure: discovery.lost ? faultsMessage(title, discovery.lost) : error?.message,
   };

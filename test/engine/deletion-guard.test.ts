@@ -1,0 +1,138 @@
+// Discovery that can be left alone: `maxDeletes`, another cluster, namespaces, and a cluster that is down.
+import { beforeAll, describe, expect, test } from "vitest";
+import { ingress, lb, service } from "../kubernetes/manifests";
+import {
+  apiServerPrograms,
+  cliIsAtLeast,
+  createStack,
+  emulate,
+  failed,
+  startApiServer,
+  succeeded,
+  zoneLines,
+  type ApiServer,
+} from "../support";
+import { forgetMemory, review } from "./component-programs";
+import { code } from "./kubernetes-programs";
+
+const bin = await apiServerPrograms();
+
+const namespace = (name: string) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name } });
+function web(path: string, address = "192.0.2.1", annotations = {}, host = path.split("/")[1]) {
+  const manifest = ingress(path, [`${host}.example.com`], lb(address), annotations);
+  return { ...manifest, metadata: { ...manifest.metadata, labels: { host } } };
+}
+const HOSTS = Array.from({ length: 8 }, (_, index) => `h${index}`);
+const line = (host: string, address = "192.0.2.1") => `${host}.example.com A ${address}`;
+const ALLOW = { KUBE_ROUTE53_ALLOW_DELETES: "other, edge" };
+
+describe.skipIf(bin === undefined)("with two real API servers", () => {
+  let [prod, staging]: ApiServer[] = [];
+  beforeAll(async () => {
+    [prod, staging] = await Promise.all([startApiServer(bin!), startApiServer(bin!)]);
+    await prod.create(
+      ...["many", "shop", "intruder", "chart"].map(namespace),
+      ...HOSTS.map((host) => web(`many/${host}`)),
+    );
+    await staging.create(namespace("many"), web("many/h0", "192.0.2.2"), web("many/new", "192.0.2.2"));
+  });
+
+  const edge = (cluster: ApiServer, discover: object, more = "", opts = "{}") =>
+    `new KubernetesDns("edge", { zones: ["example.com"], discover: ${code({ kubeconfig: cluster.kubeconfig(), ...discover })}, ${more} }, ${opts});`;
+
+  async function start(program: string) {
+    const emulator = await emulate();
+    const stack = createStack(emulator);
+    succeeded(await stack.up({ program }));
+    return { emulator, stack, zone: () => zoneLines(emulator, "example.com") };
+  }
+
+  test("a mistyped selector and another cluster delete nothing until that is confirmed", async () => {
+    const many = { namespaces: ["many"] };
+    const { emulator, stack, zone } = await start(edge(prod, many));
+    const all = HOSTS.map((host) => line(host));
+    const typo = { ...many, labelSelector: "host=h0" };
+
+    await forgetMemory(stack);
+    const { steps, code: status, stdout } = await review(stack, { program: edge(prod, typo) });
+    expect({ steps, status }).toEqual({ steps: [], status: 0 });
+    expect(stdout).toMatch(/h7\.example\.com.*withheld/);
+    const warning =
+      /7 of 8 hosts, and `maxDeletes` allows 5.*h1\.example\.com.*h7\.example\.com.*KUBE_ROUTE53_ALLOW_DELETES=edge/;
+    expect(succeeded(await stack.up()).output).toMatch(warning);
+    emulator.clearRequests();
+    expect(failed(await stack.up({ program: edge(prod, typo, "strict: true") })).output).toMatch(warning);
+    expect(emulator.requests.map(({ action }) => action)).toEqual(["ListHostedZones"]);
+    expect(zone()).toEqual(all);
+
+    // What is new or changed is published, and each run withholds the rest again.
+    const mixed = [line("h0", "192.0.2.2"), ...all.slice(1), line("new", "192.0.2.2")];
+    for (let run = 0; run < 2; run++) {
+      const { output } = succeeded(await stack.up({ program: edge(staging, many, "maxDeletes: 50") }));
+      expect(output).toContain("came from another cluster");
+      expect(zone()).toEqual(mixed);
+    }
+
+    expect(succeeded(await stack.up({ program: edge(prod, many, "maxDeletes: 0") })).output).toContain("allows 0");
+    expect(zone()).toEqual([...all, line("new", "192.0.2.2")]);
+    succeeded(await stack.up({ program: edge(prod, many) }));
+    expect(zone()).toEqual(all);
+    succeeded(await stack.up({ program: edge(prod, typo), env: ALLOW }));
+    expect(zone()).toEqual([line("h0")]);
+    succeeded(await stack.up({ program: "" }));
+    expect(zone()).toEqual([]);
+  });
+
+  test("a live host stays with its namespace, and follows its address", async () => {
+    const holder = web("shop/www");
+    await prod.create(holder);
+    const { stack, zone } = await start(edge(prod, { namespaces: ["shop", "intruder"] }));
+    await prod.create(web("intruder/thief", "192.0.2.66", { hostname: "www.example.com" }, "www"));
+
+    await forgetMemory(stack);
+    expect(succeeded(await stack.up()).output).toMatch(/Ingress intruder\/thief.*Ingress shop\/www/);
+    expect(zone()).toEqual([line("www")]);
+    await prod.setStatus(holder, lb("192.0.2.3"));
+    succeeded(await stack.up());
+    expect(zone()).toEqual([line("www", "192.0.2.3")]);
+    await prod.remove(holder);
+    succeeded(await stack.up());
+    expect(zone()).toEqual([line("www", "192.0.2.66")]);
+  });
+
+  test("a preview is incomplete while something in dependsOn is about to change, and only then", async () => {
+    await prod.create(web("chart/a"), web("chart/b"));
+    const program = (release: string) =>
+      edge(prod, { namespaces: ["chart"] }, "", `{ dependsOn: new Upstream("release", { ${release} }) }`);
+    const { stack, zone } = await start(program("value: 1"));
+    expect((await review(stack)).stdout).toBe("No DNS changes.\n");
+
+    await prod.remove(web("chart/b"));
+    const { steps, stdout } = await review(stack, { program: program("value: 2") });
+    expect(steps).toEqual(["update release"]);
+    expect(stdout).toContain("incomplete");
+    expect(stdout).not.toContain("No DNS changes");
+    // A chart that failed half-way is no evidence.
+    failed(await stack.up({ program: program("value: 2, fails: true"), flags: ["--continue-on-error"] }));
+    expect(zone()).toEqual([line("a"), line("b")]);
+    succeeded(await stack.up({ program: program("value: 2") }));
+    expect(zone()).toEqual([line("a")]);
+  });
+
+  test("a cluster that is down can be drained and destroyed", async () => {
+    const api = service("default/api", { hostname: "api.example.com" }, lb("192.0.2.7"), { ports: [{ port: 80 }] });
+    await staging.create(api);
+    const routed = (weight: number, paused?: boolean) =>
+      edge(staging, { namespaces: ["default"], paused }, `routing: { setIdentifier: "east", weight: ${weight} }`);
+    const weighted = (weight: number) => [`${line("api", "192.0.2.7")} [id=east weight=${weight}]`];
+    const { stack, zone } = await start(routed(50));
+    await staging.stop();
+
+    expect(failed(await stack.up({ flags: ["--continue-on-error"] })).output).toContain("could not be reached");
+    expect(zone()).toEqual(weighted(50));
+    expect(succeeded(await stack.up({ program: routed(0, true) })).output).toContain("Discovery is paused");
+    expect(zone()).toEqual(weighted(0));
+    succeeded(await stack.destroy({ program: routed(0), flags: cliIsAtLeast(160) ? ["--run-program"] : [] }));
+    expect(zone()).toEqual([]);
+  });
+});
