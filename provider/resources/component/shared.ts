@@ -78,7 +78,10 @@ export async function resolveZone(
   const account = (): Promise<Account> => accountOf(selector, awsValue, opts);
   const told = containsUnknown([selector.name, selector.private]) ? undefined : statedZone(selector);
   const zone =
-    told ?? (containsUnknown([selector, awsValue]) ? UNKNOWN_ZONE : await (await account()).zones.find(selector, name));
+    told ??
+    (containsUnknown([selector, awsValue])
+      ? UNKNOWN_ZONE
+      : await (await account()).zones.find(selector, name === undefined ? undefined : { name }));
   const stated: ZoneArgs = defined({
     id: zone.id,
     name: zone.name,

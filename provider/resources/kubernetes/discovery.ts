@@ -7,7 +7,7 @@ import { defined } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
 import { objectKey } from "../../kubernetes/cluster";
 import type { Derived } from "../../kubernetes/derive";
-import type { Discovered } from "../../kubernetes/discovery/discover";
+import type { Discovered, Discovery, Query } from "../../kubernetes/discovery/discover";
 import { at } from "../../kubernetes/manifest";
 import { listed } from "../../kubernetes/warning";
 import type { KubeObject } from "../../kubernetes/source";
@@ -64,10 +64,7 @@ export async function checkDiscovery(
 }
 
 /** Gives the error where the cluster cannot be listed. */
-export async function runDiscovery(
-  query: DiscoverQuery,
-  passed: readonly KubeObject[],
-): Promise<Discovered | UserError> {
+export async function runDiscovery(query: Query, passed: readonly KubeObject[]): Promise<Discovery | UserError> {
   const { discover } = await import("../../kubernetes/discovery/discover.js");
   return discover(query, passed).catch((error: unknown) =>
     error instanceof UserError ? error : Promise.reject(error),

@@ -4,9 +4,7 @@ import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
 import type { ClusterIdentity } from "../../kubernetes/cluster-identity";
 import { derive, type Derived, type Statement } from "../../kubernetes/derive";
-import type { Discovered } from "../../kubernetes/discovery/discover";
 import type { Holders } from "../../kubernetes/outcome";
-import type { Source } from "../../kubernetes/source";
 import { listed, type Warning } from "../../kubernetes/warning";
 import type { Claimed } from "../component/claimed";
 import { pastOf, type Past } from "../component/memory";
@@ -24,7 +22,6 @@ export interface Derivation extends Omit<Derived, "incomplete"> {
   readonly zones: Zones;
   readonly past: Past;
   readonly holders: Holders;
-  readonly unnamed: readonly Source[];
   /** Looks for the component's claims in its zones, once. */
   search(): Promise<Claimed[] | undefined>;
   /** The cluster that was read. */
@@ -92,9 +89,12 @@ export async function deriveRecords(
   const past = await pastOf(component, name);
   const query = past.kind === "skipped" ? undefined : discovery.query;
   const [listing, dependencies] = query
-    ? await Promise.all([runDiscovery(query, sources.objects), dependencyDigest(component, opts.dependsOn)])
+    ? await Promise.all([
+        runDiscovery({ ...query, defaultKinds: checked.settings.kinds }, sources.objects),
+        dependencyDigest(component, opts.dependsOn),
+      ])
     : [];
-  const discovered: Discovered | undefined = listing instanceof UserError ? undefined : listing;
+  const discovered = listing instanceof UserError ? undefined : listing;
   const unlisted = Boolean(discovery.unknown) || query !== discovery.query;
 
   const options = {
@@ -136,7 +136,6 @@ export async function deriveRecords(
   else if (!incomplete && sources.objects.length > 0 && derived.endpoints.length + warnings.length === 0)
     notes.push(NO_HOSTS);
   return {
-    unnamed: [],
     ...derived,
     warnings: [...notes.map(note), ...warnings],
     ...{ checked, zones, past, holders, search, dependencies, incomplete },
