@@ -1,13 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
-import { DEFAULT_TTL } from "../dns/declaration";
 import { UserError } from "../base/errors";
-import { describeFaults, parseDeclaration, type Fault, type ParsedArguments } from "../dns/parse-declaration";
+import { addressType } from "../dns/address";
+import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
+import {
+  describeFaults,
+  parseArgument,
+  parseDeclaration,
+  type Fault,
+  type ParsedArguments,
+} from "../dns/parse-declaration";
+import { defined } from "../dns/schema";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { assertInZone } from "../dns/zone";
 import { assertSwappable } from "../ownership/size";
-import { argumentsOf, CONTENT_KEYS, omit, wantIn, type Inputs, type Props } from "./inputs";
+import { argumentsOf, CONTENT_KEYS, omit, slotOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
+import { identityOf, type Program } from "./program";
 import { redact } from "./redact";
-import { Rivals } from "./rivals";
+import { rivalry } from "./rivals";
+import { withSecretInputsMarked } from "./secret-outputs";
 import { assumedZone, whereabouts, type Located, type ZoneHints } from "./zone-hints";
 
 export interface Checked {
@@ -16,12 +26,12 @@ export interface Checked {
 }
 
 const isContent = (key: string): boolean => CONTENT_KEYS.includes(key);
+const isHeld = ({ __hold: hold }: Props): boolean => Boolean(hold) && (hold as unknown) !== UNKNOWN;
 
 /** The arguments in canonical form. Those of a held record that say what to publish are not looked at. */
 function parseProps(news: Props): ParsedArguments {
   const given = argumentsOf(news);
-  const held = news.__hold !== undefined && news.__hold !== null && (news.__hold as unknown) !== UNKNOWN;
-  return parseDeclaration(held ? { ...omit(given, isContent), targets: [] } : given);
+  return parseDeclaration(isHeld(news) ? { ...omit(given, isContent), targets: [] } : given);
 }
 
 /**
@@ -35,50 +45,80 @@ function parseDespiteDrift(olds: Partial<Props>, news: Props): ParsedArguments {
   return parseProps({ ...news, ...copied });
 }
 
+/** A held record stays as it is, and so should its preview. Only a valid routing of its own set reaches it. */
+function heldContent(olds: Partial<Props>, news: Props): object {
+  const { value: routing } = parseArgument("routing", ARGUMENT_SCHEMAS.routing, news.routing);
+  // After a refresh the old inputs show the live routing, which nobody has asked for.
+  const declared = (olds.__declared ?? olds) as Partial<Inputs>;
+  const applies = routing !== undefined && routing.setIdentifier === news.__hold?.setIdentifier;
+  return defined({ ...omit(olds, (key) => !isContent(key)), routing: applies ? routing : declared.routing });
+}
+
+/** Whether unknown targets could turn out to be an alias, which has no TTL. A saved plan has to allow for both. */
+function mayBecomeAlias({ targets, preferCname, whenEmpty }: Readonly<Record<string, unknown>>): boolean {
+  const hasAddress = [targets].flat().some((target) => typeof target === "string" && addressType(target));
+  return containsUnknown(targets) && !hasAddress && preferCname !== true && typeof whenEmpty !== "object";
+}
+
 /** The inputs that the engine displays and stores. */
-function checkedInputs(olds: Partial<Props>, news: Props, parsed: ParsedArguments): Props {
+function checkedInputs(olds: Partial<Props>, news: Props, { inputs }: ParsedArguments): Props {
   const hidden = omit(news, (key) => !key.startsWith("__") || news[key] === null);
-  let shown = parsed.inputs;
-  if (hidden.__hold !== undefined && hidden.__hold !== UNKNOWN && olds.name === shown.name) {
-    // A held record stays as it is, and so should its preview.
-    shown = { ...omit(shown, isContent), ...omit(olds, (key) => !isContent(key)) };
-  } else if (
-    olds.name !== undefined &&
-    olds.ttl === undefined &&
-    shown.ttl === DEFAULT_TTL &&
-    containsUnknown(shown.targets)
-  ) {
-    // An alias whose target is not known yet is not about to gain a TTL.
-    shown = omit(shown, (key) => key === "ttl");
-  }
-  return { ...shown, ...hidden } as Props;
+  const held = isHeld(news) && olds.name === inputs.name;
+  const shown = held ? { ...omit(inputs, isContent), ...heldContent(olds, news) } : inputs;
+  return { ...shown, ...(mayBecomeAlias(shown) && { ttl: UNKNOWN }), ...hidden } as Props;
+}
+
+function positionFaults(olds: Partial<Props>, news: Props, { ignoredPositions = [] }: RunContext): Fault[] {
+  const key = news.targets === undefined ? "values" : "targets";
+  const [path] = ignoredPositions;
+  if (!path || ![olds[key], news[key]].some((list) => Array.isArray(list) && list.length > 1)) return [];
+  const reason = `${path} is a position in a list that is stored sorted, so it may not be the value that you mean. Ignore all of \`${key}\`, or move that value to a record of its own with \`shared: true\`.`;
+  return [{ property: "ignoreChanges", reason }];
 }
 
 export class Checker {
-  private readonly rivals: Rivals;
+  constructor(
+    private readonly hints: ZoneHints,
+    private readonly program: Program,
+  ) {}
 
-  constructor(private readonly hints: ZoneHints) {
-    this.rivals = new Rivals(hints);
-  }
-
-  async check(olds: Partial<Props>, news: Props): Promise<Checked> {
+  async check(olds: Partial<Props>, given: Props): Promise<Checked> {
+    const { run = {}, ...__context } = given.__context;
+    const news = { ...given, ...Object.fromEntries((run.unknown ?? []).map((key) => [key, UNKNOWN])), __context };
+    if (news.__keep ?? run.unknown) return { inputs: this.freeze(olds, news), failures: [] };
     const parsed = parseDespiteDrift(olds, news);
     const inputs = checkedInputs(olds, news, parsed);
-    const faults = [...parsed.faults];
-    const { accountFault } = news.__context;
+    const faults = [...parsed.faults, ...positionFaults(olds, news, run)];
+    const { accountFault } = __context;
     const located = parsed.known.name !== undefined && !faults.some(({ property }) => /^(zone|aws)/.test(property));
     const complete =
       parsed.declaration !== undefined && !containsUnknown(inputs) ? (inputs as unknown as Inputs) : undefined;
     if (accountFault) faults.push({ property: "aws", reason: accountFault });
     else if (located && !isDeepStrictEqual(olds, inputs))
       faults.push(...(await this.zoneFaults(olds, inputs as unknown as Located, complete)));
-    const rival = faults.length === 0 && complete && (await this.rivals.admit(complete));
+    const valid = faults.length === 0 ? complete : undefined;
+    const identity = valid ? { urn: __context.urn, name: valid.name, slot: slotOf(valid) } : identityOf(inputs);
+    const { retainOnDelete } = run;
+    this.program.declare({ ...identity, inputs: valid, retainOnDelete, awaitsCreate: !olds.__context });
+    const rival = valid && (await rivalry(this.hints, valid, this.program.at(valid.name)));
     if (rival) faults.push({ property: "name", reason: rival });
     // Given a property, the engine would print its value, secret or not.
     return {
       inputs,
       failures: faults.map((fault) => ({ property: "", reason: redact(describeFaults([fault]), news) })),
     };
+  }
+
+  /** The inputs of a resource that is to stay as it is: its old ones, or else some that stand for no record. */
+  private freeze(olds: Partial<Props>, news: Props): Props {
+    const given = identityOf(news);
+    const isNew = !olds.__context;
+    const inputs = isNew
+      ? defined({ name: given.name, __context: news.__context, __keep: true as const })
+      : (olds as Props);
+    const identity = news.__keep ? identityOf(inputs) : { ...given, urn: inputs.__context.urn };
+    this.program.declare({ ...identity, frozen: news.__keep ? "kept" : "unknown", awaitsCreate: isNew });
+    return withSecretInputsMarked(inputs);
   }
 
   private async zoneFaults(olds: Partial<Props>, located: Located, complete: Inputs | undefined): Promise<Fault[]> {

@@ -1,10 +1,12 @@
 // What the engine hands the provider: a record's arguments, and hidden inputs from the program beside them.
 import { createHash } from "node:crypto";
+import { quoted } from "../base/errors";
 import type { Declaration } from "../dns/declaration";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
+import { containsUnknown } from "../dns/unknown";
 import { selectorOf, type Zone } from "../dns/zone";
-import { keeping, wantOf, type Want } from "../ownership/claim";
+import { keeping, wantOf, type Claimant, type Slot, type Want } from "../ownership/claim";
 import type { PutRequest } from "../ownership/plan";
 import { connectionWith, type Connection } from "../route53/connection";
 
@@ -19,6 +21,16 @@ export interface Context {
   readonly syncedByParent?: boolean;
   /** What the program found wrong with the account settings. `check` reports it with the other faults. */
   readonly accountFault?: string;
+  readonly run?: RunContext;
+}
+
+/** What holds for one run. `check` takes it out of the inputs, so it never reaches state or makes a difference. */
+export interface RunContext {
+  /** The inputs that are unknown although this is no preview. The engine hands `check` nothing in their place. */
+  readonly unknown?: readonly string[];
+  readonly retainOnDelete?: true;
+  /** The paths in `ignoreChanges` that address a position in a list. */
+  readonly ignoredPositions?: readonly string[];
 }
 
 /** A component's word that it could not tell what the record should be, so the record stays as it is. */
@@ -32,6 +44,8 @@ export interface HiddenInputs {
   /** The stack's `aws:` configuration, which the provider cannot read for itself. */
   readonly __aws?: Connection;
   readonly __hold?: Hold;
+  /** The component only remembers this record. In state, it marks a resource that stands for no record at all. */
+  readonly __keep?: true;
   /** Publishes an alias of type A as AAAA too. */
   readonly __dualStack?: boolean;
 }
@@ -61,21 +75,36 @@ export function resourceHash(urn: string): string {
   return createHash("sha256").update(urn).digest("hex").slice(0, 16);
 }
 
+export function slotOf({ __hold: hold, __context: { contributor }, type, routing }: Inputs): Slot {
+  const { setIdentifier } = hold ?? routing ?? {};
+  return defined({ family: familyOf((hold ? hold.type : type) ?? "A"), setIdentifier, contributor });
+}
+
+/** Whether the resource leaves its record as it is: it is held, or has no address yet. */
+export function isPending({ __hold: hold, targets, whenEmpty }: Inputs): boolean {
+  return hold ? !containsUnknown(hold) : targets?.length === 0 && whenEmpty === undefined;
+}
+
 export function wantIn(inputs: Inputs, zone: Zone): Want {
-  const { __hold: hold, __context: context } = inputs;
-  const { contributor } = context;
-  if (hold) return keeping({ family: familyOf(hold.type ?? "A"), setIdentifier: hold.setIdentifier, contributor });
-  const want = wantOf(inputs, zone, contributor);
+  if (inputs.__hold) return keeping(slotOf(inputs));
+  const want = wantOf(inputs, zone, inputs.__context.contributor);
   if (!inputs.__dualStack || inputs.type !== "A" || !inputs.alias) return want;
   return { ...want, sets: want.sets.flatMap((set) => [set, { ...set, type: "AAAA" }]) };
 }
 
+export function claimantOf({ owner, __context: context }: Inputs, token: string): Claimant {
+  return { owner: owner ?? context.defaultOwner, resource: resourceHash(context.urn), token };
+}
+
 export function requestOf(inputs: Inputs, zone: Zone, token: string): PutRequest {
-  return defined({
-    owner: inputs.owner ?? inputs.__context.defaultOwner,
-    resource: resourceHash(inputs.__context.urn),
-    token,
-    want: wantIn(inputs, zone),
-    adopt: inputs.adopt,
-  });
+  const want = wantIn(inputs, zone);
+  const routing = want.pending && inputs.routing?.setIdentifier === want.setIdentifier ? inputs.routing : undefined;
+  return defined({ ...claimantOf(inputs, token), want, adopt: inputs.adopt, routing });
+}
+
+/** A resource's name, and the type of its parent if it has one. */
+export function describeResource(urn: string): string {
+  const [, , type = "", ...name] = urn.split("::");
+  const parent = type.split("$").at(-2);
+  return quoted(name.join("::")) + (parent ? ` (in ${parent})` : "");
 }

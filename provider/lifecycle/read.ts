@@ -5,7 +5,7 @@ import type { RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { valueSet } from "../dns/values";
 import type { NameView } from "../ownership/name-view";
-import { inspect, type Finding } from "../ownership/drift";
+import { inspect, writtenBy, type Finding } from "../ownership/drift";
 import type { Accounts } from "../reconcile/account";
 import { isZoneGone } from "../route53/errors";
 import { CONTENT_KEYS, omit, requestOf, wantIn } from "./inputs";
@@ -13,7 +13,7 @@ import { redact } from "./redact";
 import { inputsOf, type Outputs } from "./state";
 
 export interface Refreshed {
-  readonly outputs: { readonly drift?: string };
+  readonly outputs: Pick<Outputs, "drift" | "__state">;
   readonly inputs: object;
 }
 
@@ -56,15 +56,17 @@ function liveArguments(outputs: Outputs, live: readonly RecordSet[]): object {
 export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs): Promise<Refreshed | undefined> {
   const { name, __state: state, __context: context } = stored;
   const account = await accounts.get(state.connection);
-  let finding: Finding;
+  let view: NameView;
   try {
-    finding = findingFor(stored, await account.records(state.zone).view(name));
+    view = await account.records(state.zone).view(name);
   } catch (error) {
     if (isZoneGone(error)) return undefined;
     throw error;
   }
+  const finding = findingFor(stored, view);
   if (finding.kind === "gone") return undefined;
-  const outputs = omit(stored, (key) => key === "drift");
+  const __state = defined({ ...state, written: writtenBy(view, state.token) ?? state.written });
+  const outputs = { ...omit(stored, (key) => key === "drift"), __state };
   const declared = inputsOf(stored);
   if (finding.kind !== "drift") return { outputs, inputs: declared };
   const inputs = defined({ ...declared, ...liveArguments(stored, finding.live) });

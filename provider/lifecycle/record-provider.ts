@@ -1,17 +1,18 @@
 // The dynamic provider of `DnsRecord`: a thin shell between the engine's calls and the modules that answer them.
 import { randomBytes } from "node:crypto";
 import { messageOf, UserError } from "../base/errors";
+import { containsUnknown } from "../dns/unknown";
 import type { Accounts } from "../reconcile/account";
 import { isAccountFailure } from "../route53/errors";
 import { Checker, type Checked } from "./check";
 import { diff, type Difference } from "./diff";
 import type { Inputs, Props } from "./inputs";
+import { Program, UNDEPLOYED_ID, type Undeployed } from "./program";
 import { refresh } from "./read";
 import { redact } from "./redact";
 import { withSecretsMarked } from "./secret-outputs";
-import { storedOutputs, type Outputs } from "./state";
-import { Waiting } from "./waiting";
-import { remove, UnfinishedError, write } from "./write";
+import { inputsOf, storedOutputs, type Outputs } from "./state";
+import { UnfinishedError, Writer } from "./write";
 import { ZoneHints } from "./zone-hints";
 
 export interface RecordProvider {
@@ -60,41 +61,74 @@ export function createRecordProvider(
   newToken = (): string => randomBytes(8).toString("hex"),
 ): RecordProvider {
   const hints = new ZoneHints(accounts);
-  const checker = new Checker(hints);
-  const waiting = new Waiting();
+  const program = new Program(hints);
+  const checker = new Checker(hints, program);
+  const writer = new Writer(accounts, program, report);
 
+  /** `olds` is left out where the resource has stood for no record so far. */
   async function put(news: Props, token: string, olds?: Outputs): Promise<object> {
-    const outputs = await write(accounts, news, token, olds);
-    waiting.note(outputs);
-    return withSecretsMarked(outputs);
+    const inputs = inputsOf(news);
+    const frozen = program.entryOf(news)?.frozen;
+    if (frozen === "unknown" || containsUnknown(inputs)) {
+      throw new UserError(
+        "An input is still unknown, as a resource that it comes from failed or was skipped. Deploy that one first.",
+      );
+    }
+    if (!frozen) return withSecretsMarked(await writer.write(inputs, token, olds));
+    return olds ? withSecretsMarked(olds) : { ...inputs, status: "pending" };
   }
 
   return {
     check: (olds, news) => checker.check(olds, news),
     diff: (_, olds, news) =>
       reporting(olds, async () => {
+        const entry = program.entryOf(news);
+        if (olds.__keep) return { changes: !entry?.frozen, replaces: [] };
         const stored = storedOutputs(olds);
-        const difference = await diff(hints, stored, news as unknown as Inputs);
-        if (!difference.changes) waiting.note(stored);
+        const difference = entry?.frozen
+          ? { changes: false, replaces: [] }
+          : await diff(hints, stored, news as unknown as Inputs);
+        if (entry && difference.replaces.length > 0) entry.replaces = stored.__state.token;
+        if (entry && entry.frozen !== "unknown" && !difference.changes) entry.outputs = stored;
         return difference;
       }),
     create: (news) =>
       reporting(news, async () => {
-        const token = newToken();
-        return { id: token, outs: await put(news, token) };
+        const entry = program.entryOf(news);
+        if (entry) entry.awaitsCreate = false;
+        const olds = entry?.predecessor;
+        const id = olds?.__state.token ?? newToken();
+        const outs = await put(news, id, olds).catch((error: unknown) => {
+          // The engine believes that the old record is deleted, and would forget it.
+          throw olds && !(error instanceof UnfinishedError) ? new UnfinishedError(messageOf(error), olds) : error;
+        });
+        return { id, outs };
       }),
-    read: (id, props) =>
-      fromState(props, async (stored) => {
+    async read(id, props) {
+      if (props.__undeployed) program.declareUndeployed(props.__undeployed as Undeployed);
+      // The word holds for this run only, so a refresh must not find it in the outputs.
+      if (id === UNDEPLOYED_ID) return { id, props: {} };
+      if (props.__keep) return { id, props };
+      return fromState(props, async (stored) => {
         const refreshed = await refresh(accounts, stored);
         // The engine's display of a refresh says that a resource changed, but not how.
         if (refreshed?.outputs.drift) report(`Drift: ${refreshed.outputs.drift}`);
         return refreshed ? { id, props: withSecretsMarked(refreshed.outputs), inputs: refreshed.inputs } : {};
-      }),
-    update: (_, olds, news) =>
+      });
+    },
+    update: (id, olds, news) =>
       reporting(news, async () => {
-        const stored = storedOutputs(olds);
-        return { outs: await put(news, stored.__state.token, stored) };
+        const stored = olds.__keep ? undefined : storedOutputs(olds);
+        return { outs: await put(news, stored?.__state.token ?? id, stored) };
       }),
-    delete: (_, props) => fromState(props, (stored) => remove(accounts, stored, waiting.beside(stored))),
+    async delete(_, props) {
+      if (props.__keep) return;
+      await fromState(props, async (stored) => {
+        // `deleteBeforeReplace` and `pulumi:autonaming` would leave a gap. The create that follows updates it instead.
+        const replacement = program.replacementOf(stored);
+        if (replacement) replacement.predecessor = stored;
+        else await writer.remove(stored);
+      });
+    },
   };
 }

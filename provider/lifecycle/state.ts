@@ -2,7 +2,7 @@
 import { UserError } from "../base/errors";
 import type { Zone } from "../dns/zone";
 import type { Connection } from "../route53/connection";
-import { omit, type Inputs } from "./inputs";
+import { omit, resourceHash, type Inputs } from "./inputs";
 import type { RecordStatus } from "./status";
 
 export const RECORD_TYPE = "pulumi-nodejs:dynamic/route53:Record";
@@ -11,7 +11,11 @@ export const STATE_VERSION = 1;
 export interface State {
   readonly version: number;
   readonly token: string;
+  /** A hash of the stack that the token belongs to. See `isCopied`. */
+  readonly stack?: string;
   readonly zone: Zone;
+  /** The arguments ask for another zone. The record stays in this one until it has an address. */
+  readonly moving?: true;
   readonly connection: Connection;
   /** Set if the marker held this resource's claim after its last write: the fingerprints of what it claimed. */
   readonly written?: readonly string[];
@@ -50,4 +54,13 @@ export function storedOutputs(props: object): Outputs {
 /** The inputs that a resource was last written with. */
 export function inputsOf(props: object): Inputs {
   return omit(props, (key) => OUTPUT_KEYS.includes(key)) as unknown as Inputs;
+}
+
+export function stackHash({ __context: { urn, defaultOwner } }: Inputs): string {
+  return resourceHash([defaultOwner, ...urn.split("::", 2)].join(" "));
+}
+
+/** Whether the state comes from another stack, which may still hold the same token. */
+export function isCopied(olds: Outputs, news: Inputs): boolean {
+  return (olds.__state.stack ?? stackHash(olds)) !== stackHash(news);
 }

@@ -1,30 +1,27 @@
-// Create, update and delete.
+// Create, update and delete: from a resource's inputs to requests of reconcile/, and from the answers to its outputs.
+import { isDeepStrictEqual } from "node:util";
 import { messageOf, UserError } from "../base/errors";
+import { describeSets } from "../dns/record-set";
 import { defined } from "../dns/schema";
-import { containsUnknown } from "../dns/unknown";
-import { selectorOf } from "../dns/zone";
-import { keeping, type Claim, type Want } from "../ownership/claim";
-import type { Plan, PutRequest } from "../ownership/plan";
+import { describeZone, selectorOf, type Zone } from "../dns/zone";
+import { keeping, type Want } from "../ownership/claim";
+import { interimClaim } from "../ownership/exchange";
+import type { Plan } from "../ownership/plan";
+import type { Remaining } from "../ownership/plan-remove";
+import { describeWarning } from "../ownership/warnings";
 import type { Accounts } from "../reconcile/account";
-import { isRejection, isZoneGone } from "../route53/errors";
-import type { Applied, ZoneRecords } from "../reconcile/zone-records";
+import { publish } from "../reconcile/publish";
+import type { Connection } from "../route53/connection";
+import { isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
-import { connectionOf, requestOf, type Inputs } from "./inputs";
+import { claimantOf, connectionOf, isPending, requestOf, resourceHash, slotOf, type Inputs } from "./inputs";
 import { blockedNotice, unmanagedNotice } from "./notices";
+import type { Program } from "./program";
 import { redact } from "./redact";
-import { inputsOf, STATE_VERSION, type Outputs } from "./state";
+import { isCopied, stackHash, STATE_VERSION, type Outputs } from "./state";
 import type { RecordStatus } from "./status";
 
-type AccountSource = Pick<Accounts, "get">;
-
-interface Result {
-  readonly status: RecordStatus;
-  readonly written?: readonly string[];
-  readonly notice?: string;
-  readonly changeId?: string;
-}
-
-/** The record is written, and the engine must keep it in state although the operation failed. */
+/** The operation has failed, and the engine must keep the resource in state with these outputs. */
 export class UnfinishedError extends UserError {
   constructor(
     message: string,
@@ -34,93 +31,138 @@ export class UnfinishedError extends UserError {
   }
 }
 
-function statusOf(want: Want): RecordStatus {
+interface Destination {
+  readonly zone: Zone;
+  readonly connection: Connection;
+  readonly moving?: true;
+}
+
+function statusOf(plan: Plan, want: Want): RecordStatus {
+  if (plan.kind !== "accepted") return plan.kind === "refused" ? "blocked" : "unmanaged";
   if (want.pending) return "pending";
   return want.sets.length > 0 ? "published" : "withdrawn";
 }
 
-async function publish(records: ZoneRecords, { name, onConflict }: Inputs, request: PutRequest): Promise<Result> {
-  const put = (attempt: PutRequest): Promise<Applied<Plan>> =>
-    records.put(name, attempt).catch((error: unknown) => {
-      if (isRejection(error)) return { plan: { kind: "refused", message: messageOf(error) } };
-      throw error;
+function noticesOf(plan: Plan, name: string, { zone, moving }: Destination): string[] {
+  if (plan.kind === "unmanaged") return [unmanagedNotice({ name, zone })];
+  if (plan.kind === "refused") return [blockedNotice(name, plan.message)];
+  const stays = `${name} stays in ${describeZone(zone)} until it has an address to publish in its new zone.`;
+  return [...plan.warnings.map((warning) => describeWarning(name, warning)), ...(moving ? [stays] : [])];
+}
+
+/** What sets a resource holds, apart from their values. */
+const shapeOf = ({ name, type, routing }: Inputs): unknown => [
+  name,
+  type,
+  routing && { ...routing, weight: undefined },
+];
+
+export class Writer {
+  constructor(
+    private readonly accounts: Pick<Accounts, "get">,
+    private readonly program: Program,
+    private readonly report: (line: string) => void,
+  ) {}
+
+  /** Creates a record or, given its old outputs, updates it. */
+  async write(inputs: Inputs, token: string, olds?: Outputs): Promise<Outputs> {
+    const { zone, connection } = olds?.__state ?? {};
+    const destination = await this.destinationOf(inputs, olds);
+    const stays = isPending(inputs) && olds?.name === inputs.name && !!olds.__state.written;
+    if (
+      !stays ||
+      !zone ||
+      !connection ||
+      zone.id === destination.zone.id ||
+      zone.private !== destination.zone.private
+    ) {
+      return this.writeTo(destination, inputs, token, olds);
+    }
+    return this.writeTo({ zone, connection, moving: true }, inputs, token, olds).catch((error: unknown) => {
+      if (!isZoneGone(error)) throw error;
+      return this.writeTo(destination, inputs, token, olds);
     });
-  const { plan, changeId } = await put(request);
-  if (plan.kind === "unmanaged") return { status: "unmanaged", notice: unmanagedNotice({ name, zone: records.zone }) };
-  if (plan.kind === "accepted") {
-    return {
-      status: statusOf(request.want),
-      written: plan.written,
-      changeId,
-      notice: plan.notices.join("\n") || undefined,
+  }
+
+  async remove(going: Outputs, remaining: Remaining = this.program.remaining(going)): Promise<void> {
+    const { name, shared, waitForSync, __state: state } = going;
+    const account = await this.accounts.get(state.connection);
+    const want = defined({ ...keeping(slotOf(going)), shared });
+    try {
+      // Even where state knows of no claim: a run that was killed may have written one.
+      const request = { ...claimantOf(going, state.token), want, written: state.written, ...remaining };
+      const { plan, changeId } = await account.records(state.zone).remove(name, request);
+      if (plan.kind === "accepted") {
+        for (const warning of plan.warnings) this.report(redact(`warning: ${describeWarning(name, warning)}`, going));
+      } else if (state.written ?? plan.cause.kind !== "unreadable-marker") throw new UserError(plan.message);
+      if (waitForSync && changeId) await account.changes.wait(changeId);
+    } catch (error) {
+      if (!isZoneGone(error)) throw error;
+    }
+  }
+
+  private async destinationOf(inputs: Inputs, olds?: Outputs): Promise<Destination> {
+    const connection = connectionOf(inputs);
+    if (olds && sameZoneArguments(olds, inputs)) return { zone: olds.__state.zone, connection };
+    const { zones } = await this.accounts.get(connection);
+    return { zone: await zones.find(selectorOf(inputs.zone), inputs), connection };
+  }
+
+  private async writeTo(destination: Destination, inputs: Inputs, token: string, olds?: Outputs): Promise<Outputs> {
+    const { name, onConflict, waitForSync, __context: context } = inputs;
+    const { zone } = destination;
+    const account = await this.accounts.get(destination.connection);
+    const entry = this.program.entryOf(inputs);
+    const moved = olds !== undefined && (olds.name !== name || olds.zoneId !== zone.id);
+    // What it gives up may be what another resource of this run is about to take.
+    if (olds && !isDeepStrictEqual(shapeOf(olds), shapeOf(inputs))) await this.program.quiet(account.clock);
+    const copied = olds !== undefined && isCopied(olds, inputs);
+    const request = {
+      ...requestOf(inputs, zone, copied ? resourceHash(token + stackHash(inputs)) : token),
+      formerToken: token,
+      written: moved ? undefined : olds?.__state.written,
+      touch: waitForSync ?? context.syncedByParent,
+      retained: entry?.retainOnDelete,
+      declared: (olds ?? entry?.retainOnDelete) ? await this.program.declared(inputs, zone) : undefined,
     };
+    const { plan, changeId, written, overwritten } = await publish(account.records(zone), name, request, !!onConflict);
+    if (plan.kind === "refused" && !onConflict) throw new UserError(plan.message);
+    if (overwritten.length > 0) {
+      this.report(redact(`Adopted ${name} in ${describeZone(zone)}. It held ${describeSets(overwritten)}.`, inputs));
+    }
+    const status = statusOf(plan, request.want);
+    const leftAlone = olds?.status === "unmanaged" && status === "withdrawn" && !written;
+    const notices = leftAlone
+      ? [`${name} was unmanaged, so withdrawing leaves its record. Delete it by hand.`]
+      : noticesOf(plan, name, destination);
+    const state = {
+      version: STATE_VERSION,
+      token: request.token,
+      stack: stackHash(inputs),
+      ...destination,
+      written,
+      changeId: context.syncedByParent ? changeId : undefined,
+      notice: redact(notices.join("\n"), inputs) || undefined,
+    };
+    const outputs = { ...inputs, fqdn: name, zoneId: zone.id, status, __state: defined(state) };
+    if (entry) entry.outputs = outputs;
+    if (moved) await this.leave(olds);
+    if (waitForSync && changeId) {
+      await account.changes.wait(changeId).catch((error: unknown) => {
+        throw new UnfinishedError(messageOf(error), outputs);
+      });
+    }
+    return outputs;
   }
-  if (onConflict !== "warn") throw new UserError(plan.message);
-  // If this is a rename, the old resource is about to be deleted, and its record must pass to this one.
-  const held = await put({ ...request, want: keeping(request.want), adopt: undefined, touch: false });
-  const written = held.plan.kind === "accepted" ? held.plan.written : request.written;
-  return { status: "blocked", written, notice: blockedNotice(name, plan.message) };
-}
 
-/** Creates a record or, given its old outputs, updates it. */
-export async function write(accounts: AccountSource, news: object, token: string, olds?: Outputs): Promise<Outputs> {
-  const inputs = inputsOf(news);
-  if (containsUnknown(inputs)) {
-    throw new UserError(
-      "An input is still unknown, as a resource that it comes from was skipped. Deploy that one too.",
-    );
-  }
-  const { name, waitForSync, __context: context } = inputs;
-  const connection = connectionOf(inputs);
-  const account = await accounts.get(connection);
-  const zone =
-    olds && sameZoneArguments(olds, inputs)
-      ? olds.__state.zone
-      : await account.zones.find(selectorOf(inputs.zone), inputs);
-  const moved = olds !== undefined && (olds.name !== name || olds.zoneId !== zone.id);
-  const request = {
-    ...requestOf(inputs, zone, token),
-    written: olds && !moved ? olds.__state.written : undefined,
-    touch: waitForSync ?? context.syncedByParent,
-  };
-  const result = await publish(account.records(zone), inputs, request);
-  const { status, written, changeId } = result;
-  const leftAlone = olds?.status === "unmanaged" && status === "withdrawn" && !written;
-  const notice = leftAlone
-    ? `${name} was unmanaged, so withdrawing leaves its record. Delete it by hand.`
-    : result.notice;
-  // `diff` could not look the new zone up, so it could not ask for a replacement.
-  if (moved) await remove(accounts, olds);
-  const state = {
-    version: STATE_VERSION,
-    token,
-    zone,
-    connection,
-    written,
-    changeId: context.syncedByParent ? changeId : undefined,
-    notice: notice && redact(notice, inputs),
-  };
-  const outputs = { ...inputs, fqdn: name, zoneId: zone.id, status, __state: defined(state) };
-  if (waitForSync && changeId) {
-    await account.changes.wait(changeId).catch((error: unknown) => {
-      throw new UnfinishedError(messageOf(error), outputs);
-    });
-  }
-  return outputs;
-}
-
-export async function remove(
-  accounts: AccountSource,
-  { name, waitForSync, __state: state }: Outputs,
-  waiting: readonly Claim[] = [],
-): Promise<void> {
-  const account = await accounts.get(state.connection);
-  try {
-    // Even where state knows of no claim: a run that was killed may have written one.
-    const { plan, changeId } = await account.records(state.zone).release(name, [state.token], waiting);
-    if (plan.kind === "refused" && state.written) throw new UserError(plan.message);
-    if (waitForSync && changeId) await account.changes.wait(changeId);
-  } catch (error) {
-    if (!isZoneGone(error)) throw error;
+  /** Ends a move that was no replacement. It does not come last in the run, so others may have yet to write there. */
+  private async leave(olds: Outputs): Promise<void> {
+    const { zone, token } = olds.__state;
+    const { waiting = [], unwritten } = this.program.remaining(olds, ({ inputs }) => inputs !== undefined);
+    const coming = (await this.program.declared(olds, zone)).filter(({ pending, sets }) => pending ?? sets.length > 0);
+    const interim = coming
+      .filter(({ resource }) => !waiting.some((other) => other.resource === resource))
+      .map((other) => interimClaim(token, other, other));
+    await this.remove(olds, { waiting: [...interim, ...waiting], unwritten });
   }
 }

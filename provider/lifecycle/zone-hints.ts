@@ -4,7 +4,7 @@ import { UserError } from "../base/errors";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf, statedZone, type Zone } from "../dns/zone";
 import type { Accounts } from "../reconcile/account";
-import { previewDeadlineMs } from "../base/deadlines";
+import { previewDeadlineMs, within } from "../base/deadlines";
 import { connectionKey } from "../route53/connection";
 import { AmbiguousZoneError, NoSuchZoneError } from "../route53/zone-directory";
 import { connectionOf, type Inputs } from "./inputs";
@@ -26,20 +26,14 @@ export class ZoneHints {
     const connection = connectionOf(inputs);
     const key = `${connectionKey(connection)} ${selector.id}`;
     if (stated || this.unreachable.has(key)) return stated;
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new UserError("No answer in time.")), previewDeadlineMs());
-    });
     try {
-      const found = this.accounts.get(connection).then(({ zones }) => zones.find(selector, inputs, false));
-      return await Promise.race([found, late]);
+      const find = async (): Promise<Zone> => (await this.accounts.get(connection)).zones.find(selector, inputs, false);
+      return await within(previewDeadlineMs(), find, () => new UserError("No answer in time."));
     } catch (error) {
       if (error instanceof AmbiguousZoneError) return error;
       if (!(error instanceof UserError)) throw error;
       if (!(error instanceof NoSuchZoneError)) this.unreachable.add(key);
       return undefined;
-    } finally {
-      clearTimeout(timer);
     }
   }
 }

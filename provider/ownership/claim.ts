@@ -35,6 +35,9 @@ export interface Claimant {
 
 export interface Claim extends Claimant, Want {}
 
+/** Another resource of the same program, and what it wants at the name. It may not have written that yet. */
+export type Declared = Omit<Claim, "token">;
+
 export function wantOf(declaration: Declaration, zone: Zone, contributor?: string): Want {
   const { type = "A", routing, shared, whenEmpty, ttl = DEFAULT_TTL } = declaration;
   const sets = declaredSets(declaration, zone);
@@ -61,7 +64,7 @@ export function slotsMeet(a: Slot, b: Slot): boolean {
   return a.family === b.family && agree(a.setIdentifier, b.setIdentifier) && agree(a.contributor, b.contributor);
 }
 
-export function isSameResource(a: Claimant, b: Claimant): boolean {
+export function isSameResource(a: Omit<Claimant, "token">, b: Omit<Claimant, "token">): boolean {
   return a.owner === b.owner && a.resource === b.resource;
 }
 

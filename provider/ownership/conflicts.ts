@@ -6,7 +6,7 @@ import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import { canJoin } from "./converge";
 import type { Ownership, NameView } from "./name-view";
 import type { ToolMarker } from "./other-tools";
-import { adoptedOwner, type PutRequest, type Refused, type Unmanaged } from "./plan";
+import { adoptedOwner, adoptsUnmarked, type PutRequest, type Refused, type Unmanaged } from "./plan";
 import { canMerge, type Published } from "./published";
 import * as refusals from "./refusals";
 
@@ -56,6 +56,7 @@ export interface Obstacles {
 /** What becomes of the foreign sets and values that stand where a claim would publish `wanted`. */
 export function foreignConflict(
   view: NameView,
+  found: Ownership,
   before: Ownership,
   request: PutRequest,
   wanted: readonly Published[],
@@ -78,14 +79,19 @@ export function foreignConflict(
       return refusals.heldByTrafficPolicy(view, set);
     }
   }
-  const [first, ...more] = unclaimed;
-  if (!adopt && first) {
+  // What is marked by now is the adopted owner's: by a tool's marker, or by a claim that it has surrendered.
+  const isMarked = (set: RecordSet): boolean =>
+    !!holderOf(set, markers) || ![...found.unclaimed, ...found.unlisted].some((there) => setKey(there) === setKey(set));
+  const offLimits = (set: RecordSet): boolean => !adoptsUnmarked(adopt) && !(adopt && isMarked(set));
+  const [first, ...more] = unclaimed.filter(offLimits);
+  if (first) {
     const equal =
       setsOf(want).length > 0 && setsOf(want).every((set) => unclaimed.some((there) => sameSet(set, there)));
     const holdsClaim = before.claims.some((claim) => claim.token === request.token);
-    return equal && !holdsClaim ? { kind: "unmanaged" } : refusals.unmarked(view, [first, ...more], want);
+    return equal && !holdsClaim ? { kind: "unmanaged" } : refusals.unmarked(view, [first, ...more], request);
   }
-  if (!adopt && unlisted[0]) return refusals.unlistedValues(view, unlisted[0]);
+  const values = unlisted.find(offLimits);
+  if (values) return refusals.unlistedValues(view, values);
   const adopted = [...unclaimed, ...unlisted];
   return { kind: "clear", adopted, overwritten: adopted.filter((set) => !joined(set)) };
 }

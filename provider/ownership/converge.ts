@@ -5,6 +5,7 @@ import { valueSet } from "../dns/values";
 import { worthKeeping, type Claim } from "./claim";
 import { withoutFallbacks, type Ownership, type NameView } from "./name-view";
 import { encodeMarker, markerName } from "./marker";
+import type { Outcome } from "./plan";
 import { isShared, isUnion, publishedBy, publishedFor, type Published } from "./published";
 
 export interface Transition {
@@ -16,11 +17,6 @@ export interface Transition {
   readonly own?: Claim;
   /** The foreign sets, and unlisted values, that give way to it. */
   readonly overwritten?: readonly RecordSet[];
-}
-
-export interface Outcome {
-  readonly claims: readonly Claim[];
-  readonly sets: ReadonlyMap<string, RecordSet>;
 }
 
 /** Whether a foreign set's values can stay in the published set of the same key. */

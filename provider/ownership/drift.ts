@@ -1,12 +1,15 @@
-// What a refresh makes of a name. Drift is whatever an update with the same arguments would have to change.
-import { describeSets, setKey, type RecordSet } from "../dns/record-set";
+// Drift is whatever an update with the same arguments would have to change. `outcomeOf` decides that, for a refresh
+// and a preview, which know the arguments, and for an audit, which knows only the claims.
+import { describeSets, sameSet, setKey, type RecordSet } from "../dns/record-set";
 import { inTheWayOf } from "./adoption";
 import { isSameResource, setsOf, type Claim } from "./claim";
+import { outcomeOf } from "./converge";
 import { ownershipOf, type NameView } from "./name-view";
-import { lostClaim } from "./lost-claim";
+import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import type { PutRequest } from "./plan";
 import { planPut } from "./plan-put";
+import type { Published } from "./published";
 
 export type Finding =
   | { readonly kind: "same" | "gone" }
@@ -53,4 +56,22 @@ export function inspect(view: NameView, request: PutRequest, unmanaged: boolean)
   // Other contributors' values are left out: they are not the drift, and they may be their secrets.
   const live = liveSets(view, request, own).filter(({ values }) => values?.length !== 0);
   return drift(`${view.name} holds ${describeSets(live)}${want.shared ? " of this resource's" : ""}.`);
+}
+
+/** The sets that the claims at a name publish, and that are missing or would change if their claim were written again. */
+export function driftedSets(view: NameView, claims: readonly Claim[]): Published[] {
+  const before = ownershipOf(claims, view.sets);
+  return [...before.published].flatMap(([key, published]) => {
+    if (published.set.values?.length === 0) return [];
+    const { sets } = outcomeOf(view, { sets: view.sets, before, claims: before.claims, own: published.claims[0] });
+    const live = view.sets.find((set) => setKey(set) === key);
+    return live && sameSet(live, sets.get(key)) ? [] : [published];
+  });
+}
+
+/** The fingerprints of the claim with this token, which may have inherited sets since its resource last wrote. */
+export function writtenBy(view: NameView, token: string): string[] | undefined {
+  const claims = claimsAt(view);
+  const own = "kind" in claims ? undefined : claims.find((claim) => claim.token === token);
+  return own && fingerprintsOf(own);
 }

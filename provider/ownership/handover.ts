@@ -1,17 +1,23 @@
 // Which claim a create or an update succeeds, and the claim that it writes in its place.
-import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
+import { isDeepStrictEqual } from "node:util";
+import { byKey, setKey, setsCollide, type RecordSet } from "../dns/record-set";
+import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { holderOf, surrender } from "./adoption";
 import { isSameResource, slotsMeet, type Claim, type Want } from "./claim";
-import { ownershipOf, type Ownership } from "./name-view";
+import { exchangesRoles, inRoleOf, isInterim, withInterimClaims, withRouting } from "./exchange";
 import { lostClaim } from "./lost-claim";
+import { ownershipOf, type Ownership } from "./name-view";
 import type { ToolMarker } from "./other-tools";
-import { adoptedOwner, type PutRequest } from "./plan";
+import { adoptedOwner, adoptsUnmarked, type PutRequest } from "./plan";
+import { liveSetsOf } from "./published";
 
 export interface StartingPoint {
   /** The name as the resource finds it once adoption has done its part. */
   readonly before: Ownership;
   readonly earlier?: Claim;
+  /** By token, the sets that the adopted owner's claims get in an exchange of failover roles. */
+  readonly traded: ReadonlyMap<string, readonly RecordSet[]>;
 }
 
 /** With no values to go by, only a contributor's name tells its share of a set from the others. */
@@ -21,36 +27,80 @@ function standsFor(want: Want, claim: Claim): boolean {
   return identified && slotsMeet(claim, want);
 }
 
+/** The resource's claim, and all the claims, once it has taken in the sets that were left for it. */
+function ownClaim({ claims, published }: Ownership, request: PutRequest): { own?: Claim; claims: readonly Claim[] } {
+  const ours = claims.filter((claim) => isSameResource(claim, request));
+  const first =
+    claims.find(({ token }) => token === request.token || token === request.formerToken) ??
+    ours.find((claim) => !isInterim(claim)) ??
+    ours[0];
+  const left = ours.filter((claim) => claim !== first && isInterim(claim) && claim.shared === first?.shared);
+  if (!first || left.length === 0) return { own: first, claims };
+  const parts = [first, ...left];
+  const sets = [...byKey(parts.flatMap((claim) => liveSetsOf(claim, published))).values()];
+  const own = { ...first, sets };
+  // These sets are all in effect already, so as the last written they displace nothing new.
+  return { own, claims: [...claims.filter((claim) => !parts.includes(claim)), own] };
+}
+
+/** Another owner's sets in the role that `own` gives up for theirs. One that cannot take that role is undefined. */
+function rolesFor(theirs: Claim, own: Claim | undefined, want: Want): (RecordSet | undefined)[] {
+  return theirs.sets.flatMap((set) =>
+    (own?.sets ?? []).filter((former) => exchangesRoles(want, former, set)).map((former) => inRoleOf(former, set)),
+  );
+}
+
 export function startingPoint(
   found: Ownership,
   sets: readonly RecordSet[],
   request: PutRequest,
   markers: readonly ToolMarker[],
 ): StartingPoint {
-  const { want, owner, token } = request;
-  const own =
-    found.claims.find((claim) => claim.token === token) ?? found.claims.find((claim) => isSameResource(claim, request));
+  const { want, owner } = request;
+  const { own, claims: standing } = ownClaim(found, request);
   const isAdopted = (claim: Claim): boolean =>
     claim.owner === adoptedOwner(request.adopt) && claim.owner !== owner && claim !== own;
   const lost = own
     ? undefined
     : lostClaim(request, { ...found, unclaimed: found.unclaimed.filter((set) => !holderOf(set, markers)) });
   const empty = want.sets.length === 0;
-  const claims = [...(lost ? [lost] : []), ...found.claims].map((claim) =>
-    isAdopted(claim) && !empty ? surrender(claim, want) : claim,
-  );
+  const traded = new Map<string, RecordSet[]>();
+  const claims = [...(lost ? [lost] : []), ...standing].map((claim) => {
+    if (!isAdopted(claim) || empty) return claim;
+    const roles = rolesFor(claim, own, want);
+    // It stays in the way, and the refusal says to start from the other side.
+    if (!roles.every((set) => set !== undefined)) return claim;
+    traded.set(claim.token, roles);
+    return surrender(claim, want);
+  });
   // An adopter with no targets takes the former owner's claim whole, to retain it or to withdraw it.
   const inherited = empty ? claims.findLast((claim) => isAdopted(claim) && standsFor(want, claim)) : undefined;
   const before = ownershipOf(claims, sets);
-  return { before, earlier: before.claims.find((claim) => claim.token === (own ?? lost ?? inherited)?.token) };
+  return { before, traded, earlier: before.claims.find((claim) => claim.token === (own ?? lost ?? inherited)?.token) };
+}
+
+/** A claim's sets under a new routing. If any cannot take it, or would displace another's set, they all stay. */
+function rerouted(claim: Claim, routing: Routing | undefined, { claims, unclaimed }: Ownership): readonly RecordSet[] {
+  const beside = [...unclaimed, ...claims.flatMap((other) => (isSameResource(other, claim) ? [] : other.sets))];
+  const sets = claim.sets.flatMap((set) => {
+    if (!routing || set.routing?.setIdentifier !== routing.setIdentifier) return [set];
+    const next = withRouting(set, routing);
+    const rest = [...beside, ...claim.sets.filter((other) => other.routing?.setIdentifier !== routing.setIdentifier)];
+    return next && !rest.some((other) => setsCollide(other, next)) ? [next] : [];
+  });
+  return sets.length === claim.sets.length ? sets : claim.sets;
 }
 
 export function newClaim(
-  { owner, resource, token, want, adopt }: PutRequest,
+  { owner, resource, token, want, adopt, routing }: PutRequest,
   { before, earlier }: StartingPoint,
 ): Claim {
   if (want.pending) {
-    const retained = earlier && { sets: earlier.sets, shared: earlier.shared, fallback: earlier.fallback };
+    const retained = earlier && {
+      sets: rerouted(earlier, routing, before),
+      shared: earlier.shared,
+      fallback: earlier.fallback,
+    };
     return defined({ owner, resource, token, ...want, ...retained });
   }
   if (!want.shared) return { owner, resource, token, ...want };
@@ -58,7 +108,7 @@ export function newClaim(
     before.unlisted.find((other) => setKey(other) === setKey(set))?.values;
   // A value that somebody else put in the set stays theirs, or our delete would take it.
   const sets = want.sets.map((set) => {
-    const theirs = adopt ? undefined : unlistedIn(set);
+    const theirs = adoptsUnmarked(adopt) ? undefined : unlistedIn(set);
     return theirs && set.values ? { ...set, values: set.values.filter((value) => !theirs.includes(value)) } : set;
   });
   const places = (earlier?.sets ?? [])
@@ -67,9 +117,31 @@ export function newClaim(
   return { owner, resource, token, ...want, sets: [...sets, ...places] };
 }
 
-/** A pending claim keeps its place in the order, so it displaces nothing. Any other becomes the last written. */
-export function claimsWith(claim: Claim, { before, earlier }: StartingPoint): Claim[] {
-  const others = before.claims.filter((other) => other === earlier || !isSameResource(other, claim));
-  if (claim.pending && earlier) return others.map((other) => (other === earlier ? claim : other));
-  return [...others.filter((other) => other !== earlier), claim];
+/** A claim of the same owner, less what the new claim takes from it if its resource was removed and retained. */
+function superseded(
+  other: Claim,
+  own: Claim,
+  earlier: Claim | undefined,
+  { retained, declared = [] }: PutRequest,
+): Claim {
+  const removed = other.owner === own.owner && !declared.some((resource) => isSameResource(resource, other));
+  if (!retained || !removed || own.pending || other.family !== own.family) return other;
+  const twin = [own, earlier].find((claim) => claim && isDeepStrictEqual(claim.sets, other.sets));
+  if (twin) return { ...other, sets: other.contributor === own.contributor ? [] : other.sets };
+  return own.shared && other.shared ? other : surrender(other, own);
+}
+
+/**
+ * The claims once `own` is written. It becomes the last written, unless it is pending, which displaces nothing, or
+ * repeats its fallback, which would otherwise take turns with a different one.
+ */
+export function claimsWith(own: Claim, { before, earlier, traded }: StartingPoint, request: PutRequest): Claim[] {
+  const inPlace = earlier && (own.pending ?? (own.fallback && own.fallback.cname === earlier.fallback?.cname));
+  const claims = before.claims.flatMap((other) => {
+    if (other === earlier) return inPlace ? [own] : [];
+    if (isSameResource(other, own)) return own.pending && isInterim(other) ? [other] : [];
+    const roles = traded.get(other.token);
+    return [roles?.length ? { ...other, sets: [...other.sets, ...roles] } : superseded(other, own, earlier, request)];
+  });
+  return withInterimClaims(inPlace ? claims : [...claims, own], own, earlier, request);
 }

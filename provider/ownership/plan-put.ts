@@ -8,7 +8,7 @@ import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import { toolMarkerNames, toolMarkersOf } from "./other-tools";
-import { adoptedOwner, type Plan, type PutRequest } from "./plan";
+import { adoptedOwner, adoptsUnmarked, type Plan, type PutRequest } from "./plan";
 import { publishedBy } from "./published";
 import { perhapsHeldByTool, tooLarge } from "./refusals";
 import { warningsOf } from "./warnings";
@@ -37,7 +37,7 @@ export function namesToConsult(view: NameView, request: PutRequest): string[] {
  */
 export function needsStrays(view: NameView, request: PutRequest): boolean {
   const { adopt, want } = request;
-  if (!adopt || naming(request) || !view.elsewhere) return false;
+  if (!adoptsUnmarked(adopt) || naming(request) || !view.elsewhere) return false;
   const claims = claimsAt(view);
   if ("kind" in claims || toolMarkersOf(view, want.family).length > 0) return false;
   return inTheWayOf(want, ownershipOf(claims, view.sets).unclaimed).length > 0;
@@ -58,11 +58,11 @@ export function planPut(view: NameView, request: PutRequest, revision: string): 
   const refusal = claimConflict(view, before, request, earlier);
   if (refusal) return refusal;
   const own = newClaim(request, start);
-  const claims = claimsWith(own, start);
+  const claims = claimsWith(own, start, request);
   // A fallback is for a name where nobody contributes, so only another CNAME is its rival. To the rest it yields.
   const yields = own.fallback !== undefined && before.unclaimed.some(({ type }) => type !== "CNAME");
   const wanted = yields ? [] : [...publishedBy(claims).values()].filter((published) => published.claims.includes(own));
-  const obstacles = foreignConflict(view, before, request, wanted, markers);
+  const obstacles = foreignConflict(view, found, before, request, wanted, markers);
   if (obstacles.kind !== "clear") return obstacles;
   const [taken] = obstacles.adopted;
   const suspect = taken && likeliestMarker(view.strays ?? [], view.name, want.family);
@@ -85,9 +85,10 @@ export function planPut(view: NameView, request: PutRequest, revision: string): 
   return {
     kind: "accepted",
     changes,
+    outcome,
     written: claim && fingerprintsOf(claim),
     unguarded,
     adopted: obstacles.adopted,
-    notices: warningsOf(view.name, want, own, outcome),
+    warnings: [...warningsOf(request, own, outcome)],
   };
 }

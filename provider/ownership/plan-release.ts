@@ -1,5 +1,5 @@
-// The planner for delete. Like the one for create and update, it is pure.
-import { setKey, type RecordSet } from "../dns/record-set";
+// The planner that ends claims, and the records that only they publish. Like the others, it is pure.
+import type { RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { isHeirOf, slotsMeet, type Claim } from "./claim";
@@ -7,7 +7,7 @@ import { outcomeOf, swap, swapMarker } from "./converge";
 import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
 import { NO_CHANGES, type Accepted, type Refused } from "./plan";
-import { publishedBy, publishedFor } from "./published";
+import { liveSetsOf, publishedBy, publishedFor } from "./published";
 
 /** The claims that could take over from `released`, the likeliest last. */
 function candidates(others: readonly Claim[], released: Claim, waiting: readonly Claim[]): Claim[] {
@@ -26,10 +26,7 @@ function candidates(others: readonly Claim[], released: Claim, waiting: readonly
 function without(claims: readonly Claim[], released: Claim, waiting: readonly Claim[]): Claim[] {
   const published = publishedBy(claims);
   const others = claims.filter((claim) => claim !== released);
-  const live = (claim: Claim): RecordSet[] => {
-    const keys = publishedFor(claim, published).map(setKey);
-    return claim.sets.filter((set) => keys.includes(setKey(set)));
-  };
+  const live = (claim: Claim): RecordSet[] => liveSetsOf(claim, published);
   if (publishedFor(released, published).length === 0) return others;
   const hasRoom = (claim: Claim): boolean =>
     live(claim).every(
@@ -45,7 +42,7 @@ function without(claims: readonly Claim[], released: Claim, waiting: readonly Cl
 
 /**
  * Plans the release of the claims with these tokens, and of the records that only they publish. `waiting` has the
- * pending and blocked resources of the same program at this name, which may have no claim in the marker yet.
+ * program's other resources at this name, as pending claims: one that has no claim in the marker can still inherit.
  */
 export function planRelease(
   view: NameView,
@@ -64,5 +61,5 @@ export function planRelease(
   }
   const outcome = outcomeOf(view, { sets: view.sets, before, claims });
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);
-  return { ...NO_CHANGES, changes: [...records, ...swapMarker(view, outcome.claims, revision)] };
+  return { ...NO_CHANGES, outcome, changes: [...records, ...swapMarker(view, outcome.claims, revision)] };
 }

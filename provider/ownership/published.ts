@@ -73,3 +73,8 @@ export function publishedBy(claims: readonly Claim[]): Map<string, Published> {
 export function publishedFor(claim: Claim, published: ReadonlyMap<string, Published>): RecordSet[] {
   return [...published.values()].filter(({ claims }) => claims.includes(claim)).map(({ set }) => set);
 }
+
+/** Those of a claim's own sets that are in effect. */
+export function liveSetsOf(claim: Claim, published: ReadonlyMap<string, Published>): RecordSet[] {
+  return claim.sets.filter((set) => published.get(setKey(set))?.claims.includes(claim));
+}

@@ -6,13 +6,18 @@ import { setsOf, type Claim, type Want } from "./claim";
 import type { NameView, Place, StrayMarker } from "./name-view";
 import { markerName, type MarkerReading } from "./marker";
 import type { ToolMarker } from "./other-tools";
-import type { Refused } from "./plan";
+import type { Cause, PutRequest, Refused } from "./plan";
 import { canMerge, isUnion } from "./published";
 
 const UNCHANGED = "\nNothing was changed.";
 
-function refuse(cause: string, fix: string): Refused {
-  return { kind: "refused", message: `${cause}${UNCHANGED} ${fix}` };
+function refuse(cause: Cause, reason: string, fix: string): Refused {
+  return { kind: "refused", cause, message: `${reason}${UNCHANGED} ${fix}` };
+}
+
+/** For a plan that was sound, and that Route 53 or a change in the zone has stopped. */
+export function rejected(message: string): Refused {
+  return { kind: "refused", cause: { kind: "rejected" }, message };
 }
 
 /** A refusal's cause and fix alone, for a report that set out to change nothing. */
@@ -26,14 +31,24 @@ function exists({ name, zone }: Place, set: RecordSet): string {
 
 const takeOver = (owner: string): string => `\`adopt: { from: ${quoted(owner)} }\``;
 
-export function unmarked(place: Place, [set, ...more]: readonly [RecordSet, ...RecordSet[]], want: Want): Refused {
+export function unmarked(
+  place: Place,
+  [set, ...more]: readonly [RecordSet, ...RecordSet[]],
+  { want, adopt }: PutRequest,
+): Refused {
   const also = more.length > 0 ? `, as does ${describeSets(more)}` : "";
   const keeps = want.shared && isUnion(set) ? "To add to it, keeping its values" : "To take it over";
-  return refuse(`${exists(place, set)}${also}, and nobody has marked it.`, `${keeps}, set \`adopt: true\`.`);
+  const fix = adopt ? "remove `unmarked: false` from `adopt`" : "set `adopt: true`";
+  return refuse(
+    { kind: "unmarked", set },
+    `${exists(place, set)}${also}, and nobody has marked it.`,
+    `${keeps}, ${fix}.`,
+  );
 }
 
 export function unlistedValues({ name, zone }: Place, set: RecordSet): Refused {
   return refuse(
+    { kind: "unlisted-values", set },
     `${name} ${set.type} in ${describeZone(zone)} is shared, and also holds ${describeData(set)}, which no claim lists.`,
     "Keep it a shared set of values, or set `adopt: true` to remove those.",
   );
@@ -41,12 +56,23 @@ export function unlistedValues({ name, zone }: Place, set: RecordSet): Refused {
 
 export function otherType(place: Place, there: RecordSet, wanted: RecordSet): Refused {
   return refuse(
+    { kind: "other-type", set: there },
     `${exists(place, there)}. A CNAME cannot share its name with another type, so the ${wanted.type} record cannot be added.`,
     `Remove the ${there.type} record first, in a deployment of its own, or choose another name.`,
   );
 }
 
 function sharingFix(theirs: Claim, there: RecordSet, want: Want): string {
+  if (
+    there.routing?.failover &&
+    want.sets.some(({ routing }) => routing?.failover && routing.setIdentifier !== there.routing?.setIdentifier)
+  ) {
+    return (
+      "To exchange PRIMARY and SECONDARY with no gap, first deploy the stack that becomes PRIMARY, with " +
+      `\`adopt: { from }\` naming the other's owner (from here, ${takeOver(theirs.owner)}). That swaps both roles at once. ` +
+      "Then deploy the other stack as SECONDARY, and remove `adopt`."
+    );
+  }
   if (!want.sets.some((set) => canMerge(set, there)) && theirs.shared && want.shared) {
     return "Shared records need the same routing, and a shared CNAME or alias the same target. To spread traffic, give each its own `routing.setIdentifier` and `routing.weight`.";
   }
@@ -60,11 +86,16 @@ export function heldByOwner(view: NameView, theirs: Claim, claimed: RecordSet | 
   const there = claimed ?? setsOf(theirs)[0] ?? { type: theirs.family };
   const live = view.sets.find((set) => setKey(set) === setKey(there));
   const cause = live ? exists(view, live) : `${view.name} ${there.type} is claimed in ${describeZone(view.zone)}`;
-  return refuse(`${cause}, and its owner is ${quoted(theirs.owner)}.`, sharingFix(theirs, there, want));
+  return refuse(
+    { kind: "other-owner", set: there, owner: theirs.owner },
+    `${cause}, and its owner is ${quoted(theirs.owner)}.`,
+    sharingFix(theirs, there, want),
+  );
 }
 
 export function heldByTool(place: Place, set: RecordSet, { tool, owner, name }: ToolMarker): Refused {
   return refuse(
+    { kind: "other-tool", set, owner },
     `${exists(place, set)}, and ${tool} holds it for the owner ${quoted(owner)} (its marker is at ${name}).`,
     `To take it over, stop ${tool} from managing the name, without deleting it, and set ${takeOver(owner)}.`,
   );
@@ -72,6 +103,7 @@ export function heldByTool(place: Place, set: RecordSet, { tool, owner, name }: 
 
 export function perhapsHeldByTool(place: Place, set: RecordSet, { owner, name }: StrayMarker): Refused {
   return refuse(
+    { kind: "perhaps-other-tool", set, owner },
     `${exists(place, set)}, and external-dns may hold it for the owner ${quoted(owner)}: its marker at ${name} ` +
       "could be this record's under a prefix, a suffix or a wildcard replacement.",
     "Repeat its --txt-prefix, --txt-suffix and --txt-wildcard-replacement in `adopt.externalDns`. If it has none, write `externalDns: {}` there.",
@@ -79,21 +111,39 @@ export function perhapsHeldByTool(place: Place, set: RecordSet, { owner, name }:
 }
 
 export function heldByTrafficPolicy(place: Place, set: RecordSet): Refused {
-  return refuse(`${exists(place, set)}, and a traffic policy manages it.`, "Delete that policy record first.");
+  return refuse(
+    { kind: "traffic-policy", set },
+    `${exists(place, set)}, and a traffic policy manages it.`,
+    "Delete that policy record first.",
+  );
+}
+
+export function stillDeclared({ name, zone }: Place, set: RecordSet, resource: string): Refused {
+  return refuse(
+    { kind: "still-declared", set, resource },
+    `${name} ${set.type} stays in ${describeZone(zone)}: the resource ${resource} declares it, and has not written it yet.`,
+    "Run `pulumi up` again once that resource can be written. If the record should go, remove that resource too.",
+  );
 }
 
 export function unreadableMarker({ name, zone }: Place, reading: MarkerReading): Refused {
   const marker = `The marker of ${name}, the TXT record ${markerName(name, zone.name)} in ${describeZone(zone)},`;
   return reading.kind === "damaged"
     ? refuse(
+        { kind: "unreadable-marker" },
         `${marker} cannot be read: ${reading.reason}.`,
         "Restore it, or delete it and run `pulumi up --refresh` in each stack that declares the name.",
       )
-    : refuse(`${marker} has a format that this version does not know.`, "Upgrade pulumi-kube-route53.");
+    : refuse(
+        { kind: "unreadable-marker" },
+        `${marker} has a format that this version does not know.`,
+        "Upgrade pulumi-kube-route53.",
+      );
 }
 
 export function tooLarge({ name }: Place): Refused {
   return refuse(
+    { kind: "too-large" },
     `${name} would hold more than Route 53 lets one batch replace: ${LIMITS.valuesPerSet} values in a set, or about ` +
       "7,000 characters at a name, since values count in both the record and its marker.",
     "Shorten the values, or spread them over several names. If this is a rename, change the values separately.",

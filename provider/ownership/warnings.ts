@@ -1,35 +1,79 @@
-// Where an accepted plan gives less than was asked for, in the words that the user reads.
+// Where an accepted plan gives less than was asked for.
+import { isDeepStrictEqual } from "node:util";
+import { quoted } from "../base/errors";
 import { byKey, setKey } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import type { Want } from "./claim";
-import type { Outcome } from "./converge";
+import type { Outcome, PlanWarning, PutRequest } from "./plan";
 import { publishedBy } from "./published";
 
-export function warningsOf(name: string, want: Want, own: Want, { claims, sets }: Outcome): string[] {
-  const notices: string[] = [];
+/** The warnings of a create or an update that writes the claim `own`. */
+export function* warningsOf(
+  { want, routing }: PutRequest,
+  own: Want,
+  { claims, sets }: Outcome,
+): Generator<PlanWarning> {
   const published = publishedBy(claims);
-  if (want.fallback && sets.size > 0 && ![...published.values()].some(({ set }) => familyOf(set.type) === "A")) {
-    notices.push(
-      `${name} has no CNAME to ${want.fallback.cname}, since a CNAME cannot share its name with the ` +
-        `${[...sets.keys()].join(" and ")} record there. Remove that, and run \`pulumi up --refresh\`.`,
-    );
+  if (want.fallback && sets.size > 0) {
+    const cnames = [...new Set(claims.flatMap(({ fallback }) => fallback?.cname ?? []))].sort();
+    const [inEffect] = published.get("CNAME")?.set.values ?? [];
+    if (![...published.values()].some(({ set }) => familyOf(set.type) === "A")) {
+      yield { kind: "fallback-displaced", cname: want.fallback.cname, by: [...sets.keys()] };
+    } else if (cnames.length > 1 && inEffect !== undefined && cnames.includes(inEffect)) {
+      yield { kind: "fallbacks-differ", cnames, published: inEffect };
+    }
   }
   const claimed = byKey(own.sets);
   for (const set of want.sets) {
     const key = setKey(set);
     const ttl = sets.get(key)?.ttl;
     if (set.routing && ttl !== set.ttl && ttl !== published.get(key)?.set.ttl) {
-      notices.push(
-        `${name} ${set.type} has TTL ${ttl}, not ${set.ttl}: weighted sets need one TTL, and another in this group ` +
-          `is not ours to change. Set \`ttl: ${ttl}\`, or change that set.`,
-      );
+      yield { kind: "ttl-levelled", type: set.type, ttl, wanted: set.ttl };
     }
-    if (claimed.get(key)?.values?.length !== set.values?.length) {
-      notices.push(
-        `${name} ${set.type} already had a value that this resource declares, and nobody has marked it, so destroy ` +
-          "leaves that value. To manage it, set `adopt: true`.",
-      );
-    }
+    if (claimed.get(key)?.values?.length !== set.values?.length) yield { kind: "value-unmarked", type: set.type };
   }
-  return notices;
+  const kept = own.sets.filter((set) => set.routing?.setIdentifier === routing?.setIdentifier);
+  if (routing && kept.some((set) => !isDeepStrictEqual(set.routing, routing))) {
+    yield { kind: "routing-not-applied", setIdentifier: routing.setIdentifier };
+  }
+}
+
+export function describeWarning(name: string, warning: PlanWarning): string {
+  switch (warning.kind) {
+    case "fallback-displaced":
+      return (
+        `${name} has no CNAME to ${warning.cname}, since a CNAME cannot share its name with the ` +
+        `${warning.by.join(" and ")} record there. Remove that, and run \`pulumi up --refresh\`.`
+      );
+    case "fallbacks-differ":
+      return (
+        `${name} is a CNAME to ${warning.published}, but its contributors fall back to ${warning.cnames.join(" and ")}. ` +
+        "Give them all the same `whenEmpty.cname`."
+      );
+    case "ttl-levelled":
+      return (
+        `${name} ${warning.type} has TTL ${warning.ttl}, not ${warning.wanted}: weighted sets need one TTL, and another ` +
+        `in this group is not ours to change. Set \`ttl: ${warning.ttl}\`, or change that set.`
+      );
+    case "value-unmarked":
+      return (
+        `${name} ${warning.type} already had a value that this resource declares, and nobody has marked it, so destroy ` +
+        "leaves that value. To manage it, set `adopt: true`."
+      );
+    case "routing-not-applied":
+      return (
+        `${name} keeps the old routing of its set ${quoted(warning.setIdentifier)}: the new one does not fit what that set ` +
+        "holds, or the sets beside it. Change those and run `pulumi up --refresh`, or wait for the address."
+      );
+    case "left-unmarked":
+      return (
+        `${name} ${warning.types.join(", ")} stays in the zone: its marker is gone, so nothing shows that it is still ours. ` +
+        "Delete the record by hand."
+      );
+    case "left-to-claim":
+      return (
+        `${name} ${warning.types.join(", ")} goes back to an earlier claim of the same owner. If that is of a resource ` +
+        "removed with `retainOnDelete`, `kube-route53 release` ends it."
+      );
+  }
 }

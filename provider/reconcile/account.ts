@@ -16,7 +16,7 @@ export class Account {
 
   constructor(
     private readonly api: Route53Api,
-    private readonly clock: Clock,
+    readonly clock: Clock,
     private readonly deadlineMs: number,
   ) {
     this.zones = new ZoneDirectory(api);

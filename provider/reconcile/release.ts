@@ -10,6 +10,7 @@ import { planRelease } from "../ownership/plan-release";
 import type { Planner, ZoneRecords } from "./zone-records";
 import { claimsIn } from "./holders";
 import type { ListedZone } from "./listing";
+import { rejected } from "../ownership/refusals";
 import { planDisown } from "../ownership/plan-disown";
 
 type IsGoing = (claim: Claim, name: string | undefined) => boolean;
@@ -32,7 +33,7 @@ function releaseNameless(view: NameView, sets: readonly ListedSet[], isGoing: Is
   const plan = (now: NameView): Accepted | Refused => {
     if (now.sets.length === 0 || isDeepStrictEqual(now.sets, sets))
       return { ...NO_CHANGES, changes: swap(now.name, now.sets, []) };
-    return { kind: "refused", message: `The marker ${now.name} has just been written. Run this again.` };
+    return rejected(`The marker ${now.name} has just been written. Run this again.`);
   };
   return { view, claims: claimsIn(sets).filter((claim) => isGoing(claim, undefined)), plan };
 }
@@ -66,6 +67,6 @@ export async function carryOut(records: ZoneRecords, release: Release): Promise<
     const { plan } = await records.apply(release.view.name, planner);
     return plan.kind === "accepted" ? { ...plan, changes: written } : plan;
   } catch (error) {
-    return { kind: "refused", message: messageOf(error) };
+    return rejected(messageOf(error));
   }
 }

@@ -1,13 +1,13 @@
 // The write loop: read a name, plan, swap; and again if someone got there first.
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors";
+import { isWithin } from "../dns/name";
 import type { ListedSet } from "../dns/record-set";
 import type { Zone } from "../dns/zone";
-import type { Claim } from "../ownership/claim";
 import type { NameView, StrayMarker } from "../ownership/name-view";
 import type { Accepted, Plan, PutRequest, Refused } from "../ownership/plan";
 import { namesToConsult, needsStrays, planPut } from "../ownership/plan-put";
-import { planRelease } from "../ownership/plan-release";
+import { planRemove, type RemoveRequest } from "../ownership/plan-remove";
 import { strayMarkers } from "../ownership/stray-markers";
 import type { RecordApi } from "../route53/api";
 import { Batcher } from "../route53/batcher";
@@ -27,6 +27,8 @@ export interface Planner<P extends Plan> {
 export interface Applied<P extends Plan> {
   readonly plan: P;
   readonly changeId?: string;
+  /** The plans that were sent. One whose reply was lost may be written, although `plan` then has nothing to do. */
+  readonly sent: readonly Accepted[];
 }
 
 interface Failure {
@@ -69,6 +71,12 @@ export class ZoneRecords {
     return (await this.read(name, 0, request && putPlanner(request))).view;
   }
 
+  /** Whether the name, or any name below it, has a set. */
+  async exists(name: string): Promise<boolean> {
+    const { page } = await this.pages.read(name, 0);
+    return [...page.sets.keys(), page.next ?? ""].some((other) => isWithin(other, name));
+  }
+
   /** Every set in the zone, by name. Pages are no snapshot, so this is never the ground of a write. */
   async listAll(onProgress?: (sets: number) => void): Promise<Map<string, readonly ListedSet[]>> {
     const all = new Map<string, readonly ListedSet[]>();
@@ -90,12 +98,8 @@ export class ZoneRecords {
     return this.apply(name, putPlanner(request));
   }
 
-  release(
-    name: string,
-    tokens: readonly string[],
-    waiting: readonly Claim[] = [],
-  ): Promise<Applied<Accepted | Refused>> {
-    return this.apply(name, { plan: (view, revision) => planRelease(view, tokens, revision, waiting) });
+  remove(name: string, request: RemoveRequest): Promise<Applied<Accepted | Refused>> {
+    return this.apply(name, { plan: (view, revision) => planRemove(view, request, revision) });
   }
 
   /** Plans and writes until it holds. Operations on one name take turns, since they would only race each other. */
@@ -132,6 +136,7 @@ export class ZoneRecords {
 
   private async converge<P extends Plan>(name: string, planner: Planner<P>): Promise<Applied<P>> {
     const [startMoment, startTime] = [this.pages.now(), this.clock.now()];
+    const sent: Accepted[] = [];
     let since = 0;
     let changeId: string | undefined;
     let failure: Failure | undefined;
@@ -149,7 +154,7 @@ export class ZoneRecords {
         since = startMoment;
         continue;
       }
-      if (plan.kind !== "accepted" || plan.changes.length === 0) return { plan, changeId };
+      if (plan.kind !== "accepted" || plan.changes.length === 0) return { plan, changeId, sent };
 
       const elapsed = this.clock.now() - startTime;
       const unchanged = failure !== undefined && isDeepStrictEqual(failure.view, view);
@@ -164,13 +169,14 @@ export class ZoneRecords {
         );
       }
 
+      sent.push(plan);
       const submission = await this.batcher.submit(plan.changes, unchanged);
       this.pages.invalidate([name, ...plan.changes.map((change) => change.name)]);
       if ("changeId" in submission) {
         changeId = submission.changeId;
         failure = undefined;
         // A claim on sets that the batch did not touch was not guarded by it, so look once more.
-        if (!plan.unguarded) return { plan, changeId };
+        if (!plan.unguarded) return { plan, changeId, sent };
       } else {
         if (isZoneGone(submission.error)) throw submission.error;
         // Whatever the error, the batch may have committed on an attempt whose reply was lost.

@@ -1,4 +1,5 @@
 // Plays one history, and then checks that running again fixes whatever it left.
+import { planRelease } from "../../provider/ownership/plan-release";
 import { editByHand } from "./hand-edits";
 import { authorOf, edited, FALLBACK, familyOf, NAMES, valuesOf, withdraws, ZONE } from "./history";
 import { listNames } from "./oracle";
@@ -101,10 +102,14 @@ async function releaseOrphans(world, stacks) {
         world
           .start(stack)
           .account.records({ ...ZONE, private: false })
-          .release(
-            name,
-            own.map(({ token }) => token),
-          ),
+          .apply(name, {
+            plan: (view, revision) =>
+              planRelease(
+                view,
+                own.map(({ token }) => token),
+                revision,
+              ),
+          }),
       );
     }
   }

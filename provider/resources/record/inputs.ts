@@ -1,8 +1,9 @@
 // From a `DnsRecord`'s arguments and options to what it registers with the engine.
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
+import { containsUnknown } from "../../dns/unknown";
 import type { AwsOptions } from "../../dns/zone";
-import type { Context } from "../../lifecycle/inputs";
+import type { Context, RunContext } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { isAwsProvider, peek } from "../runtime/sdk-internals";
 import { accountFault, hasAwsProvider, stackConnection } from "./stack-account";
@@ -31,9 +32,22 @@ export function recordOptions(opts: pulumi.CustomResourceOptions): pulumi.Custom
   return isAwsProvider(opts.provider) ? { ...opts, provider: undefined } : opts;
 }
 
+function runContext(
+  inputs: readonly { key: string; value: unknown }[],
+  opts: pulumi.CustomResourceOptions,
+): RunContext {
+  const unknown = pulumi.runtime.isDryRun() ? [] : inputs.filter(({ value }) => containsUnknown(value));
+  const positions = opts.ignoreChanges?.filter((path) => /^(values|targets)\[\d+\]/.test(path)) ?? [];
+  return defined({
+    unknown: unknown.length > 0 ? unknown.map(({ key }) => key) : undefined,
+    retainOnDelete: opts.retainOnDelete === true || undefined,
+    ignoredPositions: positions.length > 0 ? positions : undefined,
+  });
+}
+
 export function recordInputs(name: string, given: object, opts: pulumi.CustomResourceOptions): pulumi.Inputs {
   const args = given as Readonly<Record<string, unknown>>;
-  const { hold, dualStack, contributor, syncedByParent } = instructionsOf(args);
+  const { hold, keep, dualStack, contributor, syncedByParent } = instructionsOf(args);
   const { connection, secret } = stackConnection();
   const configured = Object.keys(connection).length > 0 ? connection : undefined;
   const inputs = defined({
@@ -42,6 +56,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
     targets: targetsArgument(args),
     __aws: secret ? pulumi.secret(configured) : configured,
     __hold: hold,
+    __keep: keep,
     __dualStack: dualStack,
   });
   const defaultOwner = `${organization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
@@ -57,6 +72,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
       .filter((entry) => entry.secret)
       .map(({ key }) => key)
       .sort();
+    const run = runContext(entries, opts);
     return defined({
       // As an Output, the URN would make this resource depend on its parent's children, and so on itself.
       urn: String((await peek(pulumi.createUrn(name, RECORD_TYPE, opts.parent))).value),
@@ -65,6 +81,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
       contributor,
       syncedByParent: syncedByParent || undefined,
       accountFault: accountFault([values.aws, values.zone?.aws], hasAwsProvider(opts)),
+      run: Object.keys(run).length > 0 ? run : undefined,
     });
   }
 

@@ -5,10 +5,15 @@ import type { DnsRecordArgs } from "./args";
 
 export interface Instructions {
   /**
-   * Leaves the record exactly as it is, or unpublished if it is new. Its type, values, alias, targets, TTL and routing
-   * are then ignored.
+   * Leaves the record exactly as it is, or unpublished if it is new. Its type, values, alias, targets and TTL are then
+   * ignored. A valid `routing` with the hold's set identifier is applied to what is kept.
    */
   readonly hold?: pulumi.Input<{ readonly type?: RecordType; readonly setIdentifier?: string } | undefined>;
+  /**
+   * The component only remembers this child, so it stays as it is in state, and shows as unchanged. No argument counts
+   * but `name`, which may be missing. With no state, it publishes and claims nothing.
+   */
+  readonly keep?: true;
   /** Publishes an `alias` of type A as AAAA too, which `targets` does only for an alias with no options. */
   readonly dualStack?: pulumi.Input<boolean | undefined>;
   /** The component words the warning about a pending address itself. */

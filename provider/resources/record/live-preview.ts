@@ -16,6 +16,7 @@ import type { NameView } from "../../ownership/name-view";
 import type { Accepted, PutRequest } from "../../ownership/plan";
 import { planPut } from "../../ownership/plan-put";
 import { canMerge, isUnion } from "../../ownership/published";
+import { describeWarning } from "../../ownership/warnings";
 import { Accounts } from "../../reconcile/account";
 import { previewDeadlineMs } from "../../base/deadlines";
 import { connectionKey } from "../../route53/connection";
@@ -64,7 +65,11 @@ function adoptionWarnings(inputs: Inputs, request: PutRequest, view: NameView, p
 
 function planWarnings(inputs: Inputs, request: PutRequest, view: NameView, step: Step): string[] {
   const plan = planPut(view, request, "preview");
-  if (plan.kind === "accepted") return [...adoptionWarnings(inputs, request, view, plan), ...plan.notices];
+  if (plan.kind === "accepted")
+    return [
+      ...adoptionWarnings(inputs, request, view, plan),
+      ...plan.warnings.map((warning) => describeWarning(view.name, warning)),
+    ];
   // For an update the engine does not show state, which may say that the record is ours to mark again.
   if (plan.kind === "unmanaged") return step === "create" ? [unmanagedNotice(view)] : [];
   if (containsUnknown(inputs)) {

@@ -1,0 +1,80 @@
+// The planner for the delete of a resource: a release, unless that would take what the program still declares.
+import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
+import { familyOf } from "../dns/record-type";
+import { slotsMeet, type Claim, type Claimant, type Slot, type Want } from "./claim";
+import { isInterimOf } from "./exchange";
+import { lostClaim } from "./lost-claim";
+import { claimsAt } from "./marker-claims";
+import { ownershipOf, type NameView } from "./name-view";
+import type { Accepted, Outcome, PlanWarning, Refused } from "./plan";
+import { planRelease } from "./plan-release";
+import { publishedBy } from "./published";
+import { stillDeclared } from "./refusals";
+
+/** A resource that declares a name and cannot inherit its record. What is not known of its slot is left out. */
+export interface Unwritten extends Partial<Slot> {
+  /** How a message names it. */
+  readonly label: string;
+}
+
+/** The resources that the program still declares at a name. */
+export interface Remaining {
+  /** Those that can inherit. See `planRelease`. */
+  readonly waiting?: readonly Claim[];
+  readonly unwritten?: readonly Unwritten[];
+}
+
+export interface RemoveRequest extends Claimant, Remaining {
+  readonly want: Want;
+  /** See `fingerprintsOf`. */
+  readonly written?: readonly string[];
+}
+
+/** Whether a set goes, or loses a share of its values, although that resource is to carry it on. */
+function isNeeded(set: RecordSet, slot: Unwritten, { want }: RemoveRequest, { sets }: Outcome): boolean {
+  const family = familyOf(set.type);
+  const left = [...sets.values()].filter(({ type }) => familyOf(type) === family);
+  const shrinks = want.shared && set.values?.some((value) => !sets.get(setKey(set))?.values?.includes(value));
+  if ((slot.family ?? family) !== family || (!shrinks && left.some((other) => setsCollide(other, set)))) return false;
+  const its = { family, setIdentifier: set.routing?.setIdentifier, contributor: want.contributor };
+  return left.length === 0 || slotsMeet({ ...slot, family }, its);
+}
+
+/** What stays of the resource's record, although the program has no more use for it. */
+function* leftovers(
+  view: NameView,
+  stored: readonly Claim[],
+  request: RemoveRequest,
+  plan: Accepted,
+): Generator<PlanWarning> {
+  const { owner, token, want, waiting = [] } = request;
+  const typesOf = (sets: readonly RecordSet[]): string[] => [...new Set(sets.map(({ type }) => type))];
+  const lost = !stored.some((claim) => claim.token === token) && lostClaim(request, ownershipOf(stored, view.sets));
+  if (lost) yield { kind: "left-unmarked", types: typesOf(lost.sets) };
+  const before = publishedBy(stored);
+  const returning = [...publishedBy(plan.outcome?.claims ?? []).values()].filter(
+    ({ set, claims: [claim] }) =>
+      claim?.owner === owner &&
+      !want.shared &&
+      !waiting.some((other) => other.token === claim.token) &&
+      !sameSet(set, before.get(setKey(set))?.set) &&
+      !before.get(setKey(set))?.claims.some((source) => source.token === claim.token) &&
+      !claim.pending,
+  );
+  if (returning.length > 0) yield { kind: "left-to-claim", types: typesOf(returning.map(({ set }) => set)) };
+}
+
+export function planRemove(view: NameView, request: RemoveRequest, revision: string): Accepted | Refused {
+  const stored = claimsAt(view);
+  if ("kind" in stored) return stored;
+  const { token, waiting, unwritten = [] } = request;
+  const interim = stored.filter((claim) => isInterimOf(claim, request)).map((claim) => claim.token);
+  const plan = planRelease({ ...view, claims: stored }, [token, ...interim], revision, waiting);
+  if (plan.kind === "refused") return plan;
+  const { outcome } = plan;
+  for (const slot of unwritten) {
+    const set = outcome && view.sets.find((live) => isNeeded(live, slot, request, outcome));
+    if (set) return stillDeclared(view, set, slot.label);
+  }
+  return { ...plan, warnings: [...leftovers(view, stored, request, plan)] };
+}
