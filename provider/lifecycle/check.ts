@@ -14,6 +14,7 @@ import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { assertInZone } from "../dns/zone";
 import { assertSwappable } from "../ownership/size";
 import { argumentsOf, CONTENT_KEYS, omit, slotOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
+import { withTextBoundaries } from "./joined-text";
 import { identityOf, type Program } from "./program";
 import { redact } from "./redact";
 import { rivalry } from "./rivals";
@@ -87,7 +88,7 @@ export class Checker {
     const news = { ...given, ...Object.fromEntries((run.unknown ?? []).map((key) => [key, UNKNOWN])), __context };
     if (news.__keep ?? run.unknown) return { inputs: this.freeze(olds, news), failures: [] };
     const parsed = parseDespiteDrift(olds, news);
-    const inputs = checkedInputs(olds, news, parsed);
+    const inputs = withTextBoundaries(olds, checkedInputs(olds, news, parsed));
     const faults = [...parsed.faults, ...positionFaults(olds, news, run)];
     const { accountFault } = __context;
     const located = parsed.known.name !== undefined && !faults.some(({ property }) => /^(zone|aws)/.test(property));

@@ -4,9 +4,10 @@ import { byKey, sameSet, setKey, setsCollide, type Change, type ListedSet, type 
 import { valueSet } from "../dns/values";
 import { worthKeeping, type Claim } from "./claim";
 import { withoutFallbacks, type Ownership, type NameView } from "./name-view";
-import { encodeMarker, markerName } from "./marker";
+import { markerName } from "./marker";
 import type { Outcome } from "./plan";
 import { isShared, isUnion, publishedBy, publishedFor, type Published } from "./published";
+import { markerToWrite } from "./size";
 
 export interface Transition {
   /** What stands at the name, less any markers of other tools that are going. */
@@ -95,7 +96,13 @@ export function sameClaims(a: readonly Claim[], b: readonly Claim[]): boolean {
 }
 
 /** The swap of the marker, which guards every other change in its batch. */
-export function swapMarker(view: NameView, claims: readonly Claim[], revision: string): Change[] {
-  const marker = claims.length > 0 ? [encodeMarker({ revision, claims })] : [];
+export function swapMarker(
+  view: NameView,
+  { claims, sets }: Outcome,
+  revision: string,
+  records: readonly Change[] = [],
+): Change[] {
+  const batch = [...view.markerSets, ...records.map(({ set }) => set)];
+  const marker = claims.length > 0 ? [markerToWrite({ revision, claims }, sets, batch)] : [];
   return swap(markerName(view.name, view.zone.name), view.markerSets, marker);
 }

@@ -10,6 +10,7 @@ import { claimsAt } from "./marker-claims";
 import type { PutRequest } from "./plan";
 import { planPut } from "./plan-put";
 import type { Published } from "./published";
+import { withTextAsClaimed } from "./text-boundaries";
 
 export type Finding =
   | { readonly kind: "same" | "gone" }
@@ -30,7 +31,8 @@ function liveSets(view: NameView, { want }: PutRequest, own: Claim | undefined):
 }
 
 /** Compares a name with what a resource last made of it. `unmanaged` says that it found its record there. */
-export function inspect(view: NameView, request: PutRequest, unmanaged: boolean): Finding {
+export function inspect(listed: NameView, request: PutRequest, unmanaged: boolean): Finding {
+  const view = withTextAsClaimed(listed, request.want);
   const stored = claimsAt(view);
   const ownership = ownershipOf("kind" in stored ? [] : stored, view.sets);
   const { claims } = ownership;
@@ -59,7 +61,8 @@ export function inspect(view: NameView, request: PutRequest, unmanaged: boolean)
 }
 
 /** The sets that the claims at a name publish, and that are missing or would change if their claim were written again. */
-export function driftedSets(view: NameView, claims: readonly Claim[]): Published[] {
+export function driftedSets(listed: NameView, claims: readonly Claim[]): Published[] {
+  const view = withTextAsClaimed(listed);
   const before = ownershipOf(claims, view.sets);
   return [...before.published].flatMap(([key, published]) => {
     if (published.set.values?.length === 0) return [];

@@ -6,9 +6,11 @@ import { ownershipOf, withoutFallbacks, withSets, type NameView } from "./name-v
 import { claimsAt } from "./marker-claims";
 import { NO_CHANGES, type Accepted, type Refused } from "./plan";
 import { publishedBy, publishedFor } from "./published";
+import { withTextAsClaimed } from "./text-boundaries";
 
 /** Plans the removal of the claims with these tokens. What they publish stays, as nobody's. */
-export function planDisown(view: NameView, tokens: readonly string[], revision: string): Accepted | Refused {
+export function planDisown(read: NameView, tokens: readonly string[], revision: string): Accepted | Refused {
+  const view = withTextAsClaimed(read);
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   if (!stored.some(({ token }) => tokens.includes(token))) return NO_CHANGES;
@@ -29,5 +31,8 @@ export function planDisown(view: NameView, tokens: readonly string[], revision: 
   const wasWaiting = !sameSet(publishedBy(staying).get("CNAME")?.set, listed.get("CNAME")) && kept.length > 0;
   const rest = worthKeeping(wasWaiting ? withoutFallbacks(staying) : staying);
   // A marker never stands alone. Whoever else it named finds the record gone, which it is.
-  return { ...NO_CHANGES, changes: swapMarker(view, view.sets.length > 0 ? rest : [], revision) };
+  return {
+    ...NO_CHANGES,
+    changes: swapMarker(view, { claims: view.sets.length > 0 ? rest : [], sets: listed }, revision),
+  };
 }

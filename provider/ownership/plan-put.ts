@@ -15,6 +15,7 @@ import { warningsOf } from "./warnings";
 import { releasable } from "./size";
 import { likeliestMarker } from "./stray-markers";
 import { claimsWith, newClaim, startingPoint } from "./handover";
+import { withTextAsClaimed } from "./text-boundaries";
 
 function naming({ adopt }: PutRequest): ExternalDnsNaming | undefined {
   return typeof adopt === "object" ? adopt.externalDns : undefined;
@@ -44,7 +45,8 @@ export function needsStrays(view: NameView, request: PutRequest): boolean {
 }
 
 /** Plans a create or an update. `revision` must differ from every revision that the marker has had. */
-export function planPut(view: NameView, request: PutRequest, revision: string): Plan {
+export function planPut(listed: NameView, request: PutRequest, revision: string): Plan {
+  const view = withTextAsClaimed(listed, request.want);
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   const { want } = request;
@@ -72,7 +74,7 @@ export function planPut(view: NameView, request: PutRequest, revision: string): 
   const records = [...swap(view.name, view.sets, [...outcome.sets.values()]), ...removeMarkersElsewhere(view, going)];
   const claim = outcome.claims.find(({ token }) => token === request.token);
   const unchanged = records.length === 0 && sameClaims(found.claims, outcome.claims) && !(request.touch && claim);
-  const changes = unchanged ? [] : [...records, ...swapMarker(view, outcome.claims, revision)];
+  const changes = unchanged ? [] : [...records, ...swapMarker(view, outcome, revision, records)];
   if (
     !unchanged &&
     !(fitsOneBatch(sizeOf(changes.map(({ set }) => set))) && releasable(outcome.claims, outcome.sets))

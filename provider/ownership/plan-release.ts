@@ -8,6 +8,7 @@ import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
 import { NO_CHANGES, type Accepted, type Refused } from "./plan";
 import { liveSetsOf, publishedBy, publishedFor } from "./published";
+import { withTextAsClaimed } from "./text-boundaries";
 
 /** The claims that could take over from `released`, the likeliest last. */
 function candidates(others: readonly Claim[], released: Claim, waiting: readonly Claim[]): Claim[] {
@@ -45,11 +46,12 @@ function without(claims: readonly Claim[], released: Claim, waiting: readonly Cl
  * program's other resources at this name, as pending claims: one that has no claim in the marker can still inherit.
  */
 export function planRelease(
-  view: NameView,
+  listed: NameView,
   tokens: readonly string[],
   revision: string,
   waiting: readonly Claim[] = [],
 ): Accepted | Refused {
+  const view = withTextAsClaimed(listed);
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   if (!stored.some(({ token }) => tokens.includes(token))) return NO_CHANGES;
@@ -61,5 +63,5 @@ export function planRelease(
   }
   const outcome = outcomeOf(view, { sets: view.sets, before, claims });
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);
-  return { ...NO_CHANGES, outcome, changes: [...records, ...swapMarker(view, outcome.claims, revision)] };
+  return { ...NO_CHANGES, outcome, changes: [...records, ...swapMarker(view, outcome, revision, records)] };
 }

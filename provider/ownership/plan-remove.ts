@@ -10,6 +10,7 @@ import type { Accepted, Outcome, PlanWarning, Refused } from "./plan";
 import { planRelease } from "./plan-release";
 import { publishedBy } from "./published";
 import { stillDeclared } from "./refusals";
+import { withTextAsClaimed } from "./text-boundaries";
 
 /** A resource that declares a name and cannot inherit its record. What is not known of its slot is left out. */
 export interface Unwritten extends Partial<Slot> {
@@ -64,7 +65,8 @@ function* leftovers(
   if (returning.length > 0) yield { kind: "left-to-claim", types: typesOf(returning.map(({ set }) => set)) };
 }
 
-export function planRemove(view: NameView, request: RemoveRequest, revision: string): Accepted | Refused {
+export function planRemove(listed: NameView, request: RemoveRequest, revision: string): Accepted | Refused {
+  const view = withTextAsClaimed(listed);
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   const { token, waiting, unwritten = [] } = request;

@@ -1,4 +1,5 @@
 // How claims combine at a name.
+import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { harness } from "./harness";
 
@@ -310,11 +311,13 @@ describe("routing", () => {
 });
 
 describe("size", () => {
+  /** Text that a marker cannot compress. */
+  const noise = (seed, length) => createHash("shake256", { outputLength: length }).update(seed).digest("base64");
   const text = (stack, ...lengths) => ({
     stack,
     type: "TXT",
     shared: true,
-    values: lengths.map((length, i) => `${stack}${i}`.padEnd(length, "x")),
+    values: lengths.map((length, i) => noise(`${stack}${i}`, length).slice(0, length)),
   });
 
   test("7,000 characters can be changed, renamed and deleted, and more fail the check", async () => {
