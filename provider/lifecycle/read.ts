@@ -4,9 +4,11 @@ import type { Declaration } from "../dns/declaration";
 import type { RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { valueSet } from "../dns/values";
+import { setsOf } from "../ownership/claim";
 import type { NameView } from "../ownership/name-view";
 import { inspect, writtenBy, type Finding } from "../ownership/drift";
 import type { Accounts } from "../reconcile/account";
+import { findDelegation } from "../reconcile/delegation";
 import { isZoneGone } from "../route53/errors";
 import { CONTENT_KEYS, omit, requestOf, wantIn } from "./inputs";
 import { redact } from "./redact";
@@ -56,16 +58,19 @@ function liveArguments(outputs: Outputs, live: readonly RecordSet[]): object {
 export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs): Promise<Refreshed | undefined> {
   const { name, __state: state, __context: context } = stored;
   const account = await accounts.get(state.connection);
+  const records = account.records(state.zone);
   let view: NameView;
+  let delegation: string | undefined;
   try {
-    view = await account.records(state.zone).view(name);
+    delegation = await findDelegation(records, name, setsOf(wantIn(stored, state.zone)));
+    view = await records.view(name);
   } catch (error) {
     if (isZoneGone(error)) return undefined;
     throw error;
   }
   const finding = findingFor(stored, view);
   if (finding.kind === "gone") return undefined;
-  const __state = defined({ ...state, written: writtenBy(view, state.token) ?? state.written });
+  const __state = defined({ ...state, delegation, written: writtenBy(view, state.token) ?? state.written });
   const outputs = { ...omit(stored, (key) => key === "drift"), __state };
   const declared = inputsOf(stored);
   if (finding.kind !== "drift") return { outputs, inputs: declared };

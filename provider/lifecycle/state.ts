@@ -21,6 +21,8 @@ export interface State {
   readonly written?: readonly string[];
   /** The change that the parent component waits for. */
   readonly changeId?: string;
+  /** The name of the delegation that hides the record from resolvers. */
+  readonly delegation?: string;
   /** What the program shows as a warning on the resource, in every run. */
   readonly notice?: string;
 }

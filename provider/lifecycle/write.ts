@@ -4,12 +4,13 @@ import { messageOf, UserError } from "../base/errors";
 import { describeSets } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { describeZone, selectorOf, type Zone } from "../dns/zone";
-import { keeping, type Want } from "../ownership/claim";
+import { keeping, setsOf, type Want } from "../ownership/claim";
 import { interimClaim } from "../ownership/exchange";
 import type { Plan } from "../ownership/plan";
 import type { Remaining } from "../ownership/plan-remove";
 import { describeWarning } from "../ownership/warnings";
 import type { Accounts } from "../reconcile/account";
+import { findDelegation } from "../reconcile/delegation";
 import { publish } from "../reconcile/publish";
 import type { Connection } from "../route53/connection";
 import { isZoneGone } from "../route53/errors";
@@ -125,7 +126,9 @@ export class Writer {
       retained: entry?.retainOnDelete,
       declared: (olds ?? entry?.retainOnDelete) ? await this.program.declared(inputs, zone) : undefined,
     };
-    const { plan, changeId, written, overwritten } = await publish(account.records(zone), name, request, !!onConflict);
+    const records = account.records(zone);
+    const delegation = await findDelegation(records, name, setsOf(request.want));
+    const { plan, changeId, written, overwritten } = await publish(records, name, request, !!onConflict);
     if (plan.kind === "refused" && !onConflict) throw new UserError(plan.message);
     if (overwritten.length > 0) {
       this.report(redact(`Adopted ${name} in ${describeZone(zone)}. It held ${describeSets(overwritten)}.`, inputs));
@@ -141,6 +144,7 @@ export class Writer {
       stack: stackHash(inputs),
       ...destination,
       written,
+      delegation,
       changeId: context.syncedByParent ? changeId : undefined,
       notice: redact(notices.join("\n"), inputs) || undefined,
     };

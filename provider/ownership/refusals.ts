@@ -146,6 +146,7 @@ export function tooLarge({ name }: Place): Refused {
     { kind: "too-large" },
     `${name} would hold more than Route 53 lets one batch replace: ${LIMITS.valuesPerSet} values in a set, or about ` +
       "7,000 characters at a name, since values count in both the record and its marker.",
-    "Shorten the values, or spread them over several names. If this is a rename, change the values separately.",
+    "Shorten the values, or spread them over several names. If this is a rename, change the values separately. " +
+      "A weighted name holds 100 sets; give a large group one TTL.",
   );
 }
