@@ -3,10 +3,11 @@
 import { Accounts } from "../reconcile/account";
 import { createRecordProvider } from "./record-provider";
 import { createSyncProvider } from "./sync-provider";
+import { withWatcherConsent } from "./watcher-consent";
 
 const accounts = new Accounts();
 
-export const record: object = createRecordProvider(accounts, console.error);
+export const record: object = withWatcherConsent(createRecordProvider(accounts, console.error));
 export const sync: object = createSyncProvider(accounts);
 /** The provider of a component's failure, which never gets past its check and so never enters state. */
 export const failure: object = {

@@ -1,6 +1,6 @@
 // GET requests to a cluster. The client library's typed API covers no CRD, and drops fields newer than itself.
-import { get as httpGet, type IncomingMessage } from "node:http";
-import { get as httpsGet } from "node:https";
+import { Agent as HttpAgent, get as httpGet, type IncomingMessage } from "node:http";
+import { Agent as HttpsAgent, get as httpsGet } from "node:https";
 import { buffer } from "node:stream/consumers";
 import { checkServerIdentity } from "node:tls";
 import { urlToHttpOptions } from "node:url";
@@ -70,9 +70,12 @@ export class ClusterClient {
     }
   }
 
-  /** What a request that is made elsewhere needs. */
-  requestOptions(what: string): Promise<Authenticated> {
-    return this.bounded(what, (signal) => this.options(signal));
+  /** For the client library's watches, which take their TLS settings from an agent alone. */
+  async watchOptions(path: string): Promise<Authenticated> {
+    const { headers, agent: proxy, ...tls } = await this.bounded(path, (signal) => this.options(signal));
+    const agent = proxy ?? (this.access.server.startsWith("http:") ? new HttpAgent() : new HttpsAgent());
+    Object.assign((agent as HttpsAgent).options, tls);
+    return { headers, agent };
   }
 
   private async options(signal: AbortSignal): Promise<Authenticated> {

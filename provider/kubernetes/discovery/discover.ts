@@ -11,8 +11,6 @@ import { Lister, type Listing } from "./lister";
 import { scopesOf, select, type Selected, type Selection } from "./select";
 
 export interface Query extends Connection, Partial<Selection> {
-  /** Those that the component reads. They are listed unless `kinds` is given. */
-  readonly defaultKinds?: readonly Kind[];
   readonly pageSize?: number;
   readonly timeoutSeconds?: number;
 }
@@ -58,8 +56,11 @@ async function unreadKinds(selection: Selection, lister: Lister): Promise<Kind[]
 
 /** @param passed The objects that the program has already. What they refer to is listed too. */
 export async function discover(query: Query, passed: readonly KubeObject[] = []): Promise<Discovery> {
-  const { namespaces, labelSelector, defaultKinds = DEFAULT_KINDS } = query;
-  const selection = { namespaces, labelSelector, kinds: query.kinds ?? defaultKinds };
+  const { namespaces, labelSelector, settings } = query;
+  const read = settings?.kinds ?? DEFAULT_KINDS;
+  // The query narrows only the default kinds.
+  const named = [...new Set([...(query.kinds ?? []), ...read.filter((kind) => !DEFAULT_KINDS.includes(kind))])];
+  const selection = { namespaces, labelSelector, settings, kinds: query.kinds ? named : read };
   const client = new ClusterClient(accessOf(query), query.timeoutSeconds);
   const lister = await Lister.of(client, query.pageSize);
   const [selected, identity, unread] = await Promise.all([
@@ -67,7 +68,6 @@ export async function discover(query: Query, passed: readonly KubeObject[] = [])
     identityOf(client),
     query.kinds ? [] : unreadKinds(selection, lister),
   ]);
-  const named = query.kinds ?? defaultKinds.filter((kind) => !DEFAULT_KINDS.includes(kind));
   return {
     ...selected,
     absent: named.filter((kind) => lister.absent.has(kind)),

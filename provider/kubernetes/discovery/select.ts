@@ -3,6 +3,7 @@ import { containsUnknown } from "../../dns/unknown";
 import { objectKey, referenceKey, type Reference } from "../cluster";
 import { kindWithId } from "../kinds";
 import type { Kind } from "../kinds/descriptor";
+import type { Settings } from "../settings";
 import { kubeObject, type KubeObject } from "../source";
 
 export interface Selection {
@@ -10,6 +11,8 @@ export interface Selection {
   /** Default: all. */
   readonly namespaces?: readonly string[];
   readonly labelSelector?: string;
+  /** The component's. What an object refers to may depend on them. */
+  readonly settings?: Settings;
 }
 
 export interface Selected {
@@ -34,7 +37,7 @@ export function scopeKey({ kind, namespace, labelSelector }: Scope): string {
   return JSON.stringify([kind.id, namespace, labelSelector]);
 }
 
-export function scopesOf(kind: Kind, { namespaces, labelSelector }: Omit<Selection, "kinds">): Scope[] {
+export function scopesOf(kind: Kind, { namespaces, labelSelector }: Selection): Scope[] {
   const places = kind.clusterWide || namespaces === undefined ? [undefined] : [...new Set(namespaces)];
   return places.map((namespace) => ({ kind, namespace, labelSelector }));
 }
@@ -60,6 +63,7 @@ function objectLists(list: List): (scope: Scope) => Promise<ByKey> {
 /** What the objects refer to need not match the query: a route's Gateway is often another team's. */
 async function referredBy(
   objects: readonly KubeObject[],
+  settings: Settings | undefined,
   listOf: (scope: Scope) => Promise<ByKey>,
 ): Promise<KubeObject[]> {
   const found = new Set(objects.map(objectKey));
@@ -68,7 +72,7 @@ async function referredBy(
   const isOpen = (need: Reference): boolean => !containsUnknown(need) && !(hasNodes && need.kind === "Node");
   const referred: KubeObject[] = [];
   for (let fresh = objects; fresh.length > 0;) {
-    const needs = fresh.flatMap((object) => object.kind.needs?.(object) ?? []).filter(isOpen);
+    const needs = fresh.flatMap((object) => object.kind.needs?.(object, settings) ?? []).filter(isOpen);
     const start = referred.length;
     for (const need of new Map(needs.map((one) => [JSON.stringify(one), one])).values()) {
       const [kind, key] = [kindWithId(need.kind), referenceKey(need)];
@@ -95,5 +99,5 @@ export async function select(selection: Selection, passed: readonly KubeObject[]
     return [...all.values()];
   };
   const objects = (await Promise.all([...new Set(selection.kinds)].map(ofKind))).flat();
-  return { objects, referred: await referredBy([...passed, ...objects], listOf) };
+  return { objects, referred: await referredBy([...passed, ...objects], selection.settings, listOf) };
 }

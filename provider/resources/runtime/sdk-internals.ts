@@ -140,6 +140,19 @@ export function keepRunOpen(work: Promise<void>): void {
   void work.finally(pulumi.runtime.rpcKeepAlive());
 }
 
+/** From here on, every other component keeps the outputs that it has in state, and so does the stack. */
+export function registerOutputsOnlyOf(urns: readonly string[]): void {
+  type Register = (this: pulumi.Resource, outputs?: unknown) => void;
+  const prototype = pulumi.ComponentResource.prototype as unknown as { registerOutputs: Register };
+  const register = prototype.registerOutputs;
+  prototype.registerOutputs = function (outputs) {
+    const registering = peek(this.urn).then(({ value: urn }) => {
+      if (urns.includes(String(urn))) register.call(this, outputs);
+    });
+    keepRunOpen(registering);
+  };
+}
+
 /** A getter for a value that lasts for one run. The Automation API makes several runs in one process. */
 export function perRun<T>(create: () => T): () => T {
   const values = new WeakMap<object, T>();
