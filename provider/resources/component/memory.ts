@@ -9,6 +9,14 @@ import { absent, type Remembered } from "../../kubernetes/deletions";
 import { assertKnownVersion, STATE_VERSION } from "../../lifecycle/state";
 import { engineOutputs } from "../runtime/sdk-internals";
 
+/** What a watcher must match, or it would undo a deployment. */
+export interface Deployment {
+  /** A digest. */
+  readonly arguments: string;
+  /** The cluster that was read, even while the records are remembered as another's. */
+  readonly cluster?: ClusterIdentity;
+}
+
 export interface Memory {
   readonly records: readonly Remembered[];
   /** The cluster that they came from. */
@@ -17,6 +25,7 @@ export interface Memory {
   readonly hostsBefore?: number;
   /** A digest of what the component depended on. See `dependencyDigest`. */
   readonly dependencies?: string;
+  readonly deployment?: Deployment;
 }
 
 export interface Past {

@@ -3,8 +3,10 @@ import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
 import type { ClusterIdentity } from "../../kubernetes/cluster-identity";
-import { derive, type Derived, type Statement } from "../../kubernetes/derive";
+import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
+import type { Discovery } from "../../kubernetes/discovery/discover";
 import type { Holders } from "../../kubernetes/outcome";
+import type { KubeObject } from "../../kubernetes/source";
 import { listed, type Warning } from "../../kubernetes/warning";
 import type { Claimed } from "../component/claimed";
 import { pastOf, type Past } from "../component/memory";
@@ -26,6 +28,8 @@ export interface Derivation extends Omit<Derived, "incomplete"> {
   search(): Promise<Claimed[] | undefined>;
   /** The cluster that was read. */
   readonly cluster?: ClusterIdentity;
+  /** What went into the derivation, if a cluster was read. */
+  readonly read?: { readonly discovery: Discovery; readonly passed: KubeObject[]; readonly options: DeriveOptions };
   /** See `dependencyDigest`. */
   readonly dependencies?: string;
   readonly paused?: boolean;
@@ -90,7 +94,7 @@ export async function deriveRecords(
   const query = past.kind === "skipped" ? undefined : discovery.query;
   const [listing, dependencies] = query
     ? await Promise.all([
-        runDiscovery({ ...query, defaultKinds: checked.settings.kinds }, sources.objects),
+        runDiscovery({ ...query, settings: checked.settings }, sources.objects),
         dependencyDigest(component, opts.dependsOn),
       ])
     : [];
@@ -140,6 +144,7 @@ export async function deriveRecords(
     warnings: [...notes.map(note), ...warnings],
     ...{ checked, zones, past, holders, search, dependencies, incomplete },
     cluster: discovered?.identity,
+    read: discovered && { discovery: discovered, passed: sources.objects, options },
     paused: discovery.paused,
     failure: discovery.lost ? faultsMessage(title, discovery.lost) : error?.message,
   };

@@ -12,6 +12,7 @@ import type { KubernetesDnsArgs, SkippedHost } from "./args";
 import { createChild, rerouted } from "./children";
 import { deriveRecords, type Derivation } from "./endpoints";
 import { guard, type Guarded } from "./guard";
+import { noteDeployment } from "./watch-report";
 
 export interface Published {
   readonly records: DnsRecord[];
@@ -41,6 +42,7 @@ export async function publish(
   opts: pulumi.ComponentResourceOptions,
 ): Promise<Published> {
   const derivation = await deriveRecords(component, name, args, opts);
+  const deployment = await noteDeployment(component, name, args, opts, derivation);
   const { wanted, kept, incomplete, withheld, failure, memory } = await guardStrictly(name, args, derivation);
   const said = new Set<string>();
   const report = (warnings: readonly Warning[]): void => {
@@ -91,7 +93,7 @@ export async function publish(
     ),
     skipped: Promise.all(late).then((warnings) => skipsOf([...derivation.warnings, ...warnings.flat()])),
     memory: memoryOutput(
-      memory,
+      memory && { ...memory, deployment },
       derivation.zones.resolved.some(({ secret }) => secret),
     ),
   };
