@@ -8,6 +8,8 @@ import { UNKNOWN } from "../../provider/dns/unknown";
 const name = "www.example.com";
 const targets = ["192.0.2.1"];
 const LB = "lb-1.us-east-1.elb.amazonaws.com";
+const BEANSTALK = "shop.eu-west-1.elasticbeanstalk.com";
+const S3 = "s3-website-us-east-1.amazonaws.com";
 const zone = { id: "Z1", name: "example.com", private: false };
 const routed = (routing) => ({ targets, routing: { setIdentifier: "a", ...routing } });
 
@@ -120,7 +122,36 @@ test.each([
   [{ targets: ["d1.cloudfront.net"], ipv6: false }, "A alias d1.cloudfront.net (not evaluating health)"],
   [{ targets: ["lb.xx-moon-1.elb.amazonaws.com"] }, "CNAME lb.xx-moon-1.elb.amazonaws.com (TTL 300)"],
   [{ targets: [] }, "nothing"],
+  [{ targets: [BEANSTALK] }, `A alias ${BEANSTALK} (evaluating health)`],
+  [{ targets: ["shop.elasticbeanstalk.com"] }, "CNAME shop.elasticbeanstalk.com (TTL 300)"],
+  [{ targets: [BEANSTALK], shared: true }, `CNAME ${BEANSTALK} (TTL 300)`],
+  [{ ...routed({ weight: 1 }), targets: [BEANSTALK], ttl: 60 }, `CNAME ${BEANSTALK} (TTL 60, set "a", weight 1)`],
+  [{ targets: [BEANSTALK], shared: true, name: "example.com" }, `A alias ${BEANSTALK} (evaluating health)`],
+  [{ targets: [S3] }, `A alias ${S3} (evaluating health)`],
+  [{ targets: [`${name}.${S3}`] }, `A alias ${S3} (evaluating health)`],
+  [{ targets: [`${name}.s3-website.us-east-1.amazonaws.com`] }, `A alias ${S3} (evaluating health)`],
+  [{ targets: [`other.${S3}`] }, `CNAME other.${S3} (TTL 300)`],
+  [{ targets: [S3], name: "*.example.com" }, `CNAME ${S3} (TTL 300)`],
+  [{ type: "TXT", values: ['a", "b', '"a" "b"'] }, 'TXT "a" "b", "a\\", \\"b" (TTL 300)'],
+  [{ type: "TXT", values: ['v=DKIM1; k=rsa; p=ab""cd" "ef'] }, 'TXT "v=DKIM1; k=rsa; p=abcdef" (TTL 300)'],
+  [{ type: "TXT", values: ['{"a":""}'] }, 'TXT "{\\"a\\":\\"\\"}" (TTL 300)'],
 ])("%j publishes %s", (args, sets) => expect(describeSets(setsOf(args))).toBe(sets));
+
+test.each([
+  [BEANSTALK, "Z2NYPWQ7DFZAZH", 1],
+  ["s3-website.eu-central-1.amazonaws.com", "Z21DNDUVLTQW6Q", 1],
+  ["s3-website.cn-north-1.amazonaws.com.cn", "Z5CN8UMXT92WN", 1],
+  ["abc123.us-east-1.awsapprunner.com", "Z01915732ZBZKC8D32TPT", 2],
+  ["d-1.execute-api.eu-central-2.amazonaws.com", "Z09222482MK253X48U76H", 2],
+])("`targets` and `alias` both find the zone of %s", (dnsName, hostedZoneId, count) => {
+  const sets = [...setsOf({ targets: [dnsName] }), ...setsOf({ type: "A", alias: { dnsName } })];
+  expect(sets).toMatchObject(Array(count + 1).fill({ alias: { dnsName, hostedZoneId } }));
+});
+
+test("`unmarked` is kept only where it is false", () => {
+  const adoptOf = (unmarked) => parseDeclaration({ name, targets, adopt: { from: "old", unmarked } }).declaration.adopt;
+  expect([true, false].map(adoptOf)).toStrictEqual([{ from: "old" }, { from: "old", unmarked: false }]);
+});
 
 test("a private zone gets a CNAME to CloudFront, and an alias within the zone gets the zone's id", () => {
   expect(setsOf({ targets: ["d1.cloudfront.net"] }, { ...zone, private: true })).toMatchObject([{ type: "CNAME" }]);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { delegationOver } from "../../provider/dns/delegation";
+import { closestZones } from "../../provider/dns/zone";
 
 const NAME_SERVERS = new Map([
   ["example.com", ["ns-1.awsdns-01.org"]],
@@ -21,4 +22,14 @@ test.each([
   ["a.deep.team.example.com", "A", "team.example.com"],
 ])("%s %s is hidden by the delegation %s", (name, type, expected) => {
   expect(delegationOver({ name, type }, "example.com", (point) => NAME_SERVERS.get(point))).toBe(expected);
+});
+
+test.each([
+  ["dev.example.com", "NS", "example.com"],
+  ["dev.example.com", "DS", "example.com"],
+  ["dev.example.com", "TXT", "dev.example.com"],
+  ["a.dev.example.com", "NS", "dev.example.com"],
+  ["example.com", "NS", "example.com"],
+])("%s %s goes to the zone %s", (name, type, zone) => {
+  expect(closestZones(name, [{ name: "dev.example.com" }, { name: "example.com" }], type)).toEqual([{ name: zone }]);
 });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { quoteString, unescapeString } from "../../provider/dns/txt";
+import { valueWarnings } from "../../provider/dns/value-warnings";
 import { parseValue, wireValue } from "../../provider/dns/values";
 
 test.each([
@@ -59,6 +60,37 @@ test.each([
   ["TXT", "x".repeat(4000), "Route 53 takes 4000 characters"],
   ["TXT", "\ud800", "surrogate"],
 ])("%s refuses case %#", (type, text, reason) => expect(() => parseValue(type, text)).toThrow(reason));
+
+test.each([
+  ["MX", "10 mail", "looks relative"],
+  ["SRV", "0 5 443 sip", "looks relative"],
+  ["CNAME", "s1._domainkey", "looks relative"],
+  ["NS", "ns1", "looks relative"],
+  ["HTTPS", "1 svc alpn=h2", "looks relative"],
+  ["NAPTR", '1 1 "S" "a b" "" _sip._udp', "looks relative"],
+  ["TXT", '( "v=DKIM1; " "p=ab" ) ; key', "published as text"],
+  ["TXT", '"v=spf1 -all" ; mail', "published as text"],
+  ["MX", "0 ."],
+  ["MX", "0 localhost."],
+  ["CNAME", "_a._b.acm-validations.aws"],
+  ["CAA", "0 issue ca"],
+  ["TXT", "(beta); soon"],
+  ["TXT", '"a ;" "b"'],
+])("%s %s is warned of: %s", (type, text, warning) => {
+  const warnings = valueWarnings({ name: "example.com", type, values: [parseValue(type, text)] });
+  expect(warnings).toEqual(warning ? [expect.stringContaining(warning)] : []);
+});
+
+test("quoted strings keep their boundaries", () => {
+  const string = fc.uint8Array({ maxLength: 255, size: "max" }).map((bytes) => quoteString(Buffer.from(bytes)));
+  const short = fc.constantFrom('""', '"a"', '"\\""', '"p=MI"', `"${"x".repeat(255)}"`);
+  const property = fc.property(fc.array(fc.oneof(string, short), { minLength: 1, maxLength: 3 }), (strings) => {
+    const canonical = parseValue("TXT", strings.join(""));
+    expect(wireValue("TXT", canonical)).toBe(strings.join(" "));
+    expect(parseValue("TXT", canonical)).toBe(canonical);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
 
 test("any text survives the trip through Route 53's strings, which are cut by bytes", () => {
   const unit = fc.oneof(

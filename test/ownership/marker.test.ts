@@ -1,7 +1,8 @@
+import { brotliCompressSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseValue, wireValue } from "../../provider/dns/values";
-import { decodeMarker, encodeMarker, markerName } from "../../provider/ownership/marker";
+import { compressMarker, decodeMarker, encodeMarker, markerName } from "../../provider/ownership/marker";
 
 const claim = {
   owner: "acme/dns/prod",
@@ -20,6 +21,26 @@ test("the format is fixed", () => {
   expect(decodeMarker(txt(TEXT))).toEqual({ kind: "valid", marker: { revision: "v1", claims: [claim] } });
 });
 
+const compressed = (text) => `pulumi-owner/2 1/1 ${brotliCompressSync(text).toString("base64")}`;
+const BODY = TEXT.slice("pulumi-owner/1 1/1 ".length);
+/** As it was first written. It must open for ever, whatever a later compressor would make of it. */
+const RECORDED =
+  "pulumi-owner/2 1/1 G5YAwI3TFfOihHUfIcksD5+7Fl+bfZK4kpccawi2U5zWYenqq5MjPpB+AUctSNOsHKLmhQA8YSEpFb5+/YAbeENWJvXD5sK2X2067v603gVowxNCIDAkkUCx3oYBb1pRpP9CFeuccnqEZYyTJed/3wE=";
+
+test("a recorded marker of format 2 opens", () => {
+  expect(decodeMarker(txt(RECORDED))).toEqual({ kind: "valid", marker: { revision: "v1", claims: [claim] } });
+});
+
+test("a marker opens wherever its strings are cut", () => {
+  expect(decodeMarker(txt(`"${TEXT.slice(0, 9)}" "${TEXT.slice(9)}"`))).toEqual(decodeMarker(txt(TEXT)));
+});
+
+test("no compressed marker expands past 512 KiB, and none that would is written", () => {
+  const padded = (length) => txt(compressed(BODY.padEnd(length)));
+  expect([512 * 1024, 512 * 1024 + 1].map((length) => decodeMarker(padded(length)).kind)).toEqual(["valid", "damaged"]);
+  expect(compressMarker({ revision: "v1", claims: Array(5000).fill(claim) })).toBeUndefined();
+});
+
 test("each name has a marker of its own inside the zone", () => {
   const long = `${"a.".repeat(120)}example.com`;
   const names = ["example.com", "*.apps.example.com", "apps.example.com", "wildcard.apps.example.com", long];
@@ -32,43 +53,46 @@ test("each name has a marker of its own inside the zone", () => {
   ]);
 });
 
-test("any owner and any text come back as they were, from plain ASCII that Route 53 takes", () => {
-  const tricky = fc.constantFrom(
-    '"',
-    "'",
-    ",",
-    "%",
-    "%27",
-    "\\",
-    " ",
-    "','owner':'x",
-    "ü",
-    "😀",
-    "\n",
-    "pulumi-owner/3 ",
-  );
-  const text = (most) =>
-    fc
-      .array(fc.oneof(tricky, fc.string({ unit: "binary", minLength: 1, maxLength: 1 })), {
-        minLength: 1,
-        maxLength: most,
-        size: "max",
-      })
-      .map((parts) => parts.join(""));
-  const property = fc.property(fc.array(fc.tuple(text(12), text(150)), { minLength: 1, maxLength: 8 }), (drawn) => {
-    const claims = drawn.map(([owner, value], index) => ({
-      ...claim,
-      owner,
-      token: `t${index}`,
-      sets: [{ type: "TXT", ttl: 0, values: [parseValue("TXT", value)] }],
-    }));
-    const set = encodeMarker({ revision: "v1", claims });
-    for (const value of set.values) expect(value).toMatch(/^[ !#-[\]-~]+$/);
-    const listed = set.values.map((value) => parseValue("TXT", wireValue("TXT", value))).reverse();
-    expect(decodeMarker(txt(...listed))).toEqual({ kind: "valid", marker: { revision: "v1", claims } });
-  });
-  fc.assert(property, { seed: 1, numRuns: 200 });
-});
+test.each([encodeMarker, compressMarker])(
+  "%o gives plain ASCII, from which any owner and any text come back",
+  (encode) => {
+    const tricky = fc.constantFrom(
+      '"',
+      "'",
+      ",",
+      "%",
+      "%27",
+      "\\",
+      " ",
+      "','owner':'x",
+      "ü",
+      "😀",
+      "\n",
+      "pulumi-owner/3 ",
+    );
+    const text = (most) =>
+      fc
+        .array(fc.oneof(tricky, fc.string({ unit: "binary", minLength: 1, maxLength: 1 })), {
+          minLength: 1,
+          maxLength: most,
+          size: "max",
+        })
+        .map((parts) => parts.join(""));
+    const property = fc.property(fc.array(fc.tuple(text(12), text(150)), { minLength: 1, maxLength: 8 }), (drawn) => {
+      const claims = drawn.map(([owner, value], index) => ({
+        ...claim,
+        owner,
+        token: `t${index}`,
+        sets: [{ type: "TXT", ttl: 0, values: [parseValue("TXT", value)] }],
+      }));
+      const set = encode({ revision: "v1", claims });
+      for (const value of set.values) expect(value).toMatch(/^[ !#-[\]-~]+$/);
+      const listed = set.values.map((value) => parseValue("TXT", wireValue("TXT", value))).reverse();
+      expect(decodeMarker(txt(...listed))).toEqual({ kind: "valid", marker: { revision: "v1", claims } });
+    });
+    fc.assert(property, { seed: 1, numRuns: 100 });
+  },
+);
 
 test.each([
   ["another tool's text", txt("v=spf1 -all")],
@@ -82,6 +106,10 @@ test.each([
   ["an unknown field", txt(TEXT.replace("'family'", "'__proto__':{'shared':true},'extra':1,'family'"))],
   ["one token twice", [encodeMarker({ revision: "v1", claims: [claim, claim] })]],
   ["not an object", txt("pulumi-owner/1 1/1 null")],
+  ["compressed, and cut short", txt(RECORDED.slice(0, -8))],
+  ["compressed, with an invalid value", txt(compressed(BODY.replace("192.0.2.1", "nonsense")))],
+  ["not compressed as it says", txt(TEXT.replace("owner/1", "owner/2"))],
+  ["parts of two formats", txt(TEXT.replace("1/1", "1/2"), "pulumi-owner/2 2/2 ")],
   ["a CNAME", [{ type: "CNAME", ttl: 300, values: ["a.example.net"] }]],
   ["routed", [{ ...txt(TEXT)[0], routing: { setIdentifier: "a", weight: 1 } }]],
 ])("a marker is damaged: %s", (_, sets) => expect(decodeMarker(sets).kind).toBe("damaged"));
@@ -90,12 +118,12 @@ test("any value of another version makes the marker a newer one", () => {
   expect(decodeMarker(txt(TEXT, "pulumi-owner/3 anything")).kind).toBe("newer");
 });
 
-test("no edit makes the reader throw, and what it accepts it can write again", () => {
+test.each([TEXT, RECORDED])("no edit makes the reader throw, and what it accepts it can write again: %#", (value) => {
   const insert = fc.constantFrom("", "'", "%", "}", "[", "0", "-1", ",", "null", "1e999", "é");
-  const property = fc.property(fc.nat(TEXT.length), fc.nat(6), insert, (at, cut, text) => {
-    const reading = decodeMarker(txt(TEXT.slice(0, at) + text + TEXT.slice(at + cut)));
+  const property = fc.property(fc.nat(value.length), fc.nat(6), insert, (at, cut, text) => {
+    const reading = decodeMarker(txt(value.slice(0, at) + text + value.slice(at + cut)));
     if (reading.kind === "valid") expect(decodeMarker([encodeMarker(reading.marker)])).toEqual(reading);
     else expect(["damaged", "newer"]).toContain(reading.kind);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -7,7 +7,7 @@ import type { RoutingArgs } from "./routing-args";
 export interface BaseRecordArgs extends CommonArgs {
   /** The full name, in any case, with or without the final dot. It may start with `*.` and may be Unicode. */
   readonly name: pulumi.Input<string>;
-  /** The hosted zone. Default: the account's zone whose name is the longest suffix of `name`. */
+  /** The hosted zone. Default: the account's closest zone that holds `name`; for NS and DS, the one above it. */
   readonly zone?: ZoneInput;
   /** Makes this one of several sets of its name and type, among which Route 53 chooses. Default: a simple record. */
   readonly routing?: pulumi.Input<RoutingArgs>;
@@ -27,7 +27,10 @@ export interface BaseRecordArgs extends CommonArgs {
 export interface ValuesRecordArgs extends BaseRecordArgs {
   /** The record's type. Any string compiles, such as a certificate's `resourceRecordType`, and is checked in the run. */
   readonly type: pulumi.Input<RecordType | (string & {})>;
-  /** The values, in zone file syntax; order and repeats do not matter. A TXT value is plain text of any length. */
+  /**
+   * The values, in zone file syntax with full names; order and repeats do not matter. A TXT value is plain text,
+   * which is cut for you, or quoted strings, which keep their boundaries.
+   */
   readonly values: pulumi.Input<readonly pulumi.Input<string>[]>;
   readonly alias?: undefined;
   readonly targets?: undefined;
@@ -56,7 +59,7 @@ export interface AliasRecordArgs extends BaseRecordArgs {
 /** A host whose record types follow from its targets. */
 export interface TargetsRecordArgs extends BaseRecordArgs {
   /**
-   * Addresses, or one hostname. IPv4 gives A, IPv6 gives AAAA, an AWS hostname gives alias A and AAAA, and any other
+   * Addresses, or one hostname. IPv4 gives A, IPv6 gives AAAA, an AWS hostname gives aliases, and any other
    * hostname a CNAME. Undefined entries are dropped.
    */
   readonly targets: pulumi.Input<readonly pulumi.Input<string | undefined>[] | undefined>;
