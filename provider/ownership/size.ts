@@ -33,7 +33,11 @@ export function assertSwappable(place: Place, want: Want, owner = LONGEST_ID): v
 
 /** The short way to tell that claims can leave: one batch could swap everything at the name. */
 function hasAmpleRoom(marker: RecordSet, claims: readonly Claim[], sets: Sets): boolean {
-  return fit(marker, marker, ...sets.values(), ...sets.values(), ...claims.flatMap((claim) => claim.sets));
+  const published = publishedBy(claims);
+  const displaced = claims.flatMap((claim) =>
+    claim.sets.filter((set) => !published.get(setKey(set))?.claims.includes(claim)),
+  );
+  return fit(marker, marker, ...sets.values(), ...sets.values(), ...displaced);
 }
 
 /** Whether each claim can leave in one batch. `alsoSwapped` names sets to count even if they would not change. */
