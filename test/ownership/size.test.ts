@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseDeclaration } from "../../provider/dns/parse-declaration";
 import { fitsOneBatch, sizeOf } from "../../provider/dns/record-set";
+import { resourceHash } from "../../provider/lifecycle/inputs";
 import { wantOf } from "../../provider/ownership/claim";
 import { compressMarker, encodeMarker, markerName } from "../../provider/ownership/marker";
 import { planPut } from "../../provider/ownership/plan-put";
@@ -32,7 +33,7 @@ function cluster(index, { weight = index, ...more } = {}) {
 
 function claimOf({ owner, ...args }, id) {
   const want = wantOf(parseDeclaration({ name, ...args }).declaration, zone);
-  return { owner, resource: noise(`urn ${id}`, 16), token: noise(`token ${id}`, 16), ...want };
+  return { owner, resource: resourceHash(`urn ${id}`), token: noise(`token ${id}`, 16), ...want };
 }
 
 /** A zone in which these records stand, with the outputs that it takes to delete each. */
@@ -46,7 +47,13 @@ function filledWith(records, encode) {
     ].map((change) => toWire({ action: "CREATE", ...change })),
   );
   const state = (token) => ({ version: 1, token, zone, connection: {}, written: [] });
-  const outputs = claims.map(({ token }) => ({ id: token, name, __context: {}, __state: state(token) }));
+  const outputs = claims.map(({ token }, id) => ({
+    id: token,
+    name,
+    ...records[id],
+    __context: { urn: `urn ${id}` },
+    __state: state(token),
+  }));
   const format = () =>
     filled.zone.recordSets().find(({ Name }) => Name.startsWith("_pulumi-owner")).ResourceRecords[0].Value[14];
   return { ...filled, outputs, format };
