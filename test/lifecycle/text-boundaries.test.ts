@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { UNKNOWN } from "../../provider/dns/unknown";
 import { withTextBoundaries } from "../../provider/lifecycle/joined-text";
 import { harness } from "./harness";
 
@@ -44,6 +45,7 @@ test("a record that was stored with its strings joined stays so until an argumen
   const current = { ...given, __boundaries: true };
   expect(withTextBoundaries(stored, given)).toEqual(stored);
   expect(withTextBoundaries({ ...stored, ttl: 60 }, given)).toEqual(current);
+  expect(withTextBoundaries({}, { ...given, type: UNKNOWN }).__boundaries).toBe(UNKNOWN);
   expect(withTextBoundaries({}, given)).toEqual(current);
   expect(withTextBoundaries({ ...stored, __boundaries: true }, given)).toEqual(current);
 });
