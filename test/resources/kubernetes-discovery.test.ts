@@ -28,7 +28,13 @@ async function hostsIn(namespace: string, options = {}) {
     ...options,
   };
   const args = { zones: [{ id: "Z1", name: "example.com" }], discover };
-  const { records } = await deriveRecords(new pulumi.ComponentResource("test:index:Test", "edge"), "edge", args, {});
+  const { records, failure } = await deriveRecords(
+    new pulumi.ComponentResource("test:index:Test", "edge"),
+    "edge",
+    args,
+    {},
+  );
+  if (failure) throw new Error(failure);
   return records.map(({ hostname }) => hostname);
 }
 

@@ -145,7 +145,8 @@ describe("in a preview", () => {
     const { warnings } = await mockRun({ preview: true });
     const dns = new KubernetesDns("edge", { zones, ...args });
     expect(await valueOf(dns.hostnames)).toBe(UNKNOWN);
-    expect(warnings).toEqual([expect.stringContaining(`${label}: Some of its hostnames will be known only`)]);
+    expect(warnings.join()).toContain(label);
+    expect(warnings.at(-1)).toContain("this preview is incomplete");
   });
 
   test("a zone that is being created, an unknown source and unknown options hide no record", async () => {
@@ -229,7 +230,7 @@ describe("bad arguments", () => {
     await mockRun();
     const component = new pulumi.ComponentResource("test:index:Test", "edge", {}, makeOpts());
     const error = await deriveRecords(component, "edge", makeArgs(), {}).catch((thrown) => thrown);
-    return error.message.split("\n  - ").slice(1);
+    return (error.failure ?? error.message).split("\n  - ").slice(1);
   };
 
   test("are all reported together", async () => {

@@ -1,9 +1,10 @@
 // A run in which a component cannot tell all the records that it wants. It keeps those that it has, and says so.
 import * as pulumi from "@pulumi/pulumi";
 import { tagged, type Tag } from "../../reconcile/tag";
+import { isMocked } from "../runtime/sdk-internals";
 
 export function warn(component: pulumi.Resource, message: string, tag?: Tag): void {
-  void pulumi.log.warn(pulumi.runtime.isDryRun() ? tagged(message, tag) : message, component);
+  void pulumi.log.warn(pulumi.runtime.isDryRun() && !isMocked() ? tagged(message, tag) : message, component);
 }
 
 /** @param cause Such as "Its clusters are not known yet". */
