@@ -11,14 +11,14 @@ export const UPSTREAM_FAILURE = "the upstream resource failed on purpose";
 
 /** Given to the engine as text, because serializing a closure costs a second in every command. */
 const PROVIDER = `exports.handler = () => {
-  const outputs = ({ value, fails }) => {
+  const outputs = ({ given: value, fails }) => {
     if (fails) throw new Error(${JSON.stringify(UPSTREAM_FAILURE)});
     return { value };
   };
   return {
     async diff(_id, olds, news) {
-      const changes = news.fails === true || JSON.stringify(olds.value) !== JSON.stringify(news.value);
-      return { changes, replaces: changes && news.replace ? ["value"] : [] };
+      const changes = news.fails === true || JSON.stringify(olds.value) !== JSON.stringify(news.given);
+      return { changes, replaces: changes && news.replace ? ["given"] : [] };
     },
     create: async (inputs) => ({ id: "upstream", outs: outputs(inputs) }),
     update: async (_id, _olds, news) => ({ outs: outputs(news) }),
@@ -27,8 +27,9 @@ const PROVIDER = `exports.handler = () => {
 
 /** The source text of the class. */
 export const UPSTREAM_CLASS = `class Upstream extends pulumi.CustomResource {
-  constructor(name, args, opts) {
-    const inputs = { value: undefined, ...args, __provider: ${JSON.stringify(PROVIDER)} };
+  constructor(name, { value, ...args }, opts) {
+    // An output that is also an input would be known in a preview.
+    const inputs = { ...args, given: value, value: undefined, __provider: ${JSON.stringify(PROVIDER)} };
     super("pulumi-nodejs:dynamic:Resource", name, inputs, opts);
   }
 }`;
