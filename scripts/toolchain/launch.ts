@@ -11,6 +11,10 @@ export interface Outcome {
 
 /** A running program. Await it for its outcome. */
 export interface Launched extends Promise<Outcome> {
+  /** Undefined if it could not be started. */
+  readonly pid: number | undefined;
+  /** Standard output and standard error up to now. */
+  soFar(): string;
   /** Ends the program and every process that it started, with no chance to clean up. */
   kill(): void;
 }
@@ -39,6 +43,8 @@ export function launch(command: string, args: readonly string[], { cwd, env, inp
     child.on("error", reject).on("close", (exitCode) => resolve({ exitCode, stdout, output }));
   });
   return Object.assign(outcome, {
+    pid: child.pid,
+    soFar: () => output,
     kill(): void {
       if (child.pid !== undefined && child.exitCode === null && child.signalCode === null) killTree(child.pid);
     },
