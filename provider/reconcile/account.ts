@@ -6,6 +6,7 @@ import { systemClock, type Clock } from "../base/clock";
 import { callDeadlineMs } from "../base/deadlines";
 import { accountKey, connectionKey, type Connection } from "../route53/connection";
 import { Pace } from "../route53/pace";
+import { StackSettings } from "../route53/stack-settings";
 import { ZoneDirectory } from "../route53/zone-directory";
 import { ZoneRecords } from "./zone-records";
 
@@ -37,7 +38,10 @@ const paces = new Map<string, Pace>();
 export class Accounts {
   private readonly accounts = new Map<string, Promise<Account>>();
 
-  constructor(private readonly deadlineMs: () => number = callDeadlineMs) {}
+  constructor(
+    private readonly deadlineMs: () => number = callDeadlineMs,
+    private readonly settings = new StackSettings(),
+  ) {}
 
   get(connection: Connection): Promise<Account> {
     const key = connectionKey(connection);
@@ -51,6 +55,7 @@ export class Accounts {
     paces.set(accountKey(connection), pace);
     // The AWS SDK is slow to load, and many runs never need it.
     const { connect } = await import("../route53/sdk-api.js");
-    return new Account(await connect(connection, pace, this.deadlineMs()), systemClock, this.deadlineMs());
+    const api = await connect(connection, this.settings, pace, this.deadlineMs());
+    return new Account(api, systemClock, this.deadlineMs());
   }
 }

@@ -6,6 +6,8 @@ import { hasCode } from "./errors";
 
 const FIRST_POLL_MS = 250;
 const SLOWEST_POLL_MS = 3000;
+/** How long Route 53 may deny knowing a change that it has just accepted. */
+const UNKNOWN_CHANGE_MS = 5000;
 
 /** Waits for changes to be INSYNC. The records of one batch share its polls. */
 export class ChangeWaiter {
@@ -25,7 +27,12 @@ export class ChangeWaiter {
   private async poll(changeId: string): Promise<void> {
     const deadlineMs = syncDeadlineMs();
     const end = this.clock.now() + deadlineMs;
-    for (let pause = FIRST_POLL_MS; !(await this.isInSync(changeId)); pause = Math.min(2 * pause, SLOWEST_POLL_MS)) {
+    const knownBy = this.clock.now() + Math.min(UNKNOWN_CHANGE_MS, deadlineMs);
+    for (
+      let pause = FIRST_POLL_MS;
+      !(await this.isInSync(changeId, knownBy));
+      pause = Math.min(2 * pause, SLOWEST_POLL_MS)
+    ) {
       const left = end - this.clock.now();
       if (left <= 0) {
         throw new UserError(
@@ -37,12 +44,11 @@ export class ChangeWaiter {
     }
   }
 
-  private async isInSync(changeId: string): Promise<boolean> {
+  private async isInSync(changeId: string, knownBy: number): Promise<boolean> {
     try {
       return await this.api.isInSync(changeId);
     } catch (error) {
-      // Route 53 forgets a change only long after it has spread.
-      if (hasCode(error, "NoSuchChange")) return true;
+      if (hasCode(error, "NoSuchChange") && this.clock.now() < knownBy) return false;
       throw new UserError(`Route 53 accepted the change ${changeId}, but its status is unknown. ${messageOf(error)}`);
     }
   }

@@ -7,11 +7,20 @@ import {
 import { UserError } from "../base/errors";
 import { backOff, systemClock } from "../base/clock";
 import type { Connection } from "./connection";
-import { explain } from "./errors";
+import {
+  ambientCredentials,
+  environmentKeys,
+  stackCredentials,
+  throughRoles,
+  type Credentials,
+  type Sources,
+} from "./credentials";
+import { attempt, isAccountFailure } from "./errors";
 import type { Pace } from "./pace";
+import { loadProfile } from "./profile";
+import { servicesOf } from "./services";
+import { CREDENTIAL_SETTINGS, type StackSettings } from "./stack-settings";
 
-type Credentials = Route53ClientConfig["credentials"];
-type Common = Pick<Route53ClientConfig, "region" | "requestHandler">;
 type RetryStrategy = Extract<Route53ClientConfig["retryStrategy"], { acquireInitialRetryToken: unknown }>;
 type RetryToken = Awaited<ReturnType<RetryStrategy["acquireInitialRetryToken"]>>;
 
@@ -42,46 +51,41 @@ function retryStrategy(deadlineMs: number): RetryStrategy {
   };
 }
 
-async function regionOf({ region, profile }: Connection): Promise<string> {
-  return region ?? new Route53Client({ profile }).config.region().catch(() => "us-east-1");
+/** The id of the account that the credentials are for. */
+async function accountOf(credentials: Credentials, { services }: Sources, deadlineMs: number): Promise<string> {
+  const { GetCallerIdentityCommand, STSClient } = await import("@aws-sdk/client-sts");
+  const client = new STSClient({ ...services.sts, credentials });
+  const command = new GetCallerIdentityCommand();
+  return (await attempt("GetCallerIdentity", deadlineMs, (options) => client.send(command, options))).Account ?? "";
 }
 
-async function credentialsOf(connection: Connection, common: Common): Promise<Credentials> {
-  const { profile, roles = [], stsEndpoint } = connection;
-  if (profile === undefined && roles.length === 0) return undefined;
-  const { fromIni, fromNodeProviderChain, fromTemporaryCredentials } = await import("@aws-sdk/credential-providers");
-  const clientConfig = { ...common, profile, endpoint: stsEndpoint };
-  // The SDK's chain would go on to other credentials where the profile is missing, and so perhaps to another account.
-  const source = profile === undefined ? fromNodeProviderChain({ clientConfig }) : fromIni({ profile, clientConfig });
-  return roles.reduce(
-    (masterCredentials, role) =>
-      fromTemporaryCredentials({
-        masterCredentials,
-        clientConfig,
-        params: {
-          RoleArn: role.roleArn,
-          ExternalId: role.externalId,
-          RoleSessionName: role.sessionName ?? "pulumi-kube-route53",
-          DurationSeconds: role.durationSeconds,
-          Policy: role.policy,
-          PolicyArns: role.policyArns?.map((arn) => ({ arn })),
-          SourceIdentity: role.sourceIdentity,
-          Tags: role.tags && Object.entries(role.tags).map(([Key, Value]) => ({ Key, Value })),
-          TransitiveTagKeys: role.transitiveTagKeys?.slice(),
-        },
-      }),
-    source as ReturnType<typeof fromTemporaryCredentials>,
-  );
+/**
+ * What may stand in for the stack's credentials if AWS refuses them. That is safe only where something else fixes
+ * the account: a role that the record names, or the zone's id in state.
+ */
+function standIn(sources: Sources): Credentials | undefined {
+  const { connection, settings } = sources;
+  const role = connection.roles?.at(-1)?.roleArn;
+  if (role !== undefined && role !== settings.roles().at(-1)?.roleArn) return ambientCredentials(sources);
+  return settings.stored && settings.unrepeatedKeys(CREDENTIAL_SETTINGS).length > 0 ? environmentKeys() : undefined;
+}
+
+async function credentialsOf(sources: Sources, deadlineMs: number): Promise<Credentials> {
+  const source = stackCredentials(sources);
+  const first = throughRoles(source ?? ambientCredentials(sources), sources);
+  const other = source && standIn(sources);
+  if (!other) return first;
+  const isRefused = (credentials: Credentials): Promise<boolean> =>
+    accountOf(credentials, sources, deadlineMs).then(() => false, isAccountFailure);
+  const second = throughRoles(other, sources);
+  return (await isRefused(first)) && !(await isRefused(second)) ? second : first;
 }
 
 /** Throws if the stack's `aws:allowedAccountIds` or `aws:forbiddenAccountIds` rule these credentials out. */
-async function guardAccount(connection: Connection, config: Common & { credentials: Credentials }): Promise<void> {
-  const { allowedAccountIds: allowed, forbiddenAccountIds: forbidden, profile, stsEndpoint } = connection;
+async function guardAccount(credentials: Credentials, sources: Sources, deadlineMs: number): Promise<void> {
+  const { allowedAccountIds: allowed, forbiddenAccountIds: forbidden } = sources.connection;
   if (!allowed && !forbidden) return;
-  const { GetCallerIdentityCommand, STSClient } = await import("@aws-sdk/client-sts");
-  const { Account: id = "" } = await new STSClient({ ...config, profile, endpoint: stsEndpoint })
-    .send(new GetCallerIdentityCommand())
-    .catch((error: unknown) => Promise.reject(explain("GetCallerIdentity", error)));
+  const id = await accountOf(credentials, sources, deadlineMs);
   const rule = forbidden?.includes(id)
     ? "aws:forbiddenAccountIds"
     : allowed && !allowed.includes(id) && "aws:allowedAccountIds";
@@ -91,27 +95,20 @@ async function guardAccount(connection: Connection, config: Common & { credentia
     );
 }
 
-export async function createClient(connection: Connection, pace: Pace, deadlineMs: number): Promise<Route53Client> {
+export async function createClient(
+  connection: Connection,
+  settings: StackSettings,
+  pace: Pace,
+  deadlineMs: number,
+): Promise<Route53Client> {
   // On Node 20 the SDK would print its support schedule into every run's diagnostics.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
-  const requestTimeout = Math.min(30_000, deadlineMs / 2);
-  const common = {
-    region: await regionOf(connection),
-    requestHandler: {
-      requestTimeout,
-      throwOnRequestTimeout: true,
-      connectionTimeout: Math.min(10_000, requestTimeout),
-    },
-  };
-  const credentials = await credentialsOf(connection, common);
-  await guardAccount(connection, { ...common, credentials });
-  const client = new Route53Client({
-    ...common,
-    profile: connection.profile,
-    endpoint: connection.endpoint,
-    credentials,
-    retryStrategy: retryStrategy(deadlineMs),
-  });
+  const profile = await loadProfile(connection, settings);
+  const services = await servicesOf(connection, settings, profile, deadlineMs);
+  const sources = { connection, settings, profile, services };
+  const credentials = await credentialsOf(sources, deadlineMs);
+  await guardAccount(credentials, sources, deadlineMs);
+  const client = new Route53Client({ ...services.route53, credentials, retryStrategy: retryStrategy(deadlineMs) });
   // This step lies inside the SDK's retries, so each attempt takes its turn.
   client.middlewareStack.add(
     (next) => async (args) => {

@@ -1,3 +1,4 @@
+import { within } from "../base/deadlines";
 import { messageOf, printable, UserError } from "../base/errors";
 
 /** A failed call, after all its retries. `code` is AWS's, and `detail` is its own text. */
@@ -17,8 +18,11 @@ export function hasCode(error: unknown, ...codes: string[]): error is Route53Err
 
 export const isZoneGone = (error: unknown): boolean => hasCode(error, "NoSuchHostedZone");
 
+/** The codes that one record can bring on its batch: it is invalid, or refers to something that does not exist. */
+const REJECTION = /^(Invalid(ChangeBatch|Input|Argument)|Malformed(Input|XML)|NoSuch(HealthCheck|Cidr\w+))$/;
+
 /** Whether Route 53 refused a batch for what is in it. */
-export const isRejection = (error: unknown): boolean => hasCode(error, "InvalidChangeBatch", "InvalidInput");
+export const isRejection = (error: unknown): boolean => error instanceof Route53Error && REJECTION.test(error.code);
 
 export const isDenial = (error: unknown): boolean => hasCode(error, "AccessDenied", "AccessDeniedException");
 
@@ -51,7 +55,11 @@ function advice(action: string, code: string, detail: string): string {
   if (code === "InvalidChangeBatch" && detail.includes("that target was not found")) {
     return "Nothing was changed. Check the alias target. If this program makes it, pass its `fqdn`, so that it comes first.";
   }
-  if (code === "InvalidChangeBatch" || code === "InvalidInput") {
+  if (code === "NoSuchHealthCheck") {
+    return "Nothing was changed. Check `healthCheckId`: the health check must exist, in the zone's account.";
+  }
+  if (code === "NoSuchChange") return "Run `pulumi up` again. If it stays so, check the endpoint.";
+  if (REJECTION.test(code)) {
     return "Nothing was changed. Correct the record, or lift the protection, guardrail or quota that Route 53 names.";
   }
   if (code.startsWith("AccessDenied")) {
@@ -59,11 +67,18 @@ function advice(action: string, code: string, detail: string): string {
       ? "Check the role's ARN, its trust policy and the external id."
       : `Allow route53:${action} for these credentials; a policy that limits names or types must allow the marker too.`;
   }
+  if (code.startsWith("ExpiredToken")) {
+    return (
+      "Provide fresh AWS credentials. Where they are in the stack's configuration, a refresh or a destroy has those " +
+      "of the last `pulumi up`: add `--run-program`, or set AWS_ACCESS_KEY_ID and its companions."
+    );
+  }
   if (CREDENTIALS.test(code)) return "Provide valid AWS credentials, or set `aws.profile`.";
   if (/Throttling|PriorRequestNotComplete/.test(code)) {
     return "Something else is using up the account's rate limit. Run again, or raise KUBE_ROUTE53_TIMEOUT.";
   }
-  if (action !== "ChangeResourceRecordSets") return "Check the network and the endpoint, and run again.";
+  if (/certificate/.test(detail)) return "If a proxy inspects TLS, name its CA in AWS_CA_BUNDLE or aws:customCaBundle.";
+  if (action !== "ChangeResourceRecordSets") return "Check the network, the proxy and the endpoint, and run again.";
   return "Check the network and the endpoint, then run `pulumi up --refresh`, as a write may have gone through.";
 }
 
@@ -74,4 +89,15 @@ export function explain(action: string, error: unknown): Route53Error {
   const detail = messageOf(error) || String((error as { code?: unknown }).code ?? "no detail");
   const cause = `The call ${action} failed: ${code === "Error" ? "" : `${code}: `}${printable(detail)}`;
   return new Route53Error(code, detail, `${cause}\n${advice(action, code, detail)}`);
+}
+
+export type Send<T> = (options: { abortSignal: AbortSignal }) => Promise<T>;
+
+/** Makes one call, which ends by its deadline and fails only with a `Route53Error`. */
+export function attempt<T>(action: string, deadlineMs: number, send: Send<T>): Promise<T> {
+  const late = (): Error =>
+    Object.assign(new Error(`no answer within ${deadlineMs / 1000} s`), { name: "TimeoutError" });
+  return within(deadlineMs, (abortSignal) => send({ abortSignal }), late).catch((error: unknown) => {
+    throw explain(action, error);
+  });
 }

@@ -9,14 +9,14 @@ import {
   type HostedZone,
   type RRType,
 } from "@aws-sdk/client-route-53";
-import { within } from "../base/deadlines";
 import { canonicalName } from "../dns/name";
 import type { Zone } from "../dns/zone";
 import type { Route53Api } from "./api";
 import { createClient } from "./client";
 import type { Connection } from "./connection";
-import { explain, isOutage, type Route53Error } from "./errors";
+import { attempt, hasCode, isOutage, type Route53Error, type Send } from "./errors";
 import type { Pace } from "./pace";
+import type { StackSettings } from "./stack-settings";
 
 const OUTAGE_MS = 60_000;
 const PAGE_SIZE = 300;
@@ -29,27 +29,28 @@ function zoneOf({ Id, Name = "", Config }: Partial<HostedZone> = {}): Zone {
   return { id: bareId(Id), name: canonicalName(Name), private: Config?.PrivateZone ?? false };
 }
 
-export async function connect(connection: Connection, pace: Pace, deadlineMs: number): Promise<Route53Api> {
-  const client = await createClient(connection, pace, deadlineMs);
+export async function connect(
+  connection: Connection,
+  settings: StackSettings,
+  pace: Pace,
+  deadlineMs: number,
+): Promise<Route53Api> {
+  const client = await createClient(connection, settings, pace, deadlineMs);
 
   // Resources come in waves, and each wave would otherwise wait out the deadline again.
   let outage: { readonly error: Route53Error; readonly until: number } | undefined;
 
-  const late = (): Error =>
-    Object.assign(new Error(`no answer within ${deadlineMs / 1000} s`), { name: "TimeoutError" });
+  const submitted = new Set<string>();
 
-  async function call<T>(action: string, send: (options: { abortSignal: AbortSignal }) => Promise<T>): Promise<T> {
+  async function call<T>(action: string, send: Send<T>): Promise<T> {
     if (outage && performance.now() < outage.until) throw outage.error;
-    try {
-      return await within(deadlineMs, (abortSignal) => send({ abortSignal }), late);
-    } catch (error) {
-      const explained = explain(action, error);
+    return attempt(action, deadlineMs, send).catch((error: Route53Error) => {
       // After a failed write, the read that finds out whether it committed must still be tried.
-      if (isOutage(explained) && action !== "ChangeResourceRecordSets") {
-        outage = { error: explained, until: performance.now() + OUTAGE_MS };
+      if (isOutage(error) && action !== "ChangeResourceRecordSets") {
+        outage = { error, until: performance.now() + OUTAGE_MS };
       }
-      throw explained;
-    }
+      throw error;
+    });
   }
 
   return {
@@ -72,7 +73,9 @@ export async function connect(connection: Connection, pace: Pace, deadlineMs: nu
     async changeRecordSets(zoneId, changes) {
       const command = new ChangeResourceRecordSetsCommand({ HostedZoneId: zoneId, ChangeBatch: { Changes: changes } });
       const { ChangeInfo } = await call("ChangeResourceRecordSets", (options) => client.send(command, options));
-      return bareId(ChangeInfo?.Id);
+      const id = bareId(ChangeInfo?.Id);
+      submitted.add(id);
+      return id;
     },
 
     async listZones() {
@@ -108,7 +111,13 @@ export async function connect(connection: Connection, pace: Pace, deadlineMs: nu
 
     async isInSync(changeId) {
       const command = new GetChangeCommand({ Id: changeId });
-      return (await call("GetChange", (options) => client.send(command, options))).ChangeInfo?.Status === "INSYNC";
+      try {
+        return (await call("GetChange", (options) => client.send(command, options))).ChangeInfo?.Status === "INSYNC";
+      } catch (error) {
+        // A component keeps the ids of earlier runs, and Route 53 forgets a change long after it has spread.
+        if (hasCode(error, "NoSuchChange") && !submitted.has(changeId)) return true;
+        throw error;
+      }
     },
   };
 }

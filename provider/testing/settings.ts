@@ -1,7 +1,8 @@
 import { MAX_PAGE_SIZE } from "./hosted-zone";
 import type { EmulatorSettings } from "./types";
 
-export type Settings = Required<Omit<EmulatorSettings, "roles">> & Pick<EmulatorSettings, "roles">;
+type Lists = "roles" | "healthCheckIds";
+export type Settings = Required<Omit<EmulatorSettings, Lists>> & Pick<EmulatorSettings, Lists>;
 
 const DEFAULTS: Settings = {
   latencyMs: 0,
@@ -13,6 +14,7 @@ const DEFAULTS: Settings = {
   wildcardOrder: "escaped",
   recordSetLimit: 10_000,
   roles: undefined,
+  healthCheckIds: undefined,
 };
 
 const RANGES = [

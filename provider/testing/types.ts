@@ -36,6 +36,8 @@ export interface EmulatorSettings {
   recordSetLimit?: number;
   /** The roles that `AssumeRole` grants, each with the external id it demands. Default: any role. */
   roles?: readonly { roleArn: string; externalId?: string }[];
+  /** The health checks that exist. A request that names another gets `NoSuchHealthCheck`. Default: any id. */
+  healthCheckIds?: readonly string[];
 }
 
 /** What `startEmulator` takes. */

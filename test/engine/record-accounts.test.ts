@@ -1,10 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createStack, emulate, failed, succeeded, zoneLines } from "../support";
+import { cliIsAtLeast, createStack, emulate, failed, succeeded, zoneLines } from "../support";
 
 const role = (account) => `arn:aws:iam::${account}:role/dns`;
 const [B, C] = ["222222222222", "333333333333"];
+const WWW = `new DnsRecord("a", { name: "www.example.com", targets: ["192.0.2.1"] });`;
 
 test("roles come from the stack, the record or the zone, with fresh credentials in each run and none in state", async () => {
   const emulator = await emulate({
@@ -53,21 +54,72 @@ test("roles come from the stack, the record or the zone, with fresh credentials 
   expect([...zoneLines(emulator, "b.example"), ...zoneLines(emulator, "c.example")]).toEqual([]);
 });
 
-test("an account setting that cannot be honoured fails before any request", async () => {
+test("a missing profile fails before any request", async () => {
   const emulator = await emulate();
-  const program = `new DnsRecord("a", { name: "www.example.com", targets: ["192.0.2.1"] });`;
-  const { output } = failed(await createStack(emulator).preview({ program, config: { "aws:accessKey": "OTHERKEY" } }));
-  expect(output).toContain("The stack sets aws:accessKey");
-  const missing = failed(await createStack(emulator).up({ program, config: { "aws:profile": "missing" } }));
+  const missing = failed(await createStack(emulator).up({ program: WWW, config: { "aws:profile": "missing" } }));
   expect(missing.output).toMatch(/profile: \[missing\][^]*Provide valid AWS credentials/);
   expect(emulator.requests).toEqual([]);
+});
+
+test.skipIf(cliIsAtLeast(139))("keys that the CLI does not hand to the provider are refused", async () => {
+  const emulator = await emulate();
+  const config = { "aws:accessKey": "STACKKEY", "aws:secretKey": "secret" };
+  const { output } = failed(await createStack(emulator).up({ program: WWW, config }));
+  expect([output, emulator.requests]).toEqual([expect.stringContaining("The stack sets aws:accessKey"), []]);
+});
+
+test.runIf(cliIsAtLeast(160))("the stack's keys sign every request, and enter no record", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  async function signers(command, options = {}) {
+    emulator.clearRequests();
+    const { output } = succeeded(await command(options));
+    return { output, keys: [...new Set(emulator.requests.map(({ accessKeyId }) => accessKeyId))] };
+  }
+  succeeded(await stack.run(["config", "set", "--secret", "aws:secretKey", "HIDDEN-SECRET"]));
+  const kubeconfig = "clusters: []\nusers: [{ name: ci, user: { token: PLAIN-TOKEN } }]";
+  const config = { "aws:accessKey": "FIRSTKEY", "kubernetes:kubeconfig": kubeconfig };
+  // The component looks its zone up in the program, where a preview reads the zone too.
+  const program = `${WWW}
+    const metadata = { name: "web", annotations: { "external-dns.alpha.kubernetes.io/hostname": "web.example.com" } };
+    const status = { loadBalancer: { ingress: [{ ip: "192.0.2.2" }] } };
+    const objects = [{ apiVersion: "v1", kind: "Service", metadata, spec: { type: "LoadBalancer" }, status }];
+    new KubernetesDns("edge", { zones: ["example.com"], objects, strict: true, waitForSync: true });`;
+
+  expect((await signers(stack.preview, { program, config })).keys).toEqual(["FIRSTKEY"]);
+  const { output, keys } = await signers(stack.up);
+  expect(keys).toEqual(["FIRSTKEY"]);
+  const diagnostics = output.slice(output.indexOf("Diagnostics:"));
+  expect(diagnostics.match(/credentials in the clear: .*?\./g)).toEqual([
+    "credentials in the clear: kubernetes:kubeconfig.",
+  ]);
+  const { resources } = (await stack.state()).deployment;
+  const holders = (text) => resources.filter((it) => JSON.stringify(it).includes(text)).map(({ type }) => type);
+  const PROVIDER = ["pulumi:providers:pulumi-nodejs"];
+  expect(["FIRSTKEY", "PLAIN-TOKEN", "HIDDEN-SECRET"].map(holders)).toEqual([PROVIDER, PROVIDER, []]);
+
+  const rotated = await signers(stack.up, { config: { "aws:accessKey": "SECONDKEY" }, flags: ["--refresh"] });
+  expect(rotated.output).not.toMatch(/route53:Record .*(updat|replac|creat|delet)/);
+  expect((await signers(stack.refresh, { config: { "aws:accessKey": "THIRDKEY" } })).keys).toEqual(["SECONDKEY"]);
+  expect((await signers(stack.destroy, { flags: ["--run-program"] })).keys).toEqual(["THIRDKEY"]);
+  expect(zoneLines(emulator, "ZTEST1")).toEqual([]);
+});
+
+test("a record with an unknown health check fails alone", async () => {
+  const emulator = await emulate({ healthCheckIds: ["known"] });
+  const program = `for (const id of ["known", "typo"]) {
+    const routing = { setIdentifier: id, weight: 1, healthCheckId: id };
+    new DnsRecord(id, { name: id + ".example.com", targets: ["192.0.2.1"], routing });
+  } ${WWW}`;
+  const { output } = failed(await createStack(emulator).up({ program, flags: ["--continue-on-error"] }));
+  expect(output).toMatch(/typo.example.com: .*NoSuchHealthCheck[^]*Check `healthCheckId`/);
+  expect(zoneLines(emulator, "ZTEST1").map((line) => line.split(".")[0])).toEqual(["known", "www"]);
 });
 
 test("the stack's account guards are honoured", async () => {
   const emulator = await emulate();
   const stack = createStack(emulator);
-  const program = `new DnsRecord("a", { name: "www.example.com", targets: ["192.0.2.1"] });`;
-  const { output } = failed(await stack.up({ program, config: { "aws:allowedAccountIds": [B] } }));
+  const { output } = failed(await stack.up({ program: WWW, config: { "aws:allowedAccountIds": [B] } }));
   expect([output, zoneLines(emulator, "ZTEST1")]).toEqual([
     expect.stringContaining("aws:allowedAccountIds rules out"),
     [],

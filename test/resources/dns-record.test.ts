@@ -47,19 +47,6 @@ test.each([
   expect((await inputsOf({ zone: { aws: { profile: "dns" } } }, opts())).__context.accountFault).toBeUndefined();
 });
 
-test.each([
-  ["secretKey", "x", {}, true],
-  ["secretKey", "x", { aws: { region: "eu-west-1" } }, true],
-  ["secretKey", "x", { aws: { profile: "dns" } }, false],
-  ["assumeRoleWithWebIdentity", '{"roleArn":"x"}', {}, true],
-  ["sharedCredentialsFiles", '["elsewhere"]', { aws: { profile: "dns" } }, true],
-  ["sharedCredentialsFiles", '["elsewhere"]', { aws: { assumeRole: { roleArn: "x" } } }, false],
-])("aws:%s = %s with %j is a fault: %s", async (key, value, args, isFault) => {
-  pulumi.runtime.setAllConfig({ [`aws:${key}`]: value });
-  const inputs = await inputsOf(args);
-  expect([inputs.__context.accountFault?.includes(`aws:${key}`) ?? false, inputs.__aws]).toEqual([isFault, undefined]);
-});
-
 test("the stack's region, endpoints and role reach the provider", async () => {
   pulumi.runtime.setAllConfig({
     "aws:region": "us-gov-west-1",

@@ -8,19 +8,19 @@ import { defined } from "../../dns/schema";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
 import { awsSchema, zoneSchema } from "../../dns/zone-schema";
-import { Accounts, type Account } from "../../reconcile/account";
+import type { Account } from "../../reconcile/account";
 import type { ZoneRecords } from "../../reconcile/zone-records";
 import { connectionWith } from "../../route53/connection";
 import type { CommonArgs, ZoneArgs, ZoneInput } from "../record/common-args";
 import { peek, perRun } from "../runtime/sdk-internals";
-import { accountFault, hasAwsProvider, stackConnection } from "../record/stack-account";
+import { accountFault, hasAwsProvider, stackAccounts, stackConnection } from "../record/stack-account";
 import { selectorFrom } from "../record/zone-input";
 
 export const COMMON_KEYS = ["ttl", "owner", "adopt", "waitForSync", "aws"] as const;
 
 const UNKNOWN_ZONE: Zone = { id: UNKNOWN, name: UNKNOWN, private: false };
 
-const accounts = perRun(() => new Accounts());
+const accounts = perRun(stackAccounts);
 
 /** The faults of the options that every resource takes. */
 export async function commonFaults(args: CommonArgs): Promise<Fault[]> {

@@ -6,7 +6,7 @@ import type { AwsOptions } from "../../dns/zone";
 import type { Context, RunContext } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { isAwsProvider, peek } from "../runtime/sdk-internals";
-import { accountFault, hasAwsProvider, stackConnection } from "./stack-account";
+import { accountContext, stackConnection } from "./stack-account";
 import { instructionsOf } from "./instructions";
 import { zoneArgument } from "./zone-input";
 
@@ -80,7 +80,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
       secrets: secrets.length > 0 ? secrets : undefined,
       contributor,
       syncedByParent: syncedByParent || undefined,
-      accountFault: accountFault([values.aws, values.zone?.aws], hasAwsProvider(opts)),
+      ...accountContext([values.aws, values.zone?.aws], opts),
       run: Object.keys(run).length > 0 ? run : undefined,
     });
   }

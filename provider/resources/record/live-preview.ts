@@ -17,17 +17,18 @@ import type { Accepted, PutRequest } from "../../ownership/plan";
 import { planPut } from "../../ownership/plan-put";
 import { canMerge, isUnion } from "../../ownership/published";
 import { describeWarning } from "../../ownership/warnings";
-import { Accounts } from "../../reconcile/account";
+import type { Accounts } from "../../reconcile/account";
 import { previewDeadlineMs } from "../../base/deadlines";
 import { connectionKey } from "../../route53/connection";
 import { isZoneGone, Route53Error } from "../../route53/errors";
 import { AmbiguousZoneError } from "../../route53/zone-directory";
 import { perRun } from "../runtime/sdk-internals";
+import { stackAccounts } from "./stack-account";
 
 /** What the engine means to do with a record: create it, leave it, or update the one with this token. */
 export type Step = "create" | "same" | { readonly token: string };
 
-const run = perRun(() => ({ accounts: new Accounts(previewDeadlineMs), unreachable: new Set<string>() }));
+const run = perRun(() => ({ accounts: stackAccounts(previewDeadlineMs), unreachable: new Set<string>() }));
 
 function driftWarnings(outputs: Outputs, view: NameView): string[] {
   const finding = findingFor(outputs, view);

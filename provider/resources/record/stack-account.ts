@@ -2,35 +2,34 @@
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
 import type { AwsOptions } from "../../dns/zone";
+import type { AccountContext } from "../../lifecycle/stack-accounts";
+import { Accounts } from "../../reconcile/account";
 import type { Connection, Role } from "../../route53/connection";
+import {
+  CREDENTIAL_SETTINGS,
+  describeKeys,
+  FILE_SETTINGS,
+  NETWORK_SETTINGS,
+  secondsIn,
+  StackSettings,
+  type RoleSetting,
+} from "../../route53/stack-settings";
 import { isAwsProvider, isConfigSecret } from "../runtime/sdk-internals";
 
-interface RoleConfig extends Omit<Role, "roleArn"> {
-  readonly roleArn?: string;
-  readonly duration?: string;
-}
+type RoleConfig = Role & RoleSetting;
+type GivenOptions = readonly (AwsOptions | undefined)[];
 
 const CONNECTION_KEYS = ["region", "profile", "endpoints", "assumeRole", "assumeRoles"];
 
-/** Settings that would have to enter state to reach the provider, and the variable that can say the same. */
-const KEY_SETTINGS = { accessKey: "AWS_ACCESS_KEY_ID", secretKey: "AWS_SECRET_ACCESS_KEY", token: "AWS_SESSION_TOKEN" };
-const FILE_SETTINGS = {
-  sharedCredentialsFile: "AWS_SHARED_CREDENTIALS_FILE",
-  sharedCredentialsFiles: "AWS_SHARED_CREDENTIALS_FILE",
-  sharedConfigFiles: "AWS_CONFIG_FILE",
-};
-const WEB_IDENTITY = { assumeRoleWithWebIdentity: "AWS_ROLE_ARN and AWS_WEB_IDENTITY_TOKEN_FILE" };
+const stackSettings = (): StackSettings => new StackSettings(pulumi.runtime.getConfig);
 
-function secondsIn(duration: string): number {
-  const part = (unit: string): number => Number(new RegExp(`([\\d.]+)${unit}`).exec(duration)?.[1] ?? 0);
-  return Math.round(part("h") * 3600 + part("m") * 60 + part("s"));
-}
+/** The accounts as the program reaches them, with the same settings that the provider gets. */
+export const stackAccounts = (deadlineMs?: () => number): Accounts => new Accounts(deadlineMs, stackSettings());
 
-function roleOf({ roleArn, duration, durationSeconds, ...role }: RoleConfig): Role[] {
-  if (!roleArn) return [];
+function roleOf({ roleArn, duration, durationSeconds, ...role }: RoleConfig): Role {
   const { externalId, sessionName, policy, policyArns, sourceIdentity, tags, transitiveTagKeys } = role;
   const session = { externalId, sessionName, policy, policyArns, sourceIdentity, tags, transitiveTagKeys };
-  return [defined({ roleArn, ...session, durationSeconds: duration ? secondsIn(duration) : durationSeconds })];
+  return defined({ roleArn, ...session, durationSeconds: duration ? secondsIn(duration) : durationSeconds });
 }
 
 function accountIds(config: pulumi.Config, key: string): string[] | undefined {
@@ -41,15 +40,13 @@ function accountIds(config: pulumi.Config, key: string): string[] | undefined {
 
 export function stackConnection(): { readonly connection: Connection; readonly secret: boolean } {
   const config = new pulumi.Config("aws");
-  const endpoints = [config.getObject<{ route53?: string; sts?: string }[]>("endpoints") ?? []].flat();
-  const roles = [config.getObject<RoleConfig[]>("assumeRoles") ?? config.getObject<RoleConfig>("assumeRole") ?? []]
-    .flat()
-    .flatMap(roleOf);
+  const settings = stackSettings();
+  const roles = settings.roles<RoleConfig>().map(roleOf);
   const connection = defined({
     region: config.get("region"),
     profile: config.get("profile"),
-    endpoint: endpoints.find(({ route53 }) => route53)?.route53,
-    stsEndpoint: endpoints.find(({ sts }) => sts)?.sts,
+    endpoint: settings.endpoint("route53"),
+    stsEndpoint: settings.endpoint("sts"),
     roles: roles.length > 0 ? roles : undefined,
     allowedAccountIds: accountIds(config, "allowedAccountIds"),
     forbiddenAccountIds: accountIds(config, "forbiddenAccountIds"),
@@ -63,27 +60,33 @@ export function hasAwsProvider({ provider, providers = [], parent }: pulumi.Comp
 }
 
 /** Why the account is in doubt, if it is. `given` holds the resource's `aws` argument and its zone's. */
-export function accountFault(given: readonly (AwsOptions | undefined)[], awsProvider: boolean): string | undefined {
+export function accountFault(given: GivenOptions, awsProvider: boolean): string | undefined {
   if (awsProvider && given.every((aws) => aws === undefined)) {
     return (
       "It has an explicit AWS provider, whose credentials a dynamic resource cannot use. Repeat the provider's " +
       "profile or role in `aws`, or write `aws: {}` to use the stack's default account."
     );
   }
-  if (given.some((aws) => aws?.assumeRole)) return undefined;
-  const config = new pulumi.Config("aws");
-  const settings = {
-    ...FILE_SETTINGS,
-    ...(given.some((aws) => aws?.profile) ? {} : { ...KEY_SETTINGS, ...WEB_IDENTITY }),
-  };
-  const unmet = Object.entries(settings).filter(([key, variable]) => {
-    const [value, inEnvironment] = [config.get(key), process.env[variable]];
-    return value !== undefined && value !== inEnvironment && value !== JSON.stringify([inEnvironment]);
-  });
-  if (unmet.length === 0) return undefined;
+  const credentials = stackSettings().setKeys(CREDENTIAL_SETTINGS);
+  // A stored connection does not say whose its profile is, and the record's own must win over these.
+  const rivals = credentials.length > 0 && new pulumi.Config("aws").get("profile");
+  if (!rivals || given.some((aws) => aws?.assumeRole ?? aws?.profile)) return undefined;
   return (
-    `The stack sets ${unmet.map(([key]) => `aws:${key}`).join(" and ")}, which this resource cannot use, as no credential ` +
-    `may enter state. Set ${unmet.map(([, variable]) => variable).join(" and ")} instead, or name the account with ` +
-    "`aws.profile` or `aws.assumeRole`."
+    `The stack sets both aws:profile and ${describeKeys(credentials)}, which may be two accounts. The AWS provider ` +
+    "passes over the profile: remove it, or name the account with `aws.profile` or `aws.assumeRole`."
   );
+}
+
+/** What a record's `check` must know of the account. Neither part enters state. */
+export function accountContext(given: GivenOptions, opts: pulumi.ComponentResourceOptions): AccountContext {
+  const [role, profile] = [given.some((aws) => aws?.assumeRole), given.some((aws) => aws?.profile)];
+  const stackKeys = stackSettings().unrepeatedKeys({
+    ...(role || profile ? {} : CREDENTIAL_SETTINGS),
+    ...(role ? {} : FILE_SETTINGS),
+    ...NETWORK_SETTINGS,
+  });
+  return {
+    accountFault: accountFault(given, hasAwsProvider(opts)),
+    stackKeys: stackKeys.length > 0 ? stackKeys : undefined,
+  };
 }

@@ -2,6 +2,7 @@
 // here only finds the installed package, and upgrades take effect at once.
 import * as pulumi from "@pulumi/pulumi";
 import { RECORD_TYPE } from "../../lifecycle/state";
+import { warnOfPlainCredentials } from "./plain-credentials";
 
 /**
  * It looks from the program's folder, then from the real folder of the Pulumi SDK (where pnpm hoists a platform
@@ -46,6 +47,7 @@ export abstract class LoadedResource extends pulumi.CustomResource {
     opts: pulumi.CustomResourceOptions,
   ) {
     super(TYPES[provider], name, { ...props, __provider: loaderText(provider) }, opts);
+    warnOfPlainCredentials();
   }
 }
 Object.setPrototypeOf(LoadedResource.prototype, pulumi.dynamic.Resource.prototype);

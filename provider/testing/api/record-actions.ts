@@ -1,5 +1,6 @@
 import { AwsError, priorRequestNotComplete } from "../aws-error";
 import { msSince } from "../clock";
+import type { Change } from "../record-set";
 import type { State } from "../state";
 import { checkField } from "../zone/request-checks";
 import { newId } from "../zones";
@@ -27,6 +28,17 @@ export function getChange({ state, id }: Call): Answer {
   return { content: { ChangeInfo: changeInfo(id, change.inSync ? "INSYNC" : "PENDING", change) } };
 }
 
+/** A set may outlive its health check, and can still be deleted. The error names no record. */
+function checkHealthChecks({ settings }: State, changes: readonly Change[]): void {
+  for (const {
+    Action,
+    ResourceRecordSet: { HealthCheckId: id },
+  } of changes) {
+    if (Action === "DELETE" || id === undefined || (settings.healthCheckIds?.includes(id) ?? true)) continue;
+    throw new AwsError("NoSuchHealthCheck", `No health check exists with the specified ID ${id}`, 404);
+  }
+}
+
 export function changeResourceRecordSets(call: Call): Answer {
   const { state, id, log } = call;
   const zone = zoneOf(call, id);
@@ -35,6 +47,7 @@ export function changeResourceRecordSets(call: Call): Answer {
   checkField("Comment", comment, (comment ?? "").length <= 256);
 
   const changes = log.changes ?? [];
+  checkHealthChecks(state, changes);
   zone.hosted.apply(changes);
   zone.lastBatchAt = Date.now();
   return { content: { ChangeInfo: submitChange(state, comment) }, commit: { zoneId: id, changes, byHand: false } };

@@ -1,0 +1,97 @@
+// The `aws:` keys that are not stored with a record, as a `Connection` is: they are credentials, or say how this
+// machine reaches AWS. The program reads them from its configuration, and the provider gets them from the engine.
+import { UserError } from "../base/errors";
+
+// Each table gives a key, and the variable that can say the same.
+export const KEY_SETTINGS = {
+  accessKey: "AWS_ACCESS_KEY_ID",
+  secretKey: "AWS_SECRET_ACCESS_KEY",
+  token: "AWS_SESSION_TOKEN",
+} as const;
+export const CREDENTIAL_SETTINGS = {
+  ...KEY_SETTINGS,
+  assumeRoleWithWebIdentity: "AWS_ROLE_ARN and AWS_WEB_IDENTITY_TOKEN_FILE",
+} as const;
+export const FILE_SETTINGS = {
+  sharedCredentialsFile: "AWS_SHARED_CREDENTIALS_FILE",
+  sharedCredentialsFiles: "AWS_SHARED_CREDENTIALS_FILE",
+  sharedConfigFiles: "AWS_CONFIG_FILE",
+} as const;
+export const NETWORK_SETTINGS = {
+  httpProxy: "HTTP_PROXY",
+  httpsProxy: "HTTPS_PROXY",
+  noProxy: "NO_PROXY",
+  customCaBundle: "AWS_CA_BUNDLE",
+  useFipsEndpoint: "AWS_USE_FIPS_ENDPOINT",
+  useDualstackEndpoint: "AWS_USE_DUALSTACK_ENDPOINT",
+  ec2MetadataServiceEndpoint: "AWS_EC2_METADATA_SERVICE_ENDPOINT",
+} as const;
+export const VARIABLES = { ...CREDENTIAL_SETTINGS, ...FILE_SETTINGS, ...NETWORK_SETTINGS } as const;
+
+export type SettingKey = keyof typeof VARIABLES;
+type Key = SettingKey | "assumeRole" | "assumeRoles" | "endpoints" | "skipMetadataApiCheck" | "stsRegion";
+
+/** A role as the configuration spells it. */
+export interface RoleSetting {
+  readonly roleArn?: string;
+  readonly duration?: string;
+}
+
+export class StackSettings {
+  /** `stored` says that they come from state, as in a refresh or a destroy, so that credentials may have expired. */
+  constructor(
+    private readonly read: (key: string) => string | undefined = () => undefined,
+    readonly stored = false,
+  ) {}
+
+  get(key: Key): string | undefined {
+    return this.read(`aws:${key}`) || undefined;
+  }
+
+  /** The setting, or else its variable. */
+  orVariable(key: keyof typeof NETWORK_SETTINGS): string | undefined {
+    const variable = VARIABLES[key];
+    const lowerCase = variable.endsWith("_PROXY") ? process.env[variable.toLowerCase()] : undefined;
+    return this.get(key) ?? (process.env[variable] || lowerCase || undefined);
+  }
+
+  /** A setting that holds a list, or one object in place of it. */
+  list<T>(key: Key): T[] {
+    try {
+      return [JSON.parse(this.get(key) ?? "[]") ?? []].flat() as T[];
+    } catch {
+      // The parser's own message would quote the text, which may be a secret.
+      throw new UserError(`aws:${key} is not a list or an object. Set its parts with \`pulumi config set --path\`.`);
+    }
+  }
+
+  roles<T extends RoleSetting>(): T[] {
+    return this.list<T>(this.get("assumeRoles") ? "assumeRoles" : "assumeRole").filter(({ roleArn }) => roleArn);
+  }
+
+  endpoint(service: "route53" | "sts" | "sso"): string | undefined {
+    return this.list<Record<string, string>>("endpoints").find((entry) => entry[service])?.[service];
+  }
+
+  /** Those of a table's keys that are set. */
+  setKeys(table: Partial<typeof VARIABLES>): SettingKey[] {
+    return (Object.keys(table) as SettingKey[]).filter((key) => this.get(key) !== undefined);
+  }
+
+  /** Those that are set, and that their variables do not repeat. */
+  unrepeatedKeys(table: Partial<typeof VARIABLES>): SettingKey[] {
+    return this.setKeys(table).filter((key) => {
+      const variable = process.env[VARIABLES[key]];
+      const same = [variable ?? "false", JSON.stringify([variable])];
+      return !same.includes(this.get(key) ?? "");
+    });
+  }
+}
+
+export const describeKeys = (keys: readonly string[]): string => keys.map((key) => `aws:${key}`).join(" and ");
+
+/** A duration such as `1h30m`. */
+export function secondsIn(duration: string): number {
+  const part = (unit: string): number => Number(new RegExp(`([\\d.]+)${unit}`).exec(duration)?.[1] ?? 0);
+  return Math.round(part("h") * 3600 + part("m") * 60 + part("s"));
+}
