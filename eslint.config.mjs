@@ -11,12 +11,12 @@ const WITHOUT_PULUMI = ["kubernetes", "reconcile", "route53", "ownership", "dns"
 const relative = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(\\.js)?(/|$)`, message });
 
 /** What the files in one folder of provider/ may not import. `index` stands for provider/index.ts. */
-function forbiddenImports(layer) {
+function forbiddenImports(layer, usesEmulator = layer === "testing") {
   const above = layer === "testing" ? LAYERS : LAYERS.slice(0, Math.max(LAYERS.indexOf(layer), 0));
   return [
     above.length > 0 &&
       relative(["index", ...above], `Imports point down this list, and testing has none: ${LAYERS.join(", ")}.`),
-    layer !== "testing" && { regex: "^(\\.\\.?/)+testing(/|$)", message: "The product does not use the emulator." },
+    !usesEmulator && { regex: "^(\\.\\.?/)+testing(/|$)", message: "The product does not use the emulator." },
     layer !== "route53" && { regex: "^@(aws-sdk|smithy)/", message: "Only provider/route53 imports the AWS SDK." },
     WITHOUT_PULUMI.includes(layer) && {
       regex: "^@pulumi/pulumi(/|$)",
@@ -62,4 +62,9 @@ export default defineConfig(
     files: [layer === "index" ? "provider/*.ts" : `provider/${layer}/**`],
     rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: forbiddenImports(layer) }] },
   })),
+  {
+    // The command that serves the emulator. Its flags load it only when it runs.
+    files: ["provider/cli/emulator/command.ts"],
+    rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: forbiddenImports("cli", true) }] },
+  },
 );

@@ -5,6 +5,7 @@ import { Command, CommanderError } from "commander";
 import { messageOf, printable } from "../base/errors";
 import { defineAudit } from "./audit/flags";
 import { defineDiff } from "./diff/flags";
+import { defineEmulator } from "./emulator/flags";
 import { defineExport } from "./export/flags";
 import { examples, type DefineCommand } from "./flags";
 import { defineImport } from "./import/flags";
@@ -12,7 +13,14 @@ import { defineRelease } from "./release/flags";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
 
 /** In the order of the help. */
-const COMMANDS: readonly DefineCommand[] = [defineDiff, defineAudit, defineImport, defineExport, defineRelease];
+const COMMANDS: readonly DefineCommand[] = [
+  defineDiff,
+  defineAudit,
+  defineImport,
+  defineExport,
+  defineRelease,
+  defineEmulator,
+];
 
 function version(): string {
   return (JSON.parse(readFileSync(join(__dirname, "../../package.json"), "utf8")) as { version: string }).version;

@@ -1,0 +1,27 @@
+import { InvalidArgumentError } from "commander";
+import { examples, type DefineCommand } from "../flags";
+import type { EmulatorOptions } from "./command";
+
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a port from 1 to 65535, or 0 for a free one.");
+}
+
+export const defineEmulator: DefineCommand = (program, terminal, finish) => {
+  program
+    .command("emulator")
+    .description("serve a Route 53 emulator on loopback, and print the variables that point to it")
+    .requiredOption("--zone <name...>", "the names of its public zones, which start empty")
+    .option("--port <n>", "the port on 127.0.0.1 (default: a free one)", portNumber)
+    .addHelpText(
+      "after",
+      examples(
+        "kube-route53 emulator --zone example.com",
+        "kube-route53 emulator --port 8053 --zone example.com example.org > emulator.env",
+      ),
+    )
+    .action(async (options: EmulatorOptions) => {
+      const { emulate } = await import("./command.js");
+      finish(await emulate(options, terminal));
+    });
+};
