@@ -72,8 +72,9 @@ test("nothing is deleted behind a resource that was skipped, nor under a failed 
   const stack = createStack(emulator);
   const chain = (fails: boolean) => `
     const cluster = new Upstream("cluster", { value: 1, fails: ${fails} });
-    const chart = new Upstream("chart-${fails}", { value: [${web("a")}] }, { dependsOn: cluster });
-    new KubernetesDns("fallback", { zones: ["example.com"], objects: chart.value.apply((list) => list ?? []) });
+    const chart = ${fails} && new Upstream("chart", { value: [${web("a")}] }, { dependsOn: cluster });
+    const listed = chart ? chart.value.apply((list) => list ?? []) : [${web("a")}];
+    new KubernetesDns("fallback", { zones: ["example.com"], objects: listed });
     const objects = cluster.value.apply(() => [${web("b")}]);
     new KubernetesDns("waiting", { zones: ["example.com"], objects }, { dependsOn: cluster });`;
   succeeded(await stack.up({ program: chain(false) }));

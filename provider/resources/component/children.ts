@@ -50,7 +50,7 @@ export function keepChild(
   const args = { name: secret ? pulumi.secret(hostname) : hostname, zone, targets: [] } as DnsRecordArgs;
   return new DnsRecord(
     `${component}/${child}`,
-    instructed(args, { keep: true, quiet: true } as never),
+    instructed(args, { keep: true, quiet: true }),
     retain ? { ...options, retainOnDelete: true } : options,
   );
 }
