@@ -8,6 +8,8 @@ import { withWatcherConsent } from "./watcher-consent";
 const accounts = new StackAccounts(console.error);
 
 export const record: object = accounts.serve(withWatcherConsent(createRecordProvider(accounts, console.error)));
+/** It passes on what the engine has skipped, so it must be the same provider. */
+export const undeployed: object = record;
 export const sync: object = { ...createSyncProvider(accounts), configure: accounts.configure };
 /** The provider of a component's failure, which never gets past its check and so never enters state. */
 export const failure: object = {

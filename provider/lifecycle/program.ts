@@ -133,7 +133,10 @@ export class Program {
     } = going;
     const waiting: Claim[] = [];
     const unwritten: Unwritten[] = [];
-    for (const entry of [...this.at(name), ...this.at(undefined).filter((other) => other.urn === urn)]) {
+    for (const entry of [
+      ...this.at(name),
+      ...this.at(undefined).filter((other) => other.urn === urn || other.frozen !== "kept"),
+    ]) {
       const { outputs, inputs } = entry;
       const successor = { ...entry.slot, label: describeResource(entry.urn) };
       if (!outputs) {

@@ -4,6 +4,7 @@ import type { RecordStatus } from "../../lifecycle/status";
 import type { DnsRecordArgs } from "./args";
 import { LoadedResource } from "../runtime/loader";
 import { recordInputs, recordOptions } from "./inputs";
+import { watchDeployment } from "./undeployed";
 import { warnAbout } from "./warnings";
 import { keepRunOpen } from "../runtime/sdk-internals";
 import { instructionsOf } from "./instructions";
@@ -30,7 +31,10 @@ export class DnsRecord extends LoadedResource {
   constructor(name: string, args: DnsRecordArgs, opts: pulumi.CustomResourceOptions = {}) {
     const given = { ...args };
     const outputs = { fqdn: undefined, zoneId: undefined, status: undefined, __state: undefined };
-    super("record", name, { ...outputs, ...recordInputs(name, given, opts) }, recordOptions(opts));
+    const options = recordOptions(name, opts);
+    const inputs = recordInputs(name, given, opts);
+    super("record", name, { ...outputs, ...inputs }, options);
+    watchDeployment(this, inputs);
     keepRunOpen(warnAbout(this, instructionsOf(given).quiet ?? false));
   }
 }

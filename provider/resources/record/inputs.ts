@@ -1,10 +1,12 @@
 // From a `DnsRecord`'s arguments and options to what it registers with the engine.
 import * as pulumi from "@pulumi/pulumi";
+import { quoted } from "../../base/errors";
 import { defined } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
 import type { AwsOptions } from "../../dns/zone";
 import type { Context, RunContext } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
+import { programError } from "../runtime/program-error";
 import { isAwsProvider, peek } from "../runtime/sdk-internals";
 import { accountContext, stackConnection } from "./stack-account";
 import { instructionsOf } from "./instructions";
@@ -27,7 +29,13 @@ function organization(): string {
   }
 }
 
-export function recordOptions(opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
+export function recordOptions(name: string, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
+  if ((opts.import ?? opts.id) !== undefined) {
+    throw programError(
+      `DnsRecord ${quoted(name)} cannot take the \`${opts.import === undefined ? "id" : "import"}\` option: Pulumi cannot import a dynamic resource. ` +
+        "Remove the option. To take over a record that exists, set the argument `adopt: true`.",
+    );
+  }
   // It cannot serve a dynamic resource. `accountFault` makes sure that `aws` stands in for it.
   return isAwsProvider(opts.provider) ? { ...opts, provider: undefined } : opts;
 }

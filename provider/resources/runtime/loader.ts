@@ -3,6 +3,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { warnOfPlainCredentials } from "./plain-credentials";
+import { perRun } from "./sdk-internals";
 
 /**
  * It looks from the program's folder, then from the real folder of the Pulumi SDK (where pnpm hoists a platform
@@ -32,7 +33,27 @@ const TYPES = {
   record: RECORD_TYPE,
   sync: "pulumi-nodejs:dynamic/route53:Sync",
   failure: "pulumi-nodejs:dynamic/route53:Failure",
+  undeployed: "pulumi-nodejs:dynamic/route53:Undeployed",
 };
+
+const PACKAGE = "pulumi-nodejs";
+
+class DynamicProvider extends pulumi.ProviderResource {
+  constructor() {
+    super(PACKAGE, "pulumi-kube-route53");
+  }
+}
+
+/** The provider for a stack that has turned the default one off. One serves all, so that it sees the whole program. */
+const ownProvider = perRun(() => {
+  const disabled = new pulumi.Config("pulumi").getObject<unknown>("disable-default-providers");
+  return [disabled].flat().some((name) => name === "*" || name === PACKAGE) ? new DynamicProvider() : undefined;
+});
+
+function withProvider(type: string, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
+  const provider = opts.provider ?? opts.parent?.getProvider(type) ?? ownProvider();
+  return provider ? { ...opts, provider } : opts;
+}
 
 /**
  * A dynamic resource whose provider is a loader. `pulumi.dynamic.Resource`'s own constructor would make the text
@@ -46,7 +67,7 @@ export abstract class LoadedResource extends pulumi.CustomResource {
     props: pulumi.Inputs,
     opts: pulumi.CustomResourceOptions,
   ) {
-    super(TYPES[provider], name, { ...props, __provider: loaderText(provider) }, opts);
+    super(TYPES[provider], name, { ...props, __provider: loaderText(provider) }, withProvider(TYPES[provider], opts));
     warnOfPlainCredentials();
   }
 }
