@@ -32,6 +32,21 @@ test("a stack can turn default providers off, with records already in it", () =>
     ],
   }));
 
+test("a record that moves to a closer zone stays in the old one until it has an address", () => {
+  const program = (zone, targets, id = "a") =>
+    `new DnsRecord("${id}", { name: "a.dev.example.com", zone: "${zone}", targets: ${JSON.stringify(targets)} });`;
+  const zone = ["a.dev.example.com A 192.0.2.1"];
+  return scenario({
+    zones: [{ name: "example.com" }, { name: "dev.example.com" }],
+    steps: [
+      { program: program("example.com", ["192.0.2.1"]), zone, settles: false },
+      { program: program("dev.example.com", []), output: "stays in zone example.com" },
+      { title: "renamed as well", program: program("dev.example.com", [], "b"), fails: '"b" declares it' },
+      { program: program("dev.example.com", ["192.0.2.1"]), zone: { "example.com": [], "dev.example.com": zone } },
+    ],
+  });
+});
+
 test("options that cannot work are refused with the fix", async () => {
   const stack = createStack(await emulate());
   const imported = failed(await stack.preview({ program: www("www", `{ import: "Z1_www_A" }`) })).output;

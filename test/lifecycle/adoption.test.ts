@@ -238,3 +238,37 @@ describe("from another stack", () => {
     expect(zone.lines()).toEqual(["www.example.com A 192.0.2.10"]);
   });
 });
+
+describe("with `unmarked: false`", () => {
+  const adopt = { from: "old", unmarked: false };
+  const OLD = "www.example.com A 198.51.100.7";
+
+  test("it takes what that owner marks, with a tool's marker or a claim", async () => {
+    const claimed = harness();
+    await claimed.create("a", { stack: "old", targets: ["198.51.100.7"] });
+    for (const zone of [claimed, harness([OLD, `a-www.example.com TXT ${heritage()}`])]) {
+      await zone.create("a", { targets, adopt });
+      expect(zone.lines()).toEqual(["www.example.com A 192.0.2.10"]);
+    }
+  });
+
+  test("it leaves what nobody marks, equal or not", async () => {
+    const zone = harness([OLD]);
+    await expect(zone.create("a", { targets, adopt })).rejects.toThrow("remove `unmarked: false`");
+    await expect(zone.create("a", { targets, adopt, shared: true })).rejects.toThrow("nobody has marked it");
+    expect((await zone.create("a", { targets: ["198.51.100.7"], adopt })).status).toBe("unmanaged");
+    expect([zone.lines(), zone.markers()]).toEqual([[OLD], []]);
+  });
+});
+
+test("an adoption says what it overwrote, even if the reply to it was lost", async () => {
+  const zone = harness(["www.example.com CNAME cdn.example.net [ttl=60]"]);
+  zone.intercept.write = (changes) => {
+    zone.zone.apply(changes);
+    throw Object.assign(new Error("no answer"), { name: "TimeoutError" });
+  };
+  await zone.create("a", { targets, adopt: true });
+  expect(zone.reports).toEqual([
+    "Adopted www.example.com in zone example.com (Z1). It held CNAME cdn.example.net (TTL 60).",
+  ]);
+});

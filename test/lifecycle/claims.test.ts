@@ -338,3 +338,13 @@ describe("size", () => {
     await zone.delete(first);
   });
 });
+
+test("two different fallbacks give one stable CNAME, and a warning", async () => {
+  const zone = harness();
+  const args = (stack) => ({ stack, shared: true, targets: [], whenEmpty: { cname: `${stack}.example.net` } });
+  const [blue, green] = [await zone.create("r", args("blue")), await zone.create("r", args("green"))];
+  expect(green.__state.notice).toContain("fall back to blue.example.net and green.example.net");
+  expect([await zone.refresh(blue), await zone.refresh(green)]).toEqual(["same", "same"]);
+  await zone.update(blue, args("blue"));
+  expect(zone.lines()).toEqual(www("CNAME green.example.net"));
+});

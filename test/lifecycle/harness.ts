@@ -15,6 +15,8 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   for (const line of records) zone.apply([{ Action: "CREATE", ResourceRecordSet: parseLine(line, ZONE.id) }]);
   const emulator = { recordSets: () => zone.recordSets(), change: (_, changes) => zone.apply(changes) };
   const calls = { reads: 0, batches: [] };
+  /** What the provider printed, and the zone after each commit. */
+  const [reports, history] = [[], []];
   /** Set `intercept.write` to see a batch before Route 53 does; it may throw. */
   const intercept = {};
 
@@ -35,6 +37,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
       calls.batches.push(changes);
       intercept.write?.(changes);
       zone.apply(changes);
+      history.push(zoneLines(emulator, ZONE.id));
       return "C1";
     }),
   };
@@ -42,19 +45,23 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   /** A provider process of its own, which has read nothing yet. */
   function process() {
     const account = new Account(api, clock, 120_000);
-    return createRecordProvider({ get: async () => account }, () => undefined);
+    return createRecordProvider({ get: async () => account }, (line) => reports.push(line));
   }
 
-  async function checked(provider, id, { stack = "blue", hidden, contributor, ...args }) {
+  async function checked(provider, id, { stack = "blue", hidden, contributor, run, ...args }, olds = {}) {
     const __context = {
       urn: `urn:pulumi:${stack}::test::Record::${id}`,
       defaultOwner: stack,
       ...(contributor && { contributor }),
+      run,
     };
-    const { inputs, failures } = await provider.check(
-      {},
-      { name: "www.example.com", zone: ZONE, ...args, ...hidden, __context },
-    );
+    const { inputs, failures } = await provider.check(olds, {
+      name: "www.example.com",
+      zone: ZONE,
+      ...args,
+      ...hidden,
+      __context,
+    });
     if (failures.length > 0) throw new Error(failures.map(({ reason }) => reason).join("\n"));
     return inputs;
   }
@@ -64,10 +71,12 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     create: async (id, args) => ({ id, ...(await provider.create(await checked(provider, id, args))).outs }),
     update: async ({ id, ...olds }, args) => ({
       id,
-      ...(await provider.update(id, olds, await checked(provider, id, args))).outs,
+      ...(await provider.update(id, olds, await checked(provider, id, args, olds))).outs,
     }),
     /** The engine's look at a resource that stays as it is. */
-    keep: async ({ id, ...olds }, args) => provider.diff(id, olds, await checked(provider, id, args)),
+    keep: async ({ id, ...olds }, args) => provider.diff(id, olds, await checked(provider, id, args, olds)),
+    /** A resource that is checked, and then left out. */
+    check: (id, args) => checked(provider, id, args),
     delete: ({ id, ...olds }) => provider.delete(id, olds),
     async refresh({ id, ...olds }) {
       const { props } = await provider.read(id, olds);
@@ -88,6 +97,8 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     markers: () => markerNames(emulator, ZONE.id),
     zone,
     calls,
+    reports,
+    history,
     intercept,
   };
 }
