@@ -5,12 +5,14 @@
 //   outcome   the endpoints of each record decide what it publishes
 import { UNKNOWN } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
+import type { Holders } from "./child-name";
 import { Cluster, objectKey } from "./cluster";
 import { sourcesOf, type Endpoint } from "./endpoint";
 import { DEFAULT_KINDS, kindOf, KINDS } from "./kinds";
 import type { Kind } from "./kinds/descriptor";
 import { textAt } from "./manifest";
-import { outcomesOf, type Holders, type Outcome } from "./outcome";
+import { outcomesOf, type Outcome } from "./outcome";
+import { aliasOrder } from "./order";
 import { place, type Placed } from "./placement";
 import { readObject, readStated, type Read } from "./read";
 import type { Settings } from "./settings";
@@ -52,6 +54,8 @@ export interface DerivedRecord extends Placed {
   readonly retain: boolean;
   /** A promise only where a statement asks for its hostname. */
   readonly outcome: Outcome | Promise<Outcome>;
+  /** The records that it is an alias to, and so has to be made after. A promise where `outcome` is one. */
+  readonly after: readonly DerivedRecord[] | Promise<readonly DerivedRecord[]>;
 }
 
 export interface Derived {
@@ -121,9 +125,9 @@ function recordsAt(
   name: readonly Placed[],
   late: Map<Endpoint, Promise<Read>>,
   options: DeriveOptions,
-): DerivedRecord[] {
+): Omit<DerivedRecord, "after">[] {
   const decide = (records: readonly Placed[], read: readonly Warning[] = []): Outcome[] =>
-    outcomesOf(records, options, options.holders).map((outcome) => ({
+    outcomesOf(records, options).map((outcome) => ({
       ...outcome,
       warnings: discreet([...read, ...outcome.warnings], options),
     }));
@@ -147,6 +151,22 @@ function recordsAt(
   }));
 }
 
+function ordered(unordered: readonly Omit<DerivedRecord, "after">[]): DerivedRecord[] {
+  const records = unordered.map((record) => ({ ...record, after: [] as DerivedRecord["after"] }));
+  const targetsOf = aliasOrder(records);
+  for (const record of records) {
+    const { outcome } = record;
+    record.after =
+      outcome instanceof Promise
+        ? outcome.then(
+            (ready) => targetsOf(record, ready),
+            () => [],
+          )
+        : targetsOf(record, outcome);
+  }
+  return records;
+}
+
 export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {
   const { kinds = DEFAULT_KINDS, statements = [] } = options;
   const cluster = clusterOf(given, options);
@@ -156,8 +176,9 @@ export function derive(given: readonly (KubeObject | Manifest)[], options: Deriv
     .map((object) => readObject(object, cluster, options));
   const late = new Map(statements.flatMap((statement) => statedEndpoints(statement, cluster, options)));
   const endpoints = [...reads.flatMap((read) => read.endpoints), ...late.keys()];
-  const placement = place(endpoints, options.zones, options);
-  const records = placement.names.flatMap((name) => recordsAt(name, late, options));
+  const placement = place(endpoints, options.zones, options, options.holders);
+  const decided = placement.names.flatMap((name) => recordsAt(name, late, options));
+  const records = ordered(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isReplaced));
   const warnings = [
     ...unreadNotes(cluster, options),
     ...discreet(

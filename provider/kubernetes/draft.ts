@@ -1,7 +1,7 @@
 // From an endpoint to the arguments of a DnsRecord. A DnsRecord with bad arguments would stop the whole
 // run, so everything that it checks is checked here first.
 import { addressType, isPrivateAddress } from "../dns/address";
-import { aliasZoneFor } from "../dns/alias-rule";
+import { aliasTypes, aliasZoneFor, becomesAlias, pointerOf } from "../dns/alias-rule";
 import type { Declaration } from "../dns/declaration";
 import { quoted, UserError } from "../base/errors";
 import { isWithin } from "../dns/name";
@@ -12,7 +12,6 @@ import { defined } from "../dns/schema";
 import { hostnameOf, parseTarget } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { valueSet } from "../dns/values";
-import type { Zone } from "../dns/zone";
 import { wantOf } from "../ownership/claim";
 import { assertSwappable } from "../ownership/size";
 import { at } from "./manifest";
@@ -29,6 +28,8 @@ type Warn = (warning: Omit<Warning, "sources">) => void;
 interface Place extends Placed {
   /** Whether addresses that the internet cannot reach must be left out. */
   readonly publicOnly: boolean;
+  /** Whether it is routed or shared. */
+  readonly grouped: boolean;
 }
 
 /** A record that can be published, or is pending. */
@@ -86,18 +87,21 @@ function usableTargets(written: readonly string[], place: Place, warn: Warn): st
 function spelledOutAlias(
   target: string,
   options: RecordOptions,
-  { hostname, zone }: Place,
+  { hostname: name, zone, grouped }: Place,
 ): Partial<Draft> | undefined {
   const { alias, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth, preferCname, ipv6 } = options;
-  const isAws = aliasZoneFor(target) !== undefined;
+  // This zone takes no alias to it, whatever the options.
+  if (aliasZoneFor(target) !== aliasZoneFor(target, zone)) return undefined;
   const isUsual = aliasZoneId === undefined && !aliasOnlyIpv6 && evaluateTargetHealth !== false;
-  const isAlias = alias === true || ((isAws || aliasZoneId !== undefined) && (!preferCname || hostname === zone.name));
-  if (!isAlias || (isAws && isUsual)) return undefined;
+  const isAskedFor = alias === true || (aliasZoneId !== undefined && (!preferCname || name === zone.name));
+  if (becomesAlias({ name, target, preferCname: preferCname === true, grouped }, zone) ? isUsual : !isAskedFor)
+    return undefined;
+  // Route 53 refuses an alias to a name in the same zone that has no set of that type.
+  const lacksIpv6 = isWithin(target, zone.name) || (!aliasZoneId && aliasTypes({ name, target }, zone).length === 1);
   const settings = { dnsName: target, hostedZoneId: aliasZoneId, evaluateTargetHealth };
   return {
     args: { type: aliasOnlyIpv6 ? "AAAA" : "A", alias: defined(settings) },
-    // Route 53 refuses an alias to a name in the same zone that has no set of that type.
-    dualStack: ipv6 !== false && !aliasOnlyIpv6 && !isWithin(target, zone.name),
+    dualStack: ipv6 !== false && !aliasOnlyIpv6 && !lacksIpv6,
   };
 }
 
@@ -115,11 +119,7 @@ function hostShape({ targets: written, options }: Endpoint, place: Place, warn: 
   );
 }
 
-function assertPlaced({ zoneId, routing, setIdentifier }: RecordOptions, zone: Zone): void {
-  if (zoneId !== undefined && zoneId !== zone.id && zoneId !== UNKNOWN) {
-    const reason = "Its `aws-hosted-zone-id` annotation names another zone. Correct it, or add that zone to `zones`.";
-    throw new Unpublishable({ reason, detail: `Found ${quoted(zoneId)}.` });
-  }
+function assertIdentified({ routing, setIdentifier }: RecordOptions): void {
   if (routing !== undefined && setIdentifier === undefined) {
     const what = at(routing, "healthCheckId") === undefined ? "A routing policy" : "A health check";
     throw new Unpublishable({ reason: `${what} needs a set identifier. Add the \`set-identifier\` annotation.` });
@@ -135,9 +135,9 @@ function setsIn(
   declaration: Declaration,
   owner = LONGEST_OWNER,
 ): readonly RecordSet[] {
-  const target = hostnameOf(declaration.targets ?? []);
-  if (name === zone.name && target !== undefined && aliasZoneFor(target) === undefined) {
-    throw new Unpublishable({ reason: APEX_CNAME, detail: `Found ${quoted(target)}.` });
+  const pointer = pointerOf(declaration);
+  if (name === zone.name && pointer && !becomesAlias(pointer, zone)) {
+    throw new Unpublishable({ reason: APEX_CNAME, detail: `Found ${quoted(pointer.target)}.` });
   }
   return explained("Route 53 cannot hold this record in its zone.", () => {
     const want = wantOf(declaration, zone);
@@ -150,8 +150,9 @@ function setsIn(
 export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settings, warn: Warn): Draft {
   const { hostname: name, zone, type } = record;
   const { ttl, routing } = endpoint.options;
-  assertPlaced(endpoint.options, zone);
-  const place = { ...record, publicOnly: !zone.private && !settings.allowPrivateTargets && !endpoint.stated };
+  assertIdentified(endpoint.options);
+  const publicOnly = !zone.private && !settings.allowPrivateTargets && !endpoint.stated;
+  const place = { ...record, publicOnly, grouped: routing !== undefined || settings.shared === true };
   const values = containsUnknown(endpoint.targets) ? UNKNOWN : endpoint.targets;
   const shape = type === undefined ? hostShape(endpoint, place, warn) : { args: { type, values } };
 

@@ -8,6 +8,10 @@ export interface RecordOptions extends Pick<Settings, "ttl" | "ipv6" | "preferCn
   readonly setIdentifier?: string;
   /** Not yet validated. */
   readonly routing?: unknown;
+  /** Whether the annotations that give the routing are at fault, so that it may not be what was meant. */
+  readonly isRoutingFaulty?: boolean;
+  /** Which of these the annotations give, rather than the defaults. */
+  readonly annotated?: "routing" | "alias options";
   /** The one zone to write to. */
   readonly zoneId?: string;
   readonly alias?: OrUnknown<boolean>;
@@ -22,8 +26,11 @@ export interface RecordOptions extends Pick<Settings, "ttl" | "ipv6" | "preferCn
 export interface Targets {
   /** As written: addresses and hostnames, or the values of another type. */
   readonly targets: readonly string[];
-  /** Set where a `target` annotation gives them, or where the source can have none and any are the default ones. */
-  readonly origin?: "annotation" | "none";
+  /**
+   * Left out for a load balancer's. Otherwise a `target` annotation gives them, or they are the cluster's own, or the
+   * source can have none, and any are the default ones.
+   */
+  readonly origin?: "annotation" | "cluster" | "none";
   /** Set where the source speaks for one address family alone. */
   readonly family?: "A" | "AAAA";
   /** Why the record must stay as it is. */
@@ -49,6 +56,10 @@ export interface Endpoint extends Targets {
   /** Left out for A, AAAA, CNAME and aliases, which are one record whose type follows its targets. */
   readonly type?: RecordType;
   readonly options: RecordOptions;
+  /** Whether the internet can reach its targets. Left out where that cannot be told yet. */
+  readonly scheme?: "internal" | "internet-facing";
+  /** What its annotations say of where it points. Left out for one that neither yields to a sibling nor beats one. */
+  readonly says?: "target or routing" | "alias options" | "nothing";
 }
 
 export function sourcesOf({ source, via = [] }: Endpoint): Source[] {

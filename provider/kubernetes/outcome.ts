@@ -1,8 +1,10 @@
 // What each record of one hostname in one zone publishes. Whatever is wrong leaves the record as it is.
-import { printable } from "../base/errors";
-import { setsCollide } from "../dns/record-set";
-import { routingsCoexist } from "../dns/routing";
-import type { RecordIdentity } from "./child-name";
+import { printable, quoted } from "../base/errors";
+import { parseArgument } from "../dns/parse-declaration";
+import type { Routing } from "../dns/routing";
+import { routingSchema } from "../dns/routing-schema";
+import { UNKNOWN } from "../dns/unknown";
+import { collisionsOf, type Entry } from "./collisions";
 import { draftRecord, Unpublishable, type Draft } from "./draft";
 import { sourcesOf, type Endpoint } from "./endpoint";
 import type { Placed } from "./placement";
@@ -11,12 +13,13 @@ import type { Settings } from "./settings";
 import type { Source } from "./source";
 import { listed, type Problem, type Warning } from "./warning";
 
-/** The namespace that has a record live, if any has. */
-export type Holders = (record: RecordIdentity) => string | undefined;
-
 export interface Outcome {
   /** Undefined leaves the record as it is. */
   readonly draft?: Draft;
+  /** For a record that is left as it is: its routing, where that is beyond doubt. A weight of 0 must not wait. */
+  readonly routing?: Routing;
+  /** Whether another record of the name takes its place, so that it need not exist. */
+  readonly isReplaced?: boolean;
   /** Of the source that wins. Undefined where rivals from several namespaces hold each other up, or it is secret. */
   readonly namespace?: string;
   /** Every object that has a say in the record. */
@@ -26,14 +29,9 @@ export interface Outcome {
   readonly warnings: readonly Warning[];
 }
 
-interface Entry {
-  readonly record: Placed;
-  readonly contenders: readonly Endpoint[];
-  readonly namespace?: string;
-  /** Whether that namespace has the record live. */
-  readonly isLive: boolean;
+interface Contested extends Entry {
+  readonly agreed?: Endpoint;
   readonly warnings: Warning[];
-  readonly draft?: Draft;
 }
 
 const STAYS = "Its record stays as it is.";
@@ -59,8 +57,9 @@ function warningAbout(
 }
 
 /** Runs the contest for a record, and tells the losers. */
-function entryFor(record: Placed, holder: string | undefined): Entry & { agreed?: Endpoint } {
-  const { contenders, agreed, beaten, newcomers, idle } = contest(record.endpoints, holder);
+function entryFor(record: Placed): Contested {
+  const { holder } = record;
+  const { contenders, agreed, beaten, newcomers, idle } = contest(record);
   const lose = (endpoint: Endpoint, kind: Warning["kind"], problem: Problem): Warning =>
     warningAbout(record, [endpoint], { ...problem, kind, skipped: true });
   const holding = holder === undefined ? [] : record.endpoints.filter(({ source }) => source.namespace === holder);
@@ -83,15 +82,34 @@ function entryFor(record: Placed, holder: string | undefined): Entry & { agreed?
   return { record, contenders, agreed, warnings, isLive, namespace: isLive ? holder : winner };
 }
 
-function draftFor(entry: Entry, agreed: Endpoint | undefined, settings: Settings): Draft | undefined {
-  const { record, contenders, warnings } = entry;
+const EXPOSED = {
+  kind: "internal",
+  reason:
+    "Its address is internal, and its zone is public. To keep it to a private zone, use the `aws-hosted-zone-id` " +
+    "annotation; if it is meant, set `allowPrivateTargets`.",
+  note: true,
+} as const;
+
+/** An internal address that goes into a public zone with nobody having chosen that. */
+function isExposed({ scheme, says, origin, options }: Endpoint, { zone }: Placed, settings: Settings): boolean {
+  const isChosen = settings.allowPrivateTargets || options.zoneId !== undefined || origin !== undefined || !says;
+  return scheme === "internal" && !zone.private && !isChosen;
+}
+
+function faultsOf({ faults = [], options: { zoneId } }: Endpoint, { zone }: Placed): readonly Problem[] {
+  if (zoneId === undefined || zoneId === zone.id || zoneId === UNKNOWN) return faults;
+  const reason = "Its `aws-hosted-zone-id` annotation names another zone. Correct it, or add that zone to `zones`.";
+  return [...faults, { reason, detail: `Found ${quoted(zoneId)}.` }];
+}
+
+function draftFor({ record, contenders, agreed, warnings }: Contested, settings: Settings): Draft | undefined {
   const warn = (endpoints: readonly Endpoint[], warning: Omit<Warning, "sources">): undefined =>
     void warnings.push(warningAbout(record, endpoints, warning));
   const hold = (endpoints: readonly Endpoint[], kind: Warning["kind"], { reason, detail }: Problem): undefined =>
     warn(endpoints, { kind, reason: `${STAYS} ${reason}`, detail, skipped: true });
 
-  for (const endpoint of contenders) for (const fault of endpoint.faults ?? []) hold([endpoint], "invalid", fault);
-  if (contenders.some(({ faults, options }) => faults?.length || options.paused)) return undefined;
+  for (const endpoint of contenders) for (const fault of faultsOf(endpoint, record)) hold([endpoint], "invalid", fault);
+  if (contenders.some((endpoint) => faultsOf(endpoint, record).length > 0 || endpoint.options.paused)) return undefined;
 
   const pending = contenders.filter(({ targets }) => targets.length === 0);
   for (const endpoint of pending) warn([endpoint], { kind: "pending", ...pendingProblem(endpoint) });
@@ -104,50 +122,52 @@ function draftFor(entry: Entry, agreed: Endpoint | undefined, settings: Settings
   // Only a record of targets can be empty.
   if (pending.length > 0 && record.type !== undefined) return undefined;
   try {
-    return draftRecord(agreed, record, settings, (warning) => warn(contenders, warning));
+    const draft = draftRecord(agreed, record, settings, (warning) => warn(contenders, warning));
+    if (draft.sets.length > 0 && isExposed(agreed, record, settings)) warn(contenders, EXPOSED);
+    return draft;
   } catch (error) {
     if (!(error instanceof Unpublishable)) throw error;
     return hold(contenders, "invalid", error.problem);
   }
 }
 
-function collide(a: Entry, b: Entry): boolean {
-  if (a === b || !a.draft || !b.draft) return false;
-  const { sets, routing } = b.draft;
-  if (a.draft.sets.some((one) => sets.some((other) => setsCollide(one, other)))) return true;
-  // The routing of a record with no addresses yet, or none that are known, can collide all the same.
-  if (a.record.type !== b.record.type) return false;
-  if (a.record.setIdentifier === undefined || b.record.setIdentifier === undefined) return true;
-  return a.draft.routing !== undefined && routing !== undefined && !routingsCoexist(a.draft.routing, routing);
-}
-
-/** Of two records that collide, a live one beats another namespace's new one, and a stated name beats a rule. */
-function beats(a: Entry, b: Entry): boolean {
-  if (a.isLive !== b.isLive && a.namespace !== b.namespace) return a.isLive;
-  const isStated = ({ contenders }: Entry): boolean => contenders.some(({ stated }) => stated);
-  return isStated(a) && !isStated(b);
+function undoubtedRouting({ contenders, record }: Contested): Routing | undefined {
+  const all = contenders.map(({ options }) => options);
+  const isSound = all.every(({ isRoutingFaulty, paused }) => !isRoutingFaulty && !paused);
+  if (!isSound || new Set(all.map(({ routing }) => JSON.stringify(routing))).size > 1) return undefined;
+  const { value } = parseArgument("routing", routingSchema, all[0]?.routing);
+  return value?.setIdentifier === record.setIdentifier ? value : undefined;
 }
 
 const COLLISION =
   "Its records cannot stand side by side: a CNAME allows no other type, and sets of one type need the same routing " +
   "policy, each with a region, role or location of its own. Change or remove one.";
 
-/** One outcome for each of the records, which share a hostname and a zone. */
-export function outcomesOf(records: readonly Placed[], settings: Settings, holders?: Holders): Outcome[] {
-  const entries = records.map((record): Entry => {
-    const { hostname, zone, type, setIdentifier } = record;
-    const entry = entryFor(record, holders?.({ hostname, private: zone.private, type, setIdentifier }));
-    return { ...entry, draft: draftFor(entry, entry.agreed, settings) };
-  });
+/** One outcome for each of the records, which share a hostname. */
+export function outcomesOf(records: readonly Placed[], settings: Settings): Outcome[] {
+  const entries = records.map(entryFor).map((entry) => ({ ...entry, draft: draftFor(entry, settings) }));
   return entries.map((entry) => {
     const { record, namespace, draft, warnings } = entry;
-    const rivals = entries.filter((other) => collide(entry, other) && !beats(entry, other));
-    if (rivals.length > 0) {
-      const endpoints = [entry, ...rivals].flatMap(({ contenders }) => contenders);
-      warnings.push(warningAbout(record, endpoints, { kind: "rival", reason: `${STAYS} ${COLLISION}`, skipped: true }));
-    }
     const sources = [...new Set(record.endpoints.flatMap(sourcesOf))];
     const secret = [settings, ...sources].some(({ secretNames, secretValues }) => secretNames || secretValues);
-    return { draft: rivals.length > 0 ? undefined : draft, namespace, sources, secret, warnings };
+    const common = { namespace, sources, secret };
+    const { rivals, successors } = collisionsOf(entry, entries);
+    if (successors.length > 0) {
+      // A pending one cannot take over yet, so what is live has to stay.
+      return {
+        ...common,
+        warnings: [],
+        isReplaced: successors.some((other) => other.draft?.args.targets === UNKNOWN || other.draft?.sets.length),
+      };
+    }
+    if (rivals.length === 0)
+      return { ...common, warnings, draft, routing: draft ? undefined : undoubtedRouting(entry) };
+    const endpoints = [entry, ...rivals].flatMap(({ contenders }) => contenders);
+    const collision = warningAbout(record, endpoints, {
+      kind: "rival",
+      reason: `${STAYS} ${COLLISION}`,
+      skipped: true,
+    });
+    return { ...common, warnings: [...warnings, collision] };
   });
 }

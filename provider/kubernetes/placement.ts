@@ -1,10 +1,12 @@
 // Which records exist. This looks at names alone, never at an address, so that a preview can list records whose
 // addresses are still unknown.
 import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
+import { isWithin } from "../dns/name";
 import { parseArgument } from "../dns/parse-declaration";
 import type { RecordType } from "../dns/record-type";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { closestZones, type Zone } from "../dns/zone";
+import type { Holders } from "./child-name";
 import { sourcesOf, type Endpoint } from "./endpoint";
 import { isOutsideDomains } from "./filters";
 import type { Settings } from "./settings";
@@ -19,10 +21,14 @@ export interface Placed {
   readonly type?: RecordType;
   readonly setIdentifier?: string;
   readonly endpoints: readonly Endpoint[];
+  /** Whether the hostname lies in both a public and a private zone. */
+  readonly isSplit: boolean;
+  /** The namespace that has it live. */
+  readonly holder?: string;
 }
 
 export interface Placement {
-  /** The records of each hostname in each zone, which can collide with each other. Sorted by hostname. */
+  /** The records of each hostname among the public zones, and among the private ones. Sorted by hostname. */
   readonly names: Placed[][];
   readonly warnings: Warning[];
   /** Whether there may be more records than a preview can know. */
@@ -34,27 +40,55 @@ const UNKNOWN_HOSTS = "Some of its hostnames are not known yet. To state them ou
 const OUTSIDE = "It is outside every zone. Add its zone to `zones`, or leave it out with `domains`.";
 
 /** A pin to none of the host's zones may be a typo, so it narrows nothing; the records are then left as they are. */
-function zonesFor(hostname: string, pin: string | undefined, groups: readonly (readonly Zone[])[]): Zone[] {
-  const closest = groups.flatMap((zones) => closestZones(hostname, zones));
-  const pinned = closest.filter((zone) => zone.id === pin && pin !== UNKNOWN);
-  return pinned.length > 0 ? pinned : closest;
+function pinnedZone({ options: { zoneId } }: Endpoint, hostname: string, zones: readonly Zone[]): Zone | undefined {
+  return zoneId === UNKNOWN ? undefined : zones.find((zone) => zone.id === zoneId && isWithin(hostname, zone.name));
+}
+
+/** A record that is pinned to a zone further up goes there, unless another namespace has it live. */
+function withPin(record: Placed, zones: readonly Zone[]): Placed {
+  const { hostname, endpoints, holder } = record;
+  const holding = endpoints.filter(({ source }) => holder !== undefined && source.namespace === holder);
+  const pins = new Set((holding.length > 0 ? holding : endpoints).map((one) => pinnedZone(one, hostname, zones)));
+  return { ...record, zone: zones.find((zone) => pins.has(zone)) ?? record.zone };
 }
 
 /** @param zones No two have the same name and privacy. */
-export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], settings: Settings): Placement {
+export function place(
+  endpoints: readonly Endpoint[],
+  zones: readonly Zone[],
+  settings: Settings,
+  holders?: Holders,
+): Placement {
   const known = zones.filter((zone) => !containsUnknown([zone.name, zone.private]));
   const groups = [false, true].map((isPrivate) => known.filter((zone) => zone.private === isPrivate));
   const names = new Map<string, Map<string, Placed & { endpoints: Endpoint[] }>>();
   const warnings: Warning[] = [];
 
-  function add(endpoint: Endpoint, hostname: string, zone: Zone): void {
-    const { type, options } = endpoint;
-    const { setIdentifier } = options;
-    const [nameKey, key] = [`${hostname} ${zone.private}`, JSON.stringify([type, setIdentifier])];
-    const records = names.get(nameKey) ?? new Map();
-    const record = records.get(key) ?? { hostname, zone, type, setIdentifier, endpoints: [] };
-    record.endpoints.push(endpoint);
-    names.set(nameKey, records.set(key, record));
+  function add(endpoint: Endpoint, hostname: string): void {
+    const {
+      type,
+      options: { setIdentifier },
+    } = endpoint;
+    const closest = groups.flatMap((group) => closestZones(hostname, group, type));
+    if (closest.length === 0 && known.length === zones.length) {
+      warnings.push({ kind: "outside", sources: sourcesOf(endpoint), hostname, reason: OUTSIDE, skipped: true });
+    }
+    const pinned = pinnedZone(endpoint, hostname, known);
+    for (const zone of closest.filter((one) => one.private === (pinned ?? one).private)) {
+      const [nameKey, key] = [`${hostname} ${zone.private}`, JSON.stringify([type, setIdentifier])];
+      const records = names.get(nameKey) ?? new Map();
+      const record = records.get(key) ?? {
+        hostname,
+        zone,
+        type,
+        setIdentifier,
+        endpoints: [],
+        isSplit: closest.length > 1,
+        holder: holders?.({ hostname, private: zone.private, type, setIdentifier }),
+      };
+      record.endpoints.push(endpoint);
+      names.set(nameKey, records.set(key, record));
+    }
   }
 
   for (const endpoint of endpoints) {
@@ -62,21 +96,23 @@ export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], se
       warnings.push({ kind: "unknown", sources: [endpoint.source], reason: UNKNOWN_HOSTS, note: true });
       continue;
     }
-    const skip = { sources: sourcesOf(endpoint), skipped: true };
     const { value: hostname, faults } = parseArgument("name", ARGUMENT_SCHEMAS.name, endpoint.hostname.trim());
     if (hostname === undefined) {
-      const reason = "The hostname is malformed. Correct it.";
-      warnings.push({ ...skip, kind: "invalid", hostname: endpoint.hostname, reason, detail: faults[0]?.reason });
+      const problem = { reason: "The hostname is malformed. Correct it.", detail: faults[0]?.reason };
+      warnings.push({
+        ...problem,
+        kind: "invalid",
+        sources: sourcesOf(endpoint),
+        hostname: endpoint.hostname,
+        skipped: true,
+      });
     } else if (!isOutsideDomains(hostname, settings)) {
-      const holding = zonesFor(hostname, endpoint.options.zoneId, groups);
-      if (holding.length === 0 && known.length === zones.length) {
-        warnings.push({ ...skip, kind: "outside", hostname, reason: OUTSIDE });
-      }
-      for (const zone of holding) add(endpoint, hostname, zone);
+      add(endpoint, hostname);
     }
   }
+  const sorted = [...names].sort(([a], [b]) => (a < b ? -1 : 1));
   return {
-    names: [...names].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, records]) => [...records.values()]),
+    names: sorted.map(([, records]) => [...records.values()].map((record) => withPin(record, known))),
     warnings,
     incomplete: known.length < zones.length || warnings.some(({ kind }) => kind === "unknown"),
   };

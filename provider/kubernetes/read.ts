@@ -10,6 +10,7 @@ import { UNKNOWN_HOST } from "./kinds/common";
 import type { Host, Reading } from "./kinds/descriptor";
 import { at, isMap, textAt } from "./manifest";
 import { isNearMiss } from "./near-miss";
+import { schemeOf } from "./scheme";
 import { selects } from "./selector";
 import type { Settings } from "./settings";
 import type { KubeObject } from "./source";
@@ -37,11 +38,20 @@ function isForOurController({ annotations }: Reading): boolean {
   return true;
 }
 
-function endpointOf({ object: source, annotations }: Reading, host: Host, options: RecordOptions): Endpoint {
+function saidBy({ object, annotations }: Reading, { origin }: Host, options: RecordOptions): Endpoint["says"] {
+  if (object.kind.isRecord || annotations.faults.length > 0 || options.paused) return undefined;
+  if (options.annotated === "routing" || (origin === "annotation" && annotations.has("target")))
+    return "target or routing";
+  return options.annotated ?? "nothing";
+}
+
+function endpointOf(reading: Reading, host: Host, options: RecordOptions): Endpoint {
+  const { object: source, annotations } = reading;
   const { hostname, stated, type, via, faults = [] } = host;
   // An annotation that cannot be seen yet may be a target.
   if (annotations.unknown) return { source, hostname, stated, type, via, options, targets: [UNKNOWN] };
-  return { ...host, source, options, faults: [...faults, ...annotations.faults] };
+  const [scheme, says] = [type === undefined ? schemeOf(host, reading) : undefined, saidBy(reading, host, options)];
+  return { ...host, source, options, scheme, says, faults: [...faults, ...annotations.faults] };
 }
 
 /** Undefined while that is unknown. */

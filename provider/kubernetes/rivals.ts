@@ -4,6 +4,8 @@ import { parseTarget } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { parseValue, valueSet } from "../dns/values";
 import type { Endpoint } from "./endpoint";
+import type { Placed } from "./placement";
+import { forZone, withoutDefaults, withoutSilent } from "./precedence";
 
 export interface Contest {
   /** Stated names beat implied ones, so only one of the two sorts is in the running. */
@@ -81,7 +83,7 @@ function idleAmong(endpoints: readonly Endpoint[]): Set<Endpoint> {
   );
 }
 
-function openContest(endpoints: readonly Endpoint[]): Contest {
+function plainContest(endpoints: readonly Endpoint[]): Contest {
   const idle = idleAmong(endpoints);
   const running = endpoints.filter((endpoint) => !idle.has(endpoint));
   const stated = running.filter((endpoint) => endpoint.stated);
@@ -91,30 +93,46 @@ function openContest(endpoints: readonly Endpoint[]): Contest {
   return { contenders, agreed: agreement(contenders), beaten, newcomers: [], idle: [...idle] };
 }
 
+/** Where they do not all get what they ask for, those that share the host on purpose yield. */
+function openContest(all: readonly Endpoint[]): Contest {
+  const first = plainContest(all);
+  if (first.agreed && first.beaten.length + first.idle.length === 0) return first;
+  const left = withoutSilent(withoutDefaults(all), "target or routing");
+  return plainContest(allAlike(left, targetsKey) ? withoutSilent(left, "alias options") : left);
+}
+
 /** Whether an endpoint from another namespace leaves what the holder's contenders publish as it is. */
-function goesAlongWith({ contenders, agreed }: Contest): (endpoint: Endpoint) => boolean {
+function goesAlongWith({ contenders, agreed }: Contest, { zone }: Placed): (endpoint: Endpoint) => boolean {
   const keyOfAll = (endpoint: Endpoint): string =>
     keyOf(endpoint, endpoint.wouldBe ?? endpoint.targets) + optionsKey(endpoint);
   const wanted = new Set(agreed ? contenders.map(keyOfAll) : []);
   const families = new Set(contenders.map(({ family }) => family));
   return (endpoint) => {
     const { faults = [], options, family, wouldBe, targets } = endpoint;
+    if ((options.zoneId ?? zone.id) !== zone.id) return false;
     if (wouldBe && agreed?.targets.length) return wouldBe.length === 0 || wanted.has(keyOfAll(endpoint));
     const isSound = faults.length === 0 && !options.paused && targets.length > 0;
     return isSound && families.has(family) && wanted.has(keyOfAll(endpoint));
   };
 }
 
-/** @param holder The namespace that has the record live. It keeps it for as long as it asks for it. */
-export function contest(endpoints: readonly Endpoint[], holder?: string): Contest {
+/** The namespace that has the record live keeps it for as long as it asks for it. */
+export function contest(record: Placed): Contest {
+  const { holder, endpoints: all } = record;
+  const holds = ({ source }: Endpoint): boolean => holder !== undefined && source.namespace === holder;
   const isOutsider = ({ source }: Endpoint): boolean => (source.namespace ?? holder) !== holder;
-  const holds = holder !== undefined && endpoints.some(({ source }) => source.namespace === holder);
-  if (!holds || !endpoints.some(isOutsider)) return openContest(endpoints);
+  const suited = forZone(record);
+  const endpoints = suited.some(holds) || !all.some(holds) ? suited : all;
+  if (!endpoints.some(holds) || !endpoints.some(isOutsider)) return openContest(endpoints);
+
   const own = openContest(endpoints.filter((endpoint) => !isOutsider(endpoint)));
-  const goesAlong = goesAlongWith(own);
+  const goesAlong = goesAlongWith(own, record);
   const losing = new Set(endpoints.filter((endpoint) => isOutsider(endpoint) && !goesAlong(endpoint)));
+  // A sibling that would yield anyway loses nothing, and an unknown may turn out the same.
+  const running = new Set(withoutSilent(withoutDefaults(endpoints), "target or routing"));
+  const newcomers = [...losing].filter((endpoint) => running.has(endpoint) && !isUnknown(endpoint));
   return {
     ...openContest(endpoints.filter((endpoint) => !losing.has(endpoint))),
-    newcomers: own.contenders.some(isUnknown) ? [] : [...losing].filter((endpoint) => !isUnknown(endpoint)),
+    newcomers: own.contenders.some(isUnknown) ? [] : newcomers,
   };
 }

@@ -19,6 +19,8 @@ export type WarningKind =
   | "rival"
   /** Another namespace has the host live. */
   | "newcomer"
+  /** An internal address is in a public zone. */
+  | "internal"
   /** The host lies in none of the zones. */
   | "outside"
   /** Some hostnames are not known in this preview. */

@@ -25,7 +25,7 @@ describe("zones", () => table([
   ["a rule's private address", [rule("i", INSIDE)], ["api held", a("private api", "10.0.0.1")], [/no private address in a public zone.*allowPrivateTargets/], SPLIT],
   ["its public addresses stay", [rule("i", lb("100.64.0.1", "fd00::1", "192.0.2.1"))], [a("api", "192.0.2.1")], [/no private address/]],
   ["allowPrivateTargets", [rule("i", INSIDE)], [a("api", "10.0.0.1")], [], { allowPrivateTargets: true }],
-  ["a stated private address", [api("s", INSIDE), rule("i", INSIDE)], [a("api", "10.0.0.1")]],
+  ["a stated private address", [api("s", INSIDE), rule("i", INSIDE)], [a("api", "10.0.0.1")], [/address is internal, and its zone is public/]],
 ]));
 
 test("a host goes to the closest zone of each sort", () => {
@@ -56,9 +56,9 @@ describe("several sources", () => table([
   ["one that asks for an alias gets it", [api("a", {}, { target: "x.example.com" }), api("b", {}, { target: "x.example.com", alias: "true" })], [alias("api", "x.example.com", ["A"])]],
   ["weighted sets", [set("a", WEIGHT), set("b", WEIGHT)], [weighted("a"), weighted("b")]],
   ["one set, two weights", [set("a", WEIGHT), api("b", ONE, { "set-identifier": "a", "aws-weight": "2" })], ["api held a"], [RIVALS]],
-  ["simple and weighted", [api("a", ONE), set("b", WEIGHT)], ["api held", "api held b"], [COLLIDE]],
-  ["simple and weighted, in a preview", [api("a", UNKNOWN), set("b", WEIGHT, UNKNOWN)], ["api held", "api held b"], [COLLIDE]],
-  ["a weighted name beats a simple rule", [rule("a", ONE), set("b", WEIGHT)], ["api held", weighted("b")], [COLLIDE]],
+  ["simple and weighted", [api("a", ONE, { target: "192.0.2.1" }), set("b", WEIGHT)], ["api held", "api held b"], [COLLIDE]],
+  ["simple and weighted, in a preview", [api("a", ONE, { target: UNKNOWN }), set("b", WEIGHT, UNKNOWN)], ["api held", "api held b"], [COLLIDE]],
+  ["a weighted name beats a simple rule", [ingress("a", ["api.example.com"], ONE, { target: "192.0.2.1" }), set("b", WEIGHT)], ["api held", weighted("b")], [COLLIDE]],
   ["one region twice", [set("a", REGION), set("b", REGION)], ["api held a", "api held b"], [COLLIDE]],
   ["two policies", [set("a", REGION), set("b", WEIGHT)], ["api held a", "api held b"], [COLLIDE]],
 ]));

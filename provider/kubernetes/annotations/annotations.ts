@@ -57,8 +57,8 @@ export class Annotations {
     return this.find([name]).flatMap(({ text }) => text || []);
   }
 
-  has(name: string): boolean {
-    return this.find([name]).length > 0;
+  has(...names: string[]): boolean {
+    return this.find(names).length > 0;
   }
 
   /** The items of all these comma lists. */

@@ -7,6 +7,14 @@ import { asText, parseFlag, parseTtl, wordOf } from "./syntax";
 
 const ALIAS_STACKS: Readonly<Record<string, string>> = { a: "ipv4", aaaa: "ipv6" };
 
+const ALIAS_OPTIONS = [
+  "alias",
+  "gardener/ip-stack",
+  "dualstack",
+  "aws-target-hosted-zone",
+  "aws-evaluate-target-health",
+];
+
 function readAlias(annotations: Annotations, settings: Settings): RecordOptions {
   const word = annotations.option("alias", wordOf("true", "false", "a", "aaaa"));
   const alias = word === undefined || word === UNKNOWN ? word : word !== "false";
@@ -32,8 +40,10 @@ export function readPause(annotations: Annotations): RecordOptions["paused"] {
 export function readOptions(annotations: Annotations, settings: Settings): RecordOptions {
   // The class chooses among Gardener's controllers, all of which this replaces.
   annotations.tolerate("gardener/class");
-  const { evaluateTargetHealth, ...routing } = readRouting(annotations, settings.routing);
-  return {
+  const faults = annotations.faults.length;
+  const { evaluateTargetHealth, isAnnotated, ...routing } = readRouting(annotations, settings.routing);
+  const isRoutingFaulty = annotations.faults.length > faults;
+  const options = {
     ...routing,
     ...readAlias(annotations, settings),
     ttl: annotations.option(["ttl", "gardener/ttl"], parseTtl) ?? settings.ttl,
@@ -42,4 +52,6 @@ export function readOptions(annotations: Annotations, settings: Settings): Recor
     zoneId: annotations.option("aws-hosted-zone-id", (text) => text.replace(/^\/?hostedzone\//, "").toUpperCase()),
     paused: readPause(annotations),
   };
+  const annotated = isAnnotated ? "routing" : annotations.has(...ALIAS_OPTIONS) ? "alias options" : undefined;
+  return { ...options, isRoutingFaulty, annotated };
 }

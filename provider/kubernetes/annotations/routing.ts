@@ -67,11 +67,13 @@ function overlay(below: Fields, above: Fields): Fields {
 export function readRouting(
   annotations: Annotations,
   fallback: Settings["routing"],
-): Pick<RecordOptions, "routing" | "setIdentifier" | "evaluateTargetHealth"> {
+): Pick<RecordOptions, "routing" | "setIdentifier" | "evaluateTargetHealth"> & { readonly isAnnotated: boolean } {
   const { evaluateTargetHealth, ...gardener } = gardenerFields(annotations);
   const base = typeof fallback === "object" ? { ...fallback } : defined({ setIdentifier: fallback });
-  const routing = unlessEmpty([gardener, externalDnsFields(annotations)].reduce(overlay, base));
+  const layers = [gardener, externalDnsFields(annotations)];
+  const routing = unlessEmpty(layers.reduce(overlay, base));
   return {
+    isAnnotated: layers.some(unlessEmpty),
     routing: fallback === UNKNOWN ? UNKNOWN : routing,
     setIdentifier: textAt(routing, "setIdentifier"),
     evaluateTargetHealth: evaluateTargetHealth === false ? false : undefined,

@@ -40,6 +40,7 @@ export function nodeTargets(cluster: Cluster, access: string | undefined, worker
     const external = access === "private" ? [] : addresses(nodes, "ExternalIP");
     return {
       targets: external.length > 0 || access === "public" ? external : addresses(nodes, "InternalIP"),
+      origin: "cluster",
       pending: NO_NODES,
       // A record outlives any one node, so only secrecy is of interest.
       via: nodes.filter((node) => node.secretValues).slice(0, 1),

@@ -34,7 +34,10 @@ function clusterAddresses(manifest: unknown): string[] {
 function clusterIpTargets(manifest: unknown): Targets {
   const targets = clusterAddresses(manifest);
   // A preview shows no address for a Service that it has yet to create, and no status either.
-  return { targets: targets.length === 0 && at(manifest, "status") === UNKNOWN ? [UNKNOWN] : targets };
+  return {
+    targets: targets.length === 0 && at(manifest, "status") === UNKNOWN ? [UNKNOWN] : targets,
+    origin: "cluster",
+  };
 }
 
 function nodePortTargets({ object, annotations, cluster, warn }: Reading, annotation: string): Targets {
