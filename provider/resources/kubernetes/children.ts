@@ -5,6 +5,7 @@ import { UNKNOWN } from "../../dns/unknown";
 import { childName } from "../../kubernetes/child-name";
 import type { Remembered } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
+import type { RecordArgs } from "../../kubernetes/draft";
 import type { Source } from "../../kubernetes/source";
 import { DnsRecord } from "../record/dns-record";
 import type { DnsRecordArgs } from "../record/args";
@@ -19,6 +20,8 @@ export interface Family {
   readonly args: KubernetesDnsArgs;
   readonly options: pulumi.CustomResourceOptions;
   readonly derivation: Derivation;
+  /** The child for each derived record. It is filled before any promise is settled. */
+  readonly made: ReadonlyMap<DerivedRecord, DnsRecord>;
 }
 
 type Eventually<T> = T | Promise<T>;
@@ -42,6 +45,16 @@ function dependenciesOf(sources: readonly Source[], { checked, zones }: Derivati
   };
 }
 
+/** An alias also depends on its targets, whose children may be made after its own. */
+function allDependencies({ outcome, after }: DerivedRecord, { derivation, made }: Family): Eventually<Dependencies> {
+  if (!(outcome instanceof Promise || after instanceof Promise) && after.length === 0)
+    return dependenciesOf(outcome.sources, derivation);
+  return Promise.all([outcome, after]).then(([{ sources }, targets]) => {
+    const { resources, traces } = dependenciesOf(sources, derivation);
+    return { resources: [...resources, ...targets.flatMap((target) => made.get(target) ?? [])], traces };
+  });
+}
+
 function asDependsOn(dependencies: Eventually<Dependencies>): pulumi.ResourceOptions["dependsOn"] {
   if (!(dependencies instanceof Promise) && dependencies.traces.length === 0) return [...dependencies.resources];
   // An Output in `dependsOn` adds its own dependencies to those that it holds.
@@ -53,7 +66,7 @@ export function createChild(record: DerivedRecord, family: Family): DnsRecord {
   const { hostname, zone, type, setIdentifier, secretName, outcome } = record;
   const content = CONTENT_ARGUMENTS.map((key) => [
     key,
-    then(outcome, ({ draft, secret }) => hide(draft?.args[key], secret)),
+    then(outcome, ({ draft, routing, secret }) => hide((draft?.args ?? ({ routing } as RecordArgs))[key], secret)),
   ]);
   const recordArgs = defined({
     ...Object.fromEntries(content),
@@ -67,7 +80,7 @@ export function createChild(record: DerivedRecord, family: Family): DnsRecord {
   }) as DnsRecordArgs;
   const hold = then(outcome, ({ draft }) => (draft ? undefined : hide(defined({ type, setIdentifier }), secretName)));
   const options = pulumi.mergeOptions(family.options, {
-    dependsOn: asDependsOn(then(outcome, ({ sources }) => dependenciesOf(sources, derivation))),
+    dependsOn: asDependsOn(allDependencies(record, family)),
     ...(record.retain && { retainOnDelete: true }),
   });
   const name = childName(family.name, { hostname, private: zone.private, type, setIdentifier, secret: secretName });
@@ -83,5 +96,5 @@ export function rerouted(remembered: Remembered, { checked, zones }: Derivation)
   const zone = zones.resolved.find((resolved) => resolved.zone.id === remembered.zone?.id)?.zone;
   if (!hostname || !zone || typeof routing !== "object" || routing.setIdentifier !== setIdentifier) return undefined;
   const outcome = { routing, sources: [], secret: secret || secretName, warnings: [] };
-  return { hostname, zone, type, setIdentifier, secretName, retain, endpoints: [], outcome };
+  return { hostname, zone, type, setIdentifier, secretName, retain, endpoints: [], isSplit: false, outcome, after: [] };
 }

@@ -2,10 +2,10 @@
 import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
+import type { Holders } from "../../kubernetes/child-name";
 import type { ClusterIdentity } from "../../kubernetes/cluster-identity";
 import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
-import type { Holders } from "../../kubernetes/outcome";
 import type { KubeObject } from "../../kubernetes/source";
 import { listed, type Warning } from "../../kubernetes/warning";
 import type { Claimed } from "../component/claimed";
@@ -43,7 +43,7 @@ const PAUSED =
   "Discovery is paused, so the records that came from the cluster stay. Remove `discover.paused` to go on.";
 const NO_HOSTS =
   "None of its objects names a host, so it has no records. Give a Service the annotation " +
-  "`external-dns.alpha.kubernetes.io/hostname`, pass `{ source, hostnames }`, or check the Ingress filters.";
+  "`external-dns.alpha.kubernetes.io/hostname`, pass `{ source, hostnames }`, or check `kinds` and the filters.";
 
 function statementsOf(name: string, { statements }: Sources): Statement[] {
   return statements.map(({ read, ...statement }) => ({

@@ -1,6 +1,7 @@
 // One run of a `KubernetesDns`: derive its records, guard the deletions, warn, and register the children.
 import * as pulumi from "@pulumi/pulumi";
 import { hostsOf, type Remembered } from "../../kubernetes/deletions";
+import type { DerivedRecord } from "../../kubernetes/derive";
 import { messagesOf, skipsOf, type Warning } from "../../kubernetes/warning";
 import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
 import { warn, warnIncomplete } from "../component/incomplete";
@@ -56,7 +57,8 @@ export async function publish(
   if (incomplete && !failure) warnIncomplete(component, incomplete);
   if (withheld) warn(component, withheld.message, withheld.tag);
 
-  const family = { name, args, derivation, options: childOptions(component, opts) };
+  const made = new Map<DerivedRecord, DnsRecord>();
+  const family = { name, args, derivation, made, options: childOptions(component, opts) };
   const late: Promise<readonly Warning[]>[] = [];
   const children = new Map<string, { readonly remembered: Remembered; readonly record: DnsRecord }>();
   for (const remembered of kept) {
@@ -77,7 +79,9 @@ export async function publish(
       });
       late.push(outcome.then(({ warnings }) => warnings));
     }
-    children.set(remembered.child, { remembered, record: createChild({ ...derived, outcome }, family) });
+    const record = createChild({ ...derived, outcome }, family);
+    made.set(derived, record);
+    children.set(remembered.child, { remembered, record });
   }
 
   const hostOf = ({ remembered }: { readonly remembered: Remembered }): string => `${remembered.hostname} `;
