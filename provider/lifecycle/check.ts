@@ -86,6 +86,7 @@ export class Checker {
   async check(olds: Partial<Props>, given: Props): Promise<Checked> {
     const { run = {}, ...__context } = given.__context;
     const news = { ...given, ...Object.fromEntries((run.unknown ?? []).map((key) => [key, UNKNOWN])), __context };
+    this.program.stack = news;
     if (news.__keep ?? run.unknown) return { inputs: this.freeze(olds, news), failures: [] };
     const parsed = parseDespiteDrift(olds, news);
     const inputs = withTextBoundaries(olds, checkedInputs(olds, news, parsed));

@@ -65,6 +65,8 @@ export function identityOf(props: Props): Identity {
 const QUIET_MS = 250;
 
 export class Program {
+  /** Any resource of the program, to tell its stack by. */
+  stack?: Pick<Inputs, "__context">;
   private readonly byUrn = new Map<string, Entry>();
   private readonly urnsByName = new Map<string | undefined, Set<string>>();
   private readonly notChecked = new Set<string>();

@@ -58,11 +58,11 @@ export function inputsOf(props: object): Inputs {
   return omit(props, (key) => OUTPUT_KEYS.includes(key)) as unknown as Inputs;
 }
 
-export function stackHash({ __context: { urn, defaultOwner } }: Inputs): string {
+export function stackHash({ __context: { urn, defaultOwner } }: Pick<Inputs, "__context">): string {
   return resourceHash([defaultOwner, ...urn.split("::", 2)].join(" "));
 }
 
 /** Whether the state comes from another stack, which may still hold the same token. */
-export function isCopied(olds: Outputs, news: Inputs): boolean {
+export function isCopied(olds: Outputs, news: Pick<Inputs, "__context">): boolean {
   return (olds.__state.stack ?? stackHash(olds)) !== stackHash(news);
 }

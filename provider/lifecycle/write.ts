@@ -89,9 +89,10 @@ export class Writer {
     const { name, shared, waitForSync, __state: state } = going;
     const account = await this.accounts.get(state.connection);
     const want = defined({ ...keeping(slotOf(going)), shared });
+    const copied = isCopied(going, this.program.stack ?? going);
     try {
       // Even where state knows of no claim: a run that was killed may have written one.
-      const request = { ...claimantOf(going, state.token), want, written: state.written, ...remaining };
+      const request = { ...claimantOf(going, state.token), want, written: state.written, copied, ...remaining };
       const { plan, changeId } = await account.records(state.zone).remove(name, request);
       if (plan.kind === "accepted") {
         for (const warning of plan.warnings) this.report(redact(`warning: ${describeWarning(name, warning)}`, going));

@@ -6,7 +6,7 @@ import { isInterimOf } from "./exchange";
 import { lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import { ownershipOf, type NameView } from "./name-view";
-import type { Accepted, Outcome, PlanWarning, Refused } from "./plan";
+import { NO_CHANGES, type Accepted, type Outcome, type PlanWarning, type Refused } from "./plan";
 import { planRelease } from "./plan-release";
 import { publishedBy } from "./published";
 import { stillDeclared } from "./refusals";
@@ -29,6 +29,8 @@ export interface RemoveRequest extends Claimant, Remaining {
   readonly want: Want;
   /** See `fingerprintsOf`. */
   readonly written?: readonly string[];
+  /** Its state was written by another stack, which may still hold the same token. */
+  readonly copied?: boolean;
 }
 
 /** Whether a set goes, or loses a share of its values, although that resource is to carry it on. */
@@ -70,6 +72,10 @@ export function planRemove(listed: NameView, request: RemoveRequest, revision: s
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   const { token, waiting, unwritten = [] } = request;
+  const own = stored.find((claim) => claim.token === token);
+  if (own && (request.copied || own.resource !== request.resource)) {
+    return { ...NO_CHANGES, warnings: [{ kind: "left-to-stack", owner: own.owner }] };
+  }
   const interim = stored.filter((claim) => isInterimOf(claim, request)).map((claim) => claim.token);
   const plan = planRelease({ ...view, claims: stored }, [token, ...interim], revision, waiting);
   if (plan.kind === "refused") return plan;

@@ -34,6 +34,7 @@ export type PlanWarning =
   | { readonly kind: "ttl-levelled"; readonly type: string; readonly ttl?: number; readonly wanted?: number }
   | { readonly kind: "value-unmarked"; readonly type: string }
   | { readonly kind: "routing-not-applied"; readonly setIdentifier: string }
+  | { readonly kind: "left-to-stack"; readonly owner: string }
   | { readonly kind: "left-unmarked" | "left-to-claim"; readonly types: readonly string[] };
 
 export interface Accepted {

@@ -70,6 +70,11 @@ export function describeWarning(name: string, warning: PlanWarning): string {
         `${name} ${warning.types.join(", ")} stays in the zone: its marker is gone, so nothing shows that it is still ours. ` +
         "Delete the record by hand."
       );
+    case "left-to-stack":
+      return (
+        `${name} stays in the zone: this resource's state comes from another stack, or went to one, and the claim is ` +
+        `that stack's (owner ${quoted(warning.owner)}). If no stack declares it, \`kube-route53 release\` removes it.`
+      );
     case "left-to-claim":
       return (
         `${name} ${warning.types.join(", ")} goes back to an earlier claim of the same owner. If that is of a resource ` +

@@ -107,3 +107,15 @@ test.each([
   await zone.delete(second);
   expect([zone.lines(), zone.markers()]).toEqual([[], []]);
 });
+
+test("a copy of a state leaves the first stack's record when it takes another name, or is destroyed", async () => {
+  const zone = harness();
+  const first = await zone.create("a", at(1));
+  await zone.together(async (run) => {
+    await run.create("a", at(2, { stack: "green", name: "staging.example.com" }));
+    await run.delete(first);
+  });
+  await zone.delete({ ...first, __context: { ...first.__context, urn: "urn:pulumi:green::test::Record::a" } });
+  expect(zone.lines()).toContain("www.example.com A 192.0.2.1");
+  expect(zone.reports).toEqual(Array(2).fill(expect.stringContaining("comes from another stack")));
+});
