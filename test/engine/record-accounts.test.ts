@@ -99,9 +99,12 @@ test.runIf(cliIsAtLeast(160))("the stack's keys sign every request, and enter no
   expect(["FIRSTKEY", "PLAIN-TOKEN", "HIDDEN-SECRET"].map(holders)).toEqual([PROVIDER, PROVIDER, []]);
 
   const rotated = await signers(stack.up, { config: { "aws:accessKey": "SECONDKEY" }, flags: ["--refresh"] });
+  expect(rotated.keys).toEqual(["FIRSTKEY", "SECONDKEY"]);
   expect(rotated.output).not.toMatch(/route53:Record .*(updat|replac|creat|delet)/);
   expect((await signers(stack.refresh, { config: { "aws:accessKey": "THIRDKEY" } })).keys).toEqual(["SECONDKEY"]);
-  expect((await signers(stack.destroy, { flags: ["--run-program"] })).keys).toEqual(["THIRDKEY"]);
+  const flags = ["--run-program"];
+  expect((await signers(stack.refresh, { flags })).keys).toEqual(["THIRDKEY"]);
+  expect((await signers(stack.destroy, { flags, config: { "aws:accessKey": "LASTKEY" } })).keys).toEqual(["LASTKEY"]);
   expect(zoneLines(emulator, "ZTEST1")).toEqual([]);
 });
 
