@@ -67,6 +67,7 @@ function advice(action: string, code: string, detail: string): string {
       ? "Check the role's ARN, its trust policy and the external id."
       : `Allow route53:${action} for these credentials; a policy that limits names or types must allow the marker too.`;
   }
+  if (/certificate/.test(detail)) return "If a proxy inspects TLS, name its CA in AWS_CA_BUNDLE or aws:customCaBundle.";
   if (code.startsWith("ExpiredToken")) {
     return (
       "Provide fresh AWS credentials. Where they are in the stack's configuration, a refresh or a destroy has those " +
@@ -77,7 +78,6 @@ function advice(action: string, code: string, detail: string): string {
   if (/Throttling|PriorRequestNotComplete/.test(code)) {
     return "Something else is using up the account's rate limit. Run again, or raise KUBE_ROUTE53_TIMEOUT.";
   }
-  if (/certificate/.test(detail)) return "If a proxy inspects TLS, name its CA in AWS_CA_BUNDLE or aws:customCaBundle.";
   if (action !== "ChangeResourceRecordSets") return "Check the network, the proxy and the endpoint, and run again.";
   return "Check the network and the endpoint, then run `pulumi up --refresh`, as a write may have gone through.";
 }
