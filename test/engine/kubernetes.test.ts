@@ -141,7 +141,8 @@ test("a preview says when it cannot know the hostnames, and hides none that it c
   const listed = [...output.matchAll(/urn=.*::edge\/(.*)\/public/g)].map(([, hostname]) => hostname);
   expect(listed.sort()).toEqual(["*.gw.example.com", "known.example.com", "stated.example.com"]);
   expect(output.match(/warning: .*/g)).toEqual([
-    expect.stringMatching(/Service default\/hidden: .*may not happen.*source, hostnames/),
+    expect.stringMatching(/Service default\/hidden: .*not known yet.*source, hostnames/),
+    expect.stringContaining("this preview is incomplete"),
   ]);
 });
 
