@@ -1,9 +1,7 @@
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
 import type { z } from "zod";
-import { messageOf, UserError } from "../base/errors";
+import { UserError } from "../base/errors";
+import { inputName, readText } from "./input";
 import type { Terminal } from "./terminal";
-import { decodeText } from "./text";
 
 /** A kind of JSON document that Pulumi prints. */
 export interface Document<T> {
@@ -12,20 +10,13 @@ export interface Document<T> {
   readonly schema: z.ZodType<T>;
 }
 
-async function bytesOf(file: string, terminal: Terminal, command: string): Promise<Uint8Array> {
-  if (file !== "-") {
-    return readFile(file).catch((error: unknown) => {
-      throw new UserError(`Cannot read ${file}: ${messageOf(error)}. Give a file with the output of \`${command}\`.`);
-    });
-  }
-  if (terminal.stdin.isTTY) throw new UserError(`Give a file, or pipe the output of \`${command}\` in.`);
-  return buffer(terminal.stdin);
-}
+/** Enough for the preview of some 10,000 records that are all refreshed and changed. */
+const MAX_MEBIBYTES = 256;
 
 /** Reads a file, or standard input for `-`. No message quotes the input, which may hold secrets. */
 export async function readJson<T>(file: string, terminal: Terminal, { command, schema }: Document<T>): Promise<T> {
-  const text = decodeText(await bytesOf(file, terminal, command));
-  const source = file === "-" ? "Standard input" : file;
+  const text = await readText(file, terminal, { what: `the output of \`${command}\``, maxMebibytes: MAX_MEBIBYTES });
+  const source = inputName(file);
   if (text.trim() === "") throw new UserError(`${source} is empty. See whether \`${command}\` failed.`);
   const unfit = (reason: string): UserError =>
     new UserError(`${source} is not the output of \`${command}\`: ${reason}.`);

@@ -6,6 +6,7 @@ import { messageOf, printable } from "../base/errors";
 import { defineAudit } from "./audit/flags";
 import { defineDiff } from "./diff/flags";
 import { defineEmulator } from "./emulator/flags";
+import { defineExplain } from "./explain/flags";
 import { defineExport } from "./export/flags";
 import { examples, type DefineCommand } from "./flags";
 import { defineImport } from "./import/flags";
@@ -16,6 +17,7 @@ import { EXIT, type ExitCode, type Terminal } from "./terminal";
 const COMMANDS: readonly DefineCommand[] = [
   defineDiff,
   defineAudit,
+  defineExplain,
   defineImport,
   defineExport,
   defineRelease,

@@ -1,12 +1,13 @@
-// What `diff` and `audit` have to say, and its forms for a terminal and for a pull request.
+// What a command has to say, and its forms for a terminal and for a pull request.
 import { styleText } from "node:util";
 import { printable } from "../base/errors";
+import { inertJson } from "../base/json";
 import type { Output } from "./terminal";
 
 export const FORMATS = ["text", "markdown", "json"] as const;
 export type Format = (typeof FORMATS)[number];
 
-const COLOURS = { "+": "green", "-": "red", "~": "yellow", "!": "magenta" } as const;
+const COLOURS = { "+": "green", "-": "red", "~": "yellow", "!": "magenta", x: "red", "=": "cyan" } as const;
 
 export interface Line {
   readonly mark?: keyof typeof COLOURS;
@@ -37,19 +38,24 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-const plain = ({ mark, text }: Line): string => `${mark ?? " "} ${printable(text)}`;
+export function sortedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  const keyed = items.map((item) => ({ item, key: keyOf(item) }));
+  return keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ item }) => item);
+}
+
+export const plainLine = ({ mark, text }: Line): string => `${mark ?? " "} ${printable(text)}`;
 const filled = (sections: readonly Section[]): Section[] => sections.filter(({ lines }) => lines.length > 0);
 
-export function asText({ sections, total }: Omit<Report, "title">, output: Output): string {
+export function asText({ sections, total }: Pick<Report, "sections"> & Partial<Report>, output: Output): string {
   const paint = (style: Parameters<typeof styleText>[0] | undefined, text: string): string =>
     style && output.isTTY && output.hasColors?.() ? styleText(style, text, { validateStream: false }) : text;
   const blocks = filled(sections).map(({ heading, lines }) =>
     [
       paint("bold", printable(heading)),
-      ...lines.map((line) => `  ${paint(line.mark && COLOURS[line.mark], plain(line))}`),
+      ...lines.map((line) => `  ${paint(line.mark && COLOURS[line.mark], plainLine(line))}`),
     ].join("\n"),
   );
-  return `${[...blocks, total].join("\n\n")}\n`;
+  return `${[...blocks, total].filter(Boolean).join("\n\n")}\n`;
 }
 
 function clipped(row: string): string {
@@ -72,22 +78,17 @@ export function asMarkdown({ title, sections, total }: Report): string {
     lines.map((line, index) => ({ line, lead: index === 0 ? `\n# ${printable(heading)}\n` : "" })),
   );
   const size = (text: string): number => Buffer.byteLength(text) + 1;
-  let rows = entries.map(({ line, lead }) => lead + plain(line));
+  let rows = entries.map(({ line, lead }) => lead + plainLine(line));
   const longestRun = (rows.join().match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = "`".repeat(longestRun + 1);
   let room = COMMENT_BYTES - FRAME_BYTES - 2 * fence.length;
   const fits = size(rows.join("\n")) <= room;
   if (!fits) {
-    rows = entries.map(({ line, lead }) => lead + clipped(plain(line))).filter((row) => (room -= size(row)) >= 0);
+    rows = entries.map(({ line, lead }) => lead + clipped(plainLine(line))).filter((row) => (room -= size(row)) >= 0);
   }
   const block = rows.length > 0 ? [`${fence}diff${rows.join("\n")}\n${fence}`] : [];
   const notice = fits ? [] : [cutNotice(entries.slice(rows.length).map(({ line }) => line))];
   return `${[`### ${title}`, total, ...notice, ...block].join("\n\n")}\n`;
 }
 
-/** JSON leaves some characters as they are that a terminal would act on. */
-export function asJson(data: unknown): string {
-  const escaped = (char: string): string =>
-    char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return `${JSON.stringify(data, undefined, 2).replace(/[\x7f-\x9f\p{Cf}\p{Zl}\p{Zp}]/gu, escaped)}\n`;
-}
+export const asJson = (data: unknown): string => `${inertJson(data, 2)}\n`;

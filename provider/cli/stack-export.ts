@@ -3,14 +3,19 @@ import { z } from "zod";
 import { quoted, UserError } from "../base/errors";
 import { describeZone, type Zone } from "../dns/zone";
 import { resourceHash, type Inputs } from "../lifecycle/inputs";
+import type { Outputs } from "../lifecycle/state";
 import type { Claim } from "../ownership/claim";
 import { readJson } from "./json-input";
-import { isRecord, parseUrn, resourceSchema, type StoredResource } from "./stored-resource";
+import { contextSchema, isRecord, parseUrn, recordsFit, resourceSchema, type StoredResource } from "./stored-resource";
 import type { Terminal } from "./terminal";
+
+const exportedResource = resourceSchema.superRefine(
+  recordsFit(z.object({ inputs: z.object({ __context: contextSchema.optional() }) })),
+);
 
 const schema = z.object({
   version: z.number(),
-  deployment: z.object({ resources: z.array(resourceSchema).default([]) }),
+  deployment: z.object({ resources: z.array(exportedResource).default([]) }),
 });
 
 const contextOf = ({ inputs }: StoredResource): Partial<Inputs["__context"]> => inputs.__context ?? {};
@@ -33,8 +38,8 @@ export class StackExport {
     resources: readonly StoredResource[],
   ) {
     this.records = resources.filter(isRecord);
-    // The id is the token, and is in the clear even where `__state` is not.
-    this.tokens = new Set(this.records.map(({ id }) => id));
+    // The id is in the clear even where `__state` is not. It is the token, unless the stack was renamed or copied.
+    this.tokens = new Set(this.records.map(({ id, outputs }) => (outputs as Partial<Outputs>).__state?.token ?? id));
     this.owners = new Set(this.records.flatMap((record) => [ownerOf(record), contextOf(record).defaultOwner]));
     for (const record of this.records) {
       this.names.set(resourceHash(contextOf(record).urn ?? record.urn), plainly(record.inputs.name));

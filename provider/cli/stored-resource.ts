@@ -4,14 +4,20 @@ import { RECORD_TYPE } from "../lifecycle/state";
 
 const properties = z.record(z.string(), z.unknown()).default({});
 
+/** A record's own properties must fit `shape`. Those of other resources may be anything. */
+export function recordsFit(shape: z.ZodType): (resource: StoredResource, ctx: z.RefinementCtx) => void {
+  return (resource, ctx) => {
+    const issue = isRecord(resource) && shape.safeParse(resource).error?.issues[0];
+    if (issue) ctx.addIssue({ code: "custom", path: issue.path });
+  };
+}
+
 export const resourceSchema = z.object({
   urn: z.string(),
   id: z.string().optional(),
   inputs: properties,
   outputs: properties,
   retainOnDelete: z.boolean().optional(),
-  /** It is deleted before its replacement is created. */
-  pendingReplacement: z.boolean().optional(),
 });
 
 export type StoredResource = z.infer<typeof resourceSchema>;
@@ -25,3 +31,10 @@ export function parseUrn(urn: string): { stack: string; project: string; type: s
 export function isRecord({ urn }: { readonly urn: string }): boolean {
   return parseUrn(urn).type === RECORD_TYPE;
 }
+
+export const contextSchema = z.object({
+  urn: z.string().optional(),
+  defaultOwner: z.string().optional(),
+  contributor: z.string().optional(),
+  secrets: z.array(z.string()).optional(),
+});

@@ -8,7 +8,7 @@ import { defined } from "../dns/schema";
 import { describeZone, selectorOf, type AwsOptions } from "../dns/zone";
 import { awsSchema, zoneSchema } from "../dns/zone-schema";
 import { strayMarkers } from "../ownership/stray-markers";
-import { Accounts } from "../reconcile/account";
+import { Accounts, type Account } from "../reconcile/account";
 import { listNames, type ListedZone, type Listing } from "../reconcile/listing";
 import type { ZoneRecords } from "../reconcile/zone-records";
 import { connectionWith } from "../route53/connection";
@@ -31,9 +31,13 @@ export function parseFlag<T>(flag: string, schema: z.ZodType<T>, value: unknown)
   return parsed;
 }
 
-export function awsOptionsOf({ profile, roleArn }: ZoneOptions): AwsOptions {
+export function awsOptionsOf({ profile, roleArn }: Partial<ZoneOptions>): AwsOptions {
   const role = roleArn === undefined ? {} : parseFlag("--role-arn", awsSchema, { assumeRole: { roleArn } });
   return defined({ ...parseFlag("--profile", awsSchema, { profile }), ...role });
+}
+
+export function accountOf(options: Partial<ZoneOptions>): Promise<Account> {
+  return new Accounts().get(connectionWith({}, awsOptionsOf(options)));
 }
 
 /** The naming flags, checked like `adopt.externalDns`. Undefined if none is given. */
@@ -68,17 +72,17 @@ async function listWithProgress(records: ZoneRecords, stderr: Output): Promise<L
 
 export async function listZone(options: ZoneOptions, stderr: Output): Promise<ListedZone> {
   const selector = selectorOf(parseFlag("--zone", zoneSchema, options.zone));
-  const account = await new Accounts().get(connectionWith({}, awsOptionsOf(options)));
+  const account = await accountOf(options);
   const records = account.records(await account.zones.find(selector));
   return listNames(records, () => listWithProgress(records, stderr));
 }
 
 /** A warning where markers match no record. With the wrong naming, external-dns's records look like nobody's. */
 export function strayMarkerWarning(
-  { records, views }: ListedZone,
+  { records, listing }: ListedZone,
   naming: ExternalDnsNaming | undefined,
 ): string | undefined {
-  const stray = strayMarkers(records.zone, new Map(views.map(({ name, sets }) => [name, sets])), naming);
+  const stray = strayMarkers(records.zone, listing, naming);
   if (stray.length === 0) return undefined;
   return (
     `No record matches ${counted(stray.length, "marker")} of external-dns, such as ${stray[0]?.name}. If it runs with --txt-prefix, ` +

@@ -1,9 +1,6 @@
 import type { Place } from "../ownership/name-view";
 import { describeZone } from "../dns/zone";
 
-/** How a preview's one warning on the stack starts. `kube-route53 diff` knows it by these words. */
-export const UNREADABLE = "This preview could not read the live zone";
-
 export function unmanagedNotice({ name, zone }: Place): string {
   return (
     `${name} already exists in ${describeZone(zone)} as declared, and nobody has marked it, so it is unmanaged: ` +

@@ -1,5 +1,5 @@
 import { printable } from "../base/errors";
-import { wireTxt } from "../dns/txt";
+import { describeTxt, joinedTxt, wireTxt } from "../dns/txt";
 import type { HiddenInputs } from "./inputs";
 
 function stringsIn(value: unknown): string[] {
@@ -16,6 +16,8 @@ export function redact(message: string, props: Partial<HiddenInputs>): string {
     return [
       text,
       printable(text),
+      describeTxt(text).slice(1, -1),
+      joinedTxt(text),
       text.toLowerCase().replace(/^\*\.|\.$/g, ""),
       ...strings,
       ...text.split(/\s+/).map((word) => `"${word}"`),

@@ -1,48 +1,46 @@
-// Where a name is not as its marker says.
-import { byKey, describeData, sameSet, setKey, type RecordSet } from "../dns/record-set";
+// Who holds each record set, and where a name is not as its marker says.
 import { quoted } from "../base/errors";
+import type { ExternalDnsNaming } from "../dns/declaration";
+import { describeData, setKey, type RecordSet } from "../dns/record-set";
 import type { Claim } from "../ownership/claim";
-import { ownershipOf, type Ownership, type NameView } from "../ownership/name-view";
-import { decodeMarker, markerName } from "../ownership/marker";
+import { driftedSets } from "../ownership/drift";
+import { markerName } from "../ownership/marker";
 import { claimsAt } from "../ownership/marker-claims";
-import { isShared, isUnion, type Published } from "../ownership/published";
+import type { NameView } from "../ownership/name-view";
 import { adviceOf } from "../ownership/refusals";
-import { claimsIn, ownersOf } from "./holders";
+import { withTextAsClaimed } from "../ownership/text-boundaries";
+import { contentOf, HAZARDS, hazardsOf, type Hazard, type ZoneContent } from "./hazards";
+import { claimsIn, holdersOf, ownersOf, type Holder } from "./holders";
+import type { ListedZone } from "./listing";
+import { bareSet } from "./offline";
+
+export interface HeldSet extends RecordSet {
+  readonly name: string;
+  readonly owners: readonly Holder[];
+}
 
 export interface Finding {
-  readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim";
+  readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim" | Hazard["kind"];
   /** The record's name; the marker's, where that is all there is. */
   readonly name: string;
   readonly owners: readonly string[];
   readonly message: string;
 }
 
+export const isHazard = ({ kind }: Finding): boolean => HAZARDS.some((hazard) => hazard === kind);
+
 export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
 
 const listOf = (owners: readonly string[]): string => owners.map(quoted).join(", ");
 
-function hasDrifted(published: Published, live: RecordSet | undefined, { unclaimed }: Ownership): boolean {
-  const { set } = published;
-  if (set.values?.length === 0) return false;
-  if (!live) return true;
-  // Values that no claim lists are no drift, nor is the TTL that somebody else's set forces on a weighted group.
-  const among = isShared(published) && isUnion(set) && set.values?.every((value) => live.values?.includes(value));
-  const levelled =
-    set.routing?.weight !== undefined && unclaimed.some(({ type, routing }) => type === set.type && routing);
-  return !sameSet({ ...set, values: among ? live.values : set.values, ttl: levelled ? live.ttl : set.ttl }, live);
-}
-
-function driftAt(view: NameView, holdings: Ownership): Finding[] {
-  const listed = byKey(view.sets);
-  return [...holdings.published.values()].flatMap((published) => {
-    const { set, claims } = published;
-    const live = listed.get(setKey(set));
-    if (!hasDrifted(published, live, holdings)) return [];
+function driftAt(view: NameView, stored: readonly Claim[]): Finding[] {
+  return driftedSets(withTextAsClaimed(view), stored).map(({ set, claims }) => {
+    const live = view.sets.find((other) => setKey(other) === setKey(set));
     const owners = ownersOf(claims);
     const message =
       `${view.name} ${set.type} ${live ? `holds ${describeData(live)}` : "is missing"}, but is claimed as ` +
       `${describeData(set)} by ${listOf(owners)}. Run \`pulumi up --refresh\` in that stack.`;
-    return [{ kind: "drift", name: view.name, owners, message }];
+    return { kind: "drift", name: view.name, owners, message };
   });
 }
 
@@ -71,7 +69,7 @@ export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
   if ("kind" in claims) return [{ kind: "unreadable-marker", name, owners: [], message: adviceOf(claims) }];
   const lone = view.sets.length === 0 && view.markerSets.length > 0;
   return [
-    ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, ownershipOf(claims, view.sets))),
+    ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, claims)),
     ...orphans(
       name,
       claims.filter((claim) => isOrphan(claim, name)),
@@ -80,12 +78,12 @@ export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
 }
 
 /** For a marker that is named by a hash, and whose record is gone. */
-export function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: IsOrphan): Finding[] {
-  if (decodeMarker(sets).kind !== "valid") {
+function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: IsOrphan): Finding[] {
+  const claims = claimsIn(sets);
+  if (!claims) {
     const message = `The marker ${name} stands without a record, and cannot be read. Upgrade pulumi-kube-route53, or delete it.`;
     return [{ kind: "unreadable-marker", name, owners: [], message }];
   }
-  const claims = claimsIn(sets);
   return [
     loneMarker(name, name, claims),
     ...orphans(
@@ -93,4 +91,41 @@ export function findingsOfNameless(name: string, sets: readonly RecordSet[], isO
       claims.filter((claim) => isOrphan(claim, undefined)),
     ),
   ];
+}
+
+export function hazardsAt(content: ZoneContent, view: NameView, naming?: ExternalDnsNaming): Finding[] {
+  const { name, sets } = view;
+  return sets.flatMap((set) =>
+    [...hazardsOf(content, name, set)].map(({ kind, message }) => {
+      return { kind, name, owners: ownersOf(holdersOf(view, set, naming)), message };
+    }),
+  );
+}
+
+export function heldSets(view: NameView, naming?: ExternalDnsNaming): HeldSet[] {
+  return view.sets.map((set) => ({ name: view.name, ...bareSet(set), owners: holdersOf(view, set, naming) }));
+}
+
+export async function auditZone(
+  { records, listing, views, nameless }: ListedZone,
+  isOrphan: IsOrphan,
+  naming?: ExternalDnsNaming,
+): Promise<{ recordSets: HeldSet[]; findings: Finding[] }> {
+  // A write between two pages of the listing looks like drift, so a name with a finding is read again, consistently.
+  const names = await Promise.all(
+    views.map(async (listed) => {
+      if (findingsAt(listed, isOrphan).length === 0) return { view: listed, found: [] };
+      const view = { ...(await records.view(listed.name)), elsewhere: listing };
+      return { view, found: findingsAt(view, isOrphan) };
+    }),
+  );
+  const content = contentOf(records.zone, listing);
+  return {
+    recordSets: names.flatMap(({ view }) => heldSets(view, naming)),
+    findings: [
+      ...names.flatMap(({ found }) => found),
+      ...[...nameless].flatMap(([name, sets]) => findingsOfNameless(name, sets, isOrphan)),
+      ...names.flatMap(({ view }) => hazardsAt(content, view, naming)),
+    ],
+  };
 }

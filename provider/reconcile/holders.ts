@@ -6,30 +6,28 @@ import type { Claim } from "../ownership/claim";
 import { ownershipOf, type Ownership, type NameView } from "../ownership/name-view";
 import { decodeMarker } from "../ownership/marker";
 import { toolMarkersOf, type ToolMarker } from "../ownership/other-tools";
-import type { ListedZone } from "./listing";
+import { withTextAsClaimed } from "../ownership/text-boundaries";
 
 export interface Holder {
   readonly tool: "pulumi-kube-route53" | ToolMarker["tool"] | "traffic policy";
   readonly owner?: string;
 }
 
-/** The claims in a marker: none if it cannot be read. */
-export function claimsIn(markerSets: readonly RecordSet[]): readonly Claim[] {
+/** The claims in a marker, if it can be read. */
+export function claimsIn(markerSets: readonly RecordSet[]): readonly Claim[] | undefined {
   const reading = decodeMarker(markerSets);
-  return reading.kind === "valid" ? reading.marker.claims : [];
+  return reading.kind === "valid" ? reading.marker.claims : reading.kind === "absent" ? [] : undefined;
 }
 
-/** The claims in all of a zone's markers. */
-export function claimsInZone({ views, nameless }: ListedZone): Claim[] {
-  return [...views.map(({ markerSets }) => markerSets), ...nameless.values()].flatMap(claimsIn);
-}
+/** The claims at a name: none if its marker cannot be read. */
+export const claimsOf = (view: NameView): readonly Claim[] => view.claims ?? claimsIn(view.markerSets) ?? [];
 
 /** The owners that these claims or holders name, each once and sorted. */
 export function ownersOf(holders: readonly Pick<Holder, "owner">[]): string[] {
   return [...new Set(holders.flatMap(({ owner }) => owner ?? []))].sort();
 }
 
-export const holdingsAt = (view: NameView): Ownership => ownershipOf(claimsIn(view.markerSets), view.sets);
+export const ownershipAt = (view: NameView): Ownership => ownershipOf(claimsOf(view), withTextAsClaimed(view).sets);
 
 /** The markers of other tools that a set is or contains, whichever name they may be about. */
 export function toolMarkersIn({ zone, name }: NameView, set: ListedSet): ToolMarker[] {
@@ -50,7 +48,7 @@ function toolMarkersFor(view: NameView, set: RecordSet, naming: ExternalDnsNamin
 
 /** Everyone who marks a set: several for a shared one, and none where it is nobody's. */
 export function holdersOf(view: NameView, set: ListedSet, naming: ExternalDnsNaming | undefined): Holder[] {
-  const claims = holdingsAt(view).published.get(setKey(set))?.claims ?? [];
+  const claims = ownershipAt(view).published.get(setKey(set))?.claims ?? [];
   const holders: Holder[] = [
     ...claims.toReversed().map(({ owner }) => ({ tool: "pulumi-kube-route53" as const, owner })),
     ...[...toolMarkersFor(view, set, naming), ...toolMarkersIn(view, set)].map(({ tool, owner }) => ({ tool, owner })),

@@ -2,19 +2,19 @@
 import type { Adopt, Declaration, ExternalDnsNaming } from "../dns/declaration";
 import { quoted, UserError } from "../base/errors";
 import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
-import { sameSet, setKey, type Change, type ListedSet, type RecordSet } from "../dns/record-set";
+import { sameSet, setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
-import { valueSet, wireValue } from "../dns/values";
+import { valueSet } from "../dns/values";
 import { wantOf } from "../ownership/claim";
 import type { NameView } from "../ownership/name-view";
-import { markerName } from "../ownership/marker";
 import { toolMarkerNames } from "../ownership/other-tools";
 import { planPut } from "../ownership/plan-put";
 import { isShared, isUnion } from "../ownership/published";
 import { adviceOf } from "../ownership/refusals";
 import { assertSwappable } from "../ownership/size";
-import { holdersOf, holdingsAt, toolMarkersIn } from "./holders";
+import { holdersOf, ownershipAt, toolMarkersIn } from "./holders";
+import { afterPlan } from "./offline";
 
 export interface Adoption {
   readonly from?: string;
@@ -45,7 +45,7 @@ function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption
   if (markers[0] && own.values?.length === 0) throw new UserError(`It is a marker of ${markers[0].tool}.`);
 
   const holders = holdersOf(view, set, naming);
-  const published = holdingsAt(view).published.get(setKey(set));
+  const published = ownershipAt(view).published.get(setKey(set));
   const contributions = published && isShared(published) ? published.claims.filter(({ owner }) => owner === from) : [];
   const rival = holders.find(
     ({ tool, owner }) =>
@@ -73,28 +73,13 @@ function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption
   return declaration;
 }
 
-function afterWriting(view: NameView, changes: readonly Change[]): NameView {
-  const at = (name: string, sets: readonly ListedSet[]): ListedSet[] => [
-    ...sets.filter((set) => !changes.some((change) => change.action === "DELETE" && change.set === set)),
-    ...changes
-      .filter((change) => change.action === "CREATE" && change.name === name)
-      .map(({ set }) => ({
-        ...set,
-        listed: set,
-        wireValues: (set.values ?? []).map((value) => wireValue(set.type, value)),
-      })),
-  ];
-  const { name, zone, sets, markerSets } = view;
-  return { ...view, sets: at(name, sets), markerSets: at(markerName(name, zone.name), markerSets) };
-}
-
 /** The name once the record is adopted. It throws the reason if that would fail, or change any record. */
 function afterAdopting(view: NameView, args: Declaration, token: string): NameView {
   const want = wantOf(args, view.zone);
   assertSwappable(view, want, IMPORTER);
   const plan = planPut(view, { owner: IMPORTER, resource: token, token, want, adopt: args.adopt }, STAND_IN);
   if (plan.kind === "refused") throw new UserError(adviceOf(plan));
-  const after = afterWriting(view, plan.kind === "accepted" ? plan.changes : []);
+  const after = afterPlan(view, plan);
   const records = (of: NameView): RecordSet[] =>
     of.sets.map((set) => ownPart(of, set)).filter(({ values }) => values?.length !== 0);
   const [old, next] = [records(view), records(after)];

@@ -2,15 +2,21 @@
 import { isDeepStrictEqual } from "node:util";
 import { RESERVED_LABEL } from "../dns/argument-schemas";
 import type { ListedSet } from "../dns/record-set";
+import type { Claim } from "../ownership/claim";
 import { isMarkerName, markerName } from "../ownership/marker";
 import type { NameView } from "../ownership/name-view";
+import { claimsIn, claimsOf } from "./holders";
 import type { ZoneRecords } from "./zone-records";
 
 export type Listing = ReadonlyMap<string, readonly ListedSet[]>;
 
 export interface ListedZone {
   readonly records: ZoneRecords;
-  /** Every name that has a record or a marker. Pages are no snapshot: read a name again before acting on it. */
+  readonly listing: Listing;
+  /**
+   * Every name that has a record or a marker, with its `claims` unless that cannot be read.
+   * Pages are no snapshot: read a name again before acting on it.
+   */
   readonly views: readonly NameView[];
   /** The markers that are named by a hash and have no record, so that their own names cannot be told. */
   readonly nameless: Listing;
@@ -31,14 +37,28 @@ function sortOut(records: ZoneRecords, listing: Listing): ListedZone {
   const isHashed = (name: string): boolean => HASHED_LABEL.test(name.replace(`.${zone.name}`, ""));
   const views = [...names]
     .filter((name) => !isHashed(name))
-    .map((name) => ({
-      zone,
-      name,
-      sets: listing.get(name) ?? [],
-      markerSets: listing.get(markerName(name, zone.name)) ?? [],
-      elsewhere: listing,
-    }));
-  return { records, views, nameless: new Map([...listing].filter(([name]) => isHashed(name) && !markers.has(name))) };
+    .map((name) => {
+      const markerSets = listing.get(markerName(name, zone.name)) ?? [];
+      return {
+        zone,
+        name,
+        sets: listing.get(name) ?? [],
+        markerSets,
+        claims: claimsIn(markerSets),
+        elsewhere: listing,
+      };
+    });
+  return {
+    records,
+    listing,
+    views,
+    nameless: new Map([...listing].filter(([name]) => isHashed(name) && !markers.has(name))),
+  };
+}
+
+/** The claims in all of a zone's markers. */
+export function claimsInZone({ views, nameless }: ListedZone): Claim[] {
+  return [...views.flatMap(claimsOf), ...[...nameless.values()].flatMap((sets) => claimsIn(sets) ?? [])];
 }
 
 /** `list` gives every set of the zone, and may be called twice. */

@@ -57,6 +57,11 @@ export class ZoneDirectory {
     );
   }
 
+  /** Every zone of the account that a name lies in. */
+  async holding(name: string): Promise<Zone[]> {
+    return (await this.matching(this.answers, {}, undefined)).filter((zone) => isWithin(name, zone.name));
+  }
+
   private async matching(answers: Answers, selector: ZoneSelector, record: WantedFor | undefined): Promise<Zone[]> {
     const { id, name, tags = {} } = selector;
     // By id, a role needs no right to list the account's zones.

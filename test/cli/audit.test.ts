@@ -82,6 +82,51 @@ test("finds drift, lone markers and markers that cannot be read", async () => {
   );
 });
 
+test("finds records that do not work, which fail only --strict", async () => {
+  const { emulator } = await zoneWith([
+    "www.example.com A 192.0.2.1",
+    "*.apps.example.com A 192.0.2.1",
+    "deep.below.apps.example.com A 192.0.2.1",
+    "dev.example.com NS ns.dev.example.com",
+    "ns.dev.example.com A 192.0.2.53",
+    "api.dev.example.com A 192.0.2.1",
+    'example.com TXT "v=spf1 -all", "V=SPF1 mx -all"',
+    'mail.example.com TXT "v=spf1 -all", "v=spf10", "not v=spf1"',
+    ...Object.entries({
+      sound: "www.example.com",
+      outside: "gone.example.net",
+      covered: "x.y.apps.example.com",
+      delegated: "x.dev.example.com",
+      missing: "gone.example.com",
+      empty: "below.apps.example.com",
+      uncovered: "x.below.apps.example.com",
+    }).map(([label, target]) => `${label}.example.com CNAME ${target}`),
+    "was.example.com A 192.0.2.1",
+    'was.example.com TXT "stays"',
+  ]);
+  editZone(emulator, "ZTEST1", ["a.example.com A alias www.example.com", "b.example.com A alias was.example.com"]);
+  editZone(emulator, "ZTEST1", ["delete was.example.com A"]);
+  expect(await findings(["--strict"])).toEqual([
+    "below-delegation api.dev.example.com",
+    "dangling b.example.com",
+    "dangling empty.example.com",
+    "dangling missing.example.com",
+    "dangling uncovered.example.com",
+    "duplicate-spf example.com",
+  ]);
+  expect(await audit()).toMatchObject({ code: 0, stdout: expect.stringContaining("6 findings") });
+});
+
+test("finds the drift that a refresh finds, beside a foreign weighted alias", async () => {
+  const { emulator, deploy } = await zoneWith([
+    "lb.example.com A 192.0.2.9",
+    "w.example.com A alias lb.example.com [id=theirs weight=1]",
+  ]);
+  await deploy(BLUE, at("w", { routing: { setIdentifier: "ours", weight: 1 } }));
+  editZone(emulator, "ZTEST1", ["w.example.com A 192.0.2.1 [ttl=5 id=ours weight=1]"]);
+  expect(await findings()).toEqual(["drift w.example.com"]);
+});
+
 test("a write between two pages of the listing is no finding", async () => {
   const { deploy } = await zoneWith();
   await deploy(BLUE, at("www"));

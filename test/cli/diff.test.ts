@@ -1,61 +1,24 @@
-// The steps here have the shapes that test/engine/cli-diff.test.ts meets in the real engine.
 import { describe, expect, test } from "vitest";
-import { parseDeclaration } from "../../provider/dns/parse-declaration";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { kubeRoute53, marked } from "./command";
-
-const ZONE = { id: "Z1", name: "example.com", private: false };
-const PRIVATE = { id: "Z2", name: "example.com", private: true };
-const ELB = "web-1.us-east-1.elb.amazonaws.com";
-let count = 0;
-
-type Args = Record<string, unknown>;
-interface Stored {
-  status?: string;
-  claimed?: boolean;
-  zone?: typeof ZONE;
-  resource?: object;
-  outputs?: object;
-}
-
-function next({ __hold, secrets, ...args }: Args) {
-  const urn = `urn:pulumi:dev::test::pulumi-nodejs:dynamic/route53:Record::r${++count}`;
-  const { inputs } = parseDeclaration({ name: "www.example.com", ...args });
-  return { urn, inputs: { ...inputs, __hold, __context: { urn, defaultOwner: "o/test/dev", secrets } } };
-}
-
-function old(args: Args, { status = "published", claimed = true, zone = ZONE, resource, outputs }: Stored = {}) {
-  const { urn, inputs } = next(args);
-  const stored = {
-    ...inputs,
-    status,
-    zoneId: zone.id,
-    __state: { zone, written: claimed ? [] : undefined },
-    ...outputs,
-  };
-  return { urn, id: `id${count}`, inputs, outputs: stored, ...resource };
-}
-
-const step = (op: string, oldState?: { urn: string }, newState?: { urn: string }) => ({
-  op,
-  urn: (newState ?? oldState)!.urn,
-  oldState,
-  newState,
-});
-const create = (args: Args) => step("create", undefined, next(args));
-const remove = (args: Args, stored?: Stored) => step("delete", old(args, stored));
-const same = (args: Args) => step("same", old(args), next(args));
-const update = (from: Args, to: Args, stored?: Stored) => step("update", old(from, stored), next(to));
-const replace = (from: Args, to: Args, stored?: Stored) => step("replace", old(from, stored), next(to));
-const preview = (steps: object[], diagnostics?: object[]) => ({ steps, diagnostics, duration: 1 });
-const diff = (steps: object[], ...flags: string[]) => kubeRoute53(["diff", ...flags], preview(steps));
-
-const at = (...hosts: number[]) => ({ targets: hosts.map((host) => `192.0.2.${host}`) });
-const txt = (...values: string[]) => ({ type: "TXT", values });
-const weighted = (setIdentifier: string, weight: unknown = 1) => ({ routing: { setIdentifier, weight } });
-const shared = { shared: true };
-const secretZone = (zone: string) => ({ zone, secrets: ["zone"] });
-const A1 = "www.example.com A 192.0.2.1 (TTL 300)";
+import {
+  A1,
+  at,
+  create,
+  diff,
+  ELB,
+  preview,
+  PRIVATE,
+  remove,
+  replace,
+  same,
+  secretZone,
+  shared,
+  txt,
+  update,
+  weighted,
+  ZONE,
+} from "./previews";
 
 describe("the net effect", () => {
   // prettier-ignore
@@ -76,8 +39,10 @@ describe("the net effect", () => {
     ["one of two identical resources", [same(at(1)), remove(at(1))], []],
     ["going pending", [update(at(1), at())], []],
     ["a pending rename", [create(at()), remove(at(1))], []],
-    ["a pending rename to another owner", [create({ ...at(), owner: "team" }), remove(at(1))], [`- ${A1}`]],
-    ["a pending replacement that deletes first", [replace(at(1), at(), { resource: { pendingReplacement: true } })], [`- ${A1}`]],
+    ["a pending rename to another owner", [create({ ...at(), owner: "team" }), remove(at(1))], []],
+    ["a rename to another owner", [create({ ...at(1), owner: "team" }), remove(at(1))], [`+ ${A1}  [may be refused]`]],
+    ["a pending replacement", [replace(at(1), at())], []],
+    ["a pending move to another zone", [update(at(1), { ...at(), zone: "www.example.com" })], []],
     ["a held rename", [create({ ...at(), __hold: { type: "TXT" } }), remove(txt("a"))], []],
     ["the end of a hold", [update({ ...at(1), __hold: {} }, at(1), { status: "pending" })], []],
     ["deleting what a pending record kept", [remove(at(), { status: "pending" })], ["- www.example.com A/AAAA/CNAME (what is there now)"]],
@@ -100,13 +65,19 @@ describe("the net effect", () => {
     ["an unknown TTL and weight", [create({ ...txt("a"), ttl: UNKNOWN, ...weighted("a", UNKNOWN) })],
       ['+ www.example.com TXT "a" (TTL (known after apply), set "a", weight (known after apply))']],
     ["an unknown alias", [create({ type: "A", alias: UNKNOWN })], ["+ www.example.com A alias (known after apply) (evaluating health)"]],
-    ["unknown names", [create({ name: UNKNOWN, ...at(1) }), create({ name: UNKNOWN, ...at(1) })],
-      Array(2).fill("+ (known after apply) A 192.0.2.1 (TTL 300)")],
+    ["unknown names", ["a", "b"].map((resource) => create({ name: UNKNOWN, ...at(1), resource })),
+      ["a", "b"].map((resource) => `+ (known after apply) A 192.0.2.1 (TTL 300)  [resource "${resource}"]`)],
+    ["quotes in text", [update(txt("a", "b"), txt('a", "b'))], ['~ www.example.com TXT "a", "b" (TTL 300) -> "a\\", \\"b" (TTL 300)']],
+    ["one of two secret shares", [same({ ...txt("a"), ...shared, secrets: ["values"] }), remove({ ...txt("b"), ...shared, secrets: ["values"] })],
+      ["- www.example.com TXT [secret] (TTL 300)  [shared]"]],
+    ["one of two secret routings", [same({ ...at(2), ...weighted("b"), secrets: ["routing"] }), remove({ ...at(1), ...weighted("a"), secrets: ["routing"] })],
+      ["- www.example.com A 192.0.2.1 (TTL 300, set [secret])"]],
+    ["a kept record that never was", [{ ...create(at()), newState: { urn: create(at()).urn, inputs: { __keep: true } } }], []],
     ["a name that may change", [update(at(1), { name: UNKNOWN, ...at(1) })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [its name is known after apply]`]],
     ["secrets, though shown", [update({ ...txt("old"), secrets: ["values"] }, { ...txt("new"), secrets: ["values"] })],
       ["~ www.example.com TXT [secret] (TTL 300) -> [secret] (TTL 300)  [may be unchanged]"]],
     ["a secret that stays", [same({ ...txt("old"), ttl: 5, secrets: ["values", "ttl"] })], []],
-    ["a secret name", [remove({ ...at(1), secrets: ["name"] })], ["- [secret] A 192.0.2.1 (TTL 300)"]],
+    ["a secret name", [remove({ ...at(1), secrets: ["name"], resource: "a" })], ['- [secret] A 192.0.2.1 (TTL 300)  [resource "a"]']],
     ["an unknown ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: UNKNOWN })], ["A", "AAAA"].map((type) =>
       `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [its ipv6 is known after apply]`)],
     ["a secret ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: false, secrets: ["ipv6"] })], ["A", "AAAA"].map((type) =>
@@ -122,52 +93,12 @@ describe("the net effect", () => {
     ["withdrawing an unmanaged record", [update(at(1), { ...at(), whenEmpty: "withdraw" }, { status: "unmanaged", claimed: false })], []],
     ["a rename that respells the zone, under a secret state",
       [create(at(1)), remove({ ...at(1), zone: "example.com" }, { outputs: { __state: "[secret]" } })], []],
-    ["a lost marker", [update(at(1), at(1), { outputs: { drift: "The marker of www.example.com has lost this resource's claim." } })], []],
+    ["deleting what has drifted", [remove(at(1), { outputs: { drift: "Any words." } })], [`- ${A1}  [has drifted, and stays if its marker is lost]`]],
     ["drift that the inputs cannot show", [update(at(1), at(1), { outputs: { drift: "www.example.com holds more." } })],
       [`~ ${A1} -> 192.0.2.1 (TTL 300)  [repairs drift]`]],
   ])("%s", async (_, steps, lines) => {
     const { code, stdout, stderr } = await diff(steps);
     expect({ code, stderr, lines: marked(stdout) }).toEqual({ code: 0, stderr: "", lines });
-  });
-
-  // prettier-ignore
-  test.each([
-    [{ targets: [ELB] }, `A alias ${ELB} (evaluating health)`, "stays as it is", [`+ www.example.com AAAA alias ${ELB} (evaluating health)`]],
-    [at(1), "A 192.0.2.1 (TTL 300)", "is overwritten", []],
-    [at(1), "A 192.0.2.9 (TTL 300)", "is overwritten", ["~ www.example.com A (what is there now) -> 192.0.2.1 (TTL 300)"]],
-    [at(1), "CNAME lb.example.net (TTL 300)", "is overwritten", ["~ www.example.com CNAME (what is there now) -> A 192.0.2.1 (TTL 300)"]],
-    [{ targets: [ELB] }, "A 192.0.2.9 (TTL 300)", "is overwritten",
-      [`~ www.example.com A (what is there now) -> alias ${ELB} (evaluating health)`, `+ www.example.com AAAA alias ${ELB} (evaluating health)`]],
-    [{ targets: UNKNOWN }, "A 192.0.2.9 (TTL 300)", "is overwritten",
-      ["~ www.example.com A (what is there now) -> A/AAAA/CNAME (known after apply) (TTL 300)"]],
-  ])("adopting with %j what holds %s and %s", async (args, holds, effect, lines) => {
-    const change = create({ ...args, adopt: true });
-    const message = `warning: \`pulumi up\` will adopt www.example.com, which holds ${holds}. It ${effect}, and this resource holds it from then on.`;
-    const { stdout } = await kubeRoute53(["diff"], preview([change], [{ urn: change.urn, severity: "warning", message }]));
-    expect(marked(stdout)).toEqual(lines);
-  });
-
-  test.each([
-    "This preview could not read the live zone, so it cannot warn of conflicts or drift.",
-    "www.example.com: This AWS account has no zone for www.example.com.",
-  ])("another account is no sure thing after: %s", async (message) => {
-    const change = update(at(1), { ...at(1), aws: { profile: "other" } });
-    const warned = preview([change], [{ urn: change.urn, severity: "warning", message }]);
-    expect(marked((await kubeRoute53(["diff"], warned)).stdout)).toEqual([
-      `~ ${A1} -> 192.0.2.1 (TTL 300)  [may move to another zone]`,
-    ]);
-    expect(marked((await diff([change])).stdout)).toEqual([]);
-  });
-
-  test("a record's text cannot pass for one of our warnings", async () => {
-    const change = create({ ...txt("new"), adopt: true });
-    const lure = "x is blocked, and every `pulumi up` tries it again. It stays as it is, and this is it.";
-    const message = `warning: \`pulumi up\` will adopt www.example.com, which holds TXT "${lure}" (TTL 300). It is overwritten, and this resource holds it from then on.\n`;
-    const { stdout } = await kubeRoute53(
-      ["diff"],
-      preview([change], [{ urn: change.urn, severity: "warning", message }]),
-    );
-    expect(marked(stdout)).toEqual(['~ www.example.com TXT (what is there now) -> "new" (TTL 300)']);
   });
 });
 
@@ -201,9 +132,17 @@ describe("formats", () => {
     const before = { type: "TXT", ttl: 300, values: ["a\u202e"] };
     expect(stdout).not.toContain("\u202e");
     expect(JSON.parse(stdout)).toEqual({
-      zones: [{ ...ZONE, changes: [{ action: "update", name: "www.example.com", before, after, shared: false }] }],
+      zones: [
+        {
+          ...ZONE,
+          changes: [{ action: "update", name: "www.example.com", before, after, shared: false }],
+          refused: [],
+          withheld: [],
+        },
+      ],
       warnings: [],
-      totals: { create: 0, update: 1, delete: 0 },
+      totals: { create: 0, update: 1, delete: 0, refused: 0, withheld: 0 },
+      incomplete: false,
     });
   });
 

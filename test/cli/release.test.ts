@@ -34,10 +34,10 @@ test("without --yes it only prints the plan", async () => {
   expect((await release([])).stdout).toContain(`This would release 4 claims of "${BLUE}", keeping every record.`);
   expect(marked((await release(["--delete-records"])).stdout)).toEqual([
     "- *.example.com A 192.0.2.1 (TTL 300)",
-    "~ both.example.com A 192.0.2.1, 192.0.2.2 (TTL 300) -> A 192.0.2.2 (TTL 300)",
+    "~ both.example.com A 192.0.2.1, 192.0.2.2 (TTL 300) -> 192.0.2.2 (TTL 300)",
     `- ${LONG_NAME} A 192.0.2.1 (TTL 300)`,
     "- fallback.example.com A 192.0.2.1 (TTL 300)",
-    "+ fallback.example.com CNAME example.net (TTL 300), which another claim publishes",
+    "+ fallback.example.com CNAME example.net (TTL 300)  [another claim publishes it]",
   ]);
   expect(emulator.recordSets("ZTEST1")).toEqual(before);
 });
@@ -103,6 +103,7 @@ test("--state releases only orphans, and refuses another stack's export", async 
   const namesake = {
     ...held,
     id: "other",
+    outputs: { ...held.outputs, __state: { token: "other" } },
     urn: `${held.urn}2`,
     inputs: { ...held.inputs, __context: { defaultOwner: BLUE } },
   };

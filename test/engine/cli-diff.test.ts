@@ -46,7 +46,7 @@ test("the manual shows real output, from a command that loads neither Pulumi nor
 });
 
 test("diff says what up then does", async () => {
-  const foreign = ["unmanaged", "equal", "blocked", "adopted", "overwritten"].map(
+  const foreign = ["unmanaged", "equal", "blocked", "masked", "adopted", "overwritten"].map(
     (label) => `${label}.example.com A 192.0.2.7`,
   );
   const emulator = await emulate({ zones: [{ name: "example.com", records: foreign }] });
@@ -58,13 +58,16 @@ test("diff says what up then does", async () => {
     apiVersion: "v1", kind: "Service", spec: { type: "LoadBalancer" }, status: { loadBalancer: { ingress: [{ ip: "192.0.2.1" }] } },
     metadata: { name: "web", annotations: { "external-dns.alpha.kubernetes.io/hostname": "held.example.com${annotations}", "external-dns.alpha.kubernetes.io/ttl": "${ttl}" } },
   }] });`;
-  const both = `${HELPERS} record("drifted", at(1)); record("gone", at(1)); record("twin-a", at(1)); record("pool-a", { ...at(1), shared: true });`;
+  const both = `${HELPERS} record("drifted", at(1)); record("gone", at(1)); record("twin-a", at(1)); record("pool-a", { ...at(1), shared: true });
+    record("masked", { ...at(1), owner: pulumi.secret("pulumi"), onConflict: "warn" });`;
   succeeded(
     await stack.up({
       program: `${both} ${service("60")}
         for (const name of ["renamed", "aliased", "pending", "owned", "withdrawn", "moved", "twin-b"]) record(name, at(1));
         record("pool-b", { ...at(2), shared: true });
         record("retained", at(1), { retainOnDelete: true });
+        record("theirs", { ...at(1), owner: "team" }, { retainOnDelete: true });
+        record("unmarked", { ...at(1), onConflict: "warn" });
         record("unmanaged", at(7));
         record("blocked", { ...at(1), onConflict: "warn" });
         record("hidden", { ...at(1), name: pulumi.secret("hidden.example.com") });`,
@@ -72,6 +75,7 @@ test("diff says what up then does", async () => {
   );
   editZone(emulator, "ZTEST1", [
     "drifted.example.com A 192.0.2.9",
+    "delete _pulumi-owner.unmarked.example.com TXT",
     "delete gone.example.com A",
     "delete _pulumi-owner.gone.example.com TXT",
   ]);
@@ -83,31 +87,38 @@ test("diff says what up then does", async () => {
     record("withdrawn", { ...at(), whenEmpty: "withdraw" });
     record("moved", { ...at(1), name: "elsewhere.example.com" });
     record("blocked-again", { ...at(1), onConflict: "warn" });
+    record("theirs-taken", { ...at(), whenEmpty: "withdraw", adopt: { from: "team" } });
+    record("unmarked", { ...at(2), onConflict: "warn" });
     record("equal", at(7));
     record("adopted", { ...at(7), adopt: true });
     const later = record("overwritten", { ...at(1), adopt: true });
     record("unknown", { type: "TXT", values: [later.zoneId] });`;
+  // The engine blanks a secret of the configuration out of every message.
+  succeeded(await stack.run(["config", "set", "--secret", "word", "pulumi"]));
   const diff = async (...args: string[]) =>
     (await kubeRoute53(["diff"], succeeded(await stack.run([...args, "--json"], { program })).stdout)).stdout;
 
   const deletions = [
-    "[secret] A 192.0.2.1 (TTL 300)",
+    '[secret] A 192.0.2.1 (TTL 300)  [resource "hidden"]',
     "moved.example.com A 192.0.2.1 (TTL 300)",
     "pool.example.com A 192.0.2.2 (TTL 300)  [shared]",
+    "theirs.example.com A 192.0.2.1 (TTL 300)",
     "withdrawn.example.com A 192.0.2.1 (TTL 300)",
   ].map((line) => `- ${line}`);
-  const overwritten = "~ overwritten.example.com A (what is there now) -> 192.0.2.1 (TTL 300)";
+  const overwritten = "~ overwritten.example.com A 192.0.2.7 (TTL 300) -> 192.0.2.1 (TTL 300)";
+  const unmarked = "~ unmarked.example.com A 192.0.2.1 (TTL 300) -> 192.0.2.2 (TTL 300)";
   const [moved, unknown] = [
     "+ elsewhere.example.com A 192.0.2.1 (TTL 300)",
     "+ unknown.example.com TXT (known after apply) (TTL 300)",
   ];
   const plain = await diff("preview", "--show-sames", "--show-replacement-steps");
-  expect(marked(plain)).toEqual([...deletions, overwritten, moved, unknown]);
+  expect(marked(plain)).toEqual([...deletions, overwritten, unmarked, moved, unknown]);
   expect(marked(plain, "!").join("\n")).toMatch(/x\.example\.org/);
   expect(marked(await diff("preview", "--refresh"))).toEqual([
     ...deletions,
     "~ drifted.example.com A 192.0.2.9 (TTL 300) -> 192.0.2.1 (TTL 300)  [repairs drift]",
     overwritten,
+    `${unmarked}  [repairs drift]`,
     moved,
     "+ gone.example.com A 192.0.2.1 (TTL 300)",
     unknown,
@@ -121,7 +132,7 @@ test("diff says what up then does", async () => {
     return [...new Set(changed.map((line) => line.split(".")[0]))].sort();
   };
   expect(await namesChangedBy(async () => succeeded(await stack.up({ flags: ["--refresh"] })))).toEqual(
-    "drifted elsewhere gone hidden moved overwritten pool unknown withdrawn".split(" "),
+    "drifted elsewhere gone hidden moved overwritten pool theirs unknown unmarked withdrawn".split(" "),
   );
   const destroyed = marked(await diff("destroy", "--preview-only")).map((line) => /^- (\w+)/.exec(line)?.[1]);
   expect(await namesChangedBy(async () => succeeded(await stack.destroy()))).toEqual(destroyed);

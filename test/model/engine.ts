@@ -59,10 +59,14 @@ export function engine(state, provider, alive, onWritten) {
     });
   }
 
-  async function up(program) {
-    await Promise.all((await plan(program)).map(take));
+  /** `onPlanned` sees what a preview would show. */
+  async function up(program, onPlanned) {
+    const steps = await plan(program);
+    const isUnwanted = ({ id, replaced }) => replaced || !program.some((resource) => resource.id === id);
+    if (errors.length === 0) onPlanned?.(steps, state.filter(isUnwanted));
+    await Promise.all(steps.map(take));
     if (errors.length > 0 || !alive()) return;
-    const unwanted = state.filter(({ id, replaced }) => replaced || !program.some((resource) => resource.id === id));
+    const unwanted = state.filter(isUnwanted);
     await Promise.all(
       unwanted.map((resource) =>
         attempt(resource.id, provider.delete(resource.token, resource.outputs), () => forget(resource)),

@@ -8,14 +8,16 @@ const numRuns = Number(process.env.MODEL_HISTORIES ?? 2000);
 const seed = Number(process.env.MODEL_SEED ?? 53);
 
 test(`the promises hold through ${numRuns} histories`, { timeout: 0 }, async () => {
-  const totals = { commits: 0, races: 0, kills: 0, lostReplies: 0 };
+  const totals = {};
   const property = fc.asyncProperty(history, async (drawn) => {
-    for (const [key, count] of Object.entries(await play(drawn))) totals[key] += count;
+    for (const [key, count] of Object.entries(await play(drawn))) totals[key] = (totals[key] ?? 0) + count;
   });
   await fc.assert(property, { seed, numRuns });
   if (process.env.MODEL_HISTORIES) console.log(totals);
   // Histories in which nothing happens would prove nothing.
-  for (const count of Object.values(totals)) expect(count).toBeGreaterThan(numRuns / 4);
+  const { uncertain, ...events } = totals;
+  expect(uncertain).toBeLessThan(totals.compared / 5);
+  for (const count of Object.values(events)) expect(count).toBeGreaterThan(numRuns / 4);
 });
 
 test("the model notices a delete that ignores tokens", async () => {

@@ -6,6 +6,7 @@ import { HostedZone } from "../../provider/testing/hosted-zone";
 import { engine, inputsFor } from "./engine";
 import { argumentsOf, ZONE } from "./history";
 import { Oracle, listNames } from "./oracle";
+import { previewRun } from "./review";
 import { virtualTime } from "./virtual-time";
 
 /** These sort between a name and its marker, so that small pages cut the two apart. */
@@ -17,7 +18,9 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
   const neighbour = (Name) => ({ Name, Type: "A", TTL: 60, ResourceRecords: [{ Value: "203.0.113.1" }] });
   zone.apply(NEIGHBOURS.map((name) => ({ Action: "CREATE", ResourceRecordSet: neighbour(name) })));
   const oracle = new Oracle();
-  const counts = { commits: 0, races: 0, kills: 0, lostReplies: 0 };
+  const counts = { commits: 0, races: 0, kills: 0, lostReplies: 0, compared: 0, uncertain: 0 };
+  /** Which stack wrote at which name, in order. */
+  const writes = [];
   /** The tokens of creates that began, and never reached a checkpoint. */
   const unfinished = new Set();
   let tokens = 0;
@@ -31,6 +34,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
       throw explain("ChangeResourceRecordSets", error);
     }
     counts.commits++;
+    writes.push(...changes.map(({ ResourceRecordSet: { Name } }) => ({ stack, Name })));
     oracle.committed(stack, before, listNames(zone));
     return "C1";
   }
@@ -108,7 +112,14 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
       if (refresh) await driver.refresh();
       if (!alive) return;
       oracle.starting(stack.index, stack.program, stack.state);
-      await driver.up(registrations());
+      let compare, since;
+      await driver.up(registrations(), (steps, unwanted) => {
+        since = writes.length;
+        compare = previewRun(zone, { owner: `owner${stack.index}`, steps, unwanted, refreshed: refresh, counts });
+      });
+      if (!compare || !alive) return;
+      const others = writes.slice(since).filter((write) => write.stack !== stack.index);
+      oracle.violations.push(...compare(driver.errors, [...oracle.justEdited, ...others.map(({ Name }) => Name)]));
     }
 
     return {

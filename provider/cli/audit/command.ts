@@ -1,24 +1,20 @@
 // `kube-route53 audit`: who holds each record set of a zone, and what is amiss.
-import type { ExternalDnsNaming } from "../../dns/declaration";
 import { printable, quoted } from "../../base/errors";
-import { describeData, type RecordSet } from "../../dns/record-set";
+import type { ExternalDnsNaming } from "../../dns/declaration";
+import { describeData } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
-import { claimsInZone, holdersOf, ownersOf, type Holder } from "../../reconcile/holders";
+import { auditZone, isHazard, type HeldSet, type IsOrphan } from "../../reconcile/audit";
+import { ownersOf, type Holder } from "../../reconcile/holders";
+import { claimsInZone, type ListedZone } from "../../reconcile/listing";
 import { asJson, asMarkdown, asText, counted, type Format, type Line } from "../report";
 import { StackExport } from "../stack-export";
 import { EXIT, type ExitCode, type Output, type Terminal } from "../terminal";
-import type { ListedZone } from "../../reconcile/listing";
 import { listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
-import { findingsAt, findingsOfNameless, type IsOrphan } from "../../reconcile/audit";
 
 export interface AuditOptions extends ZoneOptions, ExternalDnsNaming {
   readonly format: Format;
   readonly state?: string;
-}
-
-interface AuditedSet extends RecordSet {
-  readonly name: string;
-  readonly owners: readonly Holder[];
+  readonly strict?: boolean;
 }
 
 /** Longer cells push the rest of their own line aside, not the whole table. */
@@ -29,13 +25,11 @@ function describeHolder({ tool, owner }: Holder): string {
   return tool === "pulumi-kube-route53" ? quoted(owner) : `${tool} ${quoted(owner)}`;
 }
 
-function table(sets: readonly AuditedSet[]): Line[] {
-  const rows = sets.map((set) => [
-    set.name,
-    set.type,
-    set.owners.map(describeHolder).join(", ") || "nobody",
-    describeData(set),
-  ]);
+export const describeHolders = (holders: readonly Holder[]): string =>
+  holders.map(describeHolder).join(", ") || "nobody";
+
+function table(sets: readonly HeldSet[]): Line[] {
+  const rows = sets.map((set) => [set.name, set.type, describeHolders(set.owners), describeData(set)]);
   const widths = [0, 1, 2].map((column) =>
     Math.min(
       WIDEST_COLUMN,
@@ -61,26 +55,8 @@ export async function audit(options: AuditOptions, terminal: Terminal): Promise<
   const naming = namingOf(options);
   const state = options.state === undefined ? undefined : await StackExport.read(options.state, terminal);
   const listed = await listZone(options, stderr);
-  const { records, nameless } = listed;
-  const isOrphan = orphanTest(listed, state, stderr);
-  // A write between two pages of the listing looks like drift, so a name with a finding is read again, consistently.
-  const names = await Promise.all(
-    listed.views.map(async (view) => {
-      if (findingsAt(view, isOrphan).length === 0) return { view, found: [] };
-      const reread = { ...view, ...(await records.view(view.name)) };
-      return { view: reread, found: findingsAt(reread, isOrphan) };
-    }),
-  );
-  const findings = [
-    ...names.flatMap(({ found }) => found),
-    ...[...nameless].flatMap(([name, sets]) => findingsOfNameless(name, sets, isOrphan)),
-  ];
-  const sets = names.flatMap(({ view }) =>
-    view.sets.map((set): AuditedSet => {
-      const { type, ttl, values, alias, routing } = set;
-      return { name: view.name, type, ttl, values, alias, routing, owners: holdersOf(view, set, naming) };
-    }),
-  );
+  const { records } = listed;
+  const { recordSets: sets, findings } = await auditZone(listed, orphanTest(listed, state, stderr), naming);
 
   const warning = strayMarkerWarning(listed, naming);
   if (warning) stderr.write(`warning: ${warning}\n`);
@@ -93,5 +69,5 @@ export async function audit(options: AuditOptions, terminal: Terminal): Promise<
   if (options.format === "json") stdout.write(asJson({ zone: records.zone, recordSets: sets, findings }));
   else if (options.format === "text") stdout.write(asText({ sections: [listing, problems], total }, stdout));
   else stdout.write(asMarkdown({ title: "DNS audit", sections: [problems, listing], total }));
-  return findings.length > 0 ? EXIT.findings : EXIT.fine;
+  return findings.some((finding) => options.strict || !isHazard(finding)) ? EXIT.findings : EXIT.fine;
 }

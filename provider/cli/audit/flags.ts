@@ -3,8 +3,9 @@ import { audit, type AuditOptions } from "./command";
 
 export const defineAudit: DefineCommand = (program, terminal, finish) => {
   withNaming(inZone(program.command("audit")))
-    .description("list a zone's record sets with their owners, and find drift and lone markers")
+    .description("list a zone's record sets with their owners, and find drift and records that do not work")
     .option("--state <file>", "the output of `pulumi stack export`, to find that stack's orphaned claims too")
+    .option("--strict", "exit with 1 for dangling, below-delegation and duplicate-spf findings too")
     .addOption(formatOption())
     .addHelpText(
       "after",

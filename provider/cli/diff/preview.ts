@@ -1,16 +1,21 @@
-// From the output of `pulumi preview --json` to what happens to each `DnsRecord`.
+// From the output of `pulumi preview --json` to the steps and tags that a review needs.
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { UserError } from "../../base/errors";
-import { UNREADABLE } from "../../lifecycle/notices";
+import { UNDEPLOYED_ID } from "../../lifecycle/program";
+import type { Preview } from "../../lifecycle/review";
+import { AWS_RECORD_TYPE } from "../../lifecycle/review/aws-records";
+import type { Step } from "../../lifecycle/review/steps";
+import { untagged, type Tag } from "../../reconcile/tag";
 import type { Document } from "../json-input";
-import { isRecord, parseUrn, resourceSchema, type StoredResource } from "../stored-resource";
+import { isRecord, parseUrn, type StoredResource } from "../stored-resource";
+import { shownResource } from "./shape";
 
 const stepSchema = z.object({
   op: z.string(),
   urn: z.string(),
-  oldState: resourceSchema.optional(),
-  newState: resourceSchema.optional(),
+  oldState: shownResource.optional(),
+  newState: shownResource.optional(),
   replaceReasons: z.array(z.string()).optional(),
 });
 
@@ -22,27 +27,23 @@ const schema = z
       .optional(),
     duration: z.number().optional(),
     changeSummary: z.record(z.string(), z.number()).optional(),
+    /** Only the summary of `--output json` has this. */
+    result: z.unknown().optional(),
   })
   // Pulumi leaves out whatever is empty: the preview of destroying an empty stack has only a duration.
   .refine(({ duration, changeSummary, diagnostics }) => (duration ?? changeSummary ?? diagnostics) !== undefined);
 
-export type Preview = z.infer<typeof schema>;
-export const PREVIEW: Document<Preview> = { command: "pulumi preview --json", schema };
+export type PreviewJson = z.infer<typeof schema>;
+export const PREVIEW: Document<PreviewJson> = { command: "pulumi preview --json", schema };
 
 export interface Warning {
   readonly urn?: string;
   readonly message: string;
 }
 
-/** One record resource's part in a deployment. A replacement is one step, whatever Pulumi showed of it. */
-export interface Step {
-  readonly op: "same" | "create" | "update" | "replace" | "delete";
-  readonly old?: StoredResource;
-  readonly next?: StoredResource;
-  readonly leavesZone: boolean;
-  /** Its zone may not have been looked up. */
-  readonly unchecked: boolean;
-  readonly warnings: readonly string[];
+export interface ParsedPreview extends Preview {
+  readonly warnings: readonly Warning[];
+  readonly incomplete: boolean;
 }
 
 const OPS = new Map<string, Step["op"] | undefined>([
@@ -53,15 +54,17 @@ const OPS = new Map<string, Step["op"] | undefined>([
   ["delete", "delete"],
   // The left-over of an earlier replacement is deleted under this name too.
   ["delete-replaced", "delete"],
-  // A refresh lists every resource, so it shows those that stay the same.
-  ["refresh", "same"],
+  ["refresh", "refresh"],
   ["create-replacement", undefined],
   ["remove-pending-replace", undefined],
+  ["read", undefined],
   ["discard", undefined],
   ["discard-replaced", undefined],
 ]);
 
-const NO_SUCH_ZONE = /^\S+: This AWS account has no /;
+const typeOf = (urn = ""): string => parseUrn(urn).type;
+const isStack = (urn = ""): boolean => urn === "" || typeOf(urn) === "pulumi:pulumi:Stack";
+const isOurs = (urn = ""): boolean => isRecord({ urn }) || typeOf(urn).startsWith("kube-route53:");
 
 const textOf = (message: string): string =>
   stripVTControlCharacters(message)
@@ -69,12 +72,15 @@ const textOf = (message: string): string =>
     .trim();
 
 /** Throws unless this is the whole preview of an update or a destroy. */
-export function assertSucceeded({ steps = [], diagnostics = [], changeSummary = {} }: Preview): void {
+function assertUsable({ steps = [], diagnostics = [], changeSummary = {}, result }: PreviewJson): void {
+  if (result !== undefined) {
+    throw new UserError("This is the summary of `--output json`, which has no records. Use `pulumi preview --json`.");
+  }
   const errors = diagnostics.filter(({ severity }) => severity === "error").map(({ message }) => textOf(message));
   if (errors.length > 0) {
     throw new UserError(`The preview failed, so its DNS changes are not known. Fix this first:\n${errors.join("\n")}`);
   }
-  const stackOps = steps.filter(({ urn }) => parseUrn(urn).type === "pulumi:pulumi:Stack").map(({ op }) => op);
+  const stackOps = steps.filter(({ urn }) => isStack(urn)).map(({ op }) => op);
   if (stackOps.length > 0 && stackOps.every((op) => op === "refresh")) {
     throw new UserError("This previews a refresh, which changes no record. Use `pulumi preview --refresh --json`.");
   }
@@ -83,49 +89,72 @@ export function assertSucceeded({ steps = [], diagnostics = [], changeSummary = 
   }
 }
 
-/** The warnings of this library's resources, and its one warning on the stack. */
-export function warningsOf({ diagnostics = [] }: Preview): Warning[] {
-  return diagnostics
-    .filter(({ severity }) => severity === "warning")
-    .map(({ urn, message }) => ({ urn, message: textOf(message) }))
-    .filter(
-      ({ urn = "", message }) =>
-        isRecord({ urn }) || parseUrn(urn).type.startsWith("kube-route53:") || message.startsWith(UNREADABLE),
-    );
+/** The step of a record, unless it stands for none. */
+function stepOf({
+  op: shown,
+  urn,
+  oldState,
+  newState,
+  replaceReasons,
+}: z.infer<typeof stepSchema>): Omit<Step, "tags"> | undefined {
+  const op = OPS.get(shown);
+  if (!OPS.has(shown)) {
+    throw new UserError(`The preview has a step "${shown}" for ${urn}. Upgrade pulumi-kube-route53 to read it.`);
+  }
+  // A create that `--target` leaves out is shown as a resource that stays the same, with no inputs.
+  if (op === undefined || (op === "same" && !oldState?.id) || oldState?.id === UNDEPLOYED_ID) return undefined;
+  const recordOf = (state: StoredResource | undefined): StoredResource | undefined => {
+    // A component has kept a record that state never held.
+    if (state?.inputs.__keep) return undefined;
+    if (state?.inputs.name) return state;
+    throw new UserError(`The preview does not show the inputs of ${urn}. Save \`pulumi preview --json\` unfiltered.`);
+  };
+  const old = op === "create" ? undefined : recordOf(oldState);
+  const next = op === "create" || op === "update" || op === "replace" ? recordOf(newState) : undefined;
+  return old ? { op, old, next, leavesZone: replaceReasons?.includes("zone") } : next && { op: "create", next };
 }
 
-export function stepsOf(preview: Preview): Step[] {
-  const warnings = new Map<string | undefined, string[]>();
-  for (const { urn, message } of warningsOf(preview)) warnings.set(urn, [...(warnings.get(urn) ?? []), message]);
-  const blind = [...warnings.values()].flat().some((message) => message.startsWith(UNREADABLE));
+function recordSteps(preview: PreviewJson, tagsOf: (urn: string) => Step["tags"], hidesSames: boolean): Step[] {
   const steps = new Map<string, Step>();
-  const refreshed = new Map<string, string>();
-  for (const { op: shown, urn, oldState: old, newState: next, replaceReasons } of preview.steps?.filter(isRecord) ??
-    []) {
-    const op = OPS.get(shown);
-    if (!OPS.has(shown)) {
-      throw new UserError(`The preview has a step "${shown}" for ${urn}. Upgrade pulumi-kube-route53 to read it.`);
-    }
-    if (op === undefined) continue;
-    if ((op !== "create" && !old?.inputs.name) || (op !== "delete" && op !== "same" && !next?.inputs.name)) {
-      throw new UserError(`The preview does not show the inputs of ${urn}. Save \`pulumi preview --json\` unfiltered.`);
-    }
+  for (const shown of preview.steps?.filter(isRecord) ?? []) {
+    const step = stepOf(shown);
     // The id outlasts a change of URN.
-    const key = old?.id ?? urn;
-    if (shown === "refresh") refreshed.set(urn, key);
-    // A create after a refresh says that the refresh found the resource gone.
-    const earlier = refreshed.get(urn) ?? "";
-    if (op === "create" && steps.get(earlier)?.op === "same") steps.delete(earlier);
-    if (op === "delete" && steps.get(key)?.op === "replace") continue;
-    steps.delete(key);
-    steps.set(key, {
-      op,
-      old: op === "create" ? undefined : old,
-      next: op === "delete" || op === "same" ? undefined : next,
-      leavesZone: replaceReasons?.includes("zone") ?? false,
-      unchecked: blind || (warnings.get(urn) ?? []).some((message) => NO_SUCH_ZONE.test(message)),
-      warnings: warnings.get(urn) ?? [],
-    });
+    const key = step?.old?.id ?? shown.urn;
+    const isPartOfReplace = step?.op === "delete" && steps.get(key)?.op === "replace";
+    if (step && !isPartOfReplace) steps.set(key, { ...step, tags: tagsOf(shown.urn) });
   }
-  return [...steps.values()];
+  // A resource that was refreshed, and is then created or not shown among the rest, was found gone.
+  const isGone = ({ op, old }: Step): boolean => op === "refresh" && (!hidesSames || steps.has(old?.urn ?? ""));
+  return [...steps.values()].filter((step) => !isGone(step));
+}
+
+export function parsePreview(preview: PreviewJson): ParsedPreview {
+  assertUsable(preview);
+  const { steps: shown = [], diagnostics = [], changeSummary } = preview;
+  const notes = diagnostics
+    .filter(({ urn }) => isOurs(urn) || isStack(urn))
+    .map(({ urn, severity, message }) => ({ urn, severity, ...untagged(textOf(message)) }))
+    .filter(({ severity, tag }) => severity === "warning" || tag);
+  // Without tags, a warning on the stack may be the first release's, that it could not read the zone.
+  const mayBeUnread =
+    !notes.some(({ tag }) => tag) &&
+    shown.some((step) => isRecord(step) && ["create", "update", "replace"].includes(step.op));
+  const ours = notes.filter(({ urn, tag }) => isOurs(urn) || tag || mayBeUnread);
+  const unread: Tag[] = ours.some(({ urn }) => isStack(urn)) ? [{ kind: "unread" }] : [];
+  const tags = new Map<string | undefined, Step["tags"]>();
+  for (const { urn, tag } of ours) tags.set(urn, [...(tags.get(urn) ?? []), tag]);
+
+  const hidesSames = (changeSummary?.same ?? 0) > shown.filter(({ op }) => op === "same").length;
+  const awsDeletes = shown.flatMap(({ op, urn, oldState: old, newState: next }) => {
+    const goes = op === "delete" || (op === "replace" && old?.inputs.name !== next?.inputs.name);
+    return goes && old && typeOf(urn) === AWS_RECORD_TYPE && !old.retainOnDelete ? old : [];
+  });
+  return {
+    steps: recordSteps(preview, (urn) => [...(tags.get(urn) ?? []), ...unread], hidesSames),
+    withheld: ours.flatMap(({ tag }) => (tag?.kind === "withheld" ? tag.records : [])),
+    incomplete: ours.some(({ tag }) => tag?.kind === "incomplete"),
+    warnings: ours.filter(({ severity }) => severity === "warning").map(({ urn, message }) => ({ urn, message })),
+    awsDeletes,
+    hidesSames,
+  };
 }

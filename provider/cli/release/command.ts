@@ -1,17 +1,18 @@
 // `kube-route53 release`: removes an owner's claims, and with them only the records that it is told to.
-import { ownerSchema } from "../../dns/argument-schemas";
 import { printable, quoted } from "../../base/errors";
-import { describeSets, type Change } from "../../dns/record-set";
+import { ownerSchema } from "../../dns/argument-schemas";
+import { describeSets } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
 import { setsOf, type Claim } from "../../ownership/claim";
-import { decodeMarker, isMarkerName, markerName } from "../../ownership/marker";
-import { claimsInZone, ownersOf } from "../../reconcile/holders";
+import { isMarkerName } from "../../ownership/marker";
+import { ownersOf } from "../../reconcile/holders";
+import { claimsInZone } from "../../reconcile/listing";
+import { releaseClaims, unreadableMarkers, type Released } from "../../reconcile/release";
+import { lineOf } from "../diff/lines";
 import { asText, counted, type Line } from "../report";
 import { StackExport } from "../stack-export";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import type { ListedZone } from "../../reconcile/listing";
 import { listZone, parseFlag, type ZoneOptions } from "../zone-listing";
-import { carryOut, releasesIn, type Release } from "../../reconcile/release";
 
 export interface ReleaseOptions extends ZoneOptions {
   readonly owner: string;
@@ -20,21 +21,10 @@ export interface ReleaseOptions extends ZoneOptions {
   readonly yes?: boolean;
 }
 
-function linesOf({ view: { name, sets }, claims }: Release, changes: readonly Change[]): Line[] {
-  const records = changes.filter((change) => !isMarkerName(change.name));
-  const replaced = records.flatMap((change) => (change.action === "CREATE" && change.replaces) || []);
-  const lines = records.flatMap((change): Line[] => {
-    const text = `${name} ${describeSets([change.set])}`;
-    if (change.action === "DELETE") return replaced.includes(change.set) ? [] : [{ mark: "-", noun: "deletion", text }];
-    if (!change.replaces) return [{ mark: "+", noun: "creation", text: `${text}, which another claim publishes` }];
-    return [
-      {
-        mark: "~",
-        noun: "change",
-        text: `${name} ${describeSets([change.replaces])} -> ${describeSets([change.set])}`,
-      },
-    ];
-  });
+function linesOf({ view: { name, sets }, claims, changes }: Released): Line[] {
+  const lines = changes.map(({ action, before, after }) =>
+    lineOf(action, { name, before, after, note: before ? undefined : "another claim publishes it" }),
+  );
   if (lines.length > 0) return lines;
   const types = claims.flatMap(setsOf).map(({ type }) => type);
   const staying = sets.filter(({ type }) => types.includes(type) && !isMarkerName(name));
@@ -44,14 +34,6 @@ function linesOf({ view: { name, sets }, claims }: Release, changes: readonly Ch
       text: staying.length > 0 ? `${name} ${describeSets(staying)} stays` : `${name} has a claim and no record`,
     },
   ];
-}
-
-function unreadableMarkers({ records, views, nameless }: ListedZone): string[] {
-  const markers = [
-    ...views.map(({ name, markerSets }) => [markerName(name, records.zone.name), markerSets] as const),
-    ...nameless,
-  ];
-  return markers.filter(([, sets]) => !["absent", "valid"].includes(decodeMarker(sets).kind)).map(([name]) => name);
 }
 
 const claimNoun = ({ state }: ReleaseOptions): string => (state === undefined ? "claim" : "orphaned claim");
@@ -78,24 +60,14 @@ export async function release(options: ReleaseOptions, terminal: Terminal): Prom
   const { records } = listed;
   const claims = claimsInZone(listed);
   state?.assertIsOf(owner, records.zone, claims);
-  const releases = await releasesIn(
-    listed,
-    (claim, name) => claim.owner === owner && !state?.holds(claim, name),
-    options.deleteRecords ?? false,
-  );
+  const { deleteRecords = false, yes } = options;
+  const isGoing = (claim: Claim, name?: string): boolean => claim.owner === owner && !state?.holds(claim, name);
+  const releases = await releaseClaims(listed, isGoing, { deleteRecords, dryRun: !yes });
 
-  // All at once, so that the names share batches.
-  const outcomes = await Promise.all(
-    releases.map(async (work) => ({
-      work,
-      plan: options.yes ? await carryOut(records, work) : work.plan(work.view, "plan", false),
-    })),
-  );
-  const lines = outcomes.flatMap(({ work, plan }) => (plan.kind === "accepted" ? linesOf(work, plan.changes) : []));
-  const released = outcomes.flatMap(({ work, plan }) => (plan.kind === "accepted" ? work.claims : []));
-  const failures = outcomes.flatMap(({ work, plan }) =>
-    plan.kind === "refused" ? `${work.view.name}: ${plan.message}` : [],
-  );
+  const done = releases.filter(({ failure }) => failure === undefined);
+  const lines = done.flatMap(linesOf);
+  const released = done.flatMap((work) => work.claims);
+  const failures = releases.flatMap(({ view, failure }) => (failure === undefined ? [] : `${view.name}: ${failure}`));
   const heading = describeZone(records.zone);
   const total =
     releases.length > 0 ? totalOf(options, released.length, lines) : nothingToRelease(options, heading, claims);

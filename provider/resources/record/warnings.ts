@@ -3,12 +3,14 @@ import * as pulumi from "@pulumi/pulumi";
 import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
 import { isUnlistedAwsHost } from "../../dns/aws-hosts";
 import type { Declaration } from "../../dns/declaration";
+import { belowDelegationMessage } from "../../dns/delegation";
 import { hostnameOf } from "../../dns/targets";
 import { containsUnknown } from "../../dns/unknown";
-import type { Inputs } from "../../lifecycle/inputs";
+import { valueWarnings } from "../../dns/value-warnings";
+import type { PreviewWarning } from "../../lifecycle/preview";
 import { redact } from "../../lifecycle/redact";
-import type { Outputs } from "../../lifecycle/state";
-import { foresee, type Step } from "./live-preview";
+import { tagged } from "../../reconcile/tag";
+import { liveWarnings, type Returned } from "./live-preview";
 import { isMocked, returnedProperties } from "../runtime/sdk-internals";
 
 const PROPERTIES = [
@@ -16,6 +18,7 @@ const PROPERTIES = [
   "__context",
   "__aws",
   "__hold",
+  "__keep",
   "__dualStack",
   "id",
   "status",
@@ -37,22 +40,30 @@ function argumentWarnings({ name, targets, whenEmpty, preferCname }: Declaration
   ];
 }
 
-/** In a preview, the engine gives the outputs of a resource that stays the same, and the id of one that it updates. */
-function stepOf({ id, __state: state }: Partial<Outputs> & { readonly id?: string }): Step {
-  if (state) return "same";
-  return id && !containsUnknown(id) ? { token: id } : "create";
+/** What can be said with no look at the zone. */
+function offlineWarnings(record: Returned, quiet: boolean): PreviewWarning[] {
+  const { name, targets, type, values, whenEmpty, __hold: hold, __state: state } = record;
+  return [
+    ...(state?.notice ? [state.notice] : []),
+    // A preview looks at the zone itself.
+    ...(state?.delegation && !pulumi.runtime.isDryRun() ? [belowDelegationMessage(name, state.delegation)] : []),
+    ...(hold || containsUnknown([name, targets]) ? [] : argumentWarnings(record, quiet)),
+    ...(hold || containsUnknown([name, type, values, whenEmpty]) ? [] : valueWarnings(record)),
+  ].map((message) => ({ message }));
 }
 
 /** It goes by what the engine returns, not by the arguments: transformations and `ignoreChanges` lie in between. */
-export async function warnAbout(record: pulumi.CustomResource, quiet: boolean): Promise<void> {
+export async function warnAbout(resource: pulumi.CustomResource, quiet: boolean): Promise<void> {
   // A registration that failed has been reported already.
-  const { id, ...returned } = await returnedProperties(record, PROPERTIES).catch((): Record<string, unknown> => ({}));
-  if (returned.name === undefined) return;
-  const outputs = returned as unknown as Inputs & Partial<Outputs>;
-  const warnings = outputs.__state?.notice ? [outputs.__state.notice] : [];
-  if (!outputs.__hold && !containsUnknown([outputs.name, outputs.targets]))
-    warnings.push(...argumentWarnings(outputs, quiet));
-  if (pulumi.runtime.isDryRun() && !isMocked())
-    warnings.push(...(await foresee(outputs, stepOf({ ...outputs, id: id as string }))));
-  await Promise.all(warnings.map((warning) => pulumi.log.warn(redact(warning, outputs), record)));
+  const returned = await returnedProperties(resource, PROPERTIES).catch((): Record<string, unknown> => ({}));
+  if (returned.name === undefined || returned.__keep) return;
+  const record = returned as unknown as Returned;
+  const previews = pulumi.runtime.isDryRun() && !isMocked();
+  const warnings = [...offlineWarnings(record, quiet), ...(previews ? await liveWarnings(record) : [])];
+  await Promise.all(
+    warnings.map(({ message, tag, informs }) => {
+      const text = redact(message, record);
+      return pulumi.log[informs ? "info" : "warn"](previews ? tagged(text, tag) : text, resource);
+    }),
+  );
 }

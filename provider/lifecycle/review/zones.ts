@@ -4,10 +4,10 @@ import { isDeepStrictEqual } from "node:util";
 import { isWithin } from "../../dns/name";
 import { defined } from "../../dns/schema";
 import { closestZones, selectorOf, type Zone, type ZoneSelector } from "../../dns/zone";
-import { connectionOf, type Inputs } from "../../lifecycle/inputs";
-import type { Outputs } from "../../lifecycle/state";
+import { connectionOf, type Inputs } from "../inputs";
+import type { Outputs } from "../state";
 import { connectionKey } from "../../route53/connection";
-import { isVeiled } from "./veiled";
+import { hasPlaceholder } from "../../reconcile/placeholders";
 
 /** As much as the preview tells of a zone. There is one object for each. */
 export interface KnownZone extends Partial<Zone> {
@@ -24,8 +24,8 @@ interface Sighting {
 
 /** What the `zone` argument says in the clear. */
 export function shownSelector({ zone }: Inputs): ZoneSelector {
-  const selector = typeof zone === "string" && isVeiled(zone) ? {} : selectorOf(zone);
-  return Object.fromEntries(Object.entries(selector).filter(([key, value]) => key !== "aws" && !isVeiled(value)));
+  const selector = typeof zone === "string" && hasPlaceholder(zone) ? {} : selectorOf(zone);
+  return Object.fromEntries(Object.entries(selector).filter(([key, value]) => key !== "aws" && !hasPlaceholder(value)));
 }
 
 /** Whether the `zone` argument cannot mean this zone. */
@@ -47,7 +47,7 @@ export class Zones {
 
   /** The zone of a record in state. Call it for all of them before `ofNew`. */
   ofOld(inputs: Inputs, { __state: state, zoneId }: Partial<Outputs>): KnownZone {
-    const secret = isVeiled(inputs.zone);
+    const secret = hasPlaceholder(inputs.zone);
     // Any secret input makes `__state` secret, and then only the arguments can name the zone.
     const { name, private: isPrivate } = shownSelector(inputs);
     const stored = state?.zone ?? defined({ id: zoneId, name, private: isPrivate });
@@ -67,7 +67,7 @@ export class Zones {
       ?.find((old) => old.zone !== left && old.account === account && isDeepStrictEqual(old.inputs.zone, inputs.zone));
     if (twin) return twin.zone;
     // A zone whose id is not known yet is about to be created, and state does not tell a zone's tags.
-    const comparable = !isVeiled(inputs.zone) && selector.tags === undefined;
+    const comparable = !hasPlaceholder(inputs.zone) && selector.tags === undefined;
     const fitting = [...this.zones.values()].filter(
       (zone): zone is KnownZone & { name: string } =>
         comparable &&
@@ -77,13 +77,19 @@ export class Zones {
         (selector.private === undefined || selector.private === (zone.private ?? false)) &&
         this.accounts.get(zone)?.has(account) === true,
     );
-    const [zone, ...rivals] = isVeiled(inputs.name) && selector.name ? fitting : closestZones(inputs.name, fitting);
+    const [zone, ...rivals] =
+      hasPlaceholder(inputs.name) && selector.name ? fitting : closestZones(inputs.name, fitting, inputs.type);
     return zone && rivals.length === 0 ? zone : this.intern(this.guess(inputs), inputs, left);
+  }
+
+  /** The zone that something other than a record names, as far as it is shown. */
+  ofId(zone: KnownZone & { readonly id: string }): KnownZone {
+    return this.intern(zone, {} as Inputs);
   }
 
   private guess(inputs: Inputs): KnownZone {
     const selector = shownSelector(inputs);
-    const named = selector.name !== undefined || isVeiled(inputs.name);
+    const named = selector.name !== undefined || hasPlaceholder(inputs.name);
     return defined({ ...selector, under: named ? undefined : inputs.name.split(".").slice(-2).join(".") });
   }
 

@@ -1,0 +1,38 @@
+// The shape of a record in a preview, as far as a review relies on it. Its values are not judged: after a refresh,
+// they are whatever the zone holds.
+import { z } from "zod";
+import { contextSchema, recordsFit, resourceSchema } from "../stored-resource";
+
+const text = z.string();
+
+/** An unknown or a secret is a string, in the place of anything. */
+const orHidden = (schema: z.ZodType): z.ZodType => z.union([text, schema]).optional();
+const fields = (shape: z.ZodRawShape): z.ZodType => orHidden(z.object(shape));
+const list = orHidden(z.array(text));
+
+const account = fields({ roles: orHidden(z.array(z.object({}))), assumeRole: fields({}) });
+
+const inputs = z.object({
+  name: text.optional(),
+  type: text.optional(),
+  owner: text.optional(),
+  values: list,
+  targets: list,
+  ttl: orHidden(z.number().nonnegative()),
+  alias: fields({ dnsName: text }),
+  routing: fields({ setIdentifier: text, healthCheckId: text.optional() }),
+  whenEmpty: fields({ cname: text }),
+  adopt: orHidden(z.union([z.boolean(), z.object({ from: text.optional() })])),
+  zone: fields({ id: text.optional(), name: text.optional(), tags: fields({}), aws: account }),
+  aws: account,
+  __aws: account,
+  __hold: fields({ type: text.optional(), setIdentifier: text.optional() }),
+  __context: contextSchema.optional(),
+});
+
+const outputs = z.object({
+  zoneId: text.optional(),
+  __state: fields({ zone: z.object({ id: text, name: text }), written: z.array(text).optional() }),
+});
+
+export const shownResource = resourceSchema.superRefine(recordsFit(z.object({ inputs, outputs })));

@@ -1,0 +1,117 @@
+// `kube-route53 explain`: one name, for the person on call.
+import { printable, quoted } from "../../base/errors";
+import type { ExternalDnsNaming } from "../../dns/declaration";
+import { parseName } from "../../dns/name";
+import { describeSets } from "../../dns/record-set";
+import { assertInZone, describeZone, selectorOf, type Zone } from "../../dns/zone";
+import { zoneSchema } from "../../dns/zone-schema";
+import { isHazard } from "../../reconcile/audit";
+import { explain, type Answer, type ExplainedClaim, type Explanation } from "../../reconcile/explain";
+import { ownersOf } from "../../reconcile/holders";
+import { Route53Error } from "../../route53/errors";
+import { describeHolders } from "../audit/command";
+import { asJson, asText, type Format, type Line, type Section } from "../report";
+import { EXIT, type ExitCode, type Terminal } from "../terminal";
+import { accountOf, namingOf, parseFlag, type ZoneOptions } from "../zone-listing";
+
+export interface ExplainOptions extends Partial<ZoneOptions>, ExternalDnsNaming {
+  readonly format: Format;
+}
+
+const STATUSES = {
+  published: "wants",
+  pending: "has no address yet, and keeps",
+  withdrawn: "has withdrawn, and falls back to",
+  displaced: "is displaced by a later claim, and wants",
+} as const;
+
+function describeAnswer(answer: Answer): string {
+  if ("name" in answer) return `The ${answer.kind} ${answer.name}: ${describeSets(answer.recordSets)}`;
+  const where = {
+    "private-zone": "in its VPCs",
+    "public-zone": "outside this zone's VPCs",
+    "parent-zone": "which does not delegate this zone",
+  };
+  return `The ${describeZone(answer.zone)}, ${where[answer.kind]}`;
+}
+
+function describeClaim({ owner, contributor, shared, status, wants }: ExplainedClaim): string {
+  const who = quoted(owner) + (contributor === undefined ? "" : ` for ${quoted(contributor)}`);
+  return `${who} ${STATUSES[status]} ${describeSets(wants)}${shared ? "  [shared]" : ""}`;
+}
+
+/** The text as one word of a POSIX shell. */
+const word = (text: string): string => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+function nextSteps({ name, zone, recordSets, answeredBy, childZones, claims, findings }: Explanation): string[] {
+  const again = (other: string, { id }: Zone): string => `kube-route53 explain ${word(other)} --zone ${id}`;
+  const stack = (owner: string): string => `in the stack of ${quoted(owner)}`;
+  const stale = findings.flatMap((finding) => (isHazard(finding) ? [] : finding.owners));
+  const lone = findings.flatMap(({ kind, owners }) => (kind === "lone-marker" ? owners : []));
+  const pending = ownersOf(claims.filter(({ status }) => status === "pending"));
+  const steps = [
+    ...stale.map((owner) => `pulumi up --refresh  # ${stack(owner)}, to repair it`),
+    ...lone.map((owner) => `kube-route53 release --zone ${zone.id} --owner ${word(owner)}  # if that stack is gone`),
+    ...pending.map((owner) => `pulumi up --refresh  # ${stack(owner)}, once the address exists`),
+    ...answeredBy.flatMap((answer) => {
+      if ("zone" in answer) return again(name, answer.zone);
+      return answer.kind === "wildcard" ? again(answer.name, zone) : childZones.map((child) => again(name, child));
+    }),
+  ];
+  if (steps.length > 0) return [...new Set(steps)];
+  if (claims.length > 0) return ownersOf(claims).map((owner) => `pulumi preview --refresh  # ${stack(owner)}`);
+  if (recordSets.some(({ owners }) => owners.length === 0))
+    return [`kube-route53 import --zone ${zone.id}  # to manage it`];
+  return [`kube-route53 audit --zone ${zone.id}`];
+}
+
+function sectionsOf(explanation: Explanation, next: readonly string[]): Section[] {
+  const { name, zone, recordSets, answeredBy, hiddenWildcard, claims, findings } = explanation;
+  const lines = (texts: readonly string[], mark?: Line["mark"]): Line[] =>
+    texts.map((text) => ({ mark, text, noun: "line" }));
+  const live = recordSets.map((set) => `${describeSets([set])}, held by ${describeHolders(set.owners)}`);
+  const nothing = hiddenWildcard
+    ? `No record. A marker or another name below it keeps ${hiddenWildcard} from answering.`
+    : "No record.";
+  return [
+    { heading: `${name} in ${describeZone(zone)}`, lines: lines(live.length > 0 ? live : [nothing]) },
+    { heading: "answered instead by", lines: lines(answeredBy.map(describeAnswer)) },
+    { heading: "claims", lines: lines(claims.map(describeClaim)) },
+    {
+      heading: "findings",
+      lines: lines(
+        findings.map(({ message }) => message),
+        "!",
+      ),
+    },
+    { heading: "run next", lines: lines(next) },
+  ];
+}
+
+export async function explainName(
+  given: string,
+  options: ExplainOptions,
+  { stdout, stderr }: Terminal,
+): Promise<ExitCode> {
+  const name = parseName(given);
+  const naming = namingOf(options);
+  const selector = options.zone === undefined ? undefined : selectorOf(parseFlag("--zone", zoneSchema, options.zone));
+  const account = await accountOf(options);
+  const zones = await account.zones.holding(name).catch((error: unknown) => {
+    // Given the zone's id, a role needs no right to list the account's zones.
+    if (!(error instanceof Route53Error) || selector?.id === undefined) throw error;
+    stderr.write(`warning: Other zones are not considered. ${printable(error.message)}\n`);
+    return [];
+  });
+  const closest = zones.some((other) => !other.private) ? { private: false } : {};
+  const zone = await account.zones.find(selector ?? closest, { name }, false);
+  assertInZone(name, zone);
+
+  const explanation = await explain(account, { zone, name }, zones, naming);
+  const { findings } = explanation;
+  const next = nextSteps(explanation);
+  if (options.format === "json") {
+    stdout.write(asJson({ ...explanation, next }));
+  } else stdout.write(asText({ sections: sectionsOf(explanation, next) }, stdout));
+  return findings.every(isHazard) ? EXIT.fine : EXIT.findings;
+}
