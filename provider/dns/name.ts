@@ -5,6 +5,7 @@ import { quoted, UserError } from "../base/errors";
 
 export const MAX_NAME_LENGTH = 253;
 const MAX_LABEL_LENGTH = 63;
+const PLAIN_NAME = /^(\*\.)?[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$/;
 const ESCAPE = /\\([0-3][0-7]{2})/g;
 
 export function octalEscape(byte: number): string {
@@ -37,6 +38,8 @@ export function wireName(name: string): string {
 
 /** Validates a name as a person wrote it, and gives its canonical form. */
 export function parseName(text: string): string {
+  // Most names are canonical already, and a large cluster has tens of thousands.
+  if (text.length <= MAX_NAME_LENGTH && PLAIN_NAME.test(text)) return text;
   const invalid = (reason: string): UserError => new UserError(`${quoted(text)} is not a DNS name: ${reason}.`);
   if (text === "") throw invalid("it is empty");
   if (text === "@") throw invalid("write the zone's own name for the apex");
