@@ -42,3 +42,17 @@ export function moduleOf(type: string, head: readonly string[], blocks: readonly
   const top = [...head.map(comment), `import { ${type} } from "pulumi-kube-route53";`].join("\n");
   return `${[top, ...blocks].filter(Boolean).join("\n\n")}\n`;
 }
+
+/** Makes names for resources that are safe in a URN, and never gives one twice. */
+export function uniqueNames(): (wanted: string) => string {
+  const taken = new Set<string>();
+  const counts = new Map<string, number>();
+  return (wanted) => {
+    const base = wanted.replace(/[^\w.*-]/g, "_");
+    let [name, count] = [base, counts.get(base) ?? 1];
+    while (taken.has(name)) name = `${base}-${++count}`;
+    counts.set(base, count);
+    taken.add(name);
+    return name;
+  };
+}

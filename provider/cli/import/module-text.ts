@@ -3,7 +3,7 @@ import type { Declaration } from "../../dns/declaration";
 import type { RecordSet } from "../../dns/record-set";
 import type { AwsOptions, ZoneSelector } from "../../dns/zone";
 import { counted } from "../report";
-import { Code, comment, construct, literal, moduleOf } from "./code";
+import { Code, comment, construct, literal, moduleOf, uniqueNames } from "./code";
 
 export type ModuleRecord = { readonly name: string; readonly set: RecordSet } & (
   { readonly args: Declaration } | { readonly skipped: string }
@@ -19,30 +19,19 @@ export interface RecordsModule {
   readonly records: readonly ModuleRecord[];
 }
 
-/** Names that are unique, and safe in a URN. Those of a private zone differ from those of its public twin. */
-function resourceNamer(zone: ZoneSelector): (record: ModuleRecord) => string {
-  const taken = new Set<string>();
-  return ({ name, set }) => {
-    const parts = [name, set.type, set.routing?.setIdentifier, zone.private && "private"];
-    const base = parts
-      .filter(Boolean)
-      .join("-")
-      .replace(/[^\w.*-]/g, "_");
-    let unique = base;
-    for (let count = 2; taken.has(unique); count++) unique = `${base}-${count}`;
-    taken.add(unique);
-    return unique;
-  };
+/** Those of a private zone differ from those of its public twin. */
+function resourceName({ name, set }: ModuleRecord, zone: ZoneSelector): string {
+  return [name, set.type, set.routing?.setIdentifier, zone.private && "private"].filter(Boolean).join("-");
 }
 
 export function moduleText({ head, zone, aws, adoptSwitch, records }: RecordsModule): string {
-  const resourceName = resourceNamer(zone);
+  const unique = uniqueNames();
   const declared = records.flatMap((record) => {
     if (!("args" in record)) return [];
     const { name, type, values, alias, ttl, routing, shared } = record.args;
     const adopt = adoptSwitch ? new Code("adopt") : record.args.adopt;
     const args = { zone: new Code("zone"), name, type, values, alias, ttl, routing, shared, adopt };
-    return [construct("DnsRecord", resourceName(record), args)];
+    return [construct("DnsRecord", unique(resourceName(record, zone)), args)];
   });
   const skipped = records.flatMap((record) => {
     const { type, routing } = record.set;

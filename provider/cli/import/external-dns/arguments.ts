@@ -1,0 +1,141 @@
+// From an instance's flags to the arguments of the KubernetesDns that publishes the same hosts.
+import { UserError } from "../../../base/errors";
+import { defined, parsedString } from "../../../dns/schema";
+import { parseTarget } from "../../../dns/targets";
+import type { AwsOptions, ZoneSelector } from "../../../dns/zone";
+import { parseTtl } from "../../../kubernetes/annotations/syntax";
+import { parseSelector } from "../../../kubernetes/selector";
+import { parseFlag } from "../../zone-listing";
+import { filterOf, mapHostnamesOf } from "./callbacks";
+import type { Instance } from "./instance";
+import { noteLeftOver } from "./left-over";
+import { adoptOf, awsOf, domainsOf, zonesOf } from "./zones";
+
+/** What the command's own flags say. It goes before what the file says. */
+export interface Stated {
+  readonly zones: readonly ZoneSelector[];
+  readonly aws: AwsOptions;
+}
+
+const KINDS_OF_SOURCE = new Map([
+  ["service", ["Service"]],
+  ["ingress", ["Ingress"]],
+  ["crd", ["DNSEndpoint"]],
+  ...["HTTP", "GRPC", "TLS", "TCP", "UDP"].map((protocol): [string, string[]] => [
+    `gateway-${protocol.toLowerCase()}route`,
+    [`${protocol}Route`],
+  ]),
+  ["openshift-route", ["Route.route.openshift.io"]],
+  ["istio-gateway", ["Gateway.networking.istio.io"]],
+  ["istio-virtualservice", ["VirtualService.networking.istio.io"]],
+  ["traefik-proxy", ["", "TCP", "UDP"].map((protocol) => `IngressRoute${protocol}.traefik.io`)],
+  ["contour-httpproxy", ["HTTPProxy.projectcontour.io"]],
+  ["skipper-routegroup", ["RouteGroup.zalando.org"]],
+  ["empty", []],
+]);
+const IGNORE_LABEL_FILTER = ["traefik-proxy", "contour-httpproxy", "skipper-routegroup"];
+const ADDRESS_TYPES = ["A", "AAAA", "CNAME"];
+
+const someOf = <T>(list: readonly T[]): readonly T[] | undefined => (list.length > 0 ? list : undefined);
+const unlessEmpty = (fields: object): object | undefined =>
+  Object.keys(defined(fields)).length > 0 ? fields : undefined;
+
+function kindsOf(instance: Instance): string[] {
+  const kinds = instance.all("source").flatMap((source) => {
+    const known = KINDS_OF_SOURCE.get(source);
+    if (!known) instance.notCarried(`source=${source}`, "Its hosts are not published. `customKinds` reads any CRD.");
+    return known ?? [];
+  });
+  if (kinds.length > 0) return kinds;
+  throw new UserError(`No --source is one that KubernetesDns reads: ${[...KINDS_OF_SOURCE.keys()].join(", ")}.`);
+}
+
+function selectorIn(instance: Instance, flag: string): string | undefined {
+  const selector = instance.one(flag);
+  if (selector !== undefined) parseFlag(`--${flag}`, parsedString(parseSelector), selector);
+  return selector;
+}
+
+function selection(instance: Instance): object {
+  const labelSelector = selectorIn(instance, "label-filter");
+  const unfiltered = instance.all("source").filter((source) => IGNORE_LABEL_FILTER.includes(source));
+  if (labelSelector && unfiltered.length > 0) {
+    instance.notes.push(`--label-filter does not limit ${unfiltered.join(", ")}, but \`labelSelector\` does.`);
+  }
+  return {
+    discover: { namespaces: someOf(instance.all("namespace")), labelSelector },
+    annotationFilter: selectorIn(instance, "annotation-filter"),
+    ingressClasses: someOf(instance.all("ingress-class")),
+    gateways: unlessEmpty({
+      names: someOf(instance.all("gateway-name")),
+      namespaces: someOf(instance.all("gateway-namespace")),
+      labelSelector: selectorIn(instance, "gateway-label-filter"),
+    }),
+  };
+}
+
+function hostnames(instance: Instance, kinds: readonly string[]): object {
+  // A regular expression takes the place of both lists.
+  const byPattern = ["regex-domain-filter", "regex-domain-exclusion"].some((flag) => instance.one(flag));
+  const [include = [], exclude = []] = ["domain-filter", "exclude-domains"]
+    .map((flag) => domainsOf(instance, flag))
+    .filter(() => !byPattern);
+  const tlsHosts = !instance.on("ignore-ingress-tls-spec") && kinds.includes("Ingress");
+  const ignoresRules = instance.on("ignore-ingress-rules-spec");
+  if (ignoresRules && tlsHosts) instance.notes.push("With --ignore-ingress-rules-spec, TLS hosts are left out too.");
+  return {
+    domains: unlessEmpty({
+      include: someOf(include.map(({ name }) => name)),
+      exclude: someOf(exclude.flatMap(({ name, onlyBelow }) => (onlyBelow ? [] : name))),
+    }),
+    filter: filterOf(instance, include, exclude),
+    mapHostnames: mapHostnamesOf(instance, kinds),
+    ingressHosts: ignoresRules ? "annotated" : undefined,
+    tlsHosts: (tlsHosts && !ignoresRules) || undefined,
+  };
+}
+
+function records(instance: Instance, kinds: readonly string[]): object {
+  const excluded = instance.all("exclude-record-types");
+  const managed = (someOf(instance.all("managed-record-types")) ?? ADDRESS_TYPES).filter(
+    (type) => !excluded.includes(type),
+  );
+  if (!managed.includes("A") || !managed.includes("CNAME") || kinds.includes("DNSEndpoint")) {
+    const flag = excluded.length > 0 ? "exclude-record-types" : "managed-record-types";
+    instance.notCarried(flag, "Records of every type are published, such as a DNSEndpoint's TXT or MX.");
+  }
+  const ttl = instance.one("min-ttl");
+  const targets = instance.all("default-targets");
+  return {
+    defaultTargets: someOf(targets.map((target) => parseFlag("--default-targets", parsedString(parseTarget), target))),
+    // external-dns publishes whatever address an object has.
+    allowPrivateTargets: true,
+    preferCname: instance.on("aws-prefer-cname") || undefined,
+    ipv6: managed.includes("AAAA") ? undefined : false,
+    ttl: (ttl && parseFlag("--min-ttl", parsedString(parseTtl), ttl)) || undefined,
+  };
+}
+
+function maxDeletesOf(instance: Instance): number | undefined {
+  const policy = instance.one("policy") ?? "sync";
+  if (policy === "sync") return undefined;
+  if (policy !== "upsert-only") instance.notCarried("policy", "Nothing is deleted, but records are updated.");
+  return 0;
+}
+
+/** What they leave undone is in the instance's notes afterwards. */
+export function argumentsOf(instance: Instance, stated: Stated): object {
+  const kinds = kindsOf(instance);
+  const args = {
+    zones: zonesOf(instance, stated.zones),
+    kinds,
+    ...selection(instance),
+    ...hostnames(instance, kinds),
+    ...records(instance, kinds),
+    maxDeletes: maxDeletesOf(instance),
+    adopt: adoptOf(instance),
+    aws: unlessEmpty({ ...awsOf(instance), ...stated.aws }),
+  };
+  noteLeftOver(instance);
+  return args;
+}

@@ -1,0 +1,67 @@
+// `kube-route53 import --external-dns`: external-dns's settings as a program. It reaches neither AWS nor a cluster.
+import { printable, UserError } from "../../../base/errors";
+import { selectorOf } from "../../../dns/zone";
+import { zoneSchema } from "../../../dns/zone-schema";
+import { inInput, readText } from "../../input";
+import { counted } from "../../report";
+import { EXIT, type ExitCode, type Terminal } from "../../terminal";
+import { awsOptionsOf, parseFlag, type ZoneOptions } from "../../zone-listing";
+import { comment, construct, moduleOf, uniqueNames } from "../code";
+import { argumentsOf, type Stated } from "./arguments";
+import { instancesIn } from "./find";
+
+export interface ExternalDnsOptions extends Omit<ZoneOptions, "zone"> {
+  readonly zones: readonly string[];
+}
+
+interface Translation {
+  readonly name: string;
+  /** Undefined for an instance that does not write to Route 53. */
+  readonly args?: object;
+  readonly notes: readonly string[];
+}
+
+const SETTINGS = { what: "external-dns's Deployment or Helm values", maxMebibytes: 4 };
+const HEAD = [
+  "What external-dns publishes, from `kube-route53 import --external-dns`.",
+  "It reads the cluster of the stack's `kubernetes:context`, or else kubectl's current one.",
+  "external-dns also writes to each hosted zone below its domains, and to a private twin. Add any such to `zones`.",
+];
+
+function translate(text: string, stated: Stated): Translation[] {
+  const unique = uniqueNames();
+  const translations = instancesIn(text).map((instance): Translation => {
+    const name = unique(instance.name);
+    if ((instance.one("provider") ?? "aws") === "aws")
+      return { name, args: argumentsOf(instance, stated), notes: instance.notes };
+    return { name, notes: ["It is left out, as its --provider is not aws."] };
+  });
+  if (translations.some(({ args }) => args)) return translations;
+  throw new UserError("Its --provider is not aws. KubernetesDns writes only to Route 53.");
+}
+
+export async function importExternalDns(
+  file: string,
+  options: ExternalDnsOptions,
+  terminal: Terminal,
+): Promise<ExitCode> {
+  const zones = options.zones.map((zone) => selectorOf(parseFlag("--zone", zoneSchema, zone)));
+  const aws = awsOptionsOf({ ...options, zone: "" });
+  const text = await readText(file, terminal, SETTINGS);
+  const translations = inInput(file, () => translate(text, { zones, aws }));
+  const blocks = translations.map(({ name, args, notes }) =>
+    [
+      ...notes.map((note) => comment(`Warning: ${name}: ${note}`)),
+      ...(args ? [construct("KubernetesDns", name, args)] : []),
+    ].join("\n"),
+  );
+  terminal.stdout.write(moduleOf("KubernetesDns", HEAD, blocks));
+  const warnings = translations.flatMap(({ name, notes }) =>
+    notes.map((note) => `warning: ${name}: ${printable(note)}\n`),
+  );
+  const declared = counted(translations.filter(({ args }) => args).length, "component");
+  terminal.stderr.write(
+    `${warnings.join("")}Declared ${declared}. Before \`up\`, run: pulumi preview --json | kube-route53 diff\n`,
+  );
+  return EXIT.fine;
+}
