@@ -10,8 +10,6 @@ const FIELD = new RegExp(`^${METADATA}\\.(Name|Namespace)$`);
 const ENTRY = new RegExp(
   `^(?:index\\s+${METADATA}\\.(Labels|Annotations)\\s+"([^"\\\\]*)"|${METADATA}\\.(Labels|Annotations)\\.(\\w+))$`,
 );
-/** external-dns applies no template to these. */
-const UNTEMPLATED = /^(DNSEndpoint|IngressRoute)/;
 const TARGET = "external-dns.alpha.kubernetes.io/target";
 
 function isPortable(source: string): boolean {
@@ -82,8 +80,8 @@ export function mapHostnamesOf(instance: Instance, kinds: readonly string[]): Co
   const combine = instance.on("combine-fqdn-annotation");
   const ignoresAnnotation = instance.on("ignore-hostname-annotation");
   const names = templateNames(instance);
-  const found = ignoresAnnotation ? "ofSpec" : "found";
-  const untemplated = new Set(kinds.filter((kind) => UNTEMPLATED.test(kind)).map((kind) => kind.split(".")[0]));
+  const found = ignoresAnnotation ? "inSpec" : "found";
+  const hasTraefik = kinds.some((kind) => kind.endsWith(".traefik.io"));
 
   const isService = (test: string): string => `object.kind === "Service" && ${test}`;
   const type = 'object.spec?.type ?? "ClusterIP"';
@@ -93,11 +91,12 @@ export function mapHostnamesOf(instance: Instance, kinds: readonly string[]): Co
       serviceTypes.length > 0 &&
       `if (${isService(`!${literal(serviceTypes)}.includes(${type})`)}) return [];`,
     names && hasServices && `if (${isService(unlessTargeted)}) return ${found};`,
-    names && untemplated.size > 0 && `if (${literal([...untemplated])}.includes(object.kind)) return ${found};`,
+    // external-dns applies no template to Traefik's routes.
+    names && hasTraefik && `if (object.kind.startsWith("IngressRoute")) return ${found};`,
   ].filter(Boolean);
   if (guards.length === 0 && !names && !ignoresAnnotation) return undefined;
 
   const templated = combine ? `[...${found}, ...${names}]` : `${found}.length > 0 ? ${found} : ${names}`;
   const body = [...guards, `return ${names ? templated : found};`].map((line) => `    ${line}\n`).join("");
-  return new Code(`(object, ${ignoresAnnotation ? "_found, ofSpec" : "found"}) => {\n${body}  }`);
+  return new Code(`(object, ${ignoresAnnotation ? "_found, inSpec" : "found"}) => {\n${body}  }`);
 }

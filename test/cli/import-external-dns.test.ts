@@ -1,0 +1,228 @@
+// That the programs publish what the real external-dns does is tested in test/engine/external-dns-*.test.ts.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { kubeRoute53 } from "./command";
+import { deployment } from "./external-dns";
+import { resourcesOf } from "./generated";
+
+const BASE = ["--source=service", "--domain-filter=example.com"];
+const ROLE = "arn:aws:iam::123456789012:role/dns";
+const sample = (name: string) => readFileSync(join(__dirname, `../fixtures/external-dns/${name}.yaml`), "utf8");
+const run = (input: string | object, ...flags: string[]) =>
+  kubeRoute53(["import", "--external-dns", "-", ...flags], input);
+
+async function imported(input: string | object, ...flags: string[]) {
+  const { code, stdout, stderr } = await run(input, ...flags);
+  expect(code, stderr).toBe(0);
+  const warnings = [...stderr.matchAll(/^warning: (.*)/gm)].map(([, warning]) => warning);
+  expect([...stdout.matchAll(/^\/\/ Warning: (.*)/gm)].map(([, warning]) => warning)).toEqual(warnings);
+  const components = resourcesOf(stdout);
+  return { components, args: Object.values(components)[0], warnings, output: stdout + stderr };
+}
+const withFlags = (...flags: string[]) => imported(deployment([...BASE, ...flags]));
+
+test.each([
+  ["a Deployment", sample("deployment")],
+  ["the official chart's values", sample("values")],
+  ["those of a chart that depends on it", `external-dns:\n${sample("values").replace(/^/gm, "  ")}`],
+  [
+    "Bitnami's values, as `helm get values` prints them",
+    "USER-SUPPLIED VALUES:\nprovider: aws\npolicy: sync\ndomainFilters: [example.com]\ntxtOwnerId: prod\n" +
+      "annotationFilter: example.com/dns notin (off)\naws: { zoneType: public, credentials: { secretKey: never-copied } }\n" +
+      "extraArgs: { txt-prefix: edns- }\npublishInternalServices: no",
+  ],
+])("%s", async (_, text) => {
+  const { components, warnings, output } = await imported(text);
+  expect(components).toEqual({
+    "external-dns": {
+      zones: [{ name: "example.com", private: false }],
+      kinds: ["Service", "Ingress"],
+      discover: {},
+      annotationFilter: "example.com/dns notin (off)",
+      domains: { include: ["example.com"] },
+      tlsHosts: true,
+      allowPrivateTargets: true,
+      adopt: { from: "prod", unmarked: false, externalDns: { txtPrefix: "edns-" } },
+    },
+  });
+  expect(warnings).toEqual([]);
+  expect(output).not.toContain("never-copied");
+});
+
+test.each([
+  ["", { adopt: { from: "default", unmarked: false, externalDns: {} } }],
+  ["--zone-id-filter=/hostedzone/Z1 --zone-id-filter Z2", { zones: [{ id: "Z1" }, { id: "Z2" }] }],
+  ["--aws-zone-type=private --aws-zone-tags=k8s.io/a=b=c", { zones: [{ private: true, tags: { "k8s.io/a": "b=c" } }] }],
+  ["--exclude-domains=Lab.Example.com.", { domains: { include: ["example.com"], exclude: ["lab.example.com"] } }],
+  ["--namespace=shop --label-filter=a=b", { discover: { namespaces: ["shop"], labelSelector: "a=b" } }],
+  ["--source=ingress --ingress-class=a --ingress-class=b", { ingressClasses: ["a", "b"] }],
+  [
+    "--source=gateway-httproute --gateway-name=g --gateway-namespace=n --gateway-label-filter=a",
+    { kinds: ["Service", "HTTPRoute"], gateways: { names: ["g"], namespaces: ["n"], labelSelector: "a" } },
+  ],
+  ["--source=ingress --ignore-ingress-rules-spec --ignore-ingress-tls-spec", { ingressHosts: "annotated" }],
+  ["--policy=upsert-only", { maxDeletes: 0 }],
+  ["--default-targets=192.0.2.1 --aws-prefer-cname", { defaultTargets: ["192.0.2.1"], preferCname: true }],
+  ["--min-ttl=1m12s --exclude-record-types=AAAA", { ttl: 72, ipv6: false }],
+  [`--aws-assume-role=${ROLE} --aws-profile=dns`, { aws: { profile: "dns", assumeRole: { roleArn: ROLE } } }],
+  [
+    "--txt-suffix -%{record_type} --txt-wildcard-replacement=any",
+    { adopt: { externalDns: { txtSuffix: "-%{record_type}", txtWildcardReplacement: "any" } } },
+  ],
+  ["--interval=5m --events --no-dry-run --aws-evaluate-target-health --aws-zone-type= --aws-api-retries=9", {}],
+])("`%s` is carried over", async (flags, args) => {
+  expect(await withFlags(...flags.split(" ").filter(Boolean))).toMatchObject({ args, warnings: [] });
+});
+
+test.each([
+  "--source=node",
+  "--policy=create-only",
+  "--registry=dynamodb",
+  "--txt-encrypt-enabled",
+  "--aws-zone-match-parent",
+  "--aws-zone-tags=team",
+  "--no-aws-evaluate-target-health",
+  "--managed-record-types=A",
+  "--regex-domain-filter=\\Ashop",
+  "--fqdn-template={{.Name|toLower}}.example.com",
+  "--publish-internal-services",
+  "--target-net-filter=10.0.0.0/8",
+  "--of-a-later-release=1",
+])("%s is named as not carried over", async (flag) => {
+  const name = flag.replace(/^--no-/, "--").split("=")[0];
+  expect((await withFlags(flag)).warnings).toEqual([
+    expect.stringMatching(`^external-dns: ${name}\\S* is not carried`),
+  ]);
+});
+
+test("no credential is copied", async () => {
+  const flags = ["aws-assume-role-external-id", "txt-encrypt-aes-key", "pdns-api-key", "kubeconfig", "new-token"];
+  const env = [{ name: "EXTERNAL_DNS_OTHER_TOKEN", value: "hush" }];
+  const { output, warnings } = await imported(deployment([...BASE, ...flags.map((flag) => `--${flag}=hush`)], { env }));
+  expect(output).not.toContain("hush");
+  expect(warnings).toHaveLength(4);
+  expect((await run('env: [{ value: "hush\\q" }]')).stderr).not.toContain("hush");
+});
+
+test("the file's text stays text", async () => {
+  const text = '"}); throw 1; // \\ `\n\u2028\u202e*/\x1b';
+  const flags = [
+    `--txt-owner-id=${text}`,
+    `--source=${text}`,
+    "--aws-zone-tags=__proto__=x",
+    `--aws-zone-tags=${text}=y`,
+  ];
+  const { components, args, output } = await imported(
+    deployment([...BASE, ...flags, `--fqdn-template=${text.replace("}", "")}.{{.Name}}`], {}, text),
+  );
+  expect(Object.keys(components)).toEqual([expect.stringMatching(/^[\w*]+$/)]);
+  expect(args.adopt.from).toBe(text);
+  expect(Object.keys(args.zones[0].tags)).toEqual(["__proto__", text]);
+  expect(args.mapHostnames({ metadata: { name: "a" } }, [])).toEqual([`${text.replace("}", "")}.a`]);
+  expect(output).toMatch(/^[ -~\n]*$/);
+});
+
+test("variables count unless an argument says otherwise", async () => {
+  const env = [
+    { name: "EXTERNAL_DNS_SOURCE", value: "ingress\nservice\n" },
+    { name: "EXTERNAL_DNS_DOMAIN_FILTER", value: "example.org" },
+    { name: "EXTERNAL_DNS_AWS_PREFER_CNAME", value: "1" },
+    { name: "EXTERNAL_DNS_IGNORE_INGRESS_TLS_SPEC", value: "false" },
+    { name: "EXTERNAL_DNS_NAMESPACE", valueFrom: { fieldRef: { fieldPath: "metadata.namespace" } } },
+  ];
+  const container = {
+    env,
+    envFrom: [{}],
+    command: ["external-dns", "--domain-filter=example.com"],
+    image: "x:v0.14.2",
+  };
+  expect(await imported(deployment([], container))).toMatchObject({
+    args: {
+      kinds: ["Ingress", "Service"],
+      zones: [{ name: "example.com" }],
+      preferCname: true,
+      tlsHosts: true,
+      discover: { namespaces: ["dns"] },
+    },
+    warnings: [expect.stringContaining("variables from outside"), expect.stringContaining("no AAAA")],
+  });
+});
+
+test("a chart deletes nothing by default, and the official one has no `aws` values", async () => {
+  expect(
+    await imported({ provider: { name: "aws" }, domainFilters: ["a.com"], aws: { zoneType: "public" } }),
+  ).toMatchObject({
+    args: { zones: [expect.not.objectContaining({ private: false })], maxDeletes: 0 },
+    warnings: [expect.stringContaining("ignores Bitnami's aws.zoneType")],
+  });
+});
+
+test("a dump gives a component for each instance that writes to Route 53", async () => {
+  const items = [
+    deployment(BASE, {}, "public"),
+    { ...deployment(BASE, {}, "public-5d8f"), kind: "ReplicaSet" },
+    deployment(BASE, {}, "public"),
+    deployment([...BASE, "--provider=google"], {}, "other"),
+  ];
+  const { components, warnings } = await imported({ kind: "List", items });
+  expect(Object.keys(components)).toEqual(["public", "public-2"]);
+  expect(warnings).toEqual([expect.stringMatching(/^other: It is left out/)]);
+});
+
+test("--zone gives the zones that the file does not", async () => {
+  const file = deployment(["--source=service", "--aws-zone-type=private"]);
+  expect(await imported(file)).toMatchObject({ args: { zones: [] }, warnings: [expect.stringContaining("--zone")] });
+  expect(await imported(file, "--zone", "Z1", "--zone", "example.com", "--profile", "dns")).toMatchObject({
+    args: { zones: [{ id: "Z1" }, { name: "example.com", private: true }], aws: { profile: "dns" } },
+    warnings: [],
+  });
+});
+
+test.each([
+  ["--regex-domain-filter=(?i)^[A-B]\\. --regex-domain-exclusion=^b", ["a.example.com", "a.example.org"]],
+  ["--domain-filter=.example.org --exclude-domains=.example.com", ["example.com", "a.example.org"]],
+])("`%s` becomes a filter", async (flags, kept) => {
+  const { args } = await withFlags(...flags.split(" "));
+  const hosts = ["example.com", "a.example.com", "b.example.com", "example.org", "a.example.org"];
+  expect(hosts.filter((hostname) => args.filter({ hostname }))).toEqual(kept);
+});
+
+test.each([
+  [[], "LoadBalancer", [], ["web.shop.example.com", "blue-.example.com"]],
+  [[], "LoadBalancer", ["spec", "annotated"], ["spec", "annotated"]],
+  [[], undefined, [], []],
+  [["--combine-fqdn-annotation"], "NodePort", ["spec"], ["spec", "web.shop.example.com", "blue-.example.com"]],
+  [["--ignore-hostname-annotation"], "NodePort", ["spec", "annotated"], ["spec"]],
+  [["--service-type-filter=LoadBalancer"], "NodePort", ["spec"], []],
+])("a template with %j gives a Service of type %s that has %j its names", async (flags, type, found, names) => {
+  const template =
+    '{{.Name}}.{{ .ObjectMeta.Namespace }}.example.com, {{index .Labels "a/b"}}-{{.Labels.c}}.example.com';
+  const { args } = await withFlags(`--fqdn-template=${template}`, ...flags);
+  const metadata = { name: "web", namespace: "shop", labels: { "a/b": "blue" }, annotations: {} };
+  expect(args.mapHostnames({ kind: "Service", metadata, spec: { type } }, found, found.slice(0, 1))).toEqual(names);
+});
+
+test.each([
+  ["an empty file", "", "neither a Deployment of external-dns nor its chart's values"],
+  ["another Deployment", deployment([], { name: "web" }), "neither a Deployment"],
+  ["broken YAML", "a: 1\nb: [\n", "line 3: It is not valid YAML"],
+  ["joined files", "policy: sync\npolicy: sync", "line 2: A key is given twice"],
+  ["a bare wildcard", "domainFilters:\n- *.example.com", "line 2: Put a value that starts with * in quotes"],
+  ["many aliases", `a: &a 1\nb: [${"*a,".repeat(101)}]`, "The limit is 100 YAML aliases"],
+  ["a large file", "#\n".repeat(2 ** 21 + 1), "over 4 MiB"],
+  ["another provider", { provider: "google" }, "--provider is not aws"],
+  ["no known source", deployment(["--source=pod"]), "No --source is one that KubernetesDns reads"],
+  [
+    "a shell",
+    deployment(["external-dns --once"], { command: ["sh", "-c"] }),
+    "Argument 1 of external-dns is not a flag",
+  ],
+  ["an unknown variable", deployment([...BASE, "--txt-owner-id=$(ID)"]), "--txt-owner-id comes from outside the file"],
+  ["a placeholder", { txtOwnerId: "${cluster}" }, "--txt-owner-id comes from outside the file"],
+  ["the release's namespace", { namespaced: true, policy: "sync" }, "--namespace comes from outside the file"],
+  ["a bad domain", { domainFilters: ["a.com,b.com"] }, '--domain-filter: "a.com,b.com" is not a DNS name'],
+  ["a bad selector", { annotationFilter: "a in b" }, "--annotation-filter: "],
+])("%s is refused", async (_, input, message) => {
+  expect(await run(input)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
+});
