@@ -63,7 +63,11 @@ test.each([
   ],
   ["--source=ingress --ignore-ingress-rules-spec --ignore-ingress-tls-spec", { ingressHosts: "annotated" }],
   ["--policy=upsert-only", { maxDeletes: 0 }],
-  ["--default-targets=192.0.2.1 --aws-prefer-cname", { defaultTargets: ["192.0.2.1"], preferCname: true }],
+  ["--aws-prefer-cname", { preferCname: true }],
+  [
+    "--source=traefik-proxy --traefik-enable-legacy --traefik-disable-new",
+    { kinds: ["Service", ...["", "TCP", "UDP"].map((protocol) => `IngressRoute${protocol}.traefik.containo.us`)] },
+  ],
   ["--min-ttl=1m12s --exclude-record-types=AAAA", { ttl: 72, ipv6: false }],
   [`--aws-assume-role=${ROLE} --aws-profile=dns`, { aws: { profile: "dns", assumeRole: { roleArn: ROLE } } }],
   [
@@ -94,6 +98,13 @@ test.each([
   expect((await withFlags(flag)).warnings).toEqual([
     expect.stringMatching(`^external-dns: ${name}\\S* is not carried`),
   ]);
+});
+
+test("default targets reach further than external-dns's, which a warning says", async () => {
+  expect(await withFlags("--default-targets=192.0.2.1")).toMatchObject({
+    args: { defaultTargets: ["192.0.2.1"] },
+    warnings: [expect.stringContaining("--default-targets serves only DNSEndpoints")],
+  });
 });
 
 test("no credential is copied", async () => {

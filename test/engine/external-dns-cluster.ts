@@ -104,6 +104,7 @@ const OTHERS = [
   endpoints(
     "records",
     { dnsName: host("crd"), recordType: "A", targets: ["192.0.2.40"], recordTTL: 30 },
+    { dnsName: host("crd-default"), recordType: "A" },
     { dnsName: host("crd-alias"), recordType: "CNAME", targets: [LB1] },
     { dnsName: host("crd-text"), recordType: "TXT", targets: ['"hello"'] },
   ),

@@ -36,7 +36,7 @@ const CASES: [flags: string, difference?: { theirs?: string[]; ours?: string[] }
   [`--source=service --namespace=shop ${TEMPLATE}`],
   [`--source=ingress ${TEMPLATE} --ignore-hostname-annotation`],
   [`--source=gateway-httproute ${OTHERS} ${TEMPLATE} --combine-fqdn-annotation`],
-  ["--source=traefik-proxy --default-targets=192.0.2.70"],
+  ["--source=crd --source=traefik-proxy --default-targets=192.0.2.70"],
   ["--source=crd"],
   ["--source=service --label-filter=disputed"],
 ];

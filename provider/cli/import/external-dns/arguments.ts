@@ -28,7 +28,7 @@ const KINDS_OF_SOURCE = new Map([
   ["openshift-route", ["Route.route.openshift.io"]],
   ["istio-gateway", ["Gateway.networking.istio.io"]],
   ["istio-virtualservice", ["VirtualService.networking.istio.io"]],
-  ["traefik-proxy", ["", "TCP", "UDP"].map((protocol) => `IngressRoute${protocol}.traefik.io`)],
+  ["traefik-proxy", ["IngressRoute", "IngressRouteTCP", "IngressRouteUDP"]],
   ["contour-httpproxy", ["HTTPProxy.projectcontour.io"]],
   ["skipper-routegroup", ["RouteGroup.zalando.org"]],
   ["empty", []],
@@ -41,10 +41,15 @@ const unlessEmpty = (fields: object): object | undefined =>
   Object.keys(defined(fields)).length > 0 ? fields : undefined;
 
 function kindsOf(instance: Instance): string[] {
+  const traefikGroups = [
+    ...(instance.on("traefik-disable-new") ? [] : ["traefik.io"]),
+    ...(instance.on("traefik-enable-legacy") ? ["traefik.containo.us"] : []),
+  ];
   const kinds = instance.all("source").flatMap((source) => {
     const known = KINDS_OF_SOURCE.get(source);
     if (!known) instance.notCarried(`source=${source}`, "Its hosts are not published. `customKinds` reads any CRD.");
-    return known ?? [];
+    if (source !== "traefik-proxy") return known ?? [];
+    return traefikGroups.flatMap((group) => known?.map((name) => `${name}.${group}`) ?? []);
   });
   if (kinds.length > 0) return kinds;
   throw new UserError(`No --source is one that KubernetesDns reads: ${[...KINDS_OF_SOURCE.keys()].join(", ")}.`);
@@ -106,6 +111,12 @@ function records(instance: Instance, kinds: readonly string[]): object {
   }
   const ttl = instance.one("min-ttl");
   const targets = instance.all("default-targets");
+  if (targets.length > 0 && kinds.some((kind) => kind !== "DNSEndpoint")) {
+    instance.notes.push(
+      "--default-targets serves only DNSEndpoints. `defaultTargets` also publishes the hosts of other objects that " +
+        "can have no address, such as a ClusterIP Service or a Traefik route.",
+    );
+  }
   return {
     defaultTargets: someOf(targets.map((target) => parseFlag("--default-targets", parsedString(parseTarget), target))),
     // external-dns publishes whatever address an object has.

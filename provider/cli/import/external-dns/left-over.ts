@@ -7,7 +7,7 @@ const HARMLESS = [
   /(^|-)(interval|cache-time|cache-duration|retries)$|batch-change-size/,
   /^(aws-sd|dynamodb|akamai|alibaba|azure|cloudflare|coredns|digitalocean|exoscale|godaddy|google|infoblox)-/,
   /^(inmemory|ns1|oci|ovh|pdns|pihole|plural|rfc2136|tls|transip|webhook)-/,
-  /^(zone-name-filter|txt-new-format-only|txt-encrypt-aes-key|gateway-listener-sets|traefik-enable-legacy)$/,
+  /^(zone-name-filter|txt-new-format-only|txt-encrypt-aes-key|gateway-listener-sets)$/,
 ];
 
 /** The default of any other switch is "false". */
