@@ -101,10 +101,11 @@ const traefik = (kind: string, name: string, match?: string, annotations: object
 const admitted = { routerCanonicalHostname: "router.example.net", conditions: [{ type: "Admitted", status: "True" }] };
 
 const OTHERS = [
+  // Without default targets, external-dns fails on it.
+  labelled({ bare: "yes" }, endpoints("bare", { dnsName: host("crd-default"), recordType: "A" })),
   endpoints(
     "records",
     { dnsName: host("crd"), recordType: "A", targets: ["192.0.2.40"], recordTTL: 30 },
-    { dnsName: host("crd-default"), recordType: "A" },
     { dnsName: host("crd-alias"), recordType: "CNAME", targets: [LB1] },
     { dnsName: host("crd-text"), recordType: "TXT", targets: ['"hello"'] },
   ),

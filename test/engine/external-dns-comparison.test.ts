@@ -1,5 +1,5 @@
 // Both tools on one cluster. For each set of flags, the real external-dns fills one zone, and the program that
-// `import --external-dns` makes of those flags fills another. docs/migrating.md names every difference.
+// `import --external-dns` makes of those flags fills another. docs/external-dns.md names every difference.
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Route53Emulator } from "../../provider/testing";
 import { deployment } from "../cli/external-dns";
@@ -19,7 +19,7 @@ const CASES: [flags: string, difference?: { theirs?: string[]; ours?: string[] }
   [`${SERVICES} --source=ingress`],
   [`${ROUTES} ${OTHERS} --source=istio-virtualservice`],
   [
-    "--source=crd --managed-record-types=A --managed-record-types=AAAA --managed-record-types=CNAME --managed-record-types=TXT",
+    "--source=crd --label-filter=!bare --managed-record-types=A --managed-record-types=AAAA --managed-record-types=CNAME --managed-record-types=TXT",
   ],
   [`${sources("service", "ingress", "gateway-httproute", "crd")} --label-filter=team=a`],
   [`${sources("service", "ingress")} --annotation-filter=example.com/dns=on`],
@@ -37,7 +37,7 @@ const CASES: [flags: string, difference?: { theirs?: string[]; ours?: string[] }
   [`--source=ingress ${TEMPLATE} --ignore-hostname-annotation`],
   [`--source=gateway-httproute ${OTHERS} ${TEMPLATE} --combine-fqdn-annotation`],
   ["--source=crd --source=traefik-proxy --default-targets=192.0.2.70"],
-  ["--source=crd"],
+  ["--source=crd --label-filter=!bare"],
   ["--source=service --label-filter=disputed"],
 ];
 
