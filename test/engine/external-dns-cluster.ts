@@ -6,6 +6,7 @@ import { served } from "./external-dns";
 const GATEWAY_API = "gateway.networking.k8s.io";
 const ISTIO = "networking.istio.io/v1";
 const TRAEFIK = "traefik.io/v1alpha1";
+const ACCEPTED = { conditions: [{ type: "Accepted", status: "True" }] };
 
 const host = (path: string) => `${path.split("/").at(-1)}.example.com`;
 const labelled = (labels: object, manifest) => ({ ...manifest, metadata: { ...manifest.metadata, labels } });
@@ -23,6 +24,7 @@ const SERVICES = [
   named("elsewhere", {}, lb("lb.example.net")),
   named("targeted", { target: "192.0.2.3" }),
   named("unhealthy", { "aws-evaluate-target-health": "false" }, lb(LB2)),
+  named("cdn", { target: "d111.cloudfront.net", "aws-evaluate-target-health": "false" }),
   named("external", {}, null, { type: "ExternalName", externalName: "db.example.net" }),
   named("nodeport", {}, null, { type: "NodePort" }),
   named("foreign", { controller: "another" }),
@@ -61,6 +63,7 @@ const gateway = (path: string, address: string) =>
     path,
     {},
     {
+      allowedListeners: { namespaces: { from: "All" } },
       listeners: ["HTTPS", "TLS", "TCP", "UDP"].map((protocol, port) => ({
         name: protocol.toLowerCase(),
         protocol,
@@ -71,9 +74,9 @@ const gateway = (path: string, address: string) =>
     { addresses: [{ value: address }] },
   );
 
-function route(kind: string, name: string, parent = "default/outer") {
+function route(kind: string, name: string, parent = "default/outer", parentKind = "Gateway") {
   const [namespace, parentName] = parent.split("/");
-  const parentRef = { namespace, name: parentName };
+  const parentRef = { group: GATEWAY_API, kind: parentKind, namespace, name: parentName };
   const hasHostnames = !["TCPRoute", "UDPRoute"].includes(kind);
   return object(
     `${GATEWAY_API}/${["HTTPRoute", "GRPCRoute"].includes(kind) ? "v1" : "v1alpha2"}`,
@@ -81,7 +84,7 @@ function route(kind: string, name: string, parent = "default/outer") {
     name,
     hasHostnames ? {} : { hostname: host(name) },
     { parentRefs: [parentRef], hostnames: hasHostnames ? [host(name)] : undefined },
-    { parents: [{ parentRef, conditions: [{ type: "Accepted", status: "True" }] }] },
+    { parents: [{ parentRef, ...ACCEPTED }] },
   );
 }
 
@@ -91,6 +94,18 @@ const ROUTES = [
   chosen(route("HTTPRoute", "http")),
   route("HTTPRoute", "http-inner", "shop/inner"),
   route("GRPCRoute", "grpc"),
+  object(
+    `${GATEWAY_API}/v1`,
+    "ListenerSet",
+    "more",
+    {},
+    {
+      parentRef: { namespace: "shop", name: "inner" },
+      listeners: [{ name: "more", protocol: "HTTPS", port: 8443 }],
+    },
+    ACCEPTED,
+  ),
+  route("GRPCRoute", "listener-set", "default/more", "ListenerSet"),
   route("TLSRoute", "sni"),
   route("TCPRoute", "tcp"),
   route("UDPRoute", "udp"),

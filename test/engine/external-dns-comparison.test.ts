@@ -3,6 +3,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Route53Emulator } from "../../provider/testing";
 import { deployment } from "../cli/external-dns";
+import { LB1 } from "../kubernetes/manifests";
 import { emulate, startApiServer, succeeded } from "../support";
 import { formatLine } from "../support/record-lines";
 import { bin, importedStack, lacksTools, recordsIn, runExternalDns } from "./external-dns";
@@ -13,11 +14,12 @@ const ROUTES = sources(...["http", "grpc", "tls", "tcp", "udp"].map((protocol) =
 const OTHERS = sources("openshift-route", "istio-gateway", "contour-httpproxy", "skipper-routegroup", "traefik-proxy");
 const SERVICES = "--source=service --label-filter=!disputed";
 const TEMPLATE = "--fqdn-template={{.Name}}.{{.Namespace}}.example.com";
+const TEXT = 'crd-text.example.com TXT "hello"';
 
 /** The flags, and the record sets that only one of the tools has. */
 const CASES: [flags: string, difference?: { theirs?: string[]; ours?: string[] }][] = [
   [`${SERVICES} --source=ingress`],
-  [`${ROUTES} ${OTHERS} --source=istio-virtualservice`],
+  [`${ROUTES} ${OTHERS} --source=istio-virtualservice --gateway-listener-sets`],
   [
     "--source=crd --label-filter=!bare --managed-record-types=A --managed-record-types=AAAA --managed-record-types=CNAME --managed-record-types=TXT",
   ],
@@ -36,9 +38,28 @@ const CASES: [flags: string, difference?: { theirs?: string[]; ours?: string[] }
   [`--source=service --namespace=shop ${TEMPLATE}`],
   [`--source=ingress ${TEMPLATE} --ignore-hostname-annotation`],
   [`--source=gateway-httproute ${OTHERS} ${TEMPLATE} --combine-fqdn-annotation`],
-  ["--source=crd --source=traefik-proxy --default-targets=192.0.2.70"],
-  ["--source=crd --label-filter=!bare"],
-  ["--source=service --label-filter=disputed"],
+  [
+    "--source=crd --source=traefik-proxy --default-targets=192.0.2.70",
+    { ours: [TEXT, "untargeted.example.com A 192.0.2.70"] },
+  ],
+  ["--source=crd --label-filter=!bare", { ours: [TEXT] }],
+  ["--source=gateway-grpcroute", { ours: ["listener-set.example.com A 192.0.2.30"] }],
+  [
+    "--source=service --label-filter=disputed",
+    {
+      theirs: [
+        `cname.example.com A alias ${LB1} Z35SXDOTRQ7X7K true`,
+        `cname.example.com AAAA alias ${LB1} Z35SXDOTRQ7X7K true`,
+        "twice.example.com A 192.0.2.61, 192.0.2.62",
+        "zero.example.com A 192.0.2.10",
+      ],
+      ours: [
+        `cname.example.com CNAME ${LB1}`,
+        "kops.example.com A 192.0.2.10",
+        "zero.example.com A 192.0.2.10 [ttl=0]",
+      ],
+    },
+  ],
 ];
 
 const zoneId = (index: number) => `ZCASE${index + 10}`;
