@@ -169,6 +169,11 @@ test("a chart deletes nothing by default, and the official one has no `aws` valu
   });
 });
 
+test("a chart's extra arguments add to its defaults", async () => {
+  const { args } = await imported({ extraArgs: { source: "openshift-route", "aws-prefer-cname": null } });
+  expect(args).toMatchObject({ kinds: ["Service", "Ingress", "Route.route.openshift.io"], preferCname: true });
+});
+
 test("a dump gives a component for each instance that writes to Route 53", async () => {
   const items = [
     deployment(BASE, {}, "public"),
@@ -218,6 +223,7 @@ test.each([
   ["an empty file", "", "neither a Deployment of external-dns nor its chart's values"],
   ["another Deployment", deployment([], { name: "web" }), "neither a Deployment"],
   ["broken YAML", "a: 1\nb: [\n", "line 3: It is not valid YAML"],
+  ["tabs", "aws:\n\tzoneType: public", "line 2: It is not valid YAML or JSON (TAB_AS_INDENT). Indent with spaces"],
   ["joined files", "policy: sync\npolicy: sync", "line 2: A key is given twice"],
   ["a bare wildcard", "domainFilters:\n- *.example.com", "line 2: Put a value that starts with * in quotes"],
   ["many aliases", `a: &a 1\nb: [${"*a,".repeat(101)}]`, "The limit is 100 YAML aliases"],

@@ -103,7 +103,7 @@ const ROUTES = [
       parentRef: { namespace: "shop", name: "inner" },
       listeners: [{ name: "more", protocol: "HTTPS", port: 8443 }],
     },
-    ACCEPTED,
+    { ...ACCEPTED, listeners: [{ name: "more", ...ACCEPTED }] },
   ),
   route("GRPCRoute", "listener-set", "default/more", "ListenerSet"),
   route("TLSRoute", "sni"),

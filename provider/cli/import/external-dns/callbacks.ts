@@ -33,9 +33,10 @@ function patternTest(instance: Instance, flag: string, negation: string): string
 }
 
 export function filterOf(instance: Instance, include: readonly Domain[], exclude: readonly Domain[]): Code | undefined {
-  const stillIncluded = new Set(include.flatMap(({ name, onlyBelow }) => (onlyBelow ? [] : name)));
+  const names = new Set(include.map(({ name }) => name));
+  const whole = new Set(include.flatMap(({ name, onlyBelow }) => (onlyBelow ? [] : name)));
   const isCovered = (name: string): boolean =>
-    stillIncluded.has(name) || include.some((other) => name.endsWith(`.${other.name}`));
+    whole.has(name) || [...name.matchAll(/\./g)].some(({ index }) => names.has(name.slice(index + 1)));
   const tests = [
     ...patternTest(instance, "regex-domain-filter", ""),
     ...patternTest(instance, "regex-domain-exclusion", "!"),
@@ -84,7 +85,7 @@ export function mapHostnamesOf(instance: Instance, kinds: readonly string[]): Co
   const hasTraefik = kinds.some((kind) => kind.endsWith(".traefik.io"));
 
   const isService = (test: string): string => `object.kind === "Service" && ${test}`;
-  const type = 'object.spec?.type ?? "ClusterIP"';
+  const type = 'object.spec.type ?? "ClusterIP"';
   const unlessTargeted = `(${type}) === "ClusterIP" && !object.metadata.annotations[${literal(TARGET)}]`;
   const guards = [
     hasServices &&

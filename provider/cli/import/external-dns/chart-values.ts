@@ -65,6 +65,7 @@ function flagsOf(values: unknown, paths: Readonly<Record<string, string>>): Flag
   if (ownNamespace) flags.set("namespace", [ELSEWHERE]);
   const provider = textAt(values, "provider", ...(isMap(at(values, "provider")) ? ["name"] : []));
   if (provider) addFlag(flags, "provider", provider);
+  for (const [flag, byDefault] of Object.entries(DEFAULTS)) flags.set(flag, flags.get(flag) ?? [...byDefault]);
 
   const extra = at(values, "extraArgs");
   for (const [flag, given] of Object.entries(isMap(extra) ? extra : {})) {
@@ -88,7 +89,6 @@ export function instanceOfValues(values: unknown): Instance {
   if (replaced.length > 0) return instanceOf("external-dns", container, new Map());
 
   const flags = flagsOf(values, official ? OFFICIAL : { ...OFFICIAL, ...BITNAMI_ONLY });
-  for (const [flag, byDefault] of Object.entries(DEFAULTS)) flags.set(flag, flags.get(flag) ?? [...byDefault]);
   const instance = instanceOf("external-dns", container, flags);
   const ignored = Object.keys(BITNAMI_ONLY).filter((path) => official && valuesAt(values, path).length > 0);
   if (ignored.length > 0) {

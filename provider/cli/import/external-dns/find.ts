@@ -11,6 +11,12 @@ const MAX_ALIASES = 100;
 /** A dump has their Pods and ReplicaSets too, old ones among them. */
 const WORKLOADS = ["Deployment", "DaemonSet", "StatefulSet"];
 const HOW_TO_SAVE = "Save it with: kubectl get deployment external-dns --namespace NAMESPACE -o yaml";
+/** What a line that was pasted or edited may have in it. */
+const SLIPS = [
+  [/^ *\t/, "Indent with spaces, not tabs."],
+  [/\u00a0/, "Put plain spaces in place of its no-break spaces."],
+  [/^```/, "Remove the Markdown fence."],
+] as const;
 
 function documentsOf(text: string): unknown[] {
   const lineCounter = new LineCounter();
@@ -20,7 +26,11 @@ function documentsOf(text: string): unknown[] {
 
   function dataOf(document: Document): unknown {
     const [error] = document.errors;
-    if (error) throw fault(error.pos[0], `It is not valid YAML or JSON (${error.code}). ${HOW_TO_SAVE}`);
+    if (error) {
+      const line = text.split("\n")[lineCounter.linePos(error.pos[0]).line - 1] ?? "";
+      const fix = SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? HOW_TO_SAVE;
+      throw fault(error.pos[0], `It is not valid YAML or JSON (${error.code}). ${fix}`);
+    }
     visit(document, {
       Alias(_, alias): void {
         if (++aliases > MAX_ALIASES) throw fault(alias.range?.[0], `The limit is ${MAX_ALIASES} YAML aliases.`);
