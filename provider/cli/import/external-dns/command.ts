@@ -46,7 +46,7 @@ export async function importExternalDns(
   terminal: Terminal,
 ): Promise<ExitCode> {
   const zones = options.zones.map((zone) => selectorOf(parseFlag("--zone", zoneSchema, zone)));
-  const aws = awsOptionsOf({ ...options, zone: "" });
+  const aws = awsOptionsOf(options);
   const text = await readText(file, terminal, SETTINGS);
   const translations = inInput(file, () => translate(text, { zones, aws }));
   const blocks = translations.map(({ name, args, notes }) =>
