@@ -8,7 +8,7 @@ import { resourcesOf } from "./generated";
 
 const BASE = ["--source=service", "--domain-filter=example.com"];
 const ROLE = "arn:aws:iam::123456789012:role/dns";
-const sample = (name: string) => readFileSync(join(__dirname, `../fixtures/external-dns/${name}.yaml`), "utf8");
+const sample = (name: string) => readFileSync(join(__dirname, `samples/${name}.yaml`), "utf8");
 const run = (input: string | object, ...flags: string[]) =>
   kubeRoute53(["import", "--external-dns", "-", ...flags], input);
 

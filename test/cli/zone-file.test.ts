@@ -6,7 +6,7 @@ import { kubeRoute53 } from "./command";
 import { resourcesOf } from "./generated";
 import { BLUE, LONG_NAME, zoneWith } from "./zone";
 
-const sample = (name: string) => readFileSync(join(__dirname, `../fixtures/zone-files/${name}.zone`), "utf8");
+const sample = (name: string) => readFileSync(join(__dirname, `samples/${name}.zone`), "utf8");
 const run = (text: string | Buffer, zone = "example.com", ...flags: string[]) =>
   kubeRoute53(["import", "--zone", zone, "--zone-file", "-", ...flags], text);
 

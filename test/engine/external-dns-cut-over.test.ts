@@ -11,7 +11,7 @@ import { bin, importedStack, lacksTools, recordsIn, runExternalDns, served, thei
 
 const awsBin = await condaPrograms("awscli", ["awscli"]);
 const ZONE = "ZTEST1";
-const DEPLOYMENT = readFileSync(join(checkout, "test/fixtures/external-dns/deployment.yaml"), "utf8");
+const DEPLOYMENT = readFileSync(join(checkout, "test/cli/samples/deployment.yaml"), "utf8");
 /** What that Deployment runs. */
 const ARGS = [
   ...["--source=service", "--source=ingress", "--provider=aws", "--domain-filter=example.com"],

@@ -13,7 +13,7 @@ import { pointAt, zoneWith } from "../cli/zone";
 import { recordSets, ZONE } from "../dns/zone-file-sets";
 import { createStack, emulate, scratchFolder, succeeded } from "../support";
 
-const SAMPLE = join(__dirname, "../fixtures/zone-files/bind.zone");
+const SAMPLE = join(__dirname, "../cli/samples/bind.zone");
 const checker = findProgram("named-checkzone");
 
 /** The zone as BIND writes it again. It throws if BIND refuses it. `-i local` keeps BIND from looking names up. */
