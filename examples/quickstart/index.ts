@@ -17,6 +17,7 @@ if (!list?.items) {
 const dns = new KubernetesDns("cluster", {
   zones: config.getObject<string[]>("zones") ?? ["example.com"],
   objects: list.items,
+  kinds: config.getObject<string[]>("kinds"),
 });
 
 export const hostnames = dns.hostnames;

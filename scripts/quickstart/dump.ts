@@ -1,6 +1,19 @@
 import { readFileSync } from "node:fs";
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit, type Document } from "yaml";
+import {
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseAllDocuments,
+  type Document,
+} from "yaml";
+import { quoted } from "../../provider/base/errors";
 import { decodeText } from "../../provider/cli/text";
+import { kindOf, KINDS } from "../../provider/kubernetes/kinds";
 
 /** A Kubernetes object as plain data. */
 export interface Manifest {
@@ -10,6 +23,39 @@ export interface Manifest {
 }
 
 const HOW_TO_SAVE = "Save a dump with: kubectl get services,ingresses --all-namespaces -o yaml";
+
+/** A few lines of aliases can stand for billions of values. */
+const MOST_ALIASED_VALUES = 1_000_000;
+
+const SPELLINGS = new Map(
+  ["List", ...KINDS.flatMap(({ name }) => [name, `${name}List`])].map((name) => [name.toLowerCase(), name]),
+);
+
+type Fault = (offset: number, message: string) => Error;
+
+/**
+ * Gives a function that puts in each alias's place the node that it names, in one pass over a document. The parser's
+ * own way searches the whole document for each alias.
+ */
+function aliasResolver(fault: Fault): (contents: unknown) => unknown {
+  let [size, aliased] = [0, 0];
+  function resolved(node: unknown, anchors: Map<string, { node: unknown; size: number }>): unknown {
+    if (isAlias(node)) {
+      const [anchor, offset] = [anchors.get(node.source), node.range?.[0] ?? 0];
+      if (anchor === undefined) throw fault(offset, `*${node.source} reads as a YAML alias. Put it in quotes.`);
+      size += anchor.size;
+      aliased += anchor.size;
+      if (aliased <= MOST_ALIASED_VALUES) return anchor.node;
+      throw fault(offset, `its aliases stand for over ${MOST_ALIASED_VALUES} values. ${HOW_TO_SAVE}`);
+    }
+    const before = size++;
+    if (isPair(node)) [node.key, node.value] = [resolved(node.key, anchors), resolved(node.value, anchors)];
+    if (isCollection(node)) node.items = node.items.map((item) => resolved(item, anchors));
+    if (isNode(node) && node.anchor) anchors.set(node.anchor, { node, size: size - before });
+    return node;
+  }
+  return (contents) => resolved(contents, new Map());
+}
 
 /**
  * The objects in a file from `kubectl get -o yaml` or `-o json`: a List, an array, or several documents.
@@ -51,25 +97,24 @@ function parseDump(text: string, file: string): Manifest[] {
     const kind = node.get("kind") ?? implied.kind;
     if (typeof kind !== "string") throw fault(offset, `this object has no kind. ${HOW_TO_SAVE}`);
     // A mistyped kind would otherwise be ignored like any kind that has nothing to do with DNS.
-    if (!/^[A-Z][A-Za-z0-9]*$/.test(kind)) {
-      throw fault(offset, `"${kind}" is not a kind. Spell it as Kubernetes does, such as Service or Ingress.`);
+    // Another project may have such a name in a group of its own.
+    const spelled = SPELLINGS.get(kind.toLowerCase());
+    const apiVersion = node.get("apiVersion")?.toString();
+    const meant = spelled && (spelled.endsWith("List") || kindOf(spelled, apiVersion)) ? spelled : undefined;
+    if (!/^[A-Z][A-Za-z0-9]*$/.test(kind) || (meant ?? kind) !== kind) {
+      throw fault(offset, `${quoted(kind)} is not a kind. Spell it as Kubernetes does, such as ${meant ?? "Service"}.`);
     }
     if (kind.endsWith("List") && node.has("items")) {
       const ofItems = { apiVersion: String(node.get("apiVersion")), kind: kind.slice(0, -"List".length) };
       return manifestsIn(node.get("items", true), document, kind === "List" ? {} : ofItems);
     }
-    visit(node, {
-      Alias(_, alias): void {
-        if (alias.resolve(document) !== undefined) return;
-        throw fault(alias.range?.[0] ?? offset, `*${alias.source} reads as a YAML alias. Put it in quotes.`);
-      },
-    });
     return [{ ...implied, ...node.toJS(document) }];
   }
 
+  const withoutAliases = aliasResolver(fault);
   const manifests = parseAllDocuments(source, { lineCounter, merge: true, prettyErrors: false }).flatMap((document) => {
     const [error] = document.errors;
-    if (error === undefined) return manifestsIn(document.contents, document);
+    if (error === undefined) return manifestsIn(withoutAliases(document.contents), document);
     const fix =
       error.code === "DUPLICATE_KEY" ? "Where two dumps were joined, put a line `---` between them." : HOW_TO_SAVE;
     throw fault(error.pos[0], `${error.message}. ${fix}`);

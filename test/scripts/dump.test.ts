@@ -53,7 +53,17 @@ describe("a dump is read", () => {
     const text = "- { kind: Service, metadata: &m { name: a } }\n- { kind: Ingress, metadata: { <<: *m } }\n";
     expect(read(text).map(({ metadata }) => metadata)).toEqual([{ name: "a" }, { name: "a" }]);
   });
+
+  test("with thousands of aliases, to whole objects too", () => {
+    const text = `- &s { kind: Service, metadata: &m { name: a } }\n${"- *s\n- { kind: Service, metadata: *m }\n".repeat(1000)}`;
+    expect(read(text)).toEqual(Array(2001).fill({ kind: "Service", metadata: { name: "a" } }));
+  });
+
+  test("with another project's kind that differs from one of ours only in case", () =>
+    expect(read("apiVersion: acme.example/v1\nkind: DnsRecord\n")).toHaveLength(1));
 });
+
+const BOMB = `kind: Service\na0: &a0 x\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]\n`).join("")}`;
 
 describe("a bad file gets its place", () => {
   test.each([
@@ -64,6 +74,18 @@ describe("a bad file gets its place", () => {
     ["a fault in a later document", utf16("\uFEFFkind: Service\n---\nkind: Ingress\nspec: a: b\n"), "4:7: Nested"],
     ["an item without a kind", "kind: List\nitems:\n  - kind: Service\n  - spec: {}\n", "4:5: this object has no kind"],
     ["a mistyped kind", "- kind: Service\n- kind: ingress\n", '2:3: "ingress" is not a kind'],
+    [
+      "a kind in capitals",
+      "apiVersion: v1\nkind: SERVICE\n",
+      '1:1: "SERVICE" is not a kind. Spell it as Kubernetes does, such as Service.',
+    ],
+    [
+      "a kind in mixed case",
+      "kind: HttpRoute\n",
+      '1:1: "HttpRoute" is not a kind. Spell it as Kubernetes does, such as HTTPRoute.',
+    ],
+    ["aliases that multiply", BOMB, "20:18: its aliases stand for over 1000000 values"],
+    ["an alias inside its own anchor", "kind: Service\nspec: &s { a: *s }\n", "2:15: *s reads as a YAML alias"],
     ["dumps joined without ---", "kind: Service\nkind: Ingress\n", "2:1: Map keys must be unique. Where two dumps"],
     ["JSON cut short", '{\n  "kind": "Service",\n  "spec": {', "3:12: "],
     ["a fault in a JSON line", '{"kind":"Service"}\n{"kind":"Service",,}\n', "2:19: "],
