@@ -34,30 +34,33 @@ interface Seen {
 function watchedCopy(value: unknown, secrets: readonly Path[], seen: Seen): unknown {
   if (typeof value !== "object" || value === null) return value;
   const copy = (Array.isArray(value) ? [] : {}) as Record<string, unknown>;
-  for (const [key, part] of Object.entries(value)) {
-    const within = secrets.filter(([first]) => first === key).map((path) => path.slice(1));
-    const [unknown, secret] = [part === UNKNOWN, within.some((path) => path.length === 0)];
+  for (const key of Object.keys(value)) {
+    const part = (value as Record<string, unknown>)[key];
+    const within =
+      secrets.length === 0 ? secrets : secrets.filter(([first]) => first === key).map((path) => path.slice(1));
+    const unknown = part === UNKNOWN;
+    const secret = within.some((path) => path.length === 0);
     const copied = unknown ? undefined : watchedCopy(part, within, seen);
-    const get = (): unknown => {
-      seen.unknown ||= unknown;
-      seen.secret ||= secret;
-      return copied;
-    };
-    if (unknown || secret) Object.defineProperty(copy, key, { get, set: () => {}, enumerable: true });
-    else if (key !== "__proto__") copy[key] = copied;
+    if (unknown || secret) {
+      const get = (): unknown => {
+        seen.unknown ||= unknown;
+        seen.secret ||= secret;
+        return copied;
+      };
+      Object.defineProperty(copy, key, { get, set: () => {}, enumerable: true });
+    } else if (key !== "__proto__") copy[key] = copied;
   }
   return copy;
 }
 
 function completed({ kind, manifest }: KubeObject): object {
   const given = at(manifest, "metadata");
-  const metadata = {
-    ...(isMap(given) && given),
+  const metadata = Object.assign({}, isMap(given) ? given : {}, {
     name: nameOf(manifest) ?? "",
     namespace: namespaceOf(manifest),
     labels: at(given, "labels") ?? {},
     annotations: at(given, "annotations") ?? {},
-  };
+  });
   const [spec = {}, status = {}] = [at(manifest, "spec"), at(manifest, "status")];
   return { kind: kind.name, group: kind.group, metadata, spec, status };
 }

@@ -144,15 +144,15 @@ function recordsAt(
   };
   const outcomes = name.some(({ endpoints }) => endpoints.some((one) => late.has(one))) ? decideLate() : decide(name);
   return name.map((record, index) => ({
-    ...record,
     secretName: [options, ...record.endpoints.flatMap(sourcesOf)].some(({ secretNames }) => secretNames),
     retain: record.endpoints.some((endpoint) => endpoint.options.paused === "deletion too"),
     outcome: outcomes instanceof Promise ? outcomes.then((all) => all[index] as Outcome) : (outcomes[index] as Outcome),
+    ...record,
   }));
 }
 
 function ordered(unordered: readonly Omit<DerivedRecord, "after">[]): DerivedRecord[] {
-  const records = unordered.map((record) => ({ ...record, after: [] as DerivedRecord["after"] }));
+  const records = unordered.map((record) => ({ after: [] as DerivedRecord["after"], ...record }));
   const targetsOf = aliasOrder(records);
   for (const record of records) {
     const { outcome } = record;

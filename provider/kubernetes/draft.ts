@@ -127,6 +127,8 @@ function assertIdentified({ routing, setIdentifier }: RecordOptions): void {
 }
 
 const LONGEST_OWNER = "o".repeat(256);
+/** So many always fit in a batch, which saves measuring them. */
+const FEW_TARGETS = 8;
 const APEX_CNAME =
   "It would be a CNAME at the apex of its zone, which DNS forbids. Give it addresses or an AWS load balancer.";
 
@@ -141,7 +143,7 @@ function setsIn(
   }
   return explained("Route 53 cannot hold this record in its zone.", () => {
     const want = wantOf(declaration, zone);
-    assertSwappable({ name, zone }, want, owner);
+    if ((declaration.targets?.length ?? Infinity) > FEW_TARGETS) assertSwappable({ name, zone }, want, owner);
     return want.sets;
   });
 }
@@ -152,7 +154,7 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
   const { ttl, routing } = endpoint.options;
   assertIdentified(endpoint.options);
   const publicOnly = !zone.private && !settings.allowPrivateTargets && !endpoint.stated;
-  const place = { ...record, publicOnly, grouped: routing !== undefined || settings.shared === true };
+  const place = { publicOnly, grouped: routing !== undefined || settings.shared === true, ...record };
   const values = containsUnknown(endpoint.targets) ? UNKNOWN : endpoint.targets;
   const shape = type === undefined ? hostShape(endpoint, place, warn) : { args: { type, values } };
 

@@ -6,11 +6,13 @@ import { callBack, listOfStrings } from "./callback";
 import type { KubernetesHost, KubernetesObject } from "./callback-args";
 import { hostsOf, UNKNOWN_HOST } from "./kinds/common";
 import type { Host, Reading } from "./kinds/descriptor";
+import { at } from "./manifest";
 import type { Settings } from "./settings";
 import type { Source } from "./source";
 
 /** A malformed name stays as it is written. */
 function canonical(written: string): string {
+  if (/^[a-z\d*.-]*[a-z]$/.test(written)) return written;
   return unlessInvalid(() => parseName(written.trim())) ?? written;
 }
 
@@ -58,11 +60,23 @@ export function mappedHosts(reading: Reading, hosts: readonly Host[]): readonly 
 
 /** With getters, so that only what the function reads counts as read. */
 function hostArgument(hostname: string, object: KubernetesObject): KubernetesHost {
-  const host = { hostname, kind: object.kind, group: object.group };
-  for (const key of ["namespace", "name", "labels", "annotations"] as const) {
-    Object.defineProperty(host, key, { get: () => object.metadata[key], enumerable: true });
-  }
-  return host as KubernetesHost;
+  return {
+    hostname,
+    kind: object.kind,
+    group: object.group,
+    get namespace() {
+      return object.metadata.namespace;
+    },
+    get name() {
+      return object.metadata.name;
+    },
+    get labels() {
+      return object.metadata.labels;
+    },
+    get annotations() {
+      return object.metadata.annotations;
+    },
+  };
 }
 
 /** Whether `domains` and `filter` let a name of this object through. Undefined while that is unknown. */
@@ -71,10 +85,11 @@ export function hostFilter(reading: Reading, hosts: readonly Host[]): (written: 
   const { filter } = settings;
   if (filter === undefined) return (written) => !isOutsideDomains(written, settings);
   const secret = hasSecretName(reading, hosts);
+  const header = { ...object, manifest: { metadata: at(object.manifest, "metadata") } };
   const verdicts = new Map<string, boolean | undefined>([[UNKNOWN, true]]);
 
   const ask = (hostname: string): boolean | undefined => {
-    const { result, via } = callBack(object, {
+    const { result, via } = callBack(header, {
       name: "filter",
       call: (copy) => filter(hostArgument(hostname, copy)),
       parse: (verdict) => (typeof verdict === "boolean" || typeof verdict === "string" ? verdict : undefined),

@@ -17,7 +17,8 @@ export function at(value: unknown, ...path: readonly string[]): unknown {
 
 /** A lone value counts as a list of one. */
 export function listAt(value: unknown, ...path: readonly string[]): unknown[] {
-  return [at(value, ...path)].flat().filter((item) => item !== undefined && item !== null);
+  const found = at(value, ...path);
+  return (Array.isArray(found) ? found : [found]).filter((item) => item !== undefined && item !== null);
 }
 
 /** Undefined for an empty string too. YAML makes numbers and booleans of values that were meant as text. */
@@ -29,7 +30,7 @@ export function textAt(value: unknown, ...path: readonly string[]): string | und
 
 /** The text at `path` in each item that has any. */
 export function textsOf(items: readonly unknown[], ...path: readonly string[]): string[] {
-  return items.flatMap((item) => textAt(item, ...path) ?? []);
+  return items.map((item) => textAt(item, ...path)).filter((text) => text !== undefined);
 }
 
 export function namespaceOf(manifest: unknown): string {

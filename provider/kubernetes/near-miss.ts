@@ -1,6 +1,6 @@
 /** Whether one slip of the keyboard (a letter added, dropped, changed or swapped) makes `text` of `word`. */
 export function isNearMiss(text: string, word: string): boolean {
-  if (text === word) return false;
+  if (text === word || Math.abs(text.length - word.length) > 1) return false;
   let start = 0;
   while (text[start] === word[start]) start++;
   const [typed, meant] = [text.slice(start), word.slice(start)];

@@ -39,8 +39,7 @@ const STAYS = "Its record stays as it is.";
 function pendingProblem({ pending, source }: Endpoint): Problem {
   const fix = source.discovered
     ? "Run `pulumi up` again once it has one."
-    : "Run `pulumi up --refresh` once it has one, or have Pulumi wait with the `pulumi.com/waitFor` annotation. " +
-      "A CustomResource also needs `status: undefined` among its arguments.";
+    : "Run `pulumi up --refresh` once it has one, or have Pulumi wait with the `pulumi.com/waitFor` annotation.";
   return pending ?? { reason: `It has no address yet, so nothing new is published. ${fix}` };
 }
 
@@ -145,7 +144,7 @@ const COLLISION =
 
 /** One outcome for each of the records, which share a hostname. */
 export function outcomesOf(records: readonly Placed[], settings: Settings): Outcome[] {
-  const entries = records.map(entryFor).map((entry) => ({ ...entry, draft: draftFor(entry, settings) }));
+  const entries = records.map(entryFor).map((entry) => ({ draft: draftFor(entry, settings), ...entry }));
   return entries.map((entry) => {
     const { record, namespace, draft, warnings } = entry;
     const sources = [...new Set(record.endpoints.flatMap(sourcesOf))];
@@ -153,7 +152,7 @@ export function outcomesOf(records: readonly Placed[], settings: Settings): Outc
     const common = { namespace, sources, secret };
     const { rivals, successors } = collisionsOf(entry, entries);
     if (successors.length > 0) {
-      // A pending one cannot take over yet, so what is live has to stay.
+      // One that is pending or held cannot take over yet, so what is live has to stay.
       return {
         ...common,
         warnings: [],
@@ -161,7 +160,7 @@ export function outcomesOf(records: readonly Placed[], settings: Settings): Outc
       };
     }
     if (rivals.length === 0)
-      return { ...common, warnings, draft, routing: draft ? undefined : undoubtedRouting(entry) };
+      return { warnings, draft, routing: draft ? undefined : undoubtedRouting(entry), ...common };
     const endpoints = [entry, ...rivals].flatMap(({ contenders }) => contenders);
     const collision = warningAbout(record, endpoints, {
       kind: "rival",

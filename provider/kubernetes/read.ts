@@ -51,7 +51,7 @@ function endpointOf(reading: Reading, host: Host, options: RecordOptions): Endpo
   // An annotation that cannot be seen yet may be a target.
   if (annotations.unknown) return { source, hostname, stated, type, via, options, targets: [UNKNOWN] };
   const [scheme, says] = [type === undefined ? schemeOf(host, reading) : undefined, saidBy(reading, host, options)];
-  return { ...host, source, options, scheme, says, faults: [...faults, ...annotations.faults] };
+  return { source, scheme, says, ...host, options, faults: [...faults, ...annotations.faults] };
 }
 
 /** Undefined while that is unknown. */
@@ -75,11 +75,12 @@ function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
   for (const problem of annotations.unsupported()) warn({ kind: "ignored", ...problem });
   // Where set identifiers disagree, either may be that of the record, so each is kept.
   const identifiers = isRecord ? [] : annotations.texts("set-identifier");
-  return hosts.flatMap(({ options = common, ...host }) =>
-    [...new Set([options.setIdentifier, ...identifiers])].map((setIdentifier) =>
+  return hosts.flatMap((host) => {
+    const { options = common } = host;
+    return [...new Set([options.setIdentifier, ...identifiers])].map((setIdentifier) =>
       endpointOf(reading, host, { ...options, setIdentifier }),
-    ),
-  );
+    );
+  });
 }
 
 export function readObject(object: KubeObject, cluster: Cluster, settings: Settings): Read {

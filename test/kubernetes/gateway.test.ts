@@ -96,7 +96,7 @@ describe("targets", () => table([
   ["nor does a new one", [gateway(), route(WWW), route(WWW, { name: "q", status: null })], at("www"), [/default\/q: It has no address yet/]],
   ["but it does not lose its host to another Gateway", [gateway(), other, route(WWW), route(WWW, { name: "q", parentRefs: [BOTH[1]], status: { parents: [verdict(BOTH[1], "False")] } })], ["www held"], [/has not accepted it/]],
   ["accepted by a former parent", [gateway(), other, route(WWW, { status: { parents: [verdict(BOTH[1])] } })], ["www pending"], [/no address yet/]],
-  ["no status", [gateway(), route(WWW, { status: null })], ["www pending"], [/status: undefined/]],
+  ["no status", [gateway(), route(WWW, { status: null })], ["www pending"], [/waitFor/]],
   ["a Gateway with no address", [gateway([{}], { status: {} }), route(WWW)], ["www pending"], [/no address yet/]],
   ["no Gateway", [route(WWW)], ["www held"], [/Gateway was not found.*Gateway default\/gw/]],
   ["no Gateway, and no hostnames", [route()], [], [/Gateway was not found.*cannot be told/]],

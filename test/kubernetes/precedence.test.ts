@@ -30,6 +30,8 @@ describe("siblings", () => table([
   ["a record that is spelled out", [stated("web", EDGE), endpoints("e", { dnsName: HOST, recordType: "A", targets: [IP] })], ["shop held"], [RIVALS]],
   ["routing", [rule("web", BLUE), rule("canary")], [WEIGHTED]],
   ["routing, while it is pending", [rule("web", BLUE, {}), rule("canary")], ["shop pending", "shop held"], [/default\/web: It has no address yet/]],
+  ["routing, beside a typo", [rule("web", { ...BLUE, ttl: "x" }), rule("canary")], ["shop held blue", "shop held"], [/ttl is malformed/]],
+  ["routing on a ClusterIP Service holds nobody back", [service("s", { hostname: HOST, ...BLUE }, {}, { type: "ClusterIP" }), rule("web")], ["shop held blue", a("shop", IP)], [/no address outside/]],
   ["routing over the component's", [rule("web", { "aws-weight": "5" }), rule("canary")], [WEIGHTED], [], { routing: { setIdentifier: "blue", weight: 1 } }],
   ["alias options", [rule("web", { alias: "false" }, lb(LB1)), rule("redirect", {}, lb(LB1))], [cname("shop", LB1)]],
   ["alias options choose no load balancer", [rule("web", { alias: "false" }, lb(LB1)), rule("b", {}, lb(LB2))], ["shop held"], [RIVALS]],

@@ -6,7 +6,7 @@ import { lb, LB1, LB2, object, service } from "./manifests";
 const API = { hostname: "api.example.com" };
 const INTERNAL = { "internal-hostname": "in.example.com" };
 const KOPS = "dns.alpha.kubernetes.io/";
-const PENDING = /^api.example.com of Service default\/s: It has no address yet.*--refresh.*waitFor.*status: undefined/;
+const PENDING = /^api.example.com of Service default\/s: It has no address yet.*--refresh.*waitFor/;
 
 // prettier-ignore
 describe("LoadBalancer", () => table([

@@ -38,7 +38,9 @@ export class Annotations {
 
   /** A key that is one slip off counts too, as a fault: ignoring it would change or delete the record. */
   private find(names: readonly string[]): { key: string; text: string; mistyped: boolean }[] {
-    return (this.entries ?? []).flatMap((entry) => {
+    // Most objects have few of the many annotations that are asked for.
+    if (!this.entries?.some(({ name }) => meantBy(name, names))) return [];
+    return this.entries.flatMap((entry) => {
       const { name, key, value, mistypedPrefix = false } = entry;
       const meant = meantBy(name, names);
       if (meant === undefined) return [];
@@ -71,7 +73,8 @@ export class Annotations {
    * nothing doubtful leaves a host out. `parse` throws a `UserError` that says what to write, without the value.
    */
   option<T>(names: string | readonly string[], parse: (text: string) => T): OrUnknown<T> | undefined {
-    const given = this.find([names].flat()).filter(({ text }) => text !== "");
+    const given = this.find(typeof names === "string" ? [names] : names).filter(({ text }) => text !== "");
+    if (given.length === 0) return undefined;
     if (given.some(({ text }) => text === UNKNOWN)) return UNKNOWN;
     if (given.some(({ mistyped }) => mistyped)) return undefined;
     const values = given.flatMap(({ key, text }) => {

@@ -1,12 +1,12 @@
 // An annotation goes by a short name here: external-dns's as they are, `kops/...` and `gardener/...`.
 import { isNearMiss } from "../near-miss";
 
-const FAMILIES = new Map([
+const FAMILIES = [
   ["external-dns.alpha.kubernetes.io", ""],
   ["external-dns.kubernetes.io", ""],
   ["dns.alpha.kubernetes.io", "kops/"],
   ["dns.gardener.cloud", "gardener/"],
-]);
+] as const;
 
 export interface AnnotationName {
   readonly name: string;
@@ -16,13 +16,14 @@ export interface AnnotationName {
 /** The short name of a key, or undefined if it belongs to no DNS controller. */
 export function annotationName(key: string): AnnotationName | undefined {
   const [prefix = "", ...rest] = key.trim().toLowerCase().split("/");
-  const found = [...FAMILIES].find(([known]) => known === prefix || isNearMiss(prefix, known));
+  const found = FAMILIES.find(([known]) => known === prefix || isNearMiss(prefix, known));
   return found && { name: found[1] + rest.join("/"), mistypedPrefix: found[0] !== prefix };
 }
 
 /** The one of `names` that `name` is, or is a typo for. */
 export function meantBy(name: string, names: readonly string[]): string | undefined {
-  return names.find((candidate) => candidate === name || isNearMiss(name, candidate));
+  for (const candidate of names) if (candidate === name || isNearMiss(name, candidate)) return candidate;
+  return undefined;
 }
 
 export const HOSTNAME_ANNOTATIONS = ["hostname", "kops/external", "kops/internal", "gardener/dnsnames"];

@@ -41,17 +41,17 @@ export function readOptions(annotations: Annotations, settings: Settings): Recor
   // The class chooses among Gardener's controllers, all of which this replaces.
   annotations.tolerate("gardener/class");
   const faults = annotations.faults.length;
-  const { evaluateTargetHealth, isAnnotated, ...routing } = readRouting(annotations, settings.routing);
-  const isRoutingFaulty = annotations.faults.length > faults;
-  const options = {
-    ...routing,
+  const { routing, setIdentifier, evaluateTargetHealth, isAnnotated } = readRouting(annotations, settings.routing);
+  return {
+    routing,
+    setIdentifier,
+    isRoutingFaulty: annotations.faults.length > faults,
     ...readAlias(annotations, settings),
     ttl: annotations.option(["ttl", "gardener/ttl"], parseTtl) ?? settings.ttl,
     aliasZoneId: annotations.option("aws-target-hosted-zone", asText),
     evaluateTargetHealth: annotations.option("aws-evaluate-target-health", parseFlag) ?? evaluateTargetHealth,
     zoneId: annotations.option("aws-hosted-zone-id", (text) => text.replace(/^\/?hostedzone\//, "").toUpperCase()),
     paused: readPause(annotations),
+    annotated: isAnnotated ? "routing" : annotations.has(...ALIAS_OPTIONS) ? "alias options" : undefined,
   };
-  const annotated = isAnnotated ? "routing" : annotations.has(...ALIAS_OPTIONS) ? "alias options" : undefined;
-  return { ...options, isRoutingFaulty, annotated };
 }

@@ -36,7 +36,7 @@ const NO_ADDRESS = "It has no address of its own. Give it a `target` annotation,
 export function addressless({ settings }: Pick<Reading, "settings">, otherwise?: Targets): Targets {
   const { defaultTargets } = settings;
   const found = defaultTargets ? { targets: [defaultTargets].flat() } : otherwise;
-  return { ...(found ?? { ...faulty(NO_ADDRESS), wouldBe: [] }), origin: "none" };
+  return { origin: "none", ...(found ?? { wouldBe: [], ...faulty(NO_ADDRESS) }) };
 }
 
 /** In a status, addresses beat hostnames. Both are kept apart by the field that holds them. */
@@ -81,8 +81,8 @@ export function annotatedNames(annotations: Annotations, sourceKey?: string): An
 
 export function hostsOf(stated: readonly string[], implied: readonly string[], targets: Targets): Host[] {
   return [
-    ...stated.map((hostname) => ({ ...targets, hostname, stated: true })),
-    ...implied.map((hostname) => ({ ...targets, hostname, stated: false })),
+    ...stated.map((hostname) => ({ hostname, stated: true, ...targets })),
+    ...implied.map((hostname) => ({ hostname, stated: false, ...targets })),
   ];
 }
 

@@ -104,7 +104,7 @@ function attached({ object, cluster }: Reading, ref: unknown, parent: KubeObject
   const listeners = isAllowed ? listenersFor(object, ref, parent, cluster) : [];
   if (listeners.length > 0) {
     const listenerHosts = listeners.map((listener) => textAt(listener, "hostname"));
-    return { served: { ...acceptedTargets(object, ref, parent, served), via }, listenerHosts };
+    return { served: { via, ...acceptedTargets(object, ref, parent, served) }, listenerHosts };
   }
   const refusal = isAllowed
     ? `No listener of ${parent.label} takes it. Check \`parentRefs\` and \`allowedRoutes\`.`

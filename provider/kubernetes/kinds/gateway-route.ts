@@ -33,7 +33,7 @@ function hostsFor(reading: Reading, parents: readonly Parent[], wanted: string |
         warn({ kind: "invalid", reason: `${reason} ${NO_OWN_HOSTS}`, detail });
     }
   }
-  return [...serving].map(([hostname, found]) => ({ ...hostServedBy([...found], reading), hostname, stated }));
+  return [...serving].map(([hostname, found]) => ({ hostname, stated, ...hostServedBy([...found], reading) }));
 }
 
 function statedHosts(reading: Reading, names: readonly string[], parents = parentsOf(reading)): Host[] {

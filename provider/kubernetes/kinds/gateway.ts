@@ -17,7 +17,7 @@ export function gatewayTargets(...chain: readonly KubeObject[]): Targets {
   if (all.some(({ unknown }) => unknown)) return { targets: [UNKNOWN] };
   const addresses = textsOf(listAt(chain.at(-1)?.manifest, "status", "addresses"), "value");
   const found = all.map(annotatedTargets).find(Boolean) ?? preferAddresses(addresses);
-  return { ...found, faults: all.flatMap(({ faults }) => faults) };
+  return { faults: all.flatMap(({ faults }) => faults), ...found };
 }
 
 /** Whether `gateways` lets one through. A missing one has labels that may. Undefined while that is unknown. */

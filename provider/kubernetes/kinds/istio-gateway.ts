@@ -62,7 +62,7 @@ function selectedTargets(selector: readonly string[], context: Context): Targets
   }
   const exposed = services.flatMap((service) => {
     const found = exposedTargets(service.manifest);
-    return found ? [{ ...found, via: [service] }] : [];
+    return found ? [{ via: [service], ...found }] : [];
   });
   return exposed.length > 0 ? united(exposed) : addressless(context);
 }

@@ -69,7 +69,7 @@ function hostsFor(reading: Reading, names: readonly string[], stated: boolean): 
   const isForMesh = !stated && (gateways.length === 0 || gatewayNames(object).includes(MESH));
   return names.flatMap((hostname) => {
     const parents = gateways.flatMap((reference) => servedBy(reference, hostname, reading));
-    if (parents.length > 0) return [{ ...(annotated ?? hostServedBy(parents, reading)), hostname, stated }];
+    if (parents.length > 0) return [{ hostname, stated, ...(annotated ?? hostServedBy(parents, reading)) }];
     const reason = "None of its Gateways admits it. Check `spec.gateways`, `exportTo` and the Gateway's hosts.";
     if (!isForMesh) warn({ kind: "invalid", hostname, reason, skipped: true });
     return [];

@@ -19,7 +19,7 @@ export function united(parents: readonly Targets[]): Targets {
   if (parents.every((parent) => parent.wouldBe)) {
     return { targets, faults, via, wouldBe: parents.flatMap((parent) => parent.wouldBe ?? []) };
   }
-  return { ...(serving.length > 1 && !containsUnknown(targets) ? preferAddresses(targets) : { targets }), faults, via };
+  return { faults, via, ...(serving.length > 1 && !containsUnknown(targets) ? preferAddresses(targets) : { targets }) };
 }
 
 const WAITING = { reason: "That Gateway has no address for it yet. Run `pulumi up --refresh` once it has." };
