@@ -50,14 +50,8 @@ function suitsBetter(a: Entry, b: Entry): boolean {
 
 /** Whether `b` shares the host on purpose: it is for the other zone, or a sibling that says nothing of routing. */
 function succeeds(a: Entry, b: Entry): boolean {
-  // One that is held succeeds all the same, or a typo in it would hand its host to the other.
-  if (
-    !excludes(a, b) ||
-    a.contenders.every(({ wouldBe }) => wouldBe?.length === 0) ||
-    isLiveAgainst(b, a) ||
-    suitsBetter(b, a)
-  )
-    return false;
+  // A live one succeeds even while it is held, or a typo in it would hand its host to the other.
+  if (!(a.draft || a.isLive) || !excludes(a, b) || isLiveAgainst(b, a) || suitsBetter(b, a)) return false;
   const isSilent = b.record.setIdentifier === undefined && b.contenders.every(({ says }) => says === "nothing");
   const isRouted = a.contenders.some(({ options }) => options.annotated === "routing");
   return suitsBetter(a, b) || (isSilent && isRouted && (isStated(a) || !isStated(b)));

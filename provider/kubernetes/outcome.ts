@@ -95,11 +95,7 @@ function isExposed({ scheme, says, origin, options }: Endpoint, { zone }: Placed
   return scheme === "internal" && !zone.private && !isChosen;
 }
 
-function faultsOf({ faults = [], options: { zoneId } }: Endpoint, { zone }: Placed): readonly Problem[] {
-  if (zoneId === undefined || zoneId === zone.id || zoneId === UNKNOWN) return faults;
-  const reason = "Its `aws-hosted-zone-id` annotation names another zone. Correct it, or add that zone to `zones`.";
-  return [...faults, { reason, detail: `Found ${quoted(zoneId)}.` }];
-}
+const OTHER_ZONE = "Its `aws-hosted-zone-id` annotation names another zone. Correct it, or add that zone to `zones`.";
 
 function draftFor({ record, contenders, agreed, warnings }: Contested, settings: Settings): Draft | undefined {
   const warn = (endpoints: readonly Endpoint[], warning: Omit<Warning, "sources">): undefined =>
@@ -107,8 +103,16 @@ function draftFor({ record, contenders, agreed, warnings }: Contested, settings:
   const hold = (endpoints: readonly Endpoint[], kind: Warning["kind"], { reason, detail }: Problem): undefined =>
     warn(endpoints, { kind, reason: `${STAYS} ${reason}`, detail, skipped: true });
 
-  for (const endpoint of contenders) for (const fault of faultsOf(endpoint, record)) hold([endpoint], "invalid", fault);
-  if (contenders.some((endpoint) => faultsOf(endpoint, record).length > 0 || endpoint.options.paused)) return undefined;
+  for (const endpoint of contenders) for (const fault of endpoint.faults ?? []) hold([endpoint], "invalid", fault);
+  if (contenders.some(({ faults, options }) => faults?.length || options.paused)) return undefined;
+
+  const misplaced = contenders.filter(({ options }) => ![undefined, UNKNOWN, record.zone.id].includes(options.zoneId));
+  for (const endpoint of misplaced) {
+    const problem = { reason: OTHER_ZONE, detail: `Found ${quoted(endpoint.options.zoneId ?? "")}.` };
+    if (misplaced.length === contenders.length) hold([endpoint], "invalid", problem);
+    else warn([endpoint], { kind: "ignored", note: true, ...problem });
+  }
+  if (misplaced.length === contenders.length) return undefined;
 
   const pending = contenders.filter(({ targets }) => targets.length === 0);
   for (const endpoint of pending) warn([endpoint], { kind: "pending", ...pendingProblem(endpoint) });

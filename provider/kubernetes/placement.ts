@@ -49,7 +49,7 @@ function withPin(record: Placed, zones: readonly Zone[]): Placed {
   const { hostname, endpoints, holder } = record;
   const holding = endpoints.filter(({ source }) => holder !== undefined && source.namespace === holder);
   const pins = new Set((holding.length > 0 ? holding : endpoints).map((one) => pinnedZone(one, hostname, zones)));
-  return { ...record, zone: zones.find((zone) => pins.has(zone)) ?? record.zone };
+  return pins.has(record.zone) ? record : { ...record, zone: zones.find((zone) => pins.has(zone)) ?? record.zone };
 }
 
 /** @param zones No two have the same name and privacy. */

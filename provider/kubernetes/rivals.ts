@@ -94,11 +94,14 @@ function plainContest(endpoints: readonly Endpoint[]): Contest {
 }
 
 /** Where they do not all get what they ask for, those that share the host on purpose yield. */
-function openContest(all: readonly Endpoint[]): Contest {
+function openContest(endpoints: readonly Endpoint[]): Contest {
+  const all = withoutDefaults(endpoints);
   const first = plainContest(all);
   if (first.agreed && first.beaten.length + first.idle.length === 0) return first;
-  const left = withoutSilent(withoutDefaults(all), "target or routing");
-  return plainContest(allAlike(left, targetsKey) ? withoutSilent(left, "alias options") : left);
+  const left = withoutSilent(all, "target or routing");
+  const second = plainContest(allAlike(left, targetsKey) ? withoutSilent(left, "alias options") : left);
+  // Siblings that agree keep their say in the TTL.
+  return first.agreed ? { ...first, beaten: second.beaten, idle: second.idle } : second;
 }
 
 /** Whether an endpoint from another namespace leaves what the holder's contenders publish as it is. */

@@ -27,7 +27,7 @@ describe("names", () => table([
   ["a space inside a name", api({ hostname: "my app.example.com,b.example.com" }), at("b"), [/^my app.example.com of Service default\/s: The hostname is malformed/]],
   ["a marker's name", api({ hostname: "_pulumi-owner.example.com" }), [], [/ownership markers/]],
   ["terminal escapes stay text", api({ hostname: "\u001b[2J.example.com" }), [], [/^\\u\{1b\}\[2J/]],
-  ["an unknown annotation hides no other", api({ "example.com/other": UNKNOWN, [`${NEW}hostname`]: UNKNOWN }), at("api"), [/preview is incomplete/]],
+  ["an unknown annotation hides no other", api({ "example.com/other": UNKNOWN, [`${NEW}hostname`]: UNKNOWN }), at("api"), [/not known yet/]],
   ["our controller", api({ controller: "DNS-controller" }), at("api")],
   ["another controller", api({ controller: "none", ttl: "x" }), []],
   ["a mistyped controller", api({ controller: "dns-controler" }), HELD, [/looks mistyped/]],
@@ -96,5 +96,5 @@ describe("routing", () => table([
   ["no identifier", api({ "aws-weight": "5" }), HELD, [/needs a set identifier/]],
   ["a primary with no health check", blue({ "aws-failover": "PRIMARY" }), ["api held blue"], [/healthCheckId/]],
   ["an unknown weight", blue({ "aws-weight": UNKNOWN }), ["api unknown"]],
-  ["an unknown identifier", api({ "set-identifier": UNKNOWN, "aws-weight": "1" }), [], [/preview is incomplete/]],
+  ["an unknown identifier", api({ "set-identifier": UNKNOWN, "aws-weight": "1" }), [], [/not known yet/]],
 ]));

@@ -10,7 +10,7 @@ import { endpoints, ingress, lb, object, service } from "./manifests";
 const IP = "192.0.2.20";
 const web = (name: string, annotations = {}, status = lb(IP)) =>
   ingress(name, [`${name.replace(/.*\//, "")}.example.com`], status, annotations);
-const INCOMPLETE = /preview is incomplete/;
+const INCOMPLETE = /not known yet/;
 
 describe("a selector", () => {
   const map = { a: "x", "example.com/b": "", flag: true };

@@ -44,7 +44,7 @@ describe("hostnames", () => table([
   ["annotations are narrowed too", [gateway([APPS]), route([], { annotations: { hostname: "a.apps.example.com, www.example.com" } })], at("*.apps", "a.apps"), [/^www.*no listener/]],
   ["annotation-only", [gateway(), route(WWW, { annotations: { hostname: "a.example.com", "gateway-hostname-source": "annotation-only" } })], at("a")],
   ["defined-hosts-only takes none from the listener", [gateway([APPS]), route([], { annotations: { "gateway-hostname-source": "defined-hosts-only" } })], []],
-  ["a Gateway whose metadata is unknown", [{ ...gateway(), metadata: UNKNOWN }, route(WWW, { status: UNKNOWN })], ["www unknown"], [/^Gateway.*preview is incomplete/]],
+  ["a Gateway whose metadata is unknown", [{ ...gateway(), metadata: UNKNOWN }, route(WWW, { status: UNKNOWN })], ["www unknown"], [/^Gateway.*not known yet/]],
   ["a Gateway alone", [gateway([APPS])], []],
   ["a Gateway with Gardener's star", [gateway([APPS], { annotations: { "dns.gardener.cloud/dnsnames": "*" } })], at("*.apps")],
   ["a first preview", [gateway([APPS], { status: UNKNOWN }), route(["a.apps.example.com"], { status: UNKNOWN })], ["a.apps unknown"]],

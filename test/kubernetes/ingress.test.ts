@@ -10,7 +10,7 @@ const NAMED = { hostname: "www.example.com" };
 const from = (source: string) => shop({ ...NAMED, "ingress-hostname-source": source });
 const TLS = { tls: [{ hosts: ["tls.example.com"] }, {}] };
 const GARDENER = "dns.gardener.cloud/dnsnames";
-const INCOMPLETE = /^Ingress .*deletions that it shows may not happen.*source, hostnames/;
+const INCOMPLETE = /^Ingress .*not known yet.*source, hostnames/;
 
 // prettier-ignore
 describe("Ingress", () => table([

@@ -25,13 +25,14 @@ describe("siblings", () => table([
   ["nor an address yet", [rule("web", EDGE), rule("solver", {}, {})], AT_EDGE],
   ["a stated name with a target, and a rule", [stated("web", EDGE), rule("solver")], AT_EDGE],
   ["a stated name does not yield to a rule", [rule("web", EDGE), stated("s")], [a("shop", IP)], [/beats a rule/]],
+  ["those that agree share the lowest TTL", [stated("web", { target: IP }), stated("b", { ttl: "60" }), rule("solver", {}, {})], [a("shop", IP, 60)]],
   ["two targets", [rule("web", EDGE), rule("b", { target: OTHER }), rule("solver")], ["shop held"], [/^shop.example.com of Ingress default\/b, Ingress default\/web: /]],
   ["a mistyped target", [rule("web", { targte: "edge.example.net" }), rule("solver")], ["shop held"], [/mistyped `target`/]],
   ["a record that is spelled out", [stated("web", EDGE), endpoints("e", { dnsName: HOST, recordType: "A", targets: [IP] })], ["shop held"], [RIVALS]],
   ["routing", [rule("web", BLUE), rule("canary")], [WEIGHTED]],
   ["routing, while it is pending", [rule("web", BLUE, {}), rule("canary")], ["shop pending", "shop held"], [/default\/web: It has no address yet/]],
-  ["routing, beside a typo", [rule("web", { ...BLUE, ttl: "x" }), rule("canary")], ["shop held blue", "shop held"], [/ttl is malformed/]],
-  ["routing on a ClusterIP Service holds nobody back", [service("s", { hostname: HOST, ...BLUE }, {}, { type: "ClusterIP" }), rule("web")], ["shop held blue", a("shop", IP)], [/no address outside/]],
+  ["live routing, beside a typo", [rule("web", { ...BLUE, ttl: "x" }), rule("canary")], ["shop held blue", "shop held"], [/ttl is malformed/], { holders: ({ setIdentifier }) => setIdentifier && "default" }],
+  ["routing that never was published holds nobody back", [service("s", { hostname: HOST, ...BLUE }, {}, { type: "ClusterIP" }), rule("web")], ["shop held blue", a("shop", IP)], [/no address outside/]],
   ["routing over the component's", [rule("web", { "aws-weight": "5" }), rule("canary")], [WEIGHTED], [], { routing: { setIdentifier: "blue", weight: 1 } }],
   ["alias options", [rule("web", { alias: "false" }, lb(LB1)), rule("redirect", {}, lb(LB1))], [cname("shop", LB1)]],
   ["alias options choose no load balancer", [rule("web", { alias: "false" }, lb(LB1)), rule("b", {}, lb(LB2))], ["shop held"], [RIVALS]],
@@ -98,7 +99,7 @@ describe("the zone of a record", () => {
   // prettier-ignore
   table([
     ["a zone that does not hold the host", [ingress("i", ["a.example.com"], lb(IP), { "aws-hosted-zone-id": "ZSHOP" })], ["a held", "private a held"], [/names another zone/], { zones }],
-    ["two zones for one record", [pinned("ZSHOP", "a"), pinned("ZPUBLIC", "b")], ["shop held"], [/names another zone/], { zones }],
+    ["two zones for one record", [pinned("ZSHOP", "a"), pinned("ZPUBLIC", "b")], [a("shop", IP)], [/default\/b: .*names another zone/], { zones }],
   ]);
 });
 

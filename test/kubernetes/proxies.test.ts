@@ -89,7 +89,7 @@ describe("Traefik", () => {
     ["defaultTargets", [traefikRoute("t", A)], [alias("a", LB1)], [], { defaultTargets: [LB1] }],
     ["a target beats them", [traefikRoute("t", A, TARGET)], at("a"), [], { defaultTargets: [LB1] }],
     ["only a regular expression", [traefikRoute("t", "HostRegexp(`.+`)", TARGET)], [], [/regular expression gives no hostname/]],
-    ["an unknown match", [traefikRoute("t", UNKNOWN, TARGET)], [], [/incomplete/]],
+    ["an unknown match", [traefikRoute("t", UNKNOWN, TARGET)], [], [/not known yet/]],
   ]);
 });
 
@@ -152,7 +152,7 @@ describe("a DNSAnnotation", () => withAll([
   ["names a Service", [service("s", {}), service("t", {}), dnsAnnotation("d", SERVICE, { [NAMES]: "a.example.com" })], at("a")],
   ["adds names, and yields on the rest", [service("s", { [NAMES]: "a.example.com", "dns.gardener.cloud/ttl": "300" }), dnsAnnotation("d", SERVICE, { [NAMES]: "b.example.com", "dns.gardener.cloud/ttl": "5" })], at("a", "b")],
   ["names a missing object", [service("s", {}), dnsAnnotation("d", { ...SERVICE, apiVersion: "serving.knative.dev/v1" }, { [NAMES]: "a.example.com" })], [], [/^DNSAnnotation.* was not found/]],
-  ["has unknown annotations", [service("s", {}), dnsAnnotation("d", SERVICE, UNKNOWN)], [], [/incomplete/]],
+  ["has unknown annotations", [service("s", {}), dnsAnnotation("d", SERVICE, UNKNOWN)], [], [/not known yet/]],
   ["from the program, reaches into another namespace", [service("s", {}), fromAfar], at("a")],
   ["from a cluster, does not", [service("s", {}), discovered(fromAfar)], [], [/another namespace/]],
 ]));

@@ -29,7 +29,7 @@ describe("DNSEndpoint", () => table([
   ["a delegation that loses its type does not become a CNAME", one(undefined, ["ns1.example.net"]), held("NS", "PTR", "SPF", "TXT"), [/recordType is missing/]],
   ["no targets", one("TXT", []), ["www held TXT"], [/It has no targets/]],
   ["unknown targets", one("TXT", UNKNOWN), ["www unknown"]],
-  ["an unknown type", one(UNKNOWN, V4), [], [/preview is incomplete/]],
+  ["an unknown type", one(UNKNOWN, V4), [], [/not known yet/]],
   ["too much text", one("TXT", ["a", "b", "c"].map((letter) => letter.repeat(3500))), ["www held TXT"], [/cannot hold this record/]],
   ["a CNAME beside a TXT", [endpoints("e", www("CNAME", ["x.example.net"]), www("TXT", ["hello"]))], ["www held", "www held TXT"], [/cannot stand side by side/]],
   ["an alias beside a TXT", [endpoints("e", www("CNAME", [LB1]), www("TXT", ["hello"]))], [alias("www", LB1), TXT]],

@@ -84,7 +84,9 @@ const FILTERS = {
   ingressHosts: z.enum(["all", "wildcards", "annotated"], 'It must be "all", "wildcards" or "annotated".'),
   ingressClasses: someOf(nonEmptyText),
   tlsHosts: flag,
-  kinds: someOf(parsedString(kindsCalled)).transform((lists) => lists?.flat().filter((kind) => kind.hosts)),
+  kinds: someOf(parsedString(kindsCalled))
+    .transform((lists) => lists?.flat().filter((kind) => kind.hosts))
+    .refine((kinds) => kinds?.length !== 0, "None of these names a host. Add one that does, such as HTTPRoute."),
   annotationFilter: selector,
   gateways: fields({
     names: someOf(matching(/^[a-z0-9][a-z0-9.-]*$/, "the name of a Gateway. Give its namespace in `namespaces`")),
