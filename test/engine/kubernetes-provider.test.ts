@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { lb, LB1, LB2 } from "../kubernetes/manifests";
-import { createStack, succeeded, zoneLines, type Stack } from "../support";
+import { createStack, failed, succeeded, UPSTREAM_FAILURE, zoneLines, type Stack } from "../support";
 import { aliasLines, code, resource } from "./kubernetes-programs";
 import {
   chartFolder,
@@ -41,18 +41,19 @@ describe.skipIf(lacksRealCluster)("with the real provider", () => {
     const direct = [web, apps, ...gatewayWithRoute("gateway")];
     const file = yamlFile([realService("file"), ...gatewayWithRoute("filed")]);
     const chart = chartFolder([realService("chart"), ...gatewayWithRoute("charted")]);
-    const program = `
+    const program = (fails = false) => `
       const zones = ["example.com"];
-      const file = new k8s.yaml.ConfigFile("file", { file: ${code(file)} });
-      const newer = new k8s.yaml.v2.ConfigFile("newer", { file: ${code(yamlFile(gatewayWithRoute("newer")))} });
-      const chart = new k8s.helm.v4.Chart("chart", { chart: ${code(chart)} });
-      const older = new k8s.helm.v3.Chart("older", { path: ${code(chartFolder(gatewayWithRoute("older")))} });
-      const objects = [${direct.map((manifest) => declared(manifest))}, ...[file, newer, chart, older].map((group) => group.resources)];
+      const opts = { dependsOn: [new Upstream("network", { value: 1, fails: ${fails} })] };
+      const file = new k8s.yaml.ConfigFile("file", { file: ${code(file)} }, opts);
+      const newer = new k8s.yaml.v2.ConfigFile("newer", { file: ${code(yamlFile(gatewayWithRoute("newer")))} }, opts);
+      const chart = new k8s.helm.v4.Chart("chart", { chart: ${code(chart)} }, opts);
+      const older = new k8s.helm.v3.Chart("older", { path: ${code(chartFolder(gatewayWithRoute("older")))} }, opts);
+      const objects = [${direct.map((manifest) => declared(manifest, "opts"))}, ...[file, newer, chart, older].map((group) => group.resources)];
       new KubernetesDns("edge", { zones, objects, strict: true });
 
       const release = new k8s.helm.v3.Release("metrics", {
         chart: ${code(chartFolder([realService("released")]))}, namespace: "metrics", createNamespace: true,
-      });
+      }, opts);
       new KubernetesDns("metrics", { zones, discover: { namespaces: ["metrics"] } }, { dependsOn: release });`;
     const expectZone = (wildcardTarget: string) =>
       expect(zoneLines(emulator, "example.com")).toEqual(
@@ -62,7 +63,7 @@ describe.skipIf(lacksRealCluster)("with the real provider", () => {
         ].sort(),
       );
 
-    expect(await previewed(stack, program)).toEqual({
+    expect(await previewed(stack, program())).toEqual({
       records: notKnown("*", ...labels.filter((label) => label !== "released")),
       warnings: [expect.stringContaining("incomplete")],
     });
@@ -87,6 +88,10 @@ describe.skipIf(lacksRealCluster)("with the real provider", () => {
     const moved = ["web", "filed", "charted", "released"].map((label) => [label, [addresses[label]]]);
     expect(await previewed(stack)).toEqual({ records: { "*": [LB2], ...Object.fromEntries(moved) }, warnings: [] });
     succeeded(await stack.up());
+    expectZone(LB2);
+
+    const failing = await stack.up({ program: program(true), flags: ["--continue-on-error"] });
+    expect(failed(failing).output).toContain(UPSTREAM_FAILURE);
     expectZone(LB2);
 
     succeeded(await stack.destroy());
