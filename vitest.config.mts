@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 const MINUTE = 60_000;
 
 /** The engine tests that `npm test` runs. They need nothing but a Pulumi CLI. CI runs the others too. */
-const QUICK = ["failed-runs", "kubernetes", "record-lifecycle", "start"].map((name) => `test/engine/${name}.test.ts`);
+const QUICK = ["component-failed-runs", "kubernetes", "start"].map((name) => `test/engine/${name}.test.ts`);
 
 /** Tests that run other programs. A Pulumi command keeps a core busy, so more workers would gain nothing. */
 const external = {

@@ -2,7 +2,8 @@ import { ESLint } from "eslint";
 import { expect, test } from "vitest";
 import { checkout } from "../../scripts/toolchain";
 
-const eslint = new ESLint({ cwd: checkout });
+const RULE = "@typescript-eslint/no-restricted-imports";
+const eslint = new ESLint({ cwd: checkout, ruleFilter: ({ ruleId }) => ruleId === RULE });
 
 test.each([
   ["resources/a.ts", 'export * from "../lifecycle/a"', true],
@@ -21,5 +22,5 @@ test.each([
 ])("in provider/%s, may ESLint pass `%s`? %s", async (file, code, allowed) => {
   const [result] = await eslint.lintText(code, { filePath: `provider/${file}` });
   const rules = result!.messages.map(({ ruleId }) => ruleId);
-  expect(rules).toEqual(allowed ? [] : ["@typescript-eslint/no-restricted-imports"]);
+  expect(rules).toEqual(allowed ? [] : [RULE]);
 });
