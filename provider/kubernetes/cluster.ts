@@ -1,16 +1,6 @@
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { nameOf, namespaceOf } from "./manifest";
-import type { KubeObject } from "./source";
-
-/** One object, or with no name all of a kind: in one namespace, or with none in all. */
-export interface Reference {
-  /** The id of a kind. */
-  readonly kind: string;
-  readonly namespace?: string;
-  readonly name?: string;
-  /** Whether a cluster that refuses to list it counts as not having it. */
-  readonly optional?: boolean;
-}
+import type { KubeObject, Reference } from "./source";
 
 export function referenceKey({ kind, namespace = "default", name }: Reference): string {
   return `${kind} ${namespace}/${name}`;

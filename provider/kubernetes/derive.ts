@@ -9,7 +9,7 @@ import type { Holders } from "./child-name";
 import { Cluster, objectKey } from "./cluster";
 import { sourcesOf, type Endpoint } from "./endpoint";
 import { DEFAULT_KINDS, kindOf, KINDS } from "./kinds";
-import type { Kind } from "./kinds/descriptor";
+import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
 import { textAt } from "./manifest";
 import { outcomesOf, type Outcome } from "./outcome";
 import { aliasOrder } from "./order";
@@ -31,7 +31,7 @@ export interface Statement extends Source {
   readonly object: Promise<KubeObject | undefined>;
 }
 
-export interface DeriveOptions extends Settings {
+export interface DeriveOptions extends SettingsWithKinds {
   /** No two have the same name and privacy. */
   readonly zones: readonly Zone[];
   /** From a live cluster: the objects that publish hosts, those that are only looked up, and kinds that were not listed. */
@@ -70,6 +70,11 @@ export interface Derived {
   readonly incomplete: boolean;
 }
 
+/** The descriptors, by id, that objects may be of. A custom one takes the place of a built-in one. */
+function descriptors({ kinds = [] }: DeriveOptions): Map<string, Kind> {
+  return new Map([...KINDS, ...kinds].map((kind) => [kind.id, kind]));
+}
+
 function objectsOf(given: KubeObject | Manifest, kinds: readonly Kind[]): KubeObject[] {
   if ("manifest" in given) return [given];
   const kind = kindOf(given.kind, given.apiVersion, kinds);
@@ -78,7 +83,7 @@ function objectsOf(given: KubeObject | Manifest, kinds: readonly Kind[]): KubeOb
 
 function clusterOf(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Cluster {
   const { kinds = DEFAULT_KINDS, discovered } = options;
-  const known = [...kinds, ...KINDS];
+  const known = [...descriptors(options).values()];
   const passed = given.flatMap((one) => objectsOf(one, known));
   // What the program passes is newer than what the cluster has during a preview.
   const keys = new Set(discovered && passed.map(objectKey));
@@ -102,15 +107,16 @@ function unreadNotes({ objects }: Cluster, { kinds = DEFAULT_KINDS, discovered }
 }
 
 /** Each stated hostname as an endpoint with unknown targets, and what it comes to once its source is ready. */
-function statedEndpoints(statement: Statement, cluster: Cluster, settings: Settings): [Endpoint, Promise<Read>][] {
+function statedEndpoints(statement: Statement, cluster: Cluster, settings: DeriveOptions): [Endpoint, Promise<Read>][] {
   const { ttl, routing, ipv6, preferCname } = settings;
   const options = { ttl, routing, ipv6, preferCname, setIdentifier: textAt(routing, "setIdentifier") };
   return statement.hostnames.map((hostname) => {
     const early = { source: statement, hostname, stated: true, targets: [UNKNOWN], options };
     const late = statement.object.then((object): Read => {
-      if (object === undefined) return { endpoints: [early], warnings: [] };
+      const kind = object && descriptors(settings).get(object.kind.id);
+      if (object === undefined || kind === undefined) return { endpoints: [early], warnings: [] };
       const source = statement.secretNames ? { ...object, secretNames: true, secretValues: true } : object;
-      return readStated(hostname, source, cluster, settings);
+      return readStated(hostname, source, kind, cluster, settings);
     });
     return [early, late];
   });
@@ -170,17 +176,18 @@ function ordered(unordered: readonly Omit<DerivedRecord, "after">[]): DerivedRec
 export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {
   const { kinds = DEFAULT_KINDS, statements = [] } = options;
   const cluster = clusterOf(given, options);
-  const ids = new Set(kinds.map(({ id }) => id));
-  const reads = cluster.objects
-    .filter(({ kind }) => ids.has(kind.id))
-    .map((object) => readObject(object, cluster, options));
+  const read = new Map(kinds.map((kind) => [kind.id, kind]));
+  const reads = cluster.objects.flatMap((object) => {
+    const kind = read.get(object.kind.id);
+    return kind ? readObject(object, kind, cluster, options) : [];
+  });
   const late = new Map(statements.flatMap((statement) => statedEndpoints(statement, cluster, options)));
-  const endpoints = [...reads.flatMap((read) => read.endpoints), ...late.keys()];
+  const endpoints = [...reads.flatMap(({ endpoints }) => endpoints), ...late.keys()];
   const placement = place(endpoints, options.zones, options, options.holders);
   const decided = placement.names.flatMap((name) => recordsAt(name, late, options));
   const records = ordered(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isReplaced));
   const warnings = [
-    ...unreadNotes(cluster, options),
+    ...(kinds.length > 0 ? unreadNotes(cluster, options) : []),
     ...discreet(
       [...reads, placement].flatMap((step) => step.warnings),
       options,

@@ -34,9 +34,9 @@ function withVia(host: Host, via: readonly Source[]): Host {
 
 /** A name that `mapHostnames` adds is like one in a `hostname` annotation. */
 export function mappedHosts(reading: Reading, hosts: readonly Host[]): readonly Host[] {
-  const { object, settings } = reading;
+  const { object, kind, settings } = reading;
   const { mapHostnames } = settings;
-  const { isRecord, hostsNamed, targets } = object.kind;
+  const { isRecord, hostsNamed, targets } = kind;
   if (mapHostnames === undefined || isRecord) return hosts;
   if (hosts.some(({ hostname }) => hostname === UNKNOWN)) return [UNKNOWN_HOST];
   const named = hosts.map((host) => ({ host, name: canonical(host.hostname) }));

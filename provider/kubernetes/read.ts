@@ -7,7 +7,7 @@ import type { Cluster } from "./cluster";
 import type { Endpoint, RecordOptions } from "./endpoint";
 import { hostFilter, mappedHosts } from "./filters";
 import { UNKNOWN_HOST } from "./kinds/common";
-import type { Host, Reading } from "./kinds/descriptor";
+import type { Host, Kind, Reading } from "./kinds/descriptor";
 import { at, isMap, textAt } from "./manifest";
 import { isNearMiss } from "./near-miss";
 import { schemeOf } from "./scheme";
@@ -23,9 +23,15 @@ export interface Read {
 
 const OUR_CONTROLLER = "dns-controller";
 
-function startReading(object: KubeObject, cluster: Cluster, settings: Settings, warnings: Warning[]): Reading {
+function startReading(
+  object: KubeObject,
+  kind: Kind,
+  cluster: Cluster,
+  settings: Settings,
+  warnings: Warning[],
+): Reading {
   const warn: Reading["warn"] = (warning, via = []) => void warnings.push({ ...warning, sources: [object, ...via] });
-  return { object, annotations: Annotations.of(object.manifest), cluster, settings, warn };
+  return { object, kind, annotations: Annotations.of(object.manifest), cluster, settings, warn };
 }
 
 function isForOurController({ annotations }: Reading): boolean {
@@ -38,8 +44,8 @@ function isForOurController({ annotations }: Reading): boolean {
   return true;
 }
 
-function saidBy({ object, annotations }: Reading, { origin }: Host, options: RecordOptions): Endpoint["says"] {
-  if (object.kind.isRecord || annotations.faults.length > 0 || options.paused) return undefined;
+function saidBy({ kind, annotations }: Reading, { origin }: Host, options: RecordOptions): Endpoint["says"] {
+  if (kind.isRecord || annotations.faults.length > 0 || options.paused) return undefined;
   if (options.annotated === "routing" || (origin === "annotation" && annotations.has("target")))
     return "target or routing";
   return options.annotated ?? "nothing";
@@ -56,21 +62,19 @@ function endpointOf(reading: Reading, host: Host, options: RecordOptions): Endpo
 
 /** Undefined while that is unknown. */
 function isForUs(reading: Reading): boolean | undefined {
-  const { object, settings } = reading;
+  const { object, kind, settings } = reading;
   const { annotationFilter } = settings;
   const verdicts = [
-    annotationFilter && !object.kind.amend
-      ? selects(annotationFilter, at(object.manifest, "metadata", "annotations"))
-      : true,
-    object.kind.isWanted ? object.kind.isWanted(reading) : true,
+    annotationFilter && !kind.amend ? selects(annotationFilter, at(object.manifest, "metadata", "annotations")) : true,
+    kind.isWanted ? kind.isWanted(reading) : true,
     isForOurController(reading),
   ];
   return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
 }
 
 function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
-  const { object, annotations, settings, warn } = reading;
-  const { isRecord } = object.kind;
+  const { kind, annotations, settings, warn } = reading;
+  const { isRecord } = kind;
   const common = isRecord ? {} : readOptions(annotations, settings);
   for (const problem of annotations.unsupported()) warn({ kind: "ignored", ...problem });
   // Where set identifiers disagree, either may be that of the record, so each is kept.
@@ -83,14 +87,14 @@ function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
   });
 }
 
-export function readObject(object: KubeObject, cluster: Cluster, settings: Settings): Read {
+export function readObject(object: KubeObject, kind: Kind, cluster: Cluster, settings: Settings): Read {
   const warnings: Warning[] = [];
-  const reading = startReading(object, cluster, settings, warnings);
+  const reading = startReading(object, kind, cluster, settings, warnings);
   const isOurs = isForUs(reading);
   if (!isOurs) return { endpoints: isOurs === false ? [] : [endpointOf(reading, UNKNOWN_HOST, {})], warnings };
 
-  const found = object.kind.hosts?.(reading) ?? [];
-  if (reading.annotations.unknown && !object.kind.isRecord) found.push(UNKNOWN_HOST);
+  const found = kind.hosts?.(reading) ?? [];
+  if (reading.annotations.unknown && !kind.isRecord) found.push(UNKNOWN_HOST);
   const mapped = mappedHosts(reading, found);
   const passes = hostFilter(reading, mapped);
   const hosts = mapped.flatMap((host) => {
@@ -109,10 +113,16 @@ export function readObject(object: KubeObject, cluster: Cluster, settings: Setti
 }
 
 /** What the `source` of a stated hostname gives it. Its record was named without the source, by `routing` alone. */
-export function readStated(hostname: string, object: KubeObject, cluster: Cluster, settings: Settings): Read {
+export function readStated(
+  hostname: string,
+  object: KubeObject,
+  kind: Kind,
+  cluster: Cluster,
+  settings: Settings,
+): Read {
   const warnings: Warning[] = [];
-  const reading = startReading(object, cluster, settings, warnings);
-  const host = { hostname, stated: true, targets: [], ...object.kind.targets?.(reading) };
+  const reading = startReading(object, kind, cluster, settings, warnings);
+  const host = { hostname, stated: true, targets: [], ...kind.targets?.(reading) };
   const options = readOptions(reading.annotations, settings);
   const setIdentifier = textAt(settings.routing, "setIdentifier");
   if (options.setIdentifier !== setIdentifier && options.setIdentifier !== UNKNOWN) {

@@ -1,6 +1,5 @@
 import type { Routing } from "../dns/routing";
 import type { KubernetesHost, KubernetesObject } from "./callback-args";
-import type { Kind } from "./kinds/descriptor";
 import type { Selector } from "./selector";
 
 /** In a preview, any value that is not known yet is the string UNKNOWN. */
@@ -8,8 +7,6 @@ export type OrUnknown<T> = T | string;
 
 /** What the component's arguments say, in canonical form. */
 export interface Settings {
-  /** The kinds that are read, custom ones included. Default: DEFAULT_KINDS. */
-  readonly kinds?: readonly Kind[];
   readonly annotationFilter?: Selector;
   readonly gateways?: {
     readonly names?: readonly string[];

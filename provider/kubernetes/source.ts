@@ -1,8 +1,8 @@
 import { printable } from "../base/errors";
 import { UNKNOWN } from "../dns/unknown";
 import { annotationName, meantBy, NAMING_ANNOTATIONS } from "./annotations/keys";
-import type { Kind } from "./kinds/descriptor";
 import { at, isMap, nameOf, namespaceOf } from "./manifest";
+import type { Settings } from "./settings";
 
 /** What asks for a record, as far as messages and secrecy go. */
 export interface Source {
@@ -18,8 +18,32 @@ export interface Source {
   readonly discovered?: boolean;
 }
 
+/** One object, or with no name all of a kind: in one namespace, or with none in all. */
+export interface Reference {
+  /** The id of a kind. */
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly name?: string;
+  /** Whether a cluster that refuses to list it counts as not having it. */
+  readonly optional?: boolean;
+}
+
+/** The part of a kind's descriptor that says what an object is, as against how to read it. */
+export interface ObjectKind {
+  /** What `kinds` and messages call it: `name`, or `name.group`. */
+  readonly id: string;
+  /** As in a manifest's `kind`. */
+  readonly name: string;
+  /** Empty for the core group. */
+  readonly group: string;
+  /** The fields that its hostnames and set identifiers come from. If one is secret, so are they. */
+  readonly namingFields?: (manifest: unknown) => readonly Path[];
+  /** The other objects that reading this one takes. */
+  readonly needs?: (object: KubeObject, settings?: Settings) => Reference[];
+}
+
 export interface KubeObject extends Source {
-  readonly kind: Kind;
+  readonly kind: ObjectKind;
   readonly manifest: unknown;
   /** The parts of the manifest that were secret. */
   readonly secrets: readonly Path[];
@@ -37,7 +61,7 @@ export function isSecretAt(secrets: readonly Path[], ...path: Path): boolean {
  * @param secrets The parts of the manifest that were secret.
  */
 export function kubeObject(
-  kind: Kind,
+  kind: ObjectKind,
   manifest: unknown,
   fallbackName: string,
   secrets: readonly Path[] = [],

@@ -45,7 +45,7 @@ test("a custom kind is read beside those that are named, in place of an opt-in o
   );
 });
 
-test("unknown filters are reported, and secret default targets stay secret", async () => {
+test("unknown filters let nothing through, and secret default targets stay secret", async () => {
   const unknown = () => pulumi.output(pulumi.unknown);
   const defaultTargets = () => [pulumi.secret("192.0.2.1")];
   expect(
@@ -55,5 +55,9 @@ test("unknown filters are reported, and secret default targets stay secret", asy
       gateways: { names: unknown() },
       defaultTargets: defaultTargets(),
     })),
-  ).toMatchObject({ faults: [], unknown: ["kinds", "annotationFilter", "gateways"], settings: { secretValues: true } });
+  ).toMatchObject({
+    faults: [],
+    unknown: ["kinds", "annotationFilter", "gateways"],
+    settings: { kinds: [], secretValues: true },
+  });
 });

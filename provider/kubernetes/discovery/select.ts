@@ -1,10 +1,9 @@
 // Which lists a query takes, and which of their objects count. The lists come from a cluster, or from the watcher.
 import { containsUnknown } from "../../dns/unknown";
-import { objectKey, referenceKey, type Reference } from "../cluster";
+import { objectKey, referenceKey } from "../cluster";
 import { kindWithId } from "../kinds";
-import type { Kind } from "../kinds/descriptor";
-import type { Settings } from "../settings";
-import { kubeObject, type KubeObject } from "../source";
+import type { Kind, SettingsWithKinds } from "../kinds/descriptor";
+import { kubeObject, type KubeObject, type Reference } from "../source";
 
 export interface Selection {
   readonly kinds: readonly Kind[];
@@ -12,7 +11,7 @@ export interface Selection {
   readonly namespaces?: readonly string[];
   readonly labelSelector?: string;
   /** The component's. What an object refers to may depend on them. */
-  readonly settings?: Settings;
+  readonly settings?: SettingsWithKinds;
 }
 
 export interface Selected {
@@ -63,7 +62,7 @@ function objectLists(list: List): (scope: Scope) => Promise<ByKey> {
 /** What the objects refer to need not match the query: a route's Gateway is often another team's. */
 async function referredBy(
   objects: readonly KubeObject[],
-  settings: Settings | undefined,
+  settings: SettingsWithKinds | undefined,
   listOf: (scope: Scope) => Promise<ByKey>,
 ): Promise<KubeObject[]> {
   const found = new Set(objects.map(objectKey));

@@ -1,18 +1,12 @@
 // A descriptor holds all that is known of one kind. To add a kind, write one and put it in the list in index.ts.
 import type { Annotations } from "../annotations/annotations";
-import type { Cluster, Reference } from "../cluster";
+import type { Cluster } from "../cluster";
 import type { Endpoint, RecordOptions, Targets } from "../endpoint";
 import type { Settings } from "../settings";
-import type { KubeObject, Source } from "../source";
+import type { KubeObject, ObjectKind, Source } from "../source";
 import type { Warning } from "../warning";
 
-export interface Kind {
-  /** What `kinds` and messages call it: `name`, or `name.group`. */
-  readonly id: string;
-  /** As in a manifest's `kind`. */
-  readonly name: string;
-  /** Empty for the core group. */
-  readonly group: string;
+export interface Kind extends ObjectKind {
   /** Another group that manifests may give. Discovery does not look there. */
   readonly formerGroup?: string;
   /** Default: any that the cluster serves. */
@@ -25,10 +19,6 @@ export interface Kind {
   readonly optIn?: boolean;
   /** Whether its objects are about DNS itself, with names and options in their fields and not in annotations. */
   readonly isRecord?: boolean;
-  /** The fields that its hostnames and set identifiers come from. If one is secret, so are they. */
-  readonly namingFields?: (manifest: unknown) => readonly (readonly string[])[];
-  /** The other objects that reading this one takes. */
-  readonly needs?: (object: KubeObject, settings?: Settings) => Reference[];
   /** The names that an object asks for. Left out for a kind that others only refer to. */
   readonly hosts?: (reading: Reading) => Host[];
   /** The hosts for names that `mapHostnames` adds. Default: each at `targets`. */
@@ -41,9 +31,15 @@ export interface Kind {
   readonly amend?: (own: readonly KubeObject[]) => (object: KubeObject) => KubeObject;
 }
 
+export interface SettingsWithKinds extends Settings {
+  /** The kinds that are read, custom ones included. Default: DEFAULT_KINDS. */
+  readonly kinds?: readonly Kind[];
+}
+
 /** One object, and what is needed to read it. */
 export interface Reading {
   readonly object: KubeObject;
+  readonly kind: Kind;
   readonly annotations: Annotations;
   readonly cluster: Cluster;
   readonly settings: Settings;

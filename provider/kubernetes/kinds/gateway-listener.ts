@@ -2,10 +2,10 @@
 import { unlessInvalid } from "../../base/errors";
 import { isWildcard, parseName } from "../../dns/name";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import type { Cluster, Reference } from "../cluster";
+import type { Cluster } from "../cluster";
 import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
 import { selectorIn, selects } from "../selector";
-import type { KubeObject } from "../source";
+import type { KubeObject, Reference } from "../source";
 import type { Kind } from "./descriptor";
 
 export const NAMESPACE: Kind = {

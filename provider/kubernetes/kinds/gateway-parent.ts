@@ -1,9 +1,9 @@
 // The parents of a Gateway API route: Gateways, and the ListenerSets that add listeners to them.
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import { objectKey, referenceKey, type Reference } from "../cluster";
+import { objectKey, referenceKey } from "../cluster";
 import { faulty, unaccepted, type Targets } from "../endpoint";
 import { at, conditionOf, listAt, namespaceOf, textAt, textsOf } from "../manifest";
-import type { KubeObject } from "../source";
+import type { KubeObject, Reference } from "../source";
 import { inSpec } from "./common";
 import type { Kind, Reading } from "./descriptor";
 import { GATEWAY, gatewayTargets, isWantedGateway } from "./gateway";

@@ -1,11 +1,10 @@
 import { UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
-import type { Reference } from "../cluster";
 import type { Targets } from "../endpoint";
 import { at, listAt, nameOf, namespaceOf, textsOf } from "../manifest";
 import { selects } from "../selector";
 import type { Settings } from "../settings";
-import type { KubeObject } from "../source";
+import type { KubeObject, Reference } from "../source";
 import { annotatedNames, annotatedTargets, hostsOf, inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { namespacesFor } from "./gateway-listener";

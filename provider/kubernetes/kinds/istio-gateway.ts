@@ -2,10 +2,10 @@
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { asText } from "../annotations/syntax";
-import { objectKey, referenceKey, type Cluster, type Reference } from "../cluster";
+import { objectKey, referenceKey, type Cluster } from "../cluster";
 import { faulty, type Targets } from "../endpoint";
 import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
-import type { KubeObject } from "../source";
+import type { KubeObject, Reference } from "../source";
 import { addressless, annotatedTargets, inSpec, loadBalancerTargets, plainReader, qualified } from "./common";
 import type { Kind, Reading } from "./descriptor";
 import { INGRESS } from "./ingress";

@@ -1,9 +1,9 @@
 // Istio's VirtualService: its hosts count where one of its Gateways admits them.
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import { objectKey, referenceKey, type Reference } from "../cluster";
+import { objectKey, referenceKey } from "../cluster";
 import { faulty, type Targets } from "../endpoint";
 import { listAt, namespaceOf, textsOf } from "../manifest";
-import type { KubeObject } from "../source";
+import type { KubeObject, Reference } from "../source";
 import { annotatedNames, annotatedTargets, hostsOf, inSpec, qualified } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { ISTIO_GATEWAY, servedTargets, serverHosts, splitNamespace } from "./istio-gateway";

@@ -12,10 +12,9 @@ import type { CustomKind } from "../../kubernetes/callback-args";
 import type { MaxDeletes } from "../../kubernetes/deletions";
 import { DEFAULT_KINDS, kindOf, kindsCalled } from "../../kubernetes/kinds";
 import { customKind } from "../../kubernetes/kinds/custom";
-import type { Kind } from "../../kubernetes/kinds/descriptor";
+import type { Kind, SettingsWithKinds } from "../../kubernetes/kinds/descriptor";
 import { parseSelector } from "../../kubernetes/selector";
 import { isSecretAt } from "../../kubernetes/source";
-import type { Settings } from "../../kubernetes/settings";
 import { COMMON_KEYS, commonFaults } from "../component/shared";
 import type { KubernetesDnsArgs } from "./args";
 import { isDeferred, unwrap } from "../runtime/unwrap";
@@ -120,7 +119,7 @@ const ARGUMENTS = [
 ];
 
 export interface CheckedSettings {
-  readonly settings: Settings & { readonly strict?: boolean; readonly maxDeletes?: MaxDeletes };
+  readonly settings: SettingsWithKinds & { readonly strict?: boolean; readonly maxDeletes?: MaxDeletes };
   readonly faults: readonly Fault[];
   /** The filters that are not known yet. */
   readonly unknown: readonly string[];
@@ -172,12 +171,15 @@ export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSet
     customKinds: custom = [],
     kinds = DEFAULT_KINDS,
     ...others
-  } = settings as Settings & { customKinds?: Kind[] };
+  } = settings as SettingsWithKinds & { customKinds?: Kind[] };
   const builtIn = kinds.filter(({ id }) => !custom.some((kind) => kind.id === id));
+  // While it is not known which objects count, none does: a run whose upstream failed must not publish the others.
+  const isUndecided = ["kinds", "annotationFilter", "gateways"].some((key) => unknown.includes(key));
+  const read = isUndecided ? [] : [...new Set([...builtIn, ...custom])];
   const secretNames = isSecretAt(secrets, "routing", "setIdentifier");
   const secretValues = Object.keys(DEFAULTS).some((key) => isSecretAt(secrets, key));
   return {
-    settings: { ...others, kinds: [...new Set([...builtIn, ...custom])], secretNames, secretValues },
+    settings: { ...others, kinds: read, secretNames, secretValues },
     faults,
     unknown,
     traces,

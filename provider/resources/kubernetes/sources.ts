@@ -59,7 +59,7 @@ async function readSource(input: unknown, around: Position): Promise<PassedObjec
   assertObject(source);
   const found = await readObject(source, position);
   if (found === "unknown") return undefined;
-  if (found !== "other kind" && found.kind.targets) return found;
+  if (found !== "other kind" && position.kinds?.find(({ id }) => id === found.kind.id)?.targets) return found;
   const ids = KINDS.filter((kind) => kind.targets && !kind.optIn).map(({ id }) => id);
   throw new UserError(`It has no address of its own. Pass one of: ${ids.join(", ")}.`);
 }
