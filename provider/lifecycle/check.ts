@@ -47,12 +47,14 @@ function parseDespiteDrift(olds: Partial<Props>, news: Props): ParsedArguments {
 }
 
 /** A held record stays as it is, and so should its preview. Only a valid routing of its own set reaches it. */
-function heldContent(olds: Partial<Props>, news: Props): object {
+function heldContent(olds: Partial<Props>, news: Props, { inputs }: ParsedArguments): Record<string, unknown> {
   const { value: routing } = parseArgument("routing", ARGUMENT_SCHEMAS.routing, news.routing);
+  const own = routing?.setIdentifier === news.__hold?.setIdentifier ? routing : undefined;
+  if (olds.name !== inputs.name) return defined({ ...inputs, routing: own });
   // After a refresh the old inputs show the live routing, which nobody has asked for.
-  const declared = (olds.__declared ?? olds) as Partial<Inputs>;
-  const applies = routing !== undefined && routing.setIdentifier === news.__hold?.setIdentifier;
-  return defined({ ...omit(olds, (key) => !isContent(key)), routing: applies ? routing : declared.routing });
+  const { routing: declared } = (olds.__declared ?? olds) as Partial<Inputs>;
+  const content = omit(olds, (key) => !isContent(key));
+  return defined({ ...omit(inputs, isContent), ...content, routing: declared && (own ?? declared) });
 }
 
 /** Whether unknown targets could turn out to be an alias, which has no TTL. A saved plan has to allow for both. */
@@ -62,10 +64,9 @@ function mayBecomeAlias({ targets, preferCname, whenEmpty }: Readonly<Record<str
 }
 
 /** The inputs that the engine displays and stores. */
-function checkedInputs(olds: Partial<Props>, news: Props, { inputs }: ParsedArguments): Props {
+function checkedInputs(olds: Partial<Props>, news: Props, parsed: ParsedArguments): Props {
   const hidden = omit(news, (key) => !key.startsWith("__") || news[key] === null);
-  const held = isHeld(news) && olds.name === inputs.name;
-  const shown = held ? { ...omit(inputs, isContent), ...heldContent(olds, news) } : inputs;
+  const shown = isHeld(news) ? heldContent(olds, news, parsed) : parsed.inputs;
   return { ...shown, ...(mayBecomeAlias(shown) && { ttl: UNKNOWN }), ...hidden } as Props;
 }
 

@@ -7,9 +7,10 @@ import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
-import { keeping, type Claim, type Declared, type Slot } from "../ownership/claim";
+import type { Declared, Slot } from "../ownership/claim";
+import { heirOf, type Heir } from "../ownership/plan-release";
 import type { Remaining, Unwritten } from "../ownership/plan-remove";
-import { claimantOf, describeResource, slotOf, wantIn, type Inputs, type Props } from "./inputs";
+import { claimantOf, describeResource, requestOf, wantIn, type Inputs, type Props } from "./inputs";
 import type { Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
 
@@ -133,7 +134,7 @@ export class Program {
       __state: { zone },
       __context: { urn },
     } = going;
-    const waiting: Claim[] = [];
+    const waiting: Heir[] = [];
     const unwritten: Unwritten[] = [];
     for (const entry of [
       ...this.at(name),
@@ -149,7 +150,7 @@ export class Program {
       }
       const { status, __state: state } = outputs;
       if (status === "withdrawn" || status === "unmanaged") continue;
-      if (state.zone.id === zone.id) waiting.push({ ...claimantOf(outputs, state.token), ...keeping(slotOf(outputs)) });
+      if (state.zone.id === zone.id) waiting.push(heirOf(requestOf(outputs, zone, state.token)));
       // A record cannot pass to another zone. Zones of one name, as for two VPCs, usually hold separate records.
       else if (
         !state.written?.length &&

@@ -166,8 +166,8 @@ export class Writer {
     const { waiting = [], unwritten } = this.program.remaining(olds, ({ inputs }) => inputs !== undefined);
     const coming = (await this.program.declared(olds, zone)).filter(({ pending, sets }) => pending ?? sets.length > 0);
     const interim = coming
-      .filter(({ resource }) => !waiting.some((other) => other.resource === resource))
-      .map((other) => interimClaim(token, other, other));
+      .filter(({ resource }) => !waiting.some(({ claim }) => claim.resource === resource))
+      .map((other) => ({ claim: interimClaim(token, other, other) }));
     await this.remove(olds, { waiting: [...interim, ...waiting], unwritten });
   }
 }

@@ -5,13 +5,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { inTheWayOf } from "./adoption";
 import { isSameResource, type Claim, type Claimant, type Declared, type Slot, type Want } from "./claim";
 import { withSets } from "./name-view";
 import type { PutRequest } from "./plan";
 import { publishedBy } from "./published";
+import { withRouting } from "./reroute";
 
 const INTERIM = "-for-";
 
@@ -32,13 +32,6 @@ export function interimClaim(
 ): Claim {
   const claimant = { owner, resource, token: token + INTERIM + resource };
   return defined({ ...claimant, family, setIdentifier, contributor, sets: [], pending: true });
-}
-
-/** The set under another routing, unless Route 53 would refuse it so. */
-export function withRouting(set: RecordSet, routing: Routing): RecordSet | undefined {
-  const unchecked = routing.failover === "PRIMARY" && !routing.healthCheckId && !set.alias;
-  const single = routing.multivalue && (set.alias !== undefined || set.type === "CNAME");
-  return unchecked || single ? undefined : { ...set, routing };
 }
 
 /** Whether a want takes the failover role of `theirs`, and leaves the other one, which it had in `former`. */

@@ -1,16 +1,16 @@
 // Which claim a create or an update succeeds, and the claim that it writes in its place.
 import { isDeepStrictEqual } from "node:util";
 import { byKey, setKey, setsCollide, type RecordSet } from "../dns/record-set";
-import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { holderOf, surrender } from "./adoption";
 import { isSameResource, slotsMeet, type Claim, type Want } from "./claim";
-import { exchangesRoles, inRoleOf, isInterim, withInterimClaims, withRouting } from "./exchange";
+import { exchangesRoles, inRoleOf, isInterim, withInterimClaims } from "./exchange";
 import { lostClaim } from "./lost-claim";
 import { ownershipOf, type Ownership } from "./name-view";
 import type { ToolMarker } from "./other-tools";
 import { adoptedOwner, adoptsUnmarked, type PutRequest } from "./plan";
 import { liveSetsOf } from "./published";
+import { rerouted } from "./reroute";
 
 export interface StartingPoint {
   /** The name as the resource finds it once adoption has done its part. */
@@ -77,18 +77,6 @@ export function startingPoint(
   const inherited = empty ? claims.findLast((claim) => isAdopted(claim) && standsFor(want, claim)) : undefined;
   const before = ownershipOf(claims, sets);
   return { before, traded, earlier: before.claims.find((claim) => claim.token === (own ?? lost ?? inherited)?.token) };
-}
-
-/** A claim's sets under a new routing. If any cannot take it, or would displace another's set, they all stay. */
-function rerouted(claim: Claim, routing: Routing | undefined, { claims, unclaimed }: Ownership): readonly RecordSet[] {
-  const beside = [...unclaimed, ...claims.flatMap((other) => (isSameResource(other, claim) ? [] : other.sets))];
-  const sets = claim.sets.flatMap((set) => {
-    if (!routing || set.routing?.setIdentifier !== routing.setIdentifier) return [set];
-    const next = withRouting(set, routing);
-    const rest = [...beside, ...claim.sets.filter((other) => other.routing?.setIdentifier !== routing.setIdentifier)];
-    return next && !rest.some((other) => setsCollide(other, next)) ? [next] : [];
-  });
-  return sets.length === claim.sets.length ? sets : claim.sets;
 }
 
 export function newClaim(

@@ -1,20 +1,34 @@
 // The planner that ends claims, and the records that only they publish. Like the others, it is pure.
 import type { RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
+import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
-import { isHeirOf, slotsMeet, type Claim } from "./claim";
+import { isHeirOf, keeping, slotsMeet, type Claim } from "./claim";
 import { outcomeOf, swap, swapMarker } from "./converge";
 import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
-import { NO_CHANGES, type Accepted, type Refused } from "./plan";
+import { NO_CHANGES, type Accepted, type PutRequest, type Refused } from "./plan";
 import { liveSetsOf, publishedBy, publishedFor } from "./published";
+import { rerouted } from "./reroute";
 import { withTextAsClaimed } from "./text-boundaries";
 
+/** One of the program's other resources at a name. It can inherit even if the marker has no claim of its own yet. */
+export interface Heir {
+  readonly claim: Claim;
+  /** See `PutRequest.routing`. */
+  readonly routing?: Routing;
+}
+
+export function heirOf({ owner, resource, token, want, routing }: PutRequest): Heir {
+  return { claim: { owner, resource, token, ...keeping(want) }, routing };
+}
+
 /** The claims that could take over from `released`, the likeliest last. */
-function candidates(others: readonly Claim[], released: Claim, waiting: readonly Claim[]): Claim[] {
+function candidates(others: readonly Claim[], released: Claim, waiting: readonly Heir[]): Claim[] {
   // Under another set identifier it is another record set, which inherits only to keep the name answering.
   const isLast = ![...publishedBy(others).values()].some(({ set }) => familyOf(set.type) === released.family);
   const declared = waiting
+    .map(({ claim }) => claim)
     .filter(
       (claim) =>
         claim.token !== released.token && slotsMeet(isLast ? { ...claim, setIdentifier: undefined } : claim, released),
@@ -24,7 +38,12 @@ function candidates(others: readonly Claim[], released: Claim, waiting: readonly
 }
 
 /** The claims without `released`. A pending claim takes over those of its sets that it has none of the type of. */
-function without(claims: readonly Claim[], released: Claim, waiting: readonly Claim[]): Claim[] {
+function without(
+  claims: readonly Claim[],
+  released: Claim,
+  waiting: readonly Heir[],
+  unclaimed: readonly RecordSet[],
+): Claim[] {
   const published = publishedBy(claims);
   const others = claims.filter((claim) => claim !== released);
   const live = (claim: Claim): RecordSet[] => liveSetsOf(claim, published);
@@ -37,19 +56,18 @@ function without(claims: readonly Claim[], released: Claim, waiting: readonly Cl
   if (!heir) return others;
   const { shared, fallback } = released;
   const successor = defined({ ...heir, sets: [...live(heir), ...live(released)], shared, fallback });
+  const rest = others.filter((claim) => claim !== heir);
+  const routing = waiting.find(({ claim }) => claim.token === heir.token)?.routing;
   // These sets are all in effect already, so as the last written they displace nothing new.
-  return [...others.filter((claim) => claim !== heir), successor];
+  return [...rest, { ...successor, sets: rerouted(successor, routing, { claims: rest, unclaimed }) }];
 }
 
-/**
- * Plans the release of the claims with these tokens, and of the records that only they publish. `waiting` has the
- * program's other resources at this name, as pending claims: one that has no claim in the marker can still inherit.
- */
+/** Plans the release of the claims with these tokens, and of the records that only they publish. */
 export function planRelease(
   listed: NameView,
   tokens: readonly string[],
   revision: string,
-  waiting: readonly Claim[] = [],
+  waiting: readonly Heir[] = [],
 ): Accepted | Refused {
   const view = withTextAsClaimed(listed);
   const stored = claimsAt(view);
@@ -59,7 +77,7 @@ export function planRelease(
   let claims = before.claims;
   for (const token of tokens) {
     const released = claims.find((claim) => claim.token === token);
-    if (released) claims = without(claims, released, waiting);
+    if (released) claims = without(claims, released, waiting, before.unclaimed);
   }
   const outcome = outcomeOf(view, { sets: view.sets, before, claims });
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);

@@ -1,4 +1,5 @@
 // The planner for the delete of a resource: a release, unless that would take what the program still declares.
+import { isDeepStrictEqual } from "node:util";
 import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { slotsMeet, type Claim, type Claimant, type Slot, type Want } from "./claim";
@@ -7,7 +8,7 @@ import { lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import { ownershipOf, type NameView } from "./name-view";
 import { NO_CHANGES, type Accepted, type Outcome, type PlanWarning, type Refused } from "./plan";
-import { planRelease } from "./plan-release";
+import { planRelease, type Heir } from "./plan-release";
 import { publishedBy } from "./published";
 import { stillDeclared } from "./refusals";
 import { withTextAsClaimed } from "./text-boundaries";
@@ -20,8 +21,7 @@ export interface Unwritten extends Partial<Slot> {
 
 /** The resources that the program still declares at a name. */
 export interface Remaining {
-  /** Those that can inherit. See `planRelease`. */
-  readonly waiting?: readonly Claim[];
+  readonly waiting?: readonly Heir[];
   readonly unwritten?: readonly Unwritten[];
 }
 
@@ -34,13 +34,19 @@ export interface RemoveRequest extends Claimant, Remaining {
 }
 
 /** Whether a set goes, or loses a share of its values, although that resource is to carry it on. */
-function isNeeded(set: RecordSet, slot: Unwritten, { want }: RemoveRequest, { sets }: Outcome): boolean {
+function isNeeded(set: RecordSet, slot: Unwritten, { owner, want }: RemoveRequest, { claims, sets }: Outcome): boolean {
   const family = familyOf(set.type);
-  const left = [...sets.values()].filter(({ type }) => familyOf(type) === family);
-  const shrinks = want.shared && set.values?.some((value) => !sets.get(setKey(set))?.values?.includes(value));
-  if ((slot.family ?? family) !== family || (!shrinks && left.some((other) => setsCollide(other, set)))) return false;
+  if ((slot.family ?? family) !== family) return false;
+  const kept = sets.get(setKey(set));
+  // An earlier claim of the owner may take its place. Another owner's is no substitute: it can go at any time.
+  const isReplaced = [...publishedBy(claims).values()].some(
+    (next) => setsCollide(next.set, set) && next.claims.every((claim) => claim.owner === owner),
+  );
+  const stays = kept && isDeepStrictEqual([kept.values, kept.alias], [set.values, set.alias]);
+  if (stays || (isReplaced && !want.shared)) return false;
+  const isLast = ![...sets.values()].some(({ type }) => familyOf(type) === family);
   const its = { family, setIdentifier: set.routing?.setIdentifier, contributor: want.contributor };
-  return left.length === 0 || slotsMeet({ ...slot, family }, its);
+  return isLast || slotsMeet({ ...slot, family }, its);
 }
 
 /** What stays of the resource's record, although the program has no more use for it. */
@@ -59,7 +65,7 @@ function* leftovers(
     ({ set, claims: [claim] }) =>
       claim?.owner === owner &&
       !want.shared &&
-      !waiting.some((other) => other.token === claim.token) &&
+      !waiting.some((other) => other.claim.token === claim.token) &&
       !sameSet(set, before.get(setKey(set))?.set) &&
       !before.get(setKey(set))?.claims.some((source) => source.token === claim.token) &&
       !claim.pending,

@@ -6,6 +6,7 @@ import { keeping, setsOf, slotsMeet, type Claim, type Want } from "../ownership/
 import type { NameView, Place } from "../ownership/name-view";
 import { adoptedOwner, blockedRequest, type Plan, type PutRequest } from "../ownership/plan";
 import { planPut } from "../ownership/plan-put";
+import { heirOf } from "../ownership/plan-release";
 import { planRemove, type Unwritten } from "../ownership/plan-remove";
 import { publishedBy } from "../ownership/published";
 import { changesBetween, ownPart, type RecordChange } from "./changes";
@@ -117,14 +118,12 @@ function possibleChanges({ name, puts, going, doubts, note }: Deployment): Recor
   );
 }
 
-const asHeir = ({ owner, resource, token, ...slot }: Claim): Claim => ({ owner, resource, token, ...keeping(slot) });
-
 export function review(deployment: Deployment): Reviewed {
   const { name, puts, going, staying, note } = deployment;
   const start = startOf(deployment);
   const doubts = [...deployment.doubts];
   const declared = [...staying, ...puts.map(({ request: { want, ...claimant } }) => ({ ...claimant, ...want }))];
-  const waiting = staying.filter((claim) => !isWithdrawn(claim)).map(asHeir);
+  const waiting = staying.filter((claim) => !isWithdrawn(claim)).map((claim) => heirOf({ ...claim, want: claim }));
   const unwritten: Unwritten[] = [];
   const refused: RecordSet[] = [];
   const unsure: RecordChange[] = [];
@@ -135,7 +134,7 @@ export function review(deployment: Deployment): Reviewed {
     const plan = tag?.kind === "refused" ? undefined : put(view, { ...request, declared: others });
     if (plan && plan.kind !== "refused") {
       view = afterPlan(view, plan);
-      if (plan.kind === "accepted" && !isWithdrawn(want)) waiting.push(asHeir({ ...request, ...want }));
+      if (plan.kind === "accepted" && !isWithdrawn(want)) waiting.push(heirOf(request));
       continue;
     }
     // State alone does not prove a refusal: it may be stale, or hide what would let the record in.
@@ -146,7 +145,7 @@ export function review(deployment: Deployment): Reviewed {
     if (!blocks) unwritten.push({ ...keeping(want), label: resource });
     else {
       view = afterPlan(view, put(view, blockedRequest(request)));
-      waiting.push(asHeir({ ...request, ...want }));
+      waiting.push(heirOf(request));
     }
   }
   for (const claim of going) {

@@ -6,6 +6,7 @@ const www = (...lines) => lines.map((line) => `www.example.com ${line}`).sort();
 const at = (host, more) => ({ targets: [`192.0.2.${host}`], ...more });
 const weighted = (setIdentifier) => ({ routing: { setIdentifier, weight: 1 } });
 const SHARED = { shared: true };
+const FALLBACK = { ...SHARED, stack: "green", targets: [], whenEmpty: { cname: "sorry.example.net" } };
 const RETAINED = { run: { retainOnDelete: true } };
 
 describe("beside a resource that was checked and not written", () => {
@@ -29,6 +30,7 @@ describe("beside a resource that was checked and not written", () => {
     ["one that is kept and has no state", at(1), { hidden: { __keep: true } }],
     ["another set, where this one is the last", at(1, weighted("x")), at(1, weighted("y"))],
     ["the same set, beside others", at(1, weighted("x")), at(3, weighted("x")), at(2, weighted("y"))],
+    ["its successor, where another stack's fallback would take over", at(1, SHARED), at(1, SHARED), FALLBACK],
     ["a share of the set", at(1, SHARED), at(1, SHARED), at(2, SHARED)],
   ])("a record stays for %s", async (_, ...resources) => {
     const error = expect.stringContaining('the resource "new" declares it');

@@ -130,6 +130,13 @@ describe.each([
     expect([zone.lines(), await zone.refresh(drained)]).toEqual([www("A 192.0.2.1 [id=x weight=0]"), "same"]);
   });
 
+  test("gives what it inherits in a rename its weight", async () => {
+    const zone = harness();
+    const old = await zone.create("old", at(1, weighted("x", 10)));
+    await zone.together((run) => run.create("new", waiting(weighted("x", 0))).then(() => run.delete(old)));
+    expect(zone.lines()).toEqual(www("A 192.0.2.1 [id=x weight=0]"));
+  });
+
   test.each([
     ["beside the other sets", [at(2, weighted("y"))], region("x", "us-east-1")],
     ["with no health check", [], { setIdentifier: "x", failover: "PRIMARY" }],
