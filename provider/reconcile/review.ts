@@ -33,7 +33,7 @@ export interface Deployment extends Place {
   readonly puts: Put[];
   /** The resources that go, and those that stay as they are. */
   readonly going: Claim[];
-  readonly staying: Claim[];
+  readonly staying: (Claim & Pick<PutRequest, "routing">)[];
   /** Why `up` may do otherwise than the planners say here. */
   readonly doubts: string[];
   note?: string;

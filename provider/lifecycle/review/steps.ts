@@ -83,7 +83,8 @@ class Names {
     const isEarly = step.op === "delete" || want.sets.some(isUnlisted);
     if (outputs.status === "unmanaged") at.foreign.push(...setsOf(want));
     else if (setsOf(want).length > 0) at.claims[isEarly ? "unshift" : "push"](claim);
-    if (stays && outputs.status !== "unmanaged") at.staying.push(claim);
+    const routing = outputs.status === "pending" && typeof inputs.routing === "object" ? inputs.routing : undefined;
+    if (stays && outputs.status !== "unmanaged") at.staying.push({ ...claim, routing });
     if (step.op === "refresh") at.doubts.push(MAY_BE_UNCHANGED);
     const tag = stays ? findingOf(step, want) : undefined;
     if (tag?.kind === "differs" && tag.found) at.found.push({ by: claim, found: tag.found });
