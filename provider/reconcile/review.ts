@@ -1,8 +1,10 @@
 // What a deployment will do at one name, worked out by the planners that it will use, and with no network.
 // State gives the claims, and the zone is taken to hold what they publish, except where a tag says otherwise.
+import { isDeepStrictEqual } from "node:util";
 import { setKey, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { keeping, setsOf, slotsMeet, type Claim, type Want } from "../ownership/claim";
+import { clash } from "../ownership/conflicts";
 import type { NameView, Place } from "../ownership/name-view";
 import { adoptedOwner, blockedRequest, type Plan, type PutRequest } from "../ownership/plan";
 import { planPut } from "../ownership/plan-put";
@@ -124,6 +126,9 @@ export function review(deployment: Deployment): Reviewed {
   const doubts = [...deployment.doubts];
   const declared = [...staying, ...puts.map(({ request: { want, ...claimant } }) => ({ ...claimant, ...want }))];
   const waiting = staying.filter((claim) => !isWithdrawn(claim)).map((claim) => heirOf({ ...claim, want: claim }));
+  // State does not say which of them was written last.
+  const rivals = going.some((a) => going.some((b) => clash(a, b) && !isDeepStrictEqual(a.sets, b.sets)));
+  if (rivals && deployment.found.length === 0) doubts.push("a failed run has left several resources for it");
   const unwritten: Unwritten[] = [];
   const refused: RecordSet[] = [];
   const unsure: RecordChange[] = [];
