@@ -1,5 +1,6 @@
 // As much of Pulumi's engine as decides what a provider is asked, and in which order: checks one at a time,
-// creates and updates side by side, deletes last and only if nothing failed.
+// creates and updates side by side, deletes last, and only if nothing failed or the run is to go on.
+import { identityOf, UNDEPLOYED_ID } from "../../provider/lifecycle/program";
 
 /** What passes between the engine and a provider is copied, and loses its undefined fields. */
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
@@ -59,14 +60,36 @@ export function engine(state, provider, alive, onWritten) {
     });
   }
 
-  /** `onPlanned` sees what a preview would show. */
-  async function up(program, onPlanned) {
-    const steps = await plan(program);
+  /** Resources that the engine leaves as they are. The program tells the provider of those with no outputs. */
+  async function skip(resources, program, { kind, checksSkipped }) {
+    const failure = kind === "upstream fails";
+    if (failure && resources.length > 0) errors.push({ message: "the upstream failed" });
+    if (failure && checksSkipped) {
+      const withUnknowns = ({ targets, values, __context, ...news }) => ({
+        ...news,
+        __context: { ...__context, run: { unknown: [targets ? "targets" : "values"] } },
+      });
+      await plan(resources.map((resource) => ({ ...resource, news: withUnknowns(resource.news) })));
+    }
+    const records = resources
+      .filter(({ id }) => failure || !state.some((old) => old.id === id && !old.replaced))
+      .map(({ news }) => identityOf(news));
+    const beside = program.map(({ news }) => news.__context.urn);
+    await provider.read(UNDEPLOYED_ID, { __undeployed: overTheWire({ records, beside }) });
+  }
+
+  /** `onPlanned` sees what the preview of an untroubled run would show. */
+  async function up(program, onPlanned, { trouble, continueOnError } = {}) {
+    const isTargeted = ({ id }) => trouble?.kind !== "targeted" || trouble.ids.includes(id);
+    const isSkipped = ({ id }) =>
+      !isTargeted({ id }) || (trouble?.kind === "upstream fails" && trouble.ids.includes(id));
+    const steps = await plan(program.filter((resource) => !isSkipped(resource)));
     const isUnwanted = ({ id, replaced }) => replaced || !program.some((resource) => resource.id === id);
-    if (errors.length === 0) onPlanned?.(steps, state.filter(isUnwanted));
+    if (trouble) await skip(program.filter(isSkipped), program, trouble);
+    else if (errors.length === 0) onPlanned?.(steps, state.filter(isUnwanted));
     await Promise.all(steps.map(take));
-    if (errors.length > 0 || !alive()) return;
-    const unwanted = state.filter(isUnwanted);
+    if (errors.some(({ invalid }) => invalid || !continueOnError) || !alive()) return;
+    const unwanted = state.filter(isUnwanted).filter(isTargeted);
     await Promise.all(
       unwanted.map((resource) =>
         attempt(resource.id, provider.delete(resource.token, resource.outputs), () => forget(resource)),

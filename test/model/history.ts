@@ -5,6 +5,7 @@ import fc from "fast-check";
 export const ZONE = { id: "ZMODEL", name: "example.com" };
 export const NAMES = ["a.example.com", "*.w.example.com", "b.example.com"];
 export const FALLBACK = "fallback.example.net";
+const IDS = ["r0", "r1", "r2", "r3"];
 
 const rarely = (value, odds = 6) => fc.nat(odds).map((roll) => (roll === odds ? value : undefined));
 
@@ -30,11 +31,20 @@ const edit = fc.record({
     "rename+retarget",
     "replace",
     "swap",
+    "exchange",
     "revert",
   ),
   index: fc.nat(2),
   spec,
   shared: rarely(true, 9),
+});
+
+/** What keeps some resources of a run from being written. `ids` are those that it spares or hits. */
+const trouble = fc.record({
+  kind: fc.constantFrom("upstream fails", "create refused", "targeted"),
+  ids: fc.subarray(IDS, { minLength: 1 }),
+  /** An older engine checks a resource that it goes on to skip. */
+  checksSkipped: fc.boolean(),
 });
 
 const deployment = fc.record({
@@ -44,6 +54,8 @@ const deployment = fc.record({
   /** The run is killed when it has made this many calls, before or after the last takes effect. */
   killAfter: fc.oneof({ arbitrary: fc.constant(undefined), weight: 2 }, { arbitrary: fc.nat(6), weight: 1 }),
   faulty: rarely(true, 3),
+  trouble: fc.oneof({ arbitrary: fc.constant(undefined), weight: 2 }, { arbitrary: trouble, weight: 1 }),
+  continueOnError: fc.boolean(),
 });
 
 const handEdit = fc.record({
@@ -106,7 +118,7 @@ export function argumentsOf(stack, resource) {
 export function edited(program, { kind, index, spec, shared }, earlier, sharedByDefault) {
   const at = index % program.length;
   const fresh = { ...spec, shared: sharedByDefault !== Boolean(shared) };
-  const unused = ["r0", "r1", "r2", "r3"].filter((id) => !program.some((resource) => resource.id === id));
+  const unused = IDS.filter((id) => !program.some((resource) => resource.id === id));
   const id = unused[index % unused.length];
   const change = (fields) => program.with(at, { ...program[at], ...fields });
   const retargeted = { form: spec.form, variant: spec.variant };
@@ -119,5 +131,6 @@ export function edited(program, { kind, index, spec, shared }, earlier, sharedBy
   if (kind === "replace") return change({ replace: true });
   if (kind === "swap")
     return program.map((resource, i) => ({ ...resource, name: program[(i + 1) % program.length].name }));
+  if (kind === "exchange") return program.map(({ id }, i) => ({ ...program[(i + 1) % program.length], id }));
   return change(fresh);
 }

@@ -32,8 +32,12 @@ export class Oracle {
   everDeclared = new Set();
   /** Values made by hand that no claim accounted for, as "name type identifier value". */
   foreign = new Set();
-  /** Names where a stack was told to adopt, so that what it finds there is fair game. */
-  adopted = new Set();
+  /** By "stack name": the stacks whose values it was told to adopt there. Values made by hand go with any adoption. */
+  adopted = new Map();
+  /** The adoptions in each stack's latest program. */
+  adoptions = new Map();
+  /** As "stack name", those whose records another stack may have adopted in this round. */
+  justAdopted = new Set();
   /** Names whose marker was deleted, so that their records may be left behind. */
   unmarked = new Set();
   /** Names edited by hand since the runs of this round began to read. */
@@ -41,8 +45,17 @@ export class Oracle {
   everEdited = new Set();
   violations = [];
 
-  starting(stack, program, state) {
-    for (const { name, adopt } of program) if (adopt !== undefined) this.adopted.add(name);
+  newRound() {
+    this.justEdited.clear();
+    this.justAdopted.clear();
+  }
+
+  /** `unseen` has the resources in state that the run does not target. Nothing can know what they declare by now. */
+  starting(stack, program, state, unseen = []) {
+    this.adoptions.set(
+      stack,
+      program.filter(({ adopt }) => adopt !== undefined),
+    );
     for (const [key, holders] of this.holders) {
       const [owner, name, family] = key.split(" ");
       if (Number(owner) !== stack) continue;
@@ -50,7 +63,11 @@ export class Oracle {
       const declares = (resource) => familyOf(resource) === family && !withdraws(resource);
       const isNew = ({ id }) => !state.some((old) => old.id === id && !old.replaced && old.outputs.name === name);
       const givenUp = there.some((resource) => !declares(resource) && this.everDeclared.has(`${key} ${resource.id}`));
-      const heirs = there.filter((resource) => declares(resource) && (holders.has(resource.id) || isNew(resource)));
+      const isKnown = ({ id }) =>
+        unseen.every((old) => old.id !== id || (old.outputs.name === name && old.outputs.status === "published"));
+      const heirs = there.filter(
+        (resource) => declares(resource) && isKnown(resource) && (holders.has(resource.id) || isNew(resource)),
+      );
       if (givenUp || heirs.length === 0) this.holders.delete(key);
       else this.holders.set(key, new Set(heirs.map(({ id }) => id)));
     }
@@ -60,7 +77,7 @@ export class Oracle {
   }
 
   written(stack, resource, { status, name }) {
-    if (status !== "published" || this.justEdited.has(name)) return;
+    if (status !== "published" || this.justEdited.has(name) || this.justAdopted.has(`${stack} ${name}`)) return;
     const key = `${stack} ${name} ${familyOf(resource)}`;
     this.holders.set(key, new Set([...(this.holders.get(key) ?? []), resource.id]));
   }
@@ -71,9 +88,27 @@ export class Oracle {
     for (const key of this.holders.keys()) if (key.split(" ")[1] === name) this.holders.delete(key);
   }
 
+  /** A write by a stack that was told to adopt. What it takes is its own from then on. */
+  adopting(stack, resource) {
+    const { name, adopt } = resource;
+    const taken = this.adopted.get(`${stack} ${name}`) ?? new Set();
+    // With the marker gone, anyone's record may be unmarked.
+    const sources = [0, 1, 2].filter((other) => other !== stack && (other === adopt || this.unmarked.has(name)));
+    for (const source of sources) {
+      for (const author of [source, ...(this.adopted.get(`${source} ${name}`) ?? [])]) taken.add(author);
+      this.holders.delete(`${source} ${name} ${familyOf(resource)}`);
+      this.justAdopted.add(`${source} ${name}`);
+    }
+    this.adopted.set(`${stack} ${name}`, taken.add("by hand"));
+  }
+
   committed(stack, before, after) {
-    for (const name of NAMES.filter((candidate) => !this.adopted.has(candidate))) {
+    for (const name of NAMES) {
       const [was, is] = [before[name], after[name]];
+      if (JSON.stringify(was.marker) !== JSON.stringify(is.marker)) {
+        for (const resource of this.adoptions.get(stack) ?? [])
+          if (resource.name === name) this.adopting(stack, resource);
+      }
       // An edit that races with marking a record again counts as coming after it, and so as drift.
       if (!was.marker && is.marker && this.unmarked.has(name) && this.justEdited.has(name)) {
         for (const { text } of is.facts) this.foreign.delete(`${name} ${text}`);
@@ -84,7 +119,8 @@ export class Oracle {
         const author = authorOf(value);
         const foreign =
           author === undefined ? value !== FALLBACK && this.foreign.has(`${name} ${text}`) : author !== stack;
-        if (foreign) this.violations.push(`stack ${stack} removed ${name} ${text}, which is not its own`);
+        if (foreign && !this.adopted.get(`${stack} ${name}`)?.has(author ?? "by hand"))
+          this.violations.push(`stack ${stack} removed ${name} ${text}, which is not its own`);
         const declared = [0, 1, 2].some((owner) => this.holders.has(`${owner} ${name} ${family}`));
         if (declared && !is.facts.some((fact) => fact.family === family))
           this.violations.push(`${name} ${family} vanished while it was declared`);

@@ -10,7 +10,7 @@ function assert(condition, message) {
 }
 
 async function playRound(world, stacks, { deployments, handEdit }, round, shared) {
-  world.oracle.justEdited.clear();
+  world.oracle.newRound();
   const runs = new Map();
   for (const deployment of deployments) {
     const stack = stacks[deployment.stack % stacks.length];
@@ -35,7 +35,6 @@ function isContested(world, stack, resource) {
     facts.some(({ value }) => authorOf(value) !== stack.index && value !== FALLBACK) ||
     claims().some(({ owner }) => owner !== `owner${stack.index}`) ||
     world.oracle.unmarked.has(resource.name) ||
-    world.oracle.adopted.has(resource.name) ||
     cnameAndText
   );
 }
@@ -120,7 +119,7 @@ function assertNothingExtra(world, stack) {
   for (const [name, { facts, claims }] of Object.entries(listNames(world.zone))) {
     const declared = stack.program.filter((resource) => resource.name === name && !withdraws(resource));
     const retaining = claims().some(({ pending, token }) => pending || world.unfinished.has(token));
-    if (retaining || world.oracle.unmarked.has(name) || world.oracle.adopted.has(name)) continue;
+    if (retaining || world.oracle.unmarked.has(name)) continue;
     const values = declared.flatMap((resource) => valuesOf(stack.index, resource));
     const extra = facts.filter(({ value }) => authorOf(value) === stack.index && !values.includes(value));
     assert(extra.length === 0, `${name} still has ${extra[0]?.text}, which nothing declares`);
@@ -137,7 +136,7 @@ export async function play(history, tamper) {
     assertNoViolation();
   }
 
-  oracle.justEdited.clear();
+  oracle.newRound();
   for (const stack of stacks) if (await converge(world, stack)) assertNothingExtra(world, stack);
   const destroys = stacks.map((stack) => world.start(Object.assign(stack, { program: [] })));
   await world.run(Promise.all(destroys.map((run) => run.up(false))));
@@ -152,10 +151,7 @@ export async function play(history, tamper) {
   for (const name of NAMES) {
     assert(!names[name].marker, `destroy left the marker of ${name}`);
     const left = names[name].facts.filter(({ value }) => authorOf(value) !== undefined || value === FALLBACK);
-    assert(
-      left.length === 0 || oracle.unmarked.has(name) || oracle.adopted.has(name),
-      `destroy left ${name} ${left[0]?.text}`,
-    );
+    assert(left.length === 0 || oracle.unmarked.has(name), `destroy left ${name} ${left[0]?.text}`);
   }
   return world.counts;
 }

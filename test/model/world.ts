@@ -40,7 +40,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
   }
 
   /** One run of a stack: a provider process of its own, and the engine that calls it. */
-  function start(stack, { killAfter = Infinity, faulty = false } = {}) {
+  function start(stack, { killAfter = Infinity, faulty = false, trouble, continueOnError } = {}) {
     let [calls, alive] = [0, true];
     let kill;
     const killed = new Promise((resolve) => (kill = resolve));
@@ -60,6 +60,12 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
     }
 
     async function write(changes) {
+      const creates = changes.some(
+        ({ Action, ResourceRecordSet: { Name } }) => Action === "CREATE" && !Name.startsWith("_"),
+      );
+      if (trouble?.kind === "create refused" && creates) {
+        throw explain("ChangeResourceRecordSets", Object.assign(new Error("refused"), { name: "InvalidChangeBatch" }));
+      }
       const roll = faulty ? clock.random() : 1;
       const silence = explain(
         "ChangeResourceRecordSets",
@@ -111,12 +117,15 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
     async function up(refresh) {
       if (refresh) await driver.refresh();
       if (!alive) return;
-      oracle.starting(stack.index, stack.program, stack.state);
+      const unseen = trouble?.kind === "targeted" ? stack.state.filter(({ id }) => !trouble.ids.includes(id)) : [];
+      oracle.starting(stack.index, stack.program, stack.state, unseen);
+      if (trouble) counts[trouble.kind] = (counts[trouble.kind] ?? 0) + 1;
       let compare, since;
-      await driver.up(registrations(), (steps, unwanted) => {
+      const onPlanned = (steps, unwanted) => {
         since = writes.length;
         compare = previewRun(zone, { owner: `owner${stack.index}`, steps, unwanted, refreshed: refresh, counts });
-      });
+      };
+      await driver.up(registrations(), onPlanned, { trouble, continueOnError });
       if (!compare || !alive) return;
       const others = writes.slice(since).filter((write) => write.stack !== stack.index);
       oracle.violations.push(...compare(driver.errors, [...oracle.justEdited, ...others.map(({ Name }) => Name)]));
