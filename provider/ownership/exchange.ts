@@ -64,9 +64,9 @@ function* successors(
   { owner, want, declared = [] }: PutRequest,
 ): Generator<[Declared, RecordSet]> {
   const leavesSlot = earlier.family !== want.family || earlier.setIdentifier !== want.setIdentifier;
-  for (const other of declared) {
-    const sameSlot = other.family === familyOf(former.type) && other.setIdentifier === former.routing?.setIdentifier;
-    if (other.pending ? sameSlot && leavesSlot : inTheWayOf(other, [former]).length > 0) yield [other, former];
+  for (const other of declared.filter(({ family }) => family === familyOf(former.type))) {
+    const awaitsIt = other.pending && leavesSlot && other.setIdentifier === former.routing?.setIdentifier;
+    if (awaitsIt || other.sets.some((set) => setsCollide(set, former))) yield [other, former];
   }
   // Two resources of a program cannot both want one set, so one that this write displaces is about to change or go.
   for (const claim of others.filter((other) => other.owner === owner)) {

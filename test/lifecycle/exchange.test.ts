@@ -163,3 +163,13 @@ test("a pending record takes the role that its sibling leaves", async () => {
   );
   expect([dead.__state.notice, await zone.refresh(dead)]).toEqual([undefined, "same"]);
 });
+
+test("a set that only stands in a fallback's way is not kept for it", async () => {
+  const zone = harness();
+  const text = await zone.create("a", TEXT);
+  await zone.together(async (run) => {
+    await run.create("b", { targets: [], whenEmpty: { cname: "sorry.example.net" }, shared: true });
+    await run.update(text, { ...at(1), shared: true });
+  });
+  expect(zone.lines()).toEqual(www("A 192.0.2.1"));
+});

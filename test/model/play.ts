@@ -1,4 +1,6 @@
 // Plays one history, and then checks that running again fixes whatever it left.
+import { resourceHash } from "../../provider/lifecycle/inputs";
+import { isInterim } from "../../provider/ownership/exchange";
 import { planRelease } from "../../provider/ownership/plan-release";
 import { editByHand } from "./hand-edits";
 import { authorOf, edited, FALLBACK, familyOf, NAMES, valuesOf, withdraws, ZONE } from "./history";
@@ -118,6 +120,12 @@ async function releaseOrphans(world, stacks) {
 function assertNothingExtra(world, stack) {
   for (const [name, { facts, claims }] of Object.entries(listNames(world.zone))) {
     const declared = stack.program.filter((resource) => resource.name === name && !withdraws(resource));
+    for (const { token, resource } of claims().filter(
+      (claim) => claim.owner === `owner${stack.index}` && isInterim(claim),
+    )) {
+      const successor = stack.state.find(({ outputs }) => resourceHash(outputs.__context.urn) === resource);
+      assert(successor?.outputs.status !== "published", `${name} still has the interim claim ${token}`);
+    }
     const retaining = claims().some(({ pending, token }) => pending || world.unfinished.has(token));
     if (retaining || world.oracle.unmarked.has(name)) continue;
     const values = declared.flatMap((resource) => valuesOf(stack.index, resource));
