@@ -6,7 +6,7 @@ import { LoadedResource } from "../runtime/loader";
 import { recordInputs, recordOptions } from "./inputs";
 import { watchDeployment } from "./undeployed";
 import { warnAbout } from "./warnings";
-import { keepRunOpen } from "../runtime/sdk-internals";
+import { keepRunOpen, muteStackTraces } from "../runtime/sdk-internals";
 import { instructionsOf } from "./instructions";
 
 /**
@@ -33,8 +33,13 @@ export class DnsRecord extends LoadedResource {
     const outputs = { fqdn: undefined, zoneId: undefined, status: undefined, __state: undefined };
     const options = recordOptions(name, opts);
     const inputs = recordInputs(name, given, opts);
-    super("record", name, { ...outputs, ...inputs }, options);
-    watchDeployment(this, inputs);
-    keepRunOpen(warnAbout(this, instructionsOf(given).quiet ?? false));
+    const unmute = muteStackTraces(opts);
+    try {
+      super("record", name, { ...outputs, ...inputs }, options);
+      watchDeployment(this, inputs);
+      keepRunOpen(warnAbout(this, instructionsOf(given).quiet ?? false));
+    } finally {
+      unmute();
+    }
   }
 }

@@ -12,6 +12,7 @@ interface OutputInternals {
 }
 
 interface ResourceInternals {
+  readonly __transformations?: unknown[];
   readonly __parentResource?: unknown;
   readonly __childResources?: Set<unknown>;
   readonly __data?: Promise<unknown>;
@@ -121,6 +122,19 @@ export async function engineOutputs(resource: pulumi.Resource): Promise<Record<s
     if (messageOf(error).includes("unknown resource")) return undefined;
     throw error;
   }
+}
+
+/**
+ * Turns stack traces off for the making of one resource, and gives the way to turn them on again. The SDK formats four
+ * for each Output, only to debug leaked promises, and that is 40% of a large program's time. A resource's position in
+ * the source is found apart from these. They stay on where a transformation, which is the user's code, could throw.
+ */
+export function muteStackTraces(opts: pulumi.ResourceOptions): () => void {
+  const parent = (opts.parent ?? pulumi.runtime.getStackResource()) as ResourceInternals | undefined;
+  const isWanted = opts.transformations?.length || parent?.__transformations?.length;
+  const { stackTraceLimit } = Error;
+  if (!isWanted && !process.env.PULUMI_DEBUG_PROMISE_LEAKS) Error.stackTraceLimit = 0;
+  return () => void (Error.stackTraceLimit = stackTraceLimit);
 }
 
 export function isConfigSecret(key: string): boolean {
