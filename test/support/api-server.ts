@@ -6,15 +6,13 @@
 //     await cluster.install({ apiVersion: "gateway.networking.k8s.io/v1", kind: "Gateway" });
 //     await cluster.create(gateway);                               // its `status` too
 //   });
-import { readFileSync, writeFileSync } from "node:fs";
-import type { IncomingMessage } from "node:http";
-import { request } from "node:https";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { vi } from "vitest";
-import type { Launched } from "../../scripts/toolchain";
-import { scratchFolder } from "./cleanup";
-import { ADMIN_TOKEN, controlPlane } from "./control-plane";
+import { ADMIN_TOKEN, controlPlane } from "../../scripts/toolchain/control-plane";
+import { cleanUpLater, scratchFolder } from "./cleanup";
+
+export { ADMIN_TOKEN, freePort, GUEST_TOKEN, kubeconfigFor } from "../../scripts/toolchain/control-plane";
 
 export type ApiServer = Awaited<ReturnType<typeof startApiServer>>;
 
@@ -29,17 +27,6 @@ interface CustomKind {
 }
 
 const PATIENCE = { timeout: 180_000, interval: 250 };
-
-export function kubeconfigFor(server: string, token: string, cluster = {}) {
-  return {
-    apiVersion: "v1",
-    kind: "Config",
-    clusters: [{ name: "test", cluster: { server, ...cluster } }],
-    users: [{ name: "test", user: { token } }],
-    contexts: [{ name: "test", context: { cluster: "test", user: "test" } }],
-    "current-context": "test",
-  };
-}
 
 const pluralOf = (kind: string) =>
   `${kind
@@ -68,36 +55,8 @@ function definitionOf({
 
 /** Starts a cluster that ends after the file's last test. `flags` are kube-apiserver's, without the dashes. */
 export async function startApiServer(bin: string, flags: Record<string, unknown> = {}) {
-  const { url, certificate, etcd, launchServer } = await controlPlane(bin, flags);
-  let server: Launched;
-
-  /** Any request, as the administrator. It must succeed. A PATCH is a merge patch. */
-  async function send(method: string, path: string, body?: object) {
-    const type = method === "PATCH" ? "application/merge-patch+json" : "application/json";
-    const headers = { authorization: `Bearer ${ADMIN_TOKEN}`, "content-type": type };
-    const response = await new Promise<IncomingMessage>((resolve, reject) =>
-      request(url + path, { method, headers, ca: readFileSync(certificate), agent: false }, resolve)
-        .on("error", reject)
-        .end(JSON.stringify(body)),
-    );
-    const reply = await text(response);
-    if (response.statusCode! >= 300) throw new Error(`${method} ${path}: ${reply}`);
-    return response.headers["content-type"]?.includes("json") ? JSON.parse(reply) : reply;
-  }
-
-  async function start() {
-    server = launchServer();
-    const ready = vi.waitFor(async () => {
-      for (const path of ["/readyz", "/api/v1/namespaces/default"]) await send("GET", path);
-    }, PATIENCE);
-    const ended = await Promise.race([ready, server, etcd]);
-    if (ended) throw new Error(`The API server did not start:\n${ended.output}`);
-  }
-
-  async function stop() {
-    server.kill();
-    await server;
-  }
+  const { url, kubeconfig, send, start, stop, close } = await controlPlane(bin, scratchFolder(), flags);
+  cleanUpLater(close);
 
   async function collectionOf({ apiVersion, kind, metadata }) {
     const root = `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}`;
@@ -112,7 +71,6 @@ export async function startApiServer(bin: string, flags: Record<string, unknown>
     (await send("GET", await collectionOf({ apiVersion, kind }))).items.map((item) => ({ apiVersion, kind, ...item }));
   const setStatus = async (manifest, status: unknown) => send("PATCH", `${await pathOf(manifest)}/status`, { status });
   const remove = async (manifest) => send("DELETE", await pathOf(manifest));
-  const kubeconfig = (token = ADMIN_TOKEN) => kubeconfigFor(url, token, { "certificate-authority": certificate });
 
   async function create(...manifests) {
     for (const { status, ...manifest } of manifests) {
@@ -145,7 +103,6 @@ export async function startApiServer(bin: string, flags: Record<string, unknown>
       for (const { apiVersion, kind } of kinds) await vi.waitFor(() => list(apiVersion, kind), PATIENCE);
     },
     uninstall: (kind: CustomKind) => remove(definitionOf(kind)),
-    /** Kills the API server. etcd keeps the objects, and `start` serves them again at the same address. */
     stop,
     start,
     restart: () => stop().then(start),

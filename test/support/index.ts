@@ -1,7 +1,6 @@
-export { kubeconfigFor, startApiServer, type ApiServer } from "./api-server";
+export { ADMIN_TOKEN, freePort, GUEST_TOKEN, kubeconfigFor, startApiServer, type ApiServer } from "./api-server";
 export { cleanUpLater, scratchFolder } from "./cleanup";
 export { runCloudController } from "./cloud-controller";
-export { ADMIN_TOKEN, freePort, GUEST_TOKEN } from "./control-plane";
 export { scenario, type Step } from "./scenario";
 export { cliIsAtLeast, createStack, failed, succeeded, UNKNOWN_SHOWN, type Stack } from "./stack";
 export { apiServerPrograms, condaPrograms, externalDnsProgram, kubectlProgram, kubernetesProvider } from "./tools";

@@ -1,6 +1,7 @@
 // Programs that some tests need and a machine may lack. Each is installed or built on first use.
 // Where that cannot be done the answer is undefined, so that the tests can skip; in CI it is an error.
 import { condaTool, goTool } from "../../scripts/toolchain";
+import { CONTROL_PLANE_PACKAGES } from "../../scripts/toolchain/control-plane";
 
 /** Passes on a tool that was found. `need` completes "they need ...". */
 function optionalTool<T>(tool: T | undefined, need: string) {
@@ -16,7 +17,7 @@ export async function condaPrograms(name: string, packages: readonly string[]) {
 }
 
 /** The folder of `kube-apiserver` and `etcd`. */
-export const apiServerPrograms = () => condaPrograms("kubernetes", ["kubernetes-server=1.34", "etcd"]);
+export const apiServerPrograms = () => condaPrograms("kubernetes", CONTROL_PLANE_PACKAGES);
 
 /** The path of `kubectl`. */
 export async function kubectlProgram() {
