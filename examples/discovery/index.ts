@@ -1,6 +1,5 @@
 // Records for whatever a live cluster holds, however it got there: external-dns as a step in a pipeline.
 //
-//   npm install @kubernetes/client-node@1
 //   pulumi config set domain example.com
 //   pulumi config set --secret kubeconfig < kubeconfig.yaml      # optional: by default, kubectl's own
 import * as pulumi from "@pulumi/pulumi";

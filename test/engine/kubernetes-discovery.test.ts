@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { discover } from "../../provider/kubernetes/discovery/discover";
-import { kindWithId } from "../../provider/kubernetes/kinds";
+import { DEFAULT_KINDS, kindWithId } from "../../provider/kubernetes/kinds";
+import { customKind } from "../../provider/kubernetes/kinds/custom";
 import { kubeObject } from "../../provider/kubernetes/source";
-import { endpoints, ingress, lb, LB1, object, service } from "../kubernetes/manifests";
+import { endpoints, httpProxy, ingress, lb, LB1, object, service } from "../kubernetes/manifests";
 import {
   cleanUpLater,
   createStack,
@@ -135,12 +136,10 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
       steps: [
         {
           program: example("discovery"),
-          config: { "test:domain": "example.com", "test:kubeconfig": stringify(cluster.kubeconfig()) },
+          config: { "test:domain": "example.com", "test:kubeconfig": cluster.kubeconfigFile() },
           output: /Service infra\/pending: It has no address yet.*Run `pulumi up` again/,
           zone: [...steady, "api.example.com A 192.0.2.10", ...aliasLines("*.apps.example.com", LB1)],
           settles: false,
-          after: async ({ stack }) =>
-            expect(code(await stack.run(["stack", "export", "--show-secrets"]))).not.toContain(ADMIN_TOKEN),
         },
         {
           program: discovering({ kubeconfig: cluster.kubeconfig(GUEST_TOKEN) }),
@@ -149,6 +148,8 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
         {
           program: discovering({ kubeconfig: cluster.kubeconfig(), namespaces: ["shpo"] }),
           fails: "discover.allowEmpty",
+          after: async ({ stack }) =>
+            expect(code(await stack.run(["stack", "export", "--show-secrets"]))).not.toContain(ADMIN_TOKEN),
         },
         {
           program: discovering({}),
@@ -177,12 +178,68 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
       const kubeconfig = release.id.apply(() => discover.kubeconfig);
       new KubernetesDns("new-cluster", { zones: ["example.com"], discover: { kubeconfig, labelSelector: "none", allowEmpty: true } });`;
     const preview = succeeded(await stack.preview({ program }));
-    expect(preview.output.match(/Discovery has to wait for `pulumi up`/g)).toHaveLength(2);
+    expect(preview.output.match(/this preview is incomplete/g)).toHaveLength(2);
 
     // The stand-in provider makes nothing, so the Ingress appears with the record that the release waits for.
     const metrics = ingress("metrics", ["metrics.example.com"], null);
     const stop = emulator.onCommit(() => (stop(), void cluster.create(metrics)));
     expect(succeeded(await stack.up()).output).toContain("Ingress default/metrics: It has no address yet");
+  });
+
+  describe("beyond the default kinds", () => {
+    const site = object("example.com/v1", "Site", "global", {});
+    const proxy = httpProxy("extra/proxy", "proxy.example.com", undefined);
+    const set = object(`${GATEWAY_API}/v1`, "ListenerSet", "extra/set", {}, { parentRef });
+    const parentRefs = [{ kind: "ListenerSet", name: "set" }];
+    const route = object(`${GATEWAY_API}/v1`, "HTTPRoute", "extra/route", {}, { parentRefs });
+    const HTTP_PROXY = kindWithId("HTTPProxy.projectcontour.io");
+    const inExtra = (more = {}, token = ADMIN_TOKEN) =>
+      discover({ kubeconfig: cluster.kubeconfig(token), namespaces: ["extra", "infra"], ...more });
+    const labels = (objects) => objects.map(({ label }) => label);
+
+    beforeAll(async () => {
+      await cluster.install({ ...site, plural: "websites", scope: "Cluster" }, proxy, set);
+      const rbac = { apiVersion: "rbac.authorization.k8s.io/v1", metadata: { name: "defaults" } };
+      const rules = DEFAULT_KINDS.map(({ group, plural }) => ({
+        apiGroups: [group],
+        resources: [plural],
+        verbs: ["list"],
+      }));
+      const binding = {
+        roleRef: { kind: "ClusterRole", name: "defaults" },
+        subjects: [{ kind: "User", name: "guest" }],
+      };
+      await cluster.create(namespace("extra"), site, proxy, set, route);
+      await cluster.create(
+        { ...rbac, kind: "ClusterRole", rules },
+        { ...rbac, kind: "ClusterRoleBinding", ...binding },
+      );
+    });
+
+    test("a custom kind's plural and scope are looked up, and `discover.kinds` does not hide it", async () => {
+      const [custom, mistyped] = ["Site", "Siet"].map((kind) => customKind({ ...site, kind, hostnames: () => [] }));
+      const settings = { kinds: [...DEFAULT_KINDS, HTTP_PROXY, custom, mistyped] };
+      const { objects, absent } = await inExtra({ settings, kinds: [kindWithId("Ingress")] });
+      expect(labels(objects)).toEqual([`${HTTP_PROXY.id} extra/proxy`, "Site.example.com default/global"]);
+      expect(absent).toEqual([mistyped]);
+    });
+
+    test("an administrator sees the unread kind, the ListenerSet and the cluster's UID", async () => {
+      const { unread, referred, identity } = await inExtra();
+      expect(unread).toEqual([HTTP_PROXY]);
+      expect(labels(referred)).toContain("ListenerSet extra/set");
+      expect(identity.uid).toBe((await cluster.get(namespace("kube-system"))).metadata.uid);
+      expect((await inExtra({ labelSelector: "none" })).unread).toEqual([]);
+    });
+
+    test("a role with only the default kinds sees none of those, and does not fail", async () => {
+      const { objects, unread, referred, identity } = await vi.waitFor(
+        () => inExtra({ namespaces: ["extra"] }, GUEST_TOKEN),
+        { timeout: 60_000 },
+      );
+      expect([labels(objects), unread, referred]).toEqual([["HTTPRoute extra/route"], [], []]);
+      expect(identity).toEqual({ server: (await inExtra()).identity.server });
+    });
   });
 });
 

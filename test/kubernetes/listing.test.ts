@@ -1,7 +1,12 @@
 // Listings that a real API server does not give on demand.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { DiscoveryError } from "../../provider/kubernetes/discovery/errors";
 import { readCollection } from "../../provider/kubernetes/discovery/pages";
+import { KINDS } from "../../provider/kubernetes/kinds";
+import { checkout } from "../../scripts/toolchain";
 
 const page = (names: string[], next?: string) => ({ kind: "ServiceList", metadata: { continue: next }, items: names });
 
@@ -34,4 +39,12 @@ test("the bulk of an object is dropped as it arrives", async () => {
   expect(await read({ "limit=1": page([node]) })).toEqual([
     { metadata: { annotations: { kept: "yes" } }, status: { addresses: [] } },
   ]);
+});
+
+test("the role in the manual lists every kind, and no other", () => {
+  const [, role] = /```yaml\n([^]*?)```/.exec(readFileSync(join(checkout, "docs/discovery.md"), "utf8"));
+  const granted = parse(role)
+    .rules.filter(({ verbs }) => verbs.includes("list"))
+    .flatMap(({ apiGroups, resources }) => apiGroups.flatMap((group) => resources.map((plural) => [group, plural])));
+  expect(granted.sort()).toEqual(KINDS.map(({ group, plural }) => [group, plural]).sort());
 });

@@ -52,7 +52,8 @@ function objectLists(list: List): (scope: Scope) => Promise<ByKey> {
     return new Map(objects.map((object) => [objectKey(object), object]));
   };
   return (scope) => {
-    const key = scopeKey(scope);
+    // An optional list may be empty only because it is forbidden.
+    const key = `${scopeKey(scope)} ${scope.optional}`;
     const objects = lists.get(key) ?? read(scope);
     lists.set(key, objects);
     return objects;
