@@ -2,7 +2,7 @@
 // user can open, so that credentials reach neither state nor a file.
 import { once } from "node:events";
 import { request, type IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
+import { json } from "node:stream/consumers";
 import { UserError } from "./errors";
 
 export const WATCHER_VARIABLE = "KUBE_ROUTE53_WATCHER";
@@ -21,10 +21,19 @@ export function currentWatcher(): Watcher | undefined {
   return value ? (JSON.parse(value) as Watcher) : undefined;
 }
 
-/** Throws what the watcher has against going on, if anything. */
-export async function askWatcher({ socket }: Watcher, subject: Subject, content: object = {}): Promise<void> {
+export function refuseStandingConfirmation(): void {
+  if (!process.env.KUBE_ROUTE53_ALLOW_DELETES) return;
+  throw new UserError(
+    "KUBE_ROUTE53_ALLOW_DELETES confirms the deletions of one run, and would confirm those of every run of the " +
+      "watcher. Unset it, and give it to one `pulumi up`.",
+  );
+}
+
+/** Gives the watcher's answer, or throws what it has against going on. */
+export async function askWatcher({ socket }: Watcher, subject: Subject, content: object = {}): Promise<object> {
   const sent = request({ socketPath: socket, method: "POST", path: `/${subject}`, agent: false });
   const [response] = (await once(sent.end(JSON.stringify(content)), "response")) as [IncomingMessage];
-  const objection = await text(response);
-  if (objection !== "") throw new UserError(objection);
+  const { objection, ...answer } = (await json(response)) as { objection?: string };
+  if (objection !== undefined) throw new UserError(objection);
+  return answer;
 }

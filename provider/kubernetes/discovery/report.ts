@@ -1,5 +1,6 @@
 // What a component tells the watcher, and how the watcher tells from it whether a run would change anything.
 import { createHash } from "node:crypto";
+import type { Remembered } from "../deletions";
 import { derive, type DeriveOptions } from "../derive";
 import { KINDS, kindWithId } from "../kinds";
 import type { Kind } from "../kinds/descriptor";
@@ -35,6 +36,13 @@ export interface Report {
   readonly outdated?: string;
   /** Left out if the cluster was not read. */
   readonly observation?: Observation;
+  /** The records that this run lets go of. */
+  readonly dropped: readonly Remembered[];
+}
+
+export interface Answer {
+  /** Records that an earlier run let go of, and that Pulumi kept for the sake of a resource that depends on them. */
+  readonly pinned: readonly Remembered[];
 }
 
 const NOISE = ["resourceVersion", "lastHeartbeatTime"];

@@ -89,6 +89,16 @@ export function createChild(record: DerivedRecord, family: Family): DnsRecord {
   return new DnsRecord(name, instructed(recordArgs, instructions), options);
 }
 
+/** Takes a child's values out of the zone, and leaves it in state. */
+export function withdrawChild({ child, hostname, zone, secret = false }: Remembered, family: Family): void {
+  const { owner, aws } = family.args;
+  const input = family.derivation.zones.resolved.find((resolved) => resolved.zone.id === zone?.id)?.input;
+  if (hostname === undefined || input === undefined) return;
+  const args = defined({ name: hide(hostname, secret), zone: input, owner, aws, targets: [], whenEmpty: "withdraw" });
+  const instructions = { quiet: true, syncedByParent: true } as Instructions;
+  new DnsRecord(`${family.name}/${child}`, instructed(args as DnsRecordArgs, instructions), family.options);
+}
+
 /** While discovery is paused: a remembered record that the component's `routing` is about, held but for that routing. */
 export function rerouted(remembered: Remembered, { checked, zones }: Derivation): DerivedRecord | undefined {
   const { routing, secretValues: secret = false } = checked.settings;

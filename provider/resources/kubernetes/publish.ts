@@ -10,7 +10,7 @@ import type { DnsRecord } from "../record/dns-record";
 import { programError } from "../runtime/program-error";
 import { peek } from "../runtime/sdk-internals";
 import type { KubernetesDnsArgs, SkippedHost } from "./args";
-import { createChild, rerouted } from "./children";
+import { createChild, rerouted, withdrawChild } from "./children";
 import { deriveRecords, type Derivation } from "./endpoints";
 import { guard, type Guarded } from "./guard";
 import { noteDeployment } from "./watch-report";
@@ -43,8 +43,9 @@ export async function publish(
   opts: pulumi.ComponentResourceOptions,
 ): Promise<Published> {
   const derivation = await deriveRecords(component, name, args, opts);
-  const deployment = await noteDeployment(component, name, args, opts, derivation);
-  const { wanted, kept, incomplete, withheld, failure, memory } = await guardStrictly(name, args, derivation);
+  const guarded = await guardStrictly(name, args, derivation);
+  const { wanted, kept, incomplete, withheld, failure, memory } = guarded;
+  const { deployment, withdrawn } = await noteDeployment(component, { name, args, opts }, derivation, guarded);
   const said = new Set<string>();
   const report = (warnings: readonly Warning[]): void => {
     for (const text of messagesOf(warnings).filter((message) => !said.has(message))) {
@@ -83,6 +84,7 @@ export async function publish(
     made.set(derived, record);
     children.set(remembered.child, { remembered, record });
   }
+  for (const remembered of withdrawn) withdrawChild(remembered, family);
 
   const hostOf = ({ remembered }: { readonly remembered: Remembered }): string => `${remembered.hostname} `;
   const sorted = [...children.values()].sort((a, b) => Number(hostOf(a) > hostOf(b)) - Number(hostOf(a) < hostOf(b)));

@@ -3,11 +3,12 @@
 import { scrypt } from "node:crypto";
 import { promisify } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
-import { askWatcher, currentWatcher } from "../../base/watcher";
+import { askWatcher, currentWatcher, refuseStandingConfirmation } from "../../base/watcher";
 import { defined } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
 import { sameCluster } from "../../kubernetes/cluster-identity";
-import type { Report } from "../../kubernetes/discovery/report";
+import { absent, type Remembered } from "../../kubernetes/deletions";
+import type { Answer, Report } from "../../kubernetes/discovery/report";
 import { isMap } from "../../kubernetes/manifest";
 import type { Deployment } from "../component/memory";
 import { stackConnection } from "../record/stack-account";
@@ -15,6 +16,7 @@ import { peek, registerOutputsOnlyOf } from "../runtime/sdk-internals";
 import { isDeferred } from "../runtime/unwrap";
 import type { KubernetesDnsArgs } from "./args";
 import type { Derivation } from "./endpoints";
+import type { Guarded } from "./guard";
 
 const watcher = currentWatcher();
 // `--target` does not protect outputs. Those of the stack would go back to what the watcher's checkout exports.
@@ -64,28 +66,40 @@ function whyOutdated(name: string, own: Deployment | undefined, last: Deployment
   return undefined;
 }
 
-/** Gives what to remember of this run. Call it before any child is registered: under a watcher it may throw. */
+export interface Noted {
+  /** What to remember of this run. */
+  readonly deployment?: Deployment;
+  /** Children that are not wanted and that the watcher cannot delete. They are to take their values out of the zone. */
+  readonly withdrawn: readonly Remembered[];
+}
+
+/** Call it before any child is registered: under a watcher it may throw. */
 export async function noteDeployment(
   component: pulumi.Resource,
-  name: string,
-  args: KubernetesDnsArgs,
-  opts: pulumi.ResourceOptions,
-  { past, cluster, failure, read }: Derivation,
-): Promise<Deployment | undefined> {
+  { name, args, opts }: { name: string; args: KubernetesDnsArgs; opts: pulumi.ResourceOptions },
+  { past, cluster, read, zones }: Derivation,
+  { wanted, kept, failure }: Guarded,
+): Promise<Noted> {
   const { value: query } = await peek(args.discover);
-  if (query === undefined || query === null) return undefined;
+  if (query === undefined || query === null) return { withdrawn: [] };
   const last = past.memory?.deployment;
-  const digest = await digestOf(args, query, opts);
+  // The result of a look-up of a zone also counts its records.
+  const digest = await digestOf({ ...args, zones: zones.resolved.map(({ input }) => input) }, query, opts);
   const own = digest === undefined ? undefined : defined({ arguments: digest, cluster });
-  if (watcher) {
-    const { observationOf } = await import("../../kubernetes/discovery/report.js");
-    const report: Report = {
-      component: String((await peek(component.urn)).value),
-      outdated: whyOutdated(name, own, last),
-      observation: read && observationOf(read.discovery, read.passed, read.options),
-    };
-    await askWatcher(watcher, "report", report);
-  }
   // A run that fails here changes no record.
-  return watcher || failure ? last : (own ?? last);
+  if (watcher === undefined) return { deployment: failure ? last : (own ?? last), withdrawn: [] };
+
+  // The stack's own environment may set it, out of the watcher's sight.
+  refuseStandingConfirmation();
+  const leaving = (records: readonly Remembered[] = []): Remembered[] =>
+    failure || opts.retainOnDelete ? [] : absent(records, [...wanted, ...kept]).filter(({ retain }) => !retain);
+  const { observationOf } = await import("../../kubernetes/discovery/report.js");
+  const report: Report = {
+    component: String((await peek(component.urn)).value),
+    outdated: whyOutdated(name, own, last),
+    observation: read && observationOf(read.discovery, read.passed, read.options),
+    dropped: leaving(past.memory?.records),
+  };
+  const { pinned } = (await askWatcher(watcher, "report", report)) as Answer;
+  return { deployment: last, withdrawn: leaving(pinned) };
 }

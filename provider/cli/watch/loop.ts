@@ -1,0 +1,83 @@
+// The watcher itself: wait until a run is due, see whether it is worth making, make it, and follow what it read.
+import type { KubernetesLibrary } from "../../kubernetes/discovery/library";
+import { Follower } from "./follower";
+import type { Log } from "./log";
+import { Metrics } from "./metrics";
+import type { Runner } from "./runner";
+import { Schedule, type Job } from "./schedule";
+import type { Status } from "./status-server";
+
+export class Loop implements Status {
+  private readonly schedule: Schedule;
+  private readonly follower: Follower;
+  private readonly figures = new Metrics();
+  private trouble: string | undefined = "No run has succeeded yet.";
+  private wake = (): void => {};
+
+  constructor(
+    private readonly runner: Runner,
+    private readonly log: Log,
+    library: KubernetesLibrary,
+    intervalMs: number,
+  ) {
+    this.schedule = new Schedule(intervalMs);
+    this.follower = new Follower(library, {
+      changed: () => (this.schedule.changed(performance.now()), this.wake()),
+      needsRun: () => (this.schedule.demand(), this.wake()),
+      log: log.say,
+    });
+  }
+
+  whyUnready(): string | undefined {
+    return this.trouble ?? (this.follower.connected ? undefined : "A watch on the cluster is down. See the log.");
+  }
+
+  metrics(): string {
+    return this.figures.text();
+  }
+
+  private async sleep(ms: number): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.wake = resolve;
+      timer = setTimeout(resolve, ms);
+    });
+    clearTimeout(timer);
+  }
+
+  private async run(job: Job): Promise<void> {
+    const startedAt = performance.now();
+    this.log.say(job.refresh ? "Running, with a refresh." : "Running.");
+    const outcome = await this.runner.run(job.refresh);
+    const { result, reasons, reports, events } = outcome;
+    this.schedule.finished(job, result, startedAt, performance.now());
+    this.figures.ran(result, events.recordsByStatus());
+    if (result === "succeeded") {
+      this.trouble = undefined;
+      this.follower.follow(reports);
+      if (this.runner.unfinished) this.schedule.demand();
+      if (job.changedAt && events.committedAt) this.figures.delayed((events.committedAt - job.changedAt) / 1000);
+    }
+    if (result === "failed") this.trouble = "The last run failed. See the log.";
+    if (result === "outdated") this.trouble = `The watcher is outdated and applies nothing. ${reasons.join(" ")}`;
+    this.log.outcome(outcome, performance.now() - startedAt);
+  }
+
+  /** A run that has begun is finished first. */
+  async until(stop: AbortSignal): Promise<void> {
+    stop.addEventListener("abort", () => this.wake());
+    try {
+      while (!stop.aborted) {
+        const wait = this.schedule.dueAt() - performance.now();
+        if (wait > 0) await this.sleep(wait);
+        else {
+          const job = this.schedule.take(performance.now());
+          const worthIt = job.needed || (await this.follower.differs());
+          if (worthIt && !stop.aborted) await this.run(job);
+        }
+      }
+    } finally {
+      this.follower.stop();
+    }
+  }
+}

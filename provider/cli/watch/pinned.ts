@@ -1,0 +1,27 @@
+// A targeted run does not delete a record that an untargeted resource depends on, as any with `dependsOn` the
+// component does, and it does not say so. The run after it has such a record withdraw its values instead.
+import type { Remembered } from "../../kubernetes/deletions";
+import type { Answer, Report } from "../../kubernetes/discovery/report";
+import { recordUrn } from "./targets";
+
+export class PinnedRecords {
+  /** By URN. They are kept through runs that fail, since the component forgets them at once. */
+  private readonly dropped = new Map<string, Remembered>();
+  private pinned = new Map<string, Remembered>();
+
+  get waiting(): boolean {
+    return this.pinned.size > 0;
+  }
+
+  answerTo({ component, dropped }: Report): Answer {
+    for (const record of dropped) this.dropped.set(recordUrn(component, record.child), record);
+    const own = [...this.pinned].filter(([urn, { child }]) => urn === recordUrn(component, child));
+    return { pinned: own.map(([, record]) => record) };
+  }
+
+  /** Call it after a run that succeeded, with the URNs that it left unchanged. */
+  ran(unchanged: ReadonlySet<string>): void {
+    this.pinned = new Map([...this.dropped].filter(([urn]) => unchanged.has(urn)));
+    this.dropped.clear();
+  }
+}
