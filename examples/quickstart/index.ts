@@ -17,7 +17,13 @@ if (!list?.items) {
 const dns = new KubernetesDns("cluster", {
   zones: config.getObject<string[]>("zones") ?? ["example.com"],
   objects: list.items,
-  kinds: config.getObject<string[]>("kinds"),
+  // Every kind that is built in. Without `kinds`, those of the last two lines are not read.
+  kinds: [
+    ...["Service", "Ingress", "Route", "DNSEndpoint", "DNSEntry", "DNSRecord"],
+    ...["Gateway", "HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"],
+    ...["Gateway.networking.istio.io", "VirtualService", "HTTPProxy", "RouteGroup", "DNSAnnotation"],
+    ...["IngressRoute", "IngressRouteTCP", "IngressRouteUDP"],
+  ],
 });
 
 export const hostnames = dns.hostnames;

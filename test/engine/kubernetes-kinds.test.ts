@@ -1,5 +1,9 @@
 // The opt-in kinds, the filters and the callbacks, through the engine and from a real API server.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { stringify } from "yaml";
+import { checkout, launch } from "../../scripts/toolchain";
 import {
   dnsAnnotation,
   httpProxy,
@@ -14,7 +18,7 @@ import {
   traefikRoute,
   virtualService,
 } from "../kubernetes/manifests";
-import { apiServerPrograms, scenario, startApiServer } from "../support";
+import { apiServerPrograms, scenario, scratchFolder, startApiServer, succeeded } from "../support";
 import { aliasLines, code } from "./kubernetes-programs";
 
 const GATEWAY_API = "gateway.networking.k8s.io/v1";
@@ -104,6 +108,30 @@ test.skipIf(bin === undefined)("every kind gives the same records, discovered or
         fails: /`filter` failed for RouteGroup.zalando.org default\/skipper.*oops/,
       },
       { title: "passed in", program: program(objects) },
+    ],
+  });
+});
+
+test("npm start reads every built-in kind in a dump", async () => {
+  const file = join(scratchFolder(), "dump.yaml");
+  writeFileSync(file, stringify(OBJECTS));
+  const { stdout } = succeeded(
+    await launch("npm", ["start", "--silent", "--", file], { cwd: checkout, env: process.env }),
+  );
+  const names = [...stdout.matchAll(/^(\S+)\.example\.com +A /gm)].map(([, name]) => name);
+  expect(names.sort()).toEqual("*.mesh a b contour gardener old shop.mesh skipper team udp".split(" "));
+  expect(stdout).toMatch(/tcp\.example\.com of IngressRouteTCP.*no address of its own/);
+  expect(stdout).not.toContain("are not read");
+});
+
+test("a name that only a missing object gave stays until its route goes", () => {
+  const without = (...kinds: string[]) =>
+    `new KubernetesDns("edge", { zones: ["example.com"], objects: ${code(OBJECTS.filter(({ apiVersion, kind }) => apiVersion === GATEWAY_API && !kinds.includes(kind)))} });`;
+  return scenario({
+    steps: [
+      { program: without(), zone: READ_BY_DEFAULT, settles: false },
+      { program: without("ListenerSet"), output: "cannot be told", settles: false },
+      { program: without("ListenerSet", "HTTPRoute"), zone: [], settles: false },
     ],
   });
 });
