@@ -129,17 +129,12 @@ export class Program {
 
   /** Who still declares the name of a resource that is going. `spare` leaves out some that have not been written. */
   remaining(going: Outputs, spare: (entry: Entry) => boolean = () => false): Remaining {
-    const {
-      name,
-      __state: { zone },
-      __context: { urn },
-    } = going;
+    const [{ zone }, { urn }] = [going.__state, going.__context];
     const waiting: Heir[] = [];
     const unwritten: Unwritten[] = [];
-    for (const entry of [
-      ...this.at(name),
-      ...this.at(undefined).filter((other) => other.urn === urn || other.frozen !== "kept"),
-    ]) {
+    // A resource whose name is unknown could have any. One that is only kept has had its name all along.
+    const nameless = this.at(undefined).filter((entry) => entry.urn === urn || entry.frozen !== "kept");
+    for (const entry of [...this.at(going.name), ...nameless]) {
       const { outputs, inputs } = entry;
       const successor = { ...entry.slot, label: describeResource(entry.urn) };
       if (!outputs) {

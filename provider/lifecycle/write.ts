@@ -51,6 +51,12 @@ function noticesOf(plan: Plan, name: string, { zone, moving }: Destination): str
   return [...plan.warnings.map((warning) => describeWarning(name, warning)), ...(moving ? [stays] : [])];
 }
 
+/** Whether a record has something to lose in its old zone, and nothing yet for the new one. */
+function waitsToMove({ name, __state: { zone, written } }: Outputs, inputs: Inputs, to: Zone): boolean {
+  const moves = name === inputs.name && zone.id !== to.id && zone.private === to.private;
+  return moves && written !== undefined && isPending(inputs);
+}
+
 /** What sets a resource holds, apart from their values. */
 const shapeOf = ({ name, type, routing }: Inputs): unknown => [
   name,
@@ -67,18 +73,9 @@ export class Writer {
 
   /** Creates a record or, given its old outputs, updates it. */
   async write(inputs: Inputs, token: string, olds?: Outputs): Promise<Outputs> {
-    const { zone, connection } = olds?.__state ?? {};
     const destination = await this.destinationOf(inputs, olds);
-    const stays = isPending(inputs) && olds?.name === inputs.name && !!olds.__state.written;
-    if (
-      !stays ||
-      !zone ||
-      !connection ||
-      zone.id === destination.zone.id ||
-      zone.private !== destination.zone.private
-    ) {
-      return this.writeTo(destination, inputs, token, olds);
-    }
+    if (!olds || !waitsToMove(olds, inputs, destination.zone)) return this.writeTo(destination, inputs, token, olds);
+    const { zone, connection } = olds.__state;
     return this.writeTo({ zone, connection, moving: true }, inputs, token, olds).catch((error: unknown) => {
       if (!isZoneGone(error)) throw error;
       return this.writeTo(destination, inputs, token, olds);
