@@ -27,7 +27,7 @@ export async function readText(file: string, { stdin }: Terminal, { what, maxMeb
     throw new UserError(`Cannot read ${file}: ${messageOf(error)}. Give ${what}.`);
   }
   if (room < 0) throw new UserError(`${inputName(file)} is over ${maxMebibytes} MiB, the limit for ${what}.`);
-  return decodeText(Buffer.concat(chunks));
+  return decodeText(Buffer.concat(chunks), inputName(file));
 }
 
 /** Runs `read`, and puts the input's name before what it refuses. */

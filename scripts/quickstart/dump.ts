@@ -61,7 +61,7 @@ function aliasResolver(fault: Fault): (contents: unknown) => unknown {
  * The objects in a file from `kubectl get -o yaml` or `-o json`: a List, an array, or several documents.
  * The error for a bad file starts with `file:line:column`.
  */
-export function readDump(file: string): Manifest[] {
+export async function readDump(file: string): Promise<Manifest[]> {
   let bytes: Uint8Array;
   try {
     bytes = readFileSync(file);
@@ -69,7 +69,7 @@ export function readDump(file: string): Manifest[] {
     const { code } = error as NodeJS.ErrnoException;
     throw new Error(`${file}: cannot be read (${code}). ${HOW_TO_SAVE}`, { cause: error });
   }
-  return parseDump(decodeText(bytes), file);
+  return parseDump(await decodeText(bytes, file), file);
 }
 
 /** JSON values that follow each other, as from `jq` or `>>`, become YAML documents. No line moves. */

@@ -15,7 +15,7 @@ function addZone(text: string, zones: string[] = []): string[] {
 async function start(file: string | undefined, { zone: zones = ["example.com"] }: { zone?: string[] }): Promise<void> {
   // npm runs scripts in the package's folder, but the user named the file from their own.
   process.chdir(process.env.INIT_CWD ?? ".");
-  await tour({ zones, objects: file === undefined ? undefined : readDump(file) });
+  await tour({ zones, objects: file === undefined ? undefined : await readDump(file) });
 }
 
 new Command("npm start --")

@@ -78,9 +78,25 @@ test.each([
   expect(byId.records[0].zone).toEqual({ id: "Z0123", aws: { profile: "dns" } });
 });
 
-test("a file that Windows saved", async () => {
-  const saved = Buffer.from(`\uFEFF${sample("bind").replaceAll("\n", "\r\n")}`, "utf16le");
-  expect(await run(saved)).toEqual(await run(sample("bind")));
+const utf16 = (text: string) => Buffer.from(text, "utf16le");
+
+test.each([
+  ["UTF-8", (text: string) => Buffer.from(text)],
+  ["UTF-16LE", utf16],
+  ["UTF-16BE", (text: string) => utf16(text).swap16()],
+])("a file that Windows saved as %s", async (_, encode) => {
+  expect(await run(encode(`\uFEFF${sample("bind").replaceAll("\n", "\r\n")}`))).toEqual(await run(sample("bind")));
+});
+
+test.each([
+  ["Windows-1251", Buffer.from('a A 192.0.2.1\r\nb TXT "\xe4\xe0"', "latin1"), 2],
+  ["UTF-16 with no byte order mark", utf16("a A 192.0.2.1"), 1],
+  ["UTF-16 that is cut short", utf16("\uFEFFa A 192.0.2.1\nb A 192.0.2.12").subarray(0, -1), 2],
+  ["UTF-32", Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0]), 1],
+  ["UTF-8 with UTF-16 added by `>>`", Buffer.concat([Buffer.from("a A 192.0.2.1\n"), utf16('b TXT "c"')]), 2],
+])("%s is not misread", async (_, bytes, line) => {
+  const stderr = `error: Standard input: line ${line}: It is not valid text. Save the file as UTF-8.\n`;
+  expect(await run(bytes)).toEqual({ code: 2, stdout: "", stderr });
 });
 
 test.each([
@@ -100,6 +116,7 @@ test.each([
     "bücher 5 CNAME bücher.example.net.",
     "xn--bcher-kva.example.com 5 CNAME xn--bcher-kva.example.net",
   ],
+  ["a replacement character", 't 5 TXT "\uFFFD"', "t.example.com 5 TXT \uFFFD"],
   ["no mail", "@ 5 MX 0 .", "example.com 5 MX 0 ."],
   ["a string of more than 255 bytes", `k 5 TXT "${"k".repeat(400)}"`, `k.example.com 5 TXT ${"k".repeat(400)}`],
   ["a text that looks like code", 't 5 TXT "\\"]}); throw 1; //\\010"', 't.example.com 5 TXT "]}); throw 1; //\n'],

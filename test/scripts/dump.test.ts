@@ -37,30 +37,27 @@ describe("a dump is read", () => {
     ["with a BOM in each joined file", `\uFEFF${stringify(service)}\uFEFF---\n${stringify(ingress)}`],
     ["in UTF-16LE with CRLF", utf16(`\uFEFF${yaml.replaceAll("\n", "\r\n")}`)],
     ["in UTF-16BE", utf16(`\uFEFF${json(list)}`).swap16()],
-    ["in UTF-16LE without a BOM", utf16(yaml)],
-    ["in UTF-16BE without a BOM", utf16(yaml).swap16()],
-    ["in Windows-1252", Buffer.from(yaml, "latin1")],
-  ])("%s", (_, content) => {
-    expect(read(content)).toEqual([service, ingress]);
+  ])("%s", async (_, content) => {
+    expect(await read(content)).toEqual([service, ingress]);
   });
 
-  test("as a typed list, whose items leave out their kind", () => {
+  test("as a typed list, whose items leave out their kind", async () => {
     const serviceList = { apiVersion: "v1", kind: "ServiceList", items: [{ metadata: service.metadata }] };
-    expect(read(json(serviceList))).toEqual([service]);
+    expect(await read(json(serviceList))).toEqual([service]);
   });
 
-  test("with anchors and merge keys", () => {
+  test("with anchors and merge keys", async () => {
     const text = "- { kind: Service, metadata: &m { name: a } }\n- { kind: Ingress, metadata: { <<: *m } }\n";
-    expect(read(text).map(({ metadata }) => metadata)).toEqual([{ name: "a" }, { name: "a" }]);
+    expect((await read(text)).map(({ metadata }) => metadata)).toEqual([{ name: "a" }, { name: "a" }]);
   });
 
-  test("with thousands of aliases, to whole objects too", () => {
+  test("with thousands of aliases, to whole objects too", async () => {
     const text = `- &s { kind: Service, metadata: &m { name: a } }\n${"- *s\n- { kind: Service, metadata: *m }\n".repeat(1000)}`;
-    expect(read(text)).toEqual(Array(2001).fill({ kind: "Service", metadata: { name: "a" } }));
+    expect(await read(text)).toEqual(Array(2001).fill({ kind: "Service", metadata: { name: "a" } }));
   });
 
-  test("with another project's kind that differs from one of ours only in case", () =>
-    expect(read("apiVersion: acme.example/v1\nkind: DnsRecord\n")).toHaveLength(1));
+  test("with another project's kind that differs from one of ours only in case", async () =>
+    expect(await read("apiVersion: acme.example/v1\nkind: DnsRecord\n")).toHaveLength(1));
 });
 
 const BOMB = `kind: Service\na0: &a0 x\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]\n`).join("")}`;
@@ -69,6 +66,7 @@ describe("a bad file gets its place", () => {
   test.each([
     ["an empty file", "", "1:1: it holds no Kubernetes objects"],
     ["an empty List", "kind: List\nitems: []\n", "1:1: it holds no Kubernetes objects"],
+    ["another encoding", Buffer.from("kind: Service\nteam: Zoë", "latin1"), " line 2: It is not valid text"],
     ["kubectl's table", "NAME   TYPE\nweb    LoadBalancer\n", "1:1: this is not a Kubernetes object"],
     ["a tab", "kind: Service\r\nmetadata:\r\n\tname: web\r\n", "3:1: Tabs are not allowed"],
     ["a fault in a later document", utf16("\uFEFFkind: Service\n---\nkind: Ingress\nspec: a: b\n"), "4:7: Nested"],
@@ -90,11 +88,11 @@ describe("a bad file gets its place", () => {
     ["JSON cut short", '{\n  "kind": "Service",\n  "spec": {', "3:12: "],
     ["a fault in a JSON line", '{"kind":"Service"}\n{"kind":"Service",,}\n', "2:19: "],
     ["an unquoted wildcard", "kind: Ingress\nhost: *.example.com\n", "2:7: *.example.com reads as a YAML alias"],
-  ])("%s", (_, content, message) => {
-    expect(() => read(content)).toThrow(`${file}:${message}`);
+  ])("%s", async (_, content, message) => {
+    await expect(read(content)).rejects.toThrow(`${file}:${message}`);
   });
 
-  test("a missing file", () => {
-    expect(() => readDump("no-such.yaml")).toThrow("no-such.yaml: cannot be read (ENOENT)");
+  test("a missing file", async () => {
+    await expect(readDump("no-such.yaml")).rejects.toThrow("no-such.yaml: cannot be read (ENOENT)");
   });
 });
