@@ -90,6 +90,12 @@ export function externalDnsOwners(set: RecordSet): string[] {
   return parse("external-dns", set).map(({ owner }) => owner);
 }
 
+/** The values of a set that are another tool's marker, whichever record they mark. */
+export function markerValuesIn(name: string, set: RecordSet): string[] {
+  const gardeners = /^(\*\.)?comment-/.test(name) ? parse("Gardener", set) : [];
+  return [...parse("external-dns", set), ...gardeners].flatMap(({ values }) => values);
+}
+
 function speaksFor(spot: Spot, set: RecordSet, sets: readonly RecordSet[]): boolean {
   const isAddress = (other: RecordSet): boolean => familyOf(other.type) === "A";
   if (spot.tool === "Gardener") return isAddress(set) || set.type === "TXT";

@@ -54,6 +54,10 @@ test.each([
   ["", { adopt: { from: "default", unmarked: false, externalDns: {} } }],
   ["--zone-id-filter=/hostedzone/Z1 --zone-id-filter Z2", { zones: [{ id: "Z1" }, { id: "Z2" }] }],
   ["--aws-zone-type=private --aws-zone-tags=k8s.io/a=b=c", { zones: [{ private: true, tags: { "k8s.io/a": "b=c" } }] }],
+  [
+    "--zone-id-filter=Z1 --aws-zone-type=public --aws-zone-tags=a=b",
+    { zones: [{ id: "Z1", private: false, tags: { a: "b" } }] },
+  ],
   ["--exclude-domains=Lab.Example.com.", { domains: { include: ["example.com"], exclude: ["lab.example.com"] } }],
   ["--namespace=shop --label-filter=a=b", { discover: { namespaces: ["shop"], labelSelector: "a=b" } }],
   ["--source=ingress --ingress-class=a --ingress-class=b", { ingressClasses: ["a", "b"] }],
@@ -113,6 +117,7 @@ test("no credential is copied", async () => {
   const { output, warnings } = await imported(deployment([...BASE, ...flags.map((flag) => `--${flag}=hush`)], { env }));
   expect(output).not.toContain("hush");
   expect(warnings).toHaveLength(4);
+  expect((await imported({ extraArgs: { "aws-assume-role-external-id=hush": null } })).output).not.toContain("hush");
   expect((await run('env: [{ value: "hush\\q" }]')).stderr).not.toContain("hush");
 });
 
@@ -173,6 +178,11 @@ test("a chart's extra arguments add to its defaults", async () => {
   const { args } = await imported({ extraArgs: { source: "openshift-route", "aws-prefer-cname": null } });
   expect(args).toMatchObject({ kinds: ["Service", "Ingress", "Route.route.openshift.io"], preferCname: true });
 });
+
+test.each([[{ "namespace=shop": "" }], [{ namespace: "shop" }], [["--namespace", "shop"]], ["--namespace=shop"]])(
+  "the extra arguments %j are read",
+  async (extraArgs) => expect((await imported({ extraArgs })).args.discover).toEqual({ namespaces: ["shop"] }),
+);
 
 test("a dump gives a component for each instance that writes to Route 53", async () => {
   const items = [
@@ -237,7 +247,10 @@ test.each([
   ],
   ["an unknown variable", deployment([...BASE, "--txt-owner-id=$(ID)"]), "--txt-owner-id comes from outside the file"],
   ["a placeholder", { txtOwnerId: "${cluster}" }, "--txt-owner-id comes from outside the file"],
-  ["the release's namespace", { namespaced: true, policy: "sync" }, "--namespace comes from outside the file"],
+  ["the release's namespace", { namespaced: true, policy: "sync" }, "remove namespaced and add --namespace"],
+  ["a number that Helm rewrites", "txtOwnerId: 123456789012", "txtOwnerId is not text. Put it in quotes"],
+  ["a date", "txtOwnerId: 2024-01-01", "txtOwnerId is not text"],
+  ["a list that holds itself", "sources: &a [*a]", "line 1: A YAML alias lies inside its own anchor"],
   ["a bad domain", { domainFilters: ["a.com,b.com"] }, '--domain-filter: "a.com,b.com" is not a DNS name'],
   ["a bad selector", { annotationFilter: "a in b" }, "--annotation-filter: "],
 ])("%s is refused", async (_, input, message) => {

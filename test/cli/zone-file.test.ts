@@ -78,6 +78,22 @@ test.each([
   expect(byId.records[0].zone).toEqual({ id: "Z0123", aws: { profile: "dns" } });
 });
 
+test("a transfer that broke off is not taken for the zone", async () => {
+  const cut = sample("dig").slice(0, sample("dig").indexOf("www."));
+  const stderr = expect.stringContaining("line 2: This transfer did not finish");
+  expect(await run(cut)).toEqual({ code: 2, stdout: "", stderr });
+  // With `+onesoa`.
+  expect((await run(`${cut};; XFR size: 8 records`)).code).toBe(0);
+});
+
+test("Gardener's markers are left behind", async () => {
+  const text = 'comment-a TXT "owner=x"\n TXT "prefix=comment-"\na TXT "owner=me"';
+  expect(await imported(text)).toMatchObject({
+    lines: ["a.example.com 300 TXT owner=me"],
+    skipped: ["comment-a.example.com TXT"],
+  });
+});
+
 const utf16 = (text: string) => Buffer.from(text, "utf16le");
 
 test.each([
@@ -117,6 +133,7 @@ test.each([
     "xn--bcher-kva.example.com 5 CNAME xn--bcher-kva.example.net",
   ],
   ["a replacement character", 't 5 TXT "\uFFFD"', "t.example.com 5 TXT \uFFFD"],
+  ["a comment with a tag", 't 5 TXT "v=DMARC1" ; by=ops', "t.example.com 5 TXT v=DMARC1"],
   ["no mail", "@ 5 MX 0 .", "example.com 5 MX 0 ."],
   ["a string of more than 255 bytes", `k 5 TXT "${"k".repeat(400)}"`, `k.example.com 5 TXT ${"k".repeat(400)}`],
   ["a text that looks like code", 't 5 TXT "\\"]}); throw 1; //\\010"', 't.example.com 5 TXT "]}); throw 1; //\n'],
@@ -158,6 +175,9 @@ test.each([
   ["a MX mail", "is not a valid MX value"],
   ["a TXT", "The text is missing"],
   ["a TXT v=spf1 -all", "words outside quotes"],
+  ["a TXT v=DMARC1; p=reject", "cuts the text short"],
+  ["@ CAA 0 issue ca.example.net;account=1", "cuts the text short"],
+  ["; Transfer failed.", "This transfer did not finish"],
   ["a TXT “word”", "plain double quotes"],
   ['a TXT "\\256"', "\\256 is not an escape"],
   ['a TXT "one\ntwo"', "A quote is not closed"],

@@ -11,6 +11,9 @@ const { tarball } = inject("release");
 const PROGRAM = `import * as pulumi from "@pulumi/pulumi";
   import { DnsRecord, KubernetesDns } from "pulumi-kube-route53";
 
+  // As a certificate's \`resourceRecordType\` is. It only has to compile.
+  const validate = (type: pulumi.Output<string>) => new DnsRecord("acm", { name: "a.example.com", type, values: ["b"] });
+
   export const fqdn: pulumi.Output<string> = new DnsRecord("apps", ${WILDCARD}).fqdn;
   export const hostnames: pulumi.Output<string[]> = new KubernetesDns("edge", { zones: ["example.com"], services: [] }).hostnames;`;
 

@@ -7,7 +7,7 @@ import { zoneNameIn } from "../../dns/zone-file/records";
 import { zoneSchema } from "../../dns/zone-schema";
 import { wantOf } from "../../ownership/claim";
 import { isMarkerName } from "../../ownership/marker";
-import { externalDnsOwners } from "../../ownership/other-tools";
+import { markerValuesIn } from "../../ownership/other-tools";
 import { assertSwappable } from "../../ownership/size";
 import { inInput, readText } from "../input";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
@@ -18,7 +18,8 @@ const ZONE_FILE = { what: "a zone file", maxMebibytes: 16 };
 
 /** The declaration of a set, or why there is none. A marker is about the old zone, so it is not carried over. */
 function declare({ line, name, type, ttl, values: all }: FileSet, zoneName: string): ModuleRecord | LeftOut {
-  const values = all.filter((value) => externalDnsOwners({ type, values: [value] }).length === 0);
+  const markers = new Set(markerValuesIn(name, { type, values: all }));
+  const values = all.filter((value) => !markers.has(value));
   if (isMarkerName(name) || values.length === 0) {
     return { line, name, type, reason: "It is an ownership marker.", missed: false };
   }

@@ -2,6 +2,7 @@
 import { quoted, UserError } from "../../base/errors";
 import { isWithin } from "../name";
 import { isRecordType, type RecordType } from "../record-type";
+import { isText } from "../txt";
 import { valueSet } from "../values";
 import { forEachLine, unreadable, type Remark } from "./entries";
 import { recordsOf, type FileRecord } from "./records";
@@ -74,6 +75,23 @@ function assertMeantRelative(word: string | undefined, origin: string, names: Re
   );
 }
 
+/** DMARC, DKIM and CAA separate their tags with the character that starts a comment. */
+function assertTextWhole({ type, data, comment }: FileRecord): void {
+  if (!(isText(type) || type === "CAA") || data.at(-1)?.endsWith('"') || !/;\s*[a-z]+=/i.test(comment)) return;
+  throw new UserError(
+    "A semicolon outside quotes starts a comment, which cuts the text short. Put the text in quotes.",
+  );
+}
+
+/** A transfer ends with its SOA again. `dig` keeps what came before a failure, which would pass for the whole zone. */
+function assertTransferWhole(text: string, records: readonly FileRecord[]): void {
+  if (records.filter(({ type }) => type === "SOA").length > 1 || text.includes(";; XFR size:")) return;
+  const index = text.split("\n").findIndex((line) => /^; (Transfer failed|<<>> DiG .*\baxfr\b)/i.test(line));
+  if (index === -1) return;
+  const reason = "This transfer did not finish. Run it again, or remove this line if the file has the whole zone.";
+  throw unreadable([{ line: index + 1, text: reason }]);
+}
+
 function assertCnamesAlone(sets: ReadonlyMap<string, FileSet>): void {
   forEachLine(sets.values(), ({ name, type, values }) => {
     const cname = sets.get(`${name} CNAME`);
@@ -96,6 +114,7 @@ export function readZoneFile(text: string, zone: string): ZoneFile {
   const foreign = records.find(({ type, name }) => type === "SOA" && name !== zone);
   if (foreign) throw unreadable([{ line: foreign.line, text: `This is the zone ${foreign.name}, not ${zone}.` }]);
   if (!records.some(({ name }) => isWithin(name, zone))) throw new UserError(`It has no record of the zone ${zone}.`);
+  assertTransferWhole(text, records);
 
   const cloudflare = records.some(isFromCloudflare);
   const names = namesAndParents(records);
@@ -109,6 +128,7 @@ export function readZoneFile(text: string, zone: string): ZoneFile {
     if (why) return void leftOut.set(key, leftOut.get(key) ?? { line, name, type: record.type, ...why });
 
     const type = record.type as RecordType;
+    assertTextWhole(record);
     const value = readValue(type, data, origin);
     assertMeantRelative(targetWord(type, data), origin, names);
     const ttl = cloudflare && record.ttl === CLOUDFLARE_AUTO.written ? CLOUDFLARE_AUTO.meant : record.ttl;

@@ -1,7 +1,8 @@
 // The flags that the official Helm chart and Bitnami's make of their values.
-import { at, isMap, listAt, textAt, textsOf } from "../../../kubernetes/manifest";
-import { instanceOf } from "./container";
-import { addFlag, ELSEWHERE, type FlagValues, type Instance } from "./instance";
+import { UserError } from "../../../base/errors";
+import { at, isMap, listAt, textAt } from "../../../kubernetes/manifest";
+import { addArguments, instanceOf } from "./container";
+import { addFlag, type FlagValues, type Instance } from "./instance";
 
 /** Each value's path, and its flag. */
 const OFFICIAL = {
@@ -47,7 +48,14 @@ const BITNAMI_ONLY = {
 /** Both charts have these. The program's own default policy is `sync`. */
 const DEFAULTS = { source: ["service", "ingress"], policy: ["upsert-only"], provider: ["aws"] };
 
-const valuesAt = (values: unknown, path: string): string[] => textsOf(listAt(values, ...path.split(".")));
+const valuesAt = (values: unknown, path: string): unknown[] =>
+  listAt(values, ...path.split(".")).filter((value) => value !== "");
+
+/** Helm writes a number from a million up, such as an account's id, as 1e+06. */
+function textOf(value: unknown, path: string): string {
+  if (typeof value !== "object" && !(typeof value === "number" && value >= 1e6)) return String(value);
+  throw new UserError(`The value of ${path} is not text. Put it in quotes, spelled as the running Deployment has it.`);
+}
 
 export function isChartValues(document: unknown): boolean {
   const telling = [...Object.keys({ ...OFFICIAL, ...BITNAMI_ONLY }), "provider", "extraArgs"];
@@ -57,31 +65,36 @@ export function isChartValues(document: unknown): boolean {
 function flagsOf(values: unknown, paths: Readonly<Record<string, string>>): FlagValues {
   const flags: FlagValues = new Map();
   for (const [path, flag] of Object.entries(paths)) {
-    for (const value of valuesAt(values, path)) addFlag(flags, flag, value);
+    for (const value of valuesAt(values, path)) addFlag(flags, flag, textOf(value, path));
   }
   // Bitnami's chart passes this one only beside a template.
   if (!flags.has("fqdn-template")) flags.delete("ignore-hostname-annotation");
-  const ownNamespace = at(values, "namespaced") === true || at(values, "watchReleaseNamespace") === true;
-  if (ownNamespace) flags.set("namespace", [ELSEWHERE]);
+  const ownNamespace = ["namespaced", "watchReleaseNamespace"].find((key) => at(values, key) === true);
+  if (ownNamespace) {
+    throw new UserError(
+      `The file lacks the release's namespace. In a copy, remove ${ownNamespace} and add --namespace to extraArgs.`,
+    );
+  }
   const provider = textAt(values, "provider", ...(isMap(at(values, "provider")) ? ["name"] : []));
   if (provider) addFlag(flags, "provider", provider);
   for (const [flag, byDefault] of Object.entries(DEFAULTS)) flags.set(flag, flags.get(flag) ?? [...byDefault]);
 
   const extra = at(values, "extraArgs");
-  for (const [flag, given] of Object.entries(isMap(extra) ? extra : {})) {
-    // A switch is written with no value. Bitnami's chart takes `false` for none too.
-    for (const value of [given].flat()) addFlag(flags, flag, value === false ? undefined : textAt(value));
-  }
+  const words = Object.entries(isMap(extra) ? extra : {}).flatMap(([key, given]) =>
+    // A switch is written with no value. Bitnami's chart takes `false` for none too. A key may hold its own value.
+    [given].flat().map((value) => (value || value === 0 ? `--${key}=${textOf(value, "extraArgs")}` : `--${key}`)),
+  );
+  addArguments(flags, words);
   return flags;
 }
 
 export function instanceOfValues(values: unknown): Instance {
-  const extra = at(values, "extraArgs");
-  const official = isMap(at(values, "provider")) || (Array.isArray(extra) && extra.length > 0);
+  const listed = isMap(at(values, "extraArgs")) ? [] : valuesAt(values, "extraArgs");
+  const official = isMap(at(values, "provider")) || listed.length > 0;
   // Bitnami's `args` take the place of all that the chart would pass.
   const replaced = official ? [] : listAt(values, "args");
   const container = {
-    args: Array.isArray(extra) && official ? extra : replaced,
+    args: official ? listed : replaced,
     env: ["env", "extraEnv", "extraEnvVars"].flatMap((key) => listAt(values, key)),
     envFrom: ["extraEnvVarsCM", "extraEnvVarsSecret"].flatMap((key) => valuesAt(values, key)),
     image: `:${textAt(values, "image", "tag")}`,

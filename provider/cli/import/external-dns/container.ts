@@ -32,7 +32,7 @@ function variablesOf(container: unknown, namespace: string | undefined): Variabl
 }
 
 /** A word that is no flag is the value of the flag before it: external-dns takes no other arguments. */
-function addArguments(flags: FlagValues, words: readonly string[]): void {
+export function addArguments(flags: FlagValues, words: readonly string[]): void {
   for (let index = 0; index < words.length; index++) {
     const [, name, value] = FLAG.exec(words[index] ?? "") ?? [];
     if (name === undefined) {

@@ -32,9 +32,11 @@ function documentsOf(text: string): unknown[] {
       throw fault(error.pos[0], `It is not valid YAML or JSON (${error.code}). ${fix}`);
     }
     visit(document, {
-      Alias(_, alias): void {
+      Alias(_, alias, path): void {
         if (++aliases > MAX_ALIASES) throw fault(alias.range?.[0], `The limit is ${MAX_ALIASES} YAML aliases.`);
-        if (!alias.resolve(document)) throw fault(alias.range?.[0], "Put a value that starts with * in quotes.");
+        const anchor = alias.resolve(document);
+        if (!anchor) throw fault(alias.range?.[0], "Put a value that starts with * in quotes.");
+        if (path.includes(anchor)) throw fault(alias.range?.[0], "A YAML alias lies inside its own anchor.");
       },
       // The parser's own check takes quadratic time.
       Map(_, { items }): void {

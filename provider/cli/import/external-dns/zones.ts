@@ -39,7 +39,8 @@ export function zonesOf(instance: Instance, stated: readonly ZoneSelector[]): Zo
   const domains = domainsOf(instance, "domain-filter");
   const matchesParent = instance.on("aws-zone-match-parent");
   if (stated.length > 0) return stated.map((zone) => (zone.id ? zone : { ...zone, private: common.private }));
-  if (ids.length > 0) return ids.map((id) => ({ id }));
+  // An id that the other flags rule out is not external-dns's zone. The preview says so, and nothing is written there.
+  if (ids.length > 0) return ids.map((id) => ({ id, ...common }));
 
   const names = [...new Set(domains.map(({ name }) => name))];
   const fix = "List the zones in `zones`, or give each with --zone.";
