@@ -33,7 +33,11 @@ export function aliasZoneOf(hostname: string): string | undefined {
 }
 
 const S3_WEBSITE = /^(?:(.+)\.)?s3-website[.-]([\w-]+)\.amazonaws\.com(?:\.cn)?$/;
-const APPLICATION = /\.([\w-]+)\.(elasticbeanstalk|awsapprunner)\.com$/;
+const APPLICATIONS = [
+  ["beanstalk", /\.([\w-]+)\.elasticbeanstalk\.com$/],
+  ["appRunner", /\.([\w-]+)\.awsapprunner\.com$/],
+  ["api", /\.execute-api\.([\w-]+)\.amazonaws\.com$/],
+] as const;
 
 /** An alias goes to the region's endpoint, which serves the bucket that is named like the record. */
 function websiteTarget(name: string, hostname: string): AliasTarget | undefined {
@@ -44,16 +48,17 @@ function websiteTarget(name: string, hostname: string): AliasTarget | undefined 
   return { dnsName, hostedZoneId, ipv4Only: true };
 }
 
-/** What an alias from `name` to an S3 website, Elastic Beanstalk or App Runner must say, if there can be one. */
+/** What an alias from `name` to a target of `HOSTING_ZONES` must say, if there can be one. */
 export function hostingTarget(name: string, hostname: string): AliasTarget | undefined {
-  const [, region = "", service] = APPLICATION.exec(hostname) ?? [];
-  const isBeanstalk = service === "elasticbeanstalk";
-  const hostedZoneId = HOSTING_ZONES[region]?.[isBeanstalk ? "beanstalk" : "appRunner"];
-  return hostedZoneId ? { dnsName: hostname, hostedZoneId, ipv4Only: isBeanstalk } : websiteTarget(name, hostname);
+  for (const [service, shape] of APPLICATIONS) {
+    const hostedZoneId = HOSTING_ZONES[shape.exec(hostname)?.[1] ?? ""]?.[service];
+    if (hostedZoneId) return { dnsName: hostname, hostedZoneId, ipv4Only: service === "beanstalk" };
+  }
+  return websiteTarget(name, hostname);
 }
 
 /** Whether this is shaped like an alias target, but lies in a region that the table lacks. */
 export function isUnlistedAwsHost(hostname: string): boolean {
   const shape = /\.((elb|execute-api)\.[\w-]+|[\w-]+\.(elb|vpce))\.amazonaws\.(com|com\.cn|eu)$/;
-  return shape.test(hostname) && aliasZoneOf(hostname) === undefined;
+  return shape.test(hostname) && !aliasZoneOf(hostname) && !hostingTarget("", hostname);
 }

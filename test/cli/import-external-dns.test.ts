@@ -234,6 +234,8 @@ test.each([
   ["another Deployment", deployment([], { name: "web" }), "neither a Deployment"],
   ["broken YAML", "a: 1\nb: [\n", "line 3: It is not valid YAML"],
   ["tabs", "aws:\n\tzoneType: public", "line 2: It is not valid YAML or JSON (TAB_AS_INDENT). Indent with spaces"],
+  ["a no-break space", "policy: sync\naws:\n  zoneType:\u00a0public", "line 3: Put plain spaces"],
+  ["a mistyped policy", "policy: Sync", "--policy: It must be sync"],
   ["joined files", "policy: sync\npolicy: sync", "line 2: A key is given twice"],
   ["a bare wildcard", "domainFilters:\n- *.example.com", "line 2: Put a value that starts with * in quotes"],
   ["many aliases", `a: &a 1\nb: [${"*a,".repeat(101)}]`, "The limit is 100 YAML aliases"],

@@ -9,6 +9,7 @@ const name = "www.example.com";
 const targets = ["192.0.2.1"];
 const LB = "lb-1.us-east-1.elb.amazonaws.com";
 const BEANSTALK = "shop.eu-west-1.elasticbeanstalk.com";
+const API = "d-1.execute-api.eu-central-2.amazonaws.com";
 const S3 = "s3-website-us-east-1.amazonaws.com";
 const zone = { id: "Z1", name: "example.com", private: false };
 const routed = (routing) => ({ targets, routing: { setIdentifier: "a", ...routing } });
@@ -127,6 +128,7 @@ test.each([
   [{ targets: [BEANSTALK], shared: true }, `CNAME ${BEANSTALK} (TTL 300)`],
   [{ ...routed({ weight: 1 }), targets: [BEANSTALK], ttl: 60 }, `CNAME ${BEANSTALK} (TTL 60, set "a", weight 1)`],
   [{ targets: [BEANSTALK], shared: true, name: "example.com" }, `A alias ${BEANSTALK} (evaluating health)`],
+  [{ ...routed({ weight: 1 }), targets: [API] }, `CNAME ${API} (TTL 300, set "a", weight 1)`],
   [{ targets: [S3] }, `A alias ${S3} (evaluating health)`],
   [{ targets: [`${name}.${S3}`] }, `A alias ${S3} (evaluating health)`],
   [{ targets: [`${name}.s3-website.us-east-1.amazonaws.com`] }, `A alias ${S3} (evaluating health)`],
@@ -142,7 +144,7 @@ test.each([
   ["s3-website.eu-central-1.amazonaws.com", "Z21DNDUVLTQW6Q", 1],
   ["s3-website.cn-north-1.amazonaws.com.cn", "Z5CN8UMXT92WN", 1],
   ["abc123.us-east-1.awsapprunner.com", "Z01915732ZBZKC8D32TPT", 2],
-  ["d-1.execute-api.eu-central-2.amazonaws.com", "Z09222482MK253X48U76H", 2],
+  [API, "Z09222482MK253X48U76H", 2],
 ])("`targets` and `alias` both find the zone of %s", (dnsName, hostedZoneId, count) => {
   const sets = [...setsOf({ targets: [dnsName] }), ...setsOf({ type: "A", alias: { dnsName } })];
   expect(sets).toMatchObject(Array(count + 1).fill({ alias: { dnsName, hostedZoneId } }));

@@ -1,4 +1,5 @@
 // From an instance's flags to the arguments of the KubernetesDns that publishes the same hosts.
+import { z } from "zod";
 import { UserError } from "../../../base/errors";
 import { defined, parsedString } from "../../../dns/schema";
 import { parseTarget } from "../../../dns/targets";
@@ -35,6 +36,7 @@ const KINDS_OF_SOURCE = new Map([
 ]);
 const IGNORE_LABEL_FILTER = ["traefik-proxy", "contour-httpproxy", "skipper-routegroup"];
 const ADDRESS_TYPES = ["A", "AAAA", "CNAME"];
+const POLICY = z.enum(["sync", "upsert-only", "create-only"], "It must be sync, upsert-only or create-only.");
 
 const someOf = <T>(list: readonly T[]): readonly T[] | undefined => (list.length > 0 ? list : undefined);
 const unlessEmpty = (fields: object): object | undefined =>
@@ -128,9 +130,9 @@ function records(instance: Instance, kinds: readonly string[]): object {
 }
 
 function maxDeletesOf(instance: Instance): number | undefined {
-  const policy = instance.one("policy") ?? "sync";
+  const policy = parseFlag("--policy", POLICY, instance.one("policy") ?? "sync");
   if (policy === "sync") return undefined;
-  if (policy !== "upsert-only") instance.notCarried("policy", "Nothing is deleted, but records are updated.");
+  if (policy === "create-only") instance.notCarried("policy", "Nothing is deleted, but records are updated.");
   return 0;
 }
 

@@ -11,10 +11,11 @@ const MAX_ALIASES = 100;
 /** A dump has their Pods and ReplicaSets too, old ones among them. */
 const WORKLOADS = ["Deployment", "DaemonSet", "StatefulSet"];
 const HOW_TO_SAVE = "Save it with: kubectl get deployment external-dns --namespace NAMESPACE -o yaml";
+const PLAIN_SPACES = "Put plain spaces in place of its no-break spaces.";
 /** What a line that was pasted or edited may have in it. */
 const SLIPS = [
   [/^ *\t/, "Indent with spaces, not tabs."],
-  [/\u00a0/, "Put plain spaces in place of its no-break spaces."],
+  [/\u00a0/, PLAIN_SPACES],
   [/^```/, "Remove the Markdown fence."],
 ] as const;
 
@@ -37,6 +38,10 @@ function documentsOf(text: string): unknown[] {
         const anchor = alias.resolve(document);
         if (!anchor) throw fault(alias.range?.[0], "Put a value that starts with * in quotes.");
         if (path.includes(anchor)) throw fault(alias.range?.[0], "A YAML alias lies inside its own anchor.");
+      },
+      // With one after its colon, a key and its value are valid YAML too: a single text.
+      Scalar(_, { type, source, range }): void {
+        if (type === "PLAIN" && source?.includes(":\u00a0")) throw fault(range?.[0], PLAIN_SPACES);
       },
       // The parser's own check takes quadratic time.
       Map(_, { items }): void {
