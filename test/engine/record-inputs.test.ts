@@ -74,7 +74,7 @@ test("every type and every routing policy round-trips, and a refresh finds nothi
           `sshfp.example.com SSHFP 4 2 ${"CD".repeat(32)}`,
           "svcb.example.com SVCB 0 svc.example.net",
           `tlsa.example.com TLSA 3 1 1 ${"EF".repeat(32)}`,
-          `txt.example.com TXT "alreadyquoted", "v=DKIM1; p=${escaped.repeat(61)}" "${escaped.repeat(39)}"`,
+          `txt.example.com TXT "already" "quoted", "v=DKIM1; p=${escaped.repeat(61)}" "${escaped.repeat(39)}"`,
           routed("weight", "weight=0"),
           routed("region", "region=eu-west-1"),
           routed("failover", "failover=PRIMARY"),
