@@ -4,6 +4,7 @@ import type { RecordStatus } from "../../lifecycle/status";
 import type { DnsRecordArgs } from "./args";
 import { LoadedResource } from "../runtime/loader";
 import { recordInputs, recordOptions } from "./inputs";
+import { noticingSecrets } from "./late-secrets";
 import { watchDeployment } from "./undeployed";
 import { warnAbout } from "./warnings";
 import { keepRunOpen, muteStackTraces } from "../runtime/sdk-internals";
@@ -31,7 +32,7 @@ export class DnsRecord extends LoadedResource {
   constructor(name: string, args: DnsRecordArgs, opts: pulumi.CustomResourceOptions = {}) {
     const given = { ...args };
     const outputs = { fqdn: undefined, zoneId: undefined, status: undefined, __state: undefined };
-    const options = recordOptions(name, opts);
+    const options = noticingSecrets(recordOptions(name, opts));
     const inputs = recordInputs(name, given, opts);
     const unmute = muteStackTraces(opts);
     try {

@@ -10,6 +10,7 @@ import { valueWarnings } from "../../dns/value-warnings";
 import type { PreviewWarning } from "../../lifecycle/preview";
 import { redact } from "../../lifecycle/redact";
 import { tagged } from "../../reconcile/tag";
+import { unlistedSecrets } from "./late-secrets";
 import { liveWarnings, type Returned } from "./live-preview";
 import { isMocked, returnedProperties } from "../runtime/sdk-internals";
 
@@ -40,6 +41,12 @@ function argumentWarnings({ name, targets, whenEmpty, preferCname }: Declaration
   ];
 }
 
+const lateSecretWarning = (key: string): PreviewWarning => ({
+  message:
+    `This record's \`${key}\` is secret only by an option, such as \`transforms\`, which its provider cannot see: a refresh ` +
+    "that finds drift would show it and store it in the clear. Wrap the argument itself in `pulumi.secret`.",
+});
+
 /** What can be said with no look at the zone. */
 function offlineWarnings(record: Returned, quiet: boolean): PreviewWarning[] {
   const { name, targets, type, values, whenEmpty, __hold: hold, __state: state } = record;
@@ -57,9 +64,17 @@ export async function warnAbout(resource: pulumi.CustomResource, quiet: boolean)
   // A registration that failed has been reported already.
   const returned = await returnedProperties(resource, PROPERTIES).catch((): Record<string, unknown> => ({}));
   if (returned.name === undefined || returned.__keep) return;
-  const record = returned as unknown as Returned;
+  const given = returned as unknown as Returned;
+  const late = await unlistedSecrets(resource, given, given.__context);
+  const { secrets = [] } = given.__context;
+  const record =
+    late.length > 0 ? { ...given, __context: { ...given.__context, secrets: [...secrets, ...late] } } : given;
   const previews = pulumi.runtime.isDryRun() && !isMocked();
-  const warnings = [...offlineWarnings(record, quiet), ...(previews ? await liveWarnings(record) : [])];
+  const warnings = [
+    ...late.map(lateSecretWarning),
+    ...offlineWarnings(record, quiet),
+    ...(previews ? await liveWarnings(record) : []),
+  ];
   await Promise.all(
     warnings.map(({ message, tag, informs }) => {
       const text = redact(message, record);

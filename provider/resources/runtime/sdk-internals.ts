@@ -12,7 +12,7 @@ interface OutputInternals {
 }
 
 interface ResourceInternals {
-  readonly __transformations?: unknown[];
+  readonly __transformations?: pulumi.ResourceTransformation[];
   readonly __parentResource?: unknown;
   readonly __childResources?: Set<unknown>;
   readonly __data?: Promise<unknown>;
@@ -124,16 +124,34 @@ export async function engineOutputs(resource: pulumi.Resource): Promise<Record<s
   }
 }
 
+/** Whether a resource with these options meets a transformation: its own, a parent's or the stack's. */
+function isTransformed(opts: pulumi.ResourceOptions): boolean {
+  const parent = (opts.parent ?? pulumi.runtime.getStackResource()) as ResourceInternals | undefined;
+  return Boolean(opts.transformations?.length || parent?.__transformations?.length);
+}
+
+/** The options, with a transformation that follows all the others, if there are any. */
+export function transformLast<T extends pulumi.ResourceOptions>(opts: T, last: pulumi.ResourceTransformation): T {
+  if (!isTransformed(opts)) return opts;
+  let own: pulumi.Resource | undefined;
+  // The SDK is going through the list as it grows. The resource's children inherit both, which leave them alone.
+  const ifOwn: pulumi.ResourceTransformation = (args) => (args.resource === own ? last(args) : undefined);
+  const first: pulumi.ResourceTransformation = ({ resource }) => {
+    if (!own) (resource as ResourceInternals).__transformations?.push(ifOwn);
+    own ??= resource;
+    return undefined;
+  };
+  return { ...opts, transformations: [first, ...(opts.transformations ?? [])] };
+}
+
 /**
  * Turns stack traces off for the making of one resource, and gives the way to turn them on again. The SDK formats four
  * for each Output, only to debug leaked promises, and that is 40% of a large program's time. A resource's position in
  * the source is found apart from these. They stay on where a transformation, which is the user's code, could throw.
  */
 export function muteStackTraces(opts: pulumi.ResourceOptions): () => void {
-  const parent = (opts.parent ?? pulumi.runtime.getStackResource()) as ResourceInternals | undefined;
-  const isWanted = opts.transformations?.length || parent?.__transformations?.length;
   const { stackTraceLimit } = Error;
-  if (!isWanted && !process.env.PULUMI_DEBUG_PROMISE_LEAKS) Error.stackTraceLimit = 0;
+  if (!isTransformed(opts) && !process.env.PULUMI_DEBUG_PROMISE_LEAKS) Error.stackTraceLimit = 0;
   return () => void (Error.stackTraceLimit = stackTraceLimit);
 }
 
