@@ -1,18 +1,20 @@
 // What `up` will meet at a record's name, as warnings for a person and as tags for `kube-route53 diff`.
-import { describeSets, sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
+import { isDeepStrictEqual } from "node:util";
+import { describeSets, sameSet, setKey, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { containsUnknown } from "../dns/unknown";
 import { describeZone, type Zone } from "../dns/zone";
 import { inTheWayOf } from "../ownership/adoption";
-import { isSameResource, setsOf, type Claim } from "../ownership/claim";
+import { isSameResource, type Claim } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
 import { fingerprintsOf } from "../ownership/lost-claim";
 import type { NameView } from "../ownership/name-view";
-import { adoptedOwner, type Accepted, type Plan, type PutRequest } from "../ownership/plan";
-import { planPut } from "../ownership/plan-put";
+import { adoptedOwner, blockedRequest, type Accepted, type Plan, type PutRequest } from "../ownership/plan";
 import { canMerge, isUnion, publishedBy, publishedFor } from "../ownership/published";
 import { describeWarning } from "../ownership/warnings";
+import { changesBetween, ownPart } from "../reconcile/changes";
 import { claimsOf } from "../reconcile/holders";
+import { afterPlan, nameWith, tryPut } from "../reconcile/offline";
 import type { Found, Tag } from "../reconcile/tag";
 import { CONTENT_KEYS, omit, requestOf, type Inputs } from "./inputs";
 import { blockedNotice, unmanagedNotice } from "./notices";
@@ -28,10 +30,12 @@ export interface PreviewWarning {
 
 /** The token of a record that is yet to be created. */
 const NEW = "preview";
-const REVISION = "preview";
 
 const isOwn = (claim: Claim, request: PutRequest): boolean =>
   claim.token === request.token || isSameResource(claim, request);
+
+const writesAt = (name: string, plan: Plan): boolean =>
+  plan.kind === "accepted" && plan.changes.some((change) => change.name === name);
 
 /** The request of a create, or of an update of this token. A stand-in that equals nothing takes an unknown's place. */
 export function previewRequest(inputs: Inputs, zone: Zone, token = NEW): PutRequest {
@@ -42,7 +46,10 @@ export function previewRequest(inputs: Inputs, zone: Zone, token = NEW): PutRequ
   return requestOf(standIn, zone, token);
 }
 
-/** The name for a tag. There is none where it could hold a secret: this resource's, or another contributor's. */
+/**
+ * The name for a tag. There is none where it could hold a secret, this resource's or another contributor's, or where
+ * one family of types does not tell enough.
+ */
 function foundFor(inputs: Inputs, view: NameView, request: PutRequest, inherits = false): Found | undefined {
   const { want, owner, token, adopt } = request;
   const claims = claimsOf(view);
@@ -52,7 +59,10 @@ function foundFor(inputs: Inputs, view: NameView, request: PutRequest, inherits 
   const family = view.sets.filter(({ type }) => familyOf(type) === want.family);
   const isAnothers = (claim: Claim): boolean => !!claim.shared && !isOwn(claim, request);
   const secret = inputs.__context.secrets?.some((key) => [...CONTENT_KEYS, "name", "whenEmpty"].includes(key));
-  if (secret || family.some((set) => sources(set).some(isAnothers))) return undefined;
+  // Whether a fallback is published depends on the other families.
+  const yields = family.length < view.sets.length && [want, ...claims].some(({ fallback }) => fallback);
+  const changesFamily = claims.some((claim) => isOwn(claim, request) && claim.family !== want.family);
+  if (secret || yields || changesFamily || family.some((set) => sources(set).some(isAnothers))) return undefined;
   return {
     sets: family.filter((set) => sources(set).every((claim) => isOurs(claim) || claim.owner === adoptedOwner(adopt))),
     tokens: claims.filter((claim) => isOurs(claim) && claim.family === want.family).map((claim) => claim.token),
@@ -96,9 +106,9 @@ function adoptionMessages(inputs: Inputs, { want }: PutRequest, view: NameView, 
 
 function acceptedWarnings(inputs: Inputs, request: PutRequest, view: NameView, plan: Accepted): PreviewWarning[] {
   const { name } = view;
-  const { want, owner, adopt } = request;
+  const { want, adopt } = request;
   const claims = claimsOf(view);
-  const writes = plan.changes.some((change) => change.name === name);
+  const writes = writesAt(name, plan);
   const telling = (messages: readonly string[], inherits = false): PreviewWarning[] => {
     const tag: Tag = writes
       ? { kind: "differs", found: foundFor(inputs, view, request, inherits) }
@@ -121,18 +131,25 @@ function acceptedWarnings(inputs: Inputs, request: PutRequest, view: NameView, p
       informs: true,
     }));
   }
-  const meets = (set: RecordSet): boolean =>
-    want.pending ? familyOf(set.type) === want.family : setsOf(want).some((ours) => setsCollide(ours, set));
+  const drift = `${name} is not as this stack last wrote it.`;
+  return telling([...(planned.length === 0 && departsFromState(view, request, plan) ? [drift] : []), ...planned]);
+}
+
+/** Whether the plan does otherwise than it would if the name held just what this owner's claims publish. */
+function departsFromState(view: NameView, request: PutRequest, plan: Plan): boolean {
+  const claims = claimsOf(view);
+  const ours = claims.filter((claim) => claim.owner === request.owner || isOwn(claim, request));
   const published = publishedBy(claims);
-  const drifted =
-    claims.some((claim) => isOwn(claim, request) && publishedFor(claim, published).length < claim.sets.length) ||
-    driftedSets(view, claims).some(({ set, claims: sources }) =>
-      sources.some((claim) => isOwn(claim, request) || (claim.owner === owner && meets(set))),
-    );
-  return telling([
-    ...(drifted ? [`${name} is not as this resource, or its predecessor, last wrote it.`] : []),
-    ...planned,
-  ]);
+  // State does not tell which of two rival claims was written last.
+  const isDisplaced = (claim: Claim): boolean => publishedFor(claim, published).length < claim.sets.length;
+  if (ours.some((claim) => isOwn(claim, request) && isDisplaced(claim))) return true;
+  const drifted = driftedSets(view, claims).some((set) => set.claims.some((claim) => ours.includes(claim)));
+  // Beside other owners, `diff` lists only this stack's part.
+  if (ours.length < claims.length) return drifted;
+  if (!drifted && view.sets.every((set) => sameSet(set, published.get(setKey(set))?.set))) return false;
+  const stated = nameWith(view, ours);
+  const effect = (of: NameView, on: Plan): unknown => changesBetween(of, afterPlan(of, on)).map(ownPart);
+  return !isDeepStrictEqual(effect(view, plan), effect(stated, tryPut(stated, request)));
 }
 
 /** Whether the plan would be another if the resource had written what stands there, and had only lost its marker. */
@@ -140,14 +157,14 @@ function hangsOnState(view: NameView, request: PutRequest, plan: Plan): boolean 
   const { want, token } = request;
   if (token === NEW || claimsOf(view).some((claim) => isOwn(claim, request))) return false;
   const written = fingerprintsOf({ ...want, sets: view.sets, fallback: undefined });
-  const other = planPut(view, { ...request, written }, REVISION);
+  const other = tryPut(view, { ...request, written });
   return other.kind === "accepted" && (plan.kind !== "accepted" || other.changes.length > plan.changes.length);
 }
 
 /** For a create or an update. Of an update the engine does not show the state, which `diff` has. */
 export function planWarnings(inputs: Inputs, request: PutRequest, view: NameView): PreviewWarning[] {
   const { name } = view;
-  const plan = planPut(view, request, REVISION);
+  const plan = tryPut(view, request);
   const doubtful = (message: string): PreviewWarning[] => [
     { message, tag: { kind: "doubtful", found: foundFor(inputs, view, request) } },
   ];
@@ -172,6 +189,9 @@ export function planWarnings(inputs: Inputs, request: PutRequest, view: NameView
   const message = inputs.onConflict
     ? blockedNotice(name, plan.message)
     : `\`pulumi up\` will refuse this record. ${plan.message}`;
+  // A blocked resource restores what it keeps.
+  if (inputs.onConflict && writesAt(name, tryPut(view, blockedRequest(request))))
+    return [{ message, tag: { kind: "differs" } }];
   return hangsOnState(view, request, plan)
     ? doubtful(`${message}\n${remarked} and updates it instead.`)
     : [{ message, tag: { kind: "refused" } }];

@@ -65,7 +65,7 @@ function changeOf(name: string, old: Published | undefined, next: Published | un
   const claimed = [old, next].flatMap((side) => (side?.claims.length ? side : []));
   const shared = claimed.length > 0 && claimed.every(isShared);
   const change = { action: actionOf(old?.set, next?.set), name, before: old?.set, after: next?.set, shared };
-  return shared && next && isFallback(next)
+  return shared && [old, next].some((side) => side && isFallback(side))
     ? { ...change, note: "while nobody else contributes", uncertain: true }
     : change;
 }

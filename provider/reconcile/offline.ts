@@ -1,9 +1,12 @@
 // A name that exists only in memory, for trying plans on.
-import type { ListedSet, RecordSet } from "../dns/record-set";
+import { byKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { wireValue } from "../dns/values";
+import type { Claim } from "../ownership/claim";
 import { markerName } from "../ownership/marker";
-import type { NameView } from "../ownership/name-view";
-import type { Plan } from "../ownership/plan";
+import type { NameView, Place } from "../ownership/name-view";
+import type { Plan, PutRequest } from "../ownership/plan";
+import { planPut } from "../ownership/plan-put";
+import { publishedBy } from "../ownership/published";
 
 export function asListed(set: RecordSet): ListedSet {
   return { ...set, listed: set, wireValues: (set.values ?? []).map((value) => wireValue(set.type, value)) };
@@ -13,6 +16,18 @@ export function asListed(set: RecordSet): ListedSet {
 export function bareSet({ type, ttl, values, alias, routing }: RecordSet): RecordSet {
   return { type, ttl, values, alias, routing };
 }
+
+/** A name that holds what these claims publish, and some sets that nobody marks. */
+export function nameWith(
+  { zone, name }: Place,
+  claims: readonly Claim[],
+  foreign: readonly RecordSet[] = [],
+): NameView {
+  const sets = byKey([...foreign, ...[...publishedBy(claims).values()].map(({ set }) => set)]);
+  return { zone, name, claims, sets: [...sets.values()].map(asListed), markerSets: [] };
+}
+
+export const tryPut = (view: NameView, request: PutRequest): Plan => planPut(view, request, "offline");
 
 /** The name once a plan is written. */
 export function afterPlan(view: NameView, plan: Plan): NameView {

@@ -134,6 +134,8 @@ test("diff says what up then does", async () => {
   expect(await namesChangedBy(async () => succeeded(await stack.up({ flags: ["--refresh"] })))).toEqual(
     "drifted elsewhere gone hidden moved overwritten pool theirs unknown unmarked withdrawn".split(" "),
   );
-  const destroyed = marked(await diff("destroy", "--preview-only")).map((line) => /^- (\w+)/.exec(line)?.[1]);
+  const destroyed = marked(await diff("destroy", "--preview-only"))
+    .filter((line) => !line.endsWith("[if it has kept anything]"))
+    .map((line) => /^- (\w+)/.exec(line)?.[1]);
   expect(await namesChangedBy(async () => succeeded(await stack.destroy()))).toEqual(destroyed);
 });

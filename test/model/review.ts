@@ -7,7 +7,6 @@ import { driftedSets } from "../../provider/ownership/drift";
 import { fingerprintsOf } from "../../provider/ownership/lost-claim";
 import { markerName } from "../../provider/ownership/marker";
 import { claimsIn } from "../../provider/reconcile/holders";
-import { isUnlisted } from "../../provider/reconcile/placeholders";
 import { tagged, untagged } from "../../provider/reconcile/tag";
 import { fromWire } from "../../provider/route53/wire";
 import { FALLBACK, ZONE } from "./history";
@@ -53,17 +52,15 @@ const without = (facts, others) => [...new Set(facts)].filter((fact) => !others.
 function disagreement(changes, [before, after], owner) {
   // Of a name that it shares with others, `diff` lists this stack's part: not their fallback, nor the common TTL.
   const isAlone = [before, after].every(({ claims }) => claims.every((claim) => claim.owner === owner));
-  const [was, is] = [before, after].map(({ sets }) => factsOf(sets, isAlone));
+  const setsTtl = isAlone && before.sets.every(({ routing }) => !routing);
+  const [was, is] = [before, after].map(({ sets }) => factsOf(sets, setsTtl));
   const sides = (side) => changes.flatMap((change) => change[side] ?? []);
   const [from, to] = [sides("before"), sides("after")];
-  const listed = [from.filter((set) => !isUnlisted(set)), to].map((sets) => factsOf(sets, isAlone));
+  const listed = [from, to].map((sets) => factsOf(sets, setsTtl));
   const isListed = (fact) => isAlone || !fact.includes(FALLBACK);
   const made = [without(was, is), without(is, was)].map((facts) => facts.filter(isListed));
   const said = [without(...listed), without(...listed.toReversed())].map((facts) => facts.filter(isListed));
-  // "What is there now" stands for any values, the new ones included.
-  const agrees = from.some(isUnlisted)
-    ? without(said[0], made[0]).length + without(made[1], said[1]).length + without(said[1], is).length === 0
-    : String(made[0]) === String(said[0]) && String(made[1]) === String(said[1]);
+  const agrees = String(made[0]) === String(said[0]) && String(made[1]) === String(said[1]);
   return agrees ? undefined : `diff lists -[${said[0]}] +[${said[1]}], but up made -[${made[0]}] +[${made[1]}]`;
 }
 
@@ -75,10 +72,13 @@ function isStale(view, owner, refreshed, steps) {
   const claims = view.claims.filter((claim) => claim.owner === owner);
   const states = steps.flatMap(({ old }) => (old?.inputs.name === view.name ? old.outputs.__state : []));
   if (claims.some(({ token }) => !states.some((state) => state.token === token))) return true;
-  if (refreshed) return false;
+  const drifted = driftedSets(view, view.claims);
+  // A write restores even another owner's record, rather than leave the marker alone.
+  if (drifted.some((set) => set.claims.some((claim) => claim.owner !== owner))) return true;
+  if (steps.length === 1 && (refreshed || steps[0].tags.some((tag) => tag.found))) return false;
   const writtenBy = (token) => claims.filter((claim) => claim.token === token).flatMap(fingerprintsOf);
   const isTrue = states.every(({ token, written = [] }) => String(written) === String(writtenBy(token)));
-  return !isTrue || driftedSets(view, view.claims).length > 0;
+  return !isTrue || drifted.length > 0;
 }
 
 /**

@@ -2,8 +2,9 @@
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { setsOf, type Want } from "../../ownership/claim";
 import { adoptedOwner } from "../../ownership/plan";
-import { hasPlaceholder, isUnlisted, SECRET } from "../../reconcile/placeholders";
-import { isWithdrawn, MAY_BE_REFUSED, MAY_BE_UNCHANGED, type Deployment } from "../../reconcile/review";
+import { isWithdrawn, keepsUnlisted, type Deployment } from "../../reconcile/deployment";
+import { hasPlaceholder, SECRET, unlistedSet } from "../../reconcile/placeholders";
+import { MAY_BE_REFUSED, MAY_BE_UNCHANGED } from "../../reconcile/review";
 import type { Tag } from "../../reconcile/tag";
 import { sameZoneArguments } from "../diff";
 import { claimantOf, isPending, type Inputs } from "../inputs";
@@ -80,7 +81,7 @@ class Names {
     const claim = { ...want, ...claimantOf(inputs, tokenOf(old)) };
     const stays = step.op === "same" || step.op === "refresh";
     // The order of writing is not shown. What is on its way out, or may hold nothing, displaces nothing.
-    const isEarly = step.op === "delete" || want.sets.some(isUnlisted);
+    const isEarly = step.op === "delete" || keepsUnlisted(want);
     if (outputs.status === "unmanaged") at.foreign.push(...setsOf(want));
     else if (setsOf(want).length > 0) at.claims[isEarly ? "unshift" : "push"](claim);
     const routing = outputs.status === "pending" && typeof inputs.routing === "object" ? inputs.routing : undefined;
@@ -90,8 +91,12 @@ class Names {
     if (tag?.kind === "differs" && tag.found) at.found.push({ by: claim, found: tag.found });
     else if (tag) at.doubts.push(SEE_WARNING);
     if (stays || step.op === "update" || old.retainOnDelete) return at;
-    at.going.push(claim);
-    if (outputs.drift !== undefined) at.doubts.push("has drifted, and stays if its marker is lost");
+    if (outputs.drift === undefined) at.going.push(claim);
+    else {
+      // Its inputs may show nothing, although the delete takes whatever stands in its place.
+      at.going.push(setsOf(claim).length > 0 ? claim : { ...claim, sets: [unlistedSet(claim, undefined, 0)] });
+      at.doubts.push("has drifted, and stays if its marker is lost");
+    }
     return at;
   }
 
