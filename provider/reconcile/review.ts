@@ -79,6 +79,7 @@ function* doubtsAmong(deployment: Deployment, start: NameView, played: Played): 
   const isVacated = start.sets.length > 0 && !played.end.claims?.some(({ sets }) => sets.length > 0);
   const fallsBack = [
     ...staying,
+    ...going,
     ...(going.length > 0 || puts.length > 1 ? puts.map(({ request }) => request.want) : []),
   ];
   if (isVacated && played.changes.length > 0 && fallsBack.some(({ fallback }) => fallback)) {

@@ -60,7 +60,9 @@ function disagreement(changes, [before, after], owner) {
   const isListed = (fact) => isAlone || !fact.includes(FALLBACK);
   const made = [without(was, is), without(is, was)].map((facts) => facts.filter(isListed));
   const said = [without(...listed), without(...listed.toReversed())].map((facts) => facts.filter(isListed));
-  const agrees = String(made[0]) === String(said[0]) && String(made[1]) === String(said[1]);
+  // A value that it adds or removes may be another's too.
+  const moot = isAlone ? [] : was.filter((fact) => is.includes(fact));
+  const agrees = made.every((facts, side) => String(facts) === String(without(said[side], moot)));
   return agrees ? undefined : `diff lists -[${said[0]}] +[${said[1]}], but up made -[${made[0]}] +[${made[1]}]`;
 }
 
@@ -72,6 +74,14 @@ function isStale(view, owner, refreshed, steps) {
   const claims = view.claims.filter((claim) => claim.owner === owner);
   const states = steps.flatMap(({ old }) => (old?.inputs.name === view.name ? old.outputs.__state : []));
   if (claims.some(({ token }) => !states.some((state) => state.token === token))) return true;
+  // A refresh finds no drift where a fallback has yielded to a record made by hand.
+  if (
+    steps.some(({ old }) => old?.inputs.whenEmpty?.cname) &&
+    view.sets.length > 0 &&
+    !view.sets.some(({ type }) => type === "CNAME") &&
+    claims.every(({ sets }) => sets.length === 0)
+  )
+    return true;
   const drifted = driftedSets(view, view.claims);
   // A write restores even another owner's record, rather than leave the marker alone.
   if (drifted.some((set) => set.claims.some((claim) => claim.owner !== owner))) return true;
@@ -110,7 +120,12 @@ export function previewRun(hostedZone, { owner, steps, unwanted, refreshed, coun
     const later = listing(hostedZone);
     return [...names].flatMap((name) => {
       const own = changes.filter((change) => change.name === name);
-      const failed = errors.filter(({ id }) => writing.some((step) => step.id === id && step.inputs.name === name));
+      // A replacement's delete fails under the same id as its create.
+      const failed = errors.filter(
+        ({ id, message }) =>
+          !message.includes("has not written it yet") &&
+          writing.some((step) => step.id === id && step.inputs.name === name),
+      );
       const skipsDeletes = errors.length > 0 && going.some(({ inputs }) => inputs.name === name);
       if (errors.some(({ message }) => message.includes("no answer"))) return [];
       if (
