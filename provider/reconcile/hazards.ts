@@ -37,9 +37,11 @@ export function targetIn(zone: Zone, { type, values = [], alias }: RecordSet): s
   return target && isWithin(target, zone.name) ? target : undefined;
 }
 
-function dangles(content: ZoneContent, set: RecordSet, target: string): boolean {
+function dangles(content: ZoneContent, name: string, set: RecordSet, target: string): boolean {
   const { zone, setsAt, exists } = content;
-  const sets = setsAt(exists(target) ? target : wildcardOver(target, zone.name, exists));
+  const answering = exists(target) ? target : wildcardOver(target, zone.name, exists);
+  // A wildcard that covers its own target is a loop.
+  const sets = answering === name ? [] : setsAt(answering);
   if (set.alias) return !sets.some(({ type }) => type === set.type || type === "CNAME");
   return sets.length === 0 && delegationIn(content, target, "CNAME") === undefined;
 }
@@ -49,7 +51,7 @@ export function* hazardsOf(content: ZoneContent, name: string, set: RecordSet): 
   const delegation = delegationIn(content, name, type);
   if (delegation) yield { kind: "below-delegation", message: belowDelegationMessage(`${name} ${type}`, delegation) };
   const target = targetIn(content.zone, set);
-  if (target && dangles(content, set, target)) {
+  if (target && dangles(content, name, set, target)) {
     const lack = alias
       ? `is an alias to ${target}, which has no ${type} record`
       : `points to ${target}, which has no record`;

@@ -1,7 +1,7 @@
 // What a deployment will do at one name, worked out by the planners that it will use, and with no network.
 import { isDeepStrictEqual } from "node:util";
 import type { RecordSet } from "../dns/record-set";
-import { keeping, setsOf, type Claim } from "../ownership/claim";
+import { keeping, setsOf, slotsMeet, type Claim } from "../ownership/claim";
 import { clash } from "../ownership/conflicts";
 import type { NameView } from "../ownership/name-view";
 import { blockedRequest } from "../ownership/plan";
@@ -25,6 +25,7 @@ interface Played extends Reviewed {
 }
 
 export const MAY_BE_UNCHANGED = "may be unchanged";
+export const SEE_WARNING = "see its warning";
 export const MAY_BE_REFUSED = "may be refused";
 
 /** Plans the creates and updates in this order, and then the deletes. */
@@ -64,17 +65,22 @@ function play(start: NameView, { name, going, staying }: Deployment, puts: reado
 
 /** The doubts that arise between the resources at a name. */
 function* doubtsAmong(deployment: Deployment, start: NameView, played: Played): Generator<string> {
-  const { puts, going, staying, found } = deployment;
+  const { claims, puts, going, staying, found } = deployment;
   if (played.mayBeRefused) yield MAY_BE_REFUSED;
   const outcome = ({ changes, refused }: Played): unknown => [new Set(changes), new Set(refused)];
   if (puts.length > 1 && !isDeepStrictEqual(outcome(played), outcome(play(start, deployment, puts.toReversed())))) {
     yield "depends on which resource is written first";
   }
-  // State does not say which of them was written last.
-  const areRivals = (a: Claim, b: Claim): boolean => !!clash(a, b) && !isDeepStrictEqual(a.sets, b.sets);
-  if (found.length === 0 && going.some((a) => going.some((b) => areRivals(a, b)))) {
-    yield "a failed run has left several resources for it";
-  }
+  // State does not say which of two rivals was written last, nor which of them a pending record has its sets from.
+  const areRivals = (a: Claim, b: Claim): boolean =>
+    a !== b && (keepsUnlisted(a) ? slotsMeet(a, b) : !!clash(a, b) && !isDeepStrictEqual(setsOf(a), setsOf(b)));
+  // One that stays has been looked at, so with a single delete beside it the order is known.
+  const isRetry =
+    puts.length === 0 && going.length === 1 && claims.length === 2 && !claims.some(keepsUnlisted) && staying.length > 0;
+  if (!isRetry && claims.some((a) => claims.some((b) => areRivals(a, b))))
+    yield "several resources in state are about it";
+  const tokens = found.flatMap((one) => one.found.tokens);
+  if (tokens.some((token) => !claims.some((claim) => claim.token === token))) yield SEE_WARNING;
   // A fallback yields to any record at the name, and nothing has looked for those of others.
   const isVacated = start.sets.length > 0 && !played.end.claims?.some(({ sets }) => sets.length > 0);
   const fallsBack = [
@@ -88,13 +94,8 @@ function* doubtsAmong(deployment: Deployment, start: NameView, played: Played): 
 }
 
 /** What a doubt is about, where the planners find nothing to change. */
-function possibleChanges({ name, puts, going, note }: Deployment): RecordChange[] {
-  if (puts.length === 0) {
-    return going.flatMap((claim) =>
-      setsOf(claim).map((before): RecordChange => ({ action: "delete", name, before, shared: !!claim.shared })),
-    );
-  }
-  return puts.flatMap(({ request: { want }, tag }) => {
+function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: boolean): RecordChange[] {
+  const updates = puts.flatMap(({ request: { want }, tag }) => {
     const restores = setsOf(want).length === 0 && (tag?.kind === "differs" || note !== undefined);
     const sets = restores ? [unlistedSet(want, undefined, 0)] : setsOf(want);
     return sets.map((set): RecordChange => ({
@@ -105,6 +106,10 @@ function possibleChanges({ name, puts, going, note }: Deployment): RecordChange[
       shared: !!want.shared,
     }));
   });
+  if (updates.length > 0 || !deletesToo) return updates;
+  return going.flatMap((claim) =>
+    setsOf(claim).map((before): RecordChange => ({ action: "delete", name, before, shared: !!claim.shared })),
+  );
 }
 
 /** Why placeholders leave a change in doubt. */
@@ -121,8 +126,9 @@ export function review(deployment: Deployment): Reviewed {
   const doubts = [...doubtsAmong(deployment, start, played), ...deployment.doubts];
   // That one is said only of sets that look alike.
   const doubt = doubts.find((one) => one !== MAY_BE_UNCHANGED);
-  const mayHideChanges = played.changes.length === 0 && (doubt !== undefined || (doubts.length > 0 && puts.length > 0));
-  const changes = (mayHideChanges ? possibleChanges(deployment) : played.changes).map((change): RecordChange => {
+  const mayHideChanges = played.changes.length === 0 && doubts.length > 0;
+  const listed = mayHideChanges ? possibleChanges(deployment, doubt !== undefined) : played.changes;
+  const changes = listed.map((change): RecordChange => {
     const reason = doubt ?? doubtAbout(change, start);
     return reason ? { ...change, note: reason, uncertain: true } : { note, ...change };
   });

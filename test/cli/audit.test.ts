@@ -93,6 +93,7 @@ test("finds records that do not work, which fail only --strict", async () => {
     'example.com TXT "v=spf1 -all", "V=SPF1 mx -all"',
     'mail.example.com TXT "v=spf1 -all", "v=spf10", "not v=spf1"',
     ...Object.entries({
+      "*.loop": "lb.loop.example.com",
       sound: "www.example.com",
       outside: "gone.example.net",
       covered: "x.y.apps.example.com",
@@ -108,13 +109,14 @@ test("finds records that do not work, which fail only --strict", async () => {
   editZone(emulator, "ZTEST1", ["delete was.example.com A"]);
   expect(await findings(["--strict"])).toEqual([
     "below-delegation api.dev.example.com",
+    "dangling *.loop.example.com",
     "dangling b.example.com",
     "dangling empty.example.com",
     "dangling missing.example.com",
     "dangling uncovered.example.com",
     "duplicate-spf example.com",
   ]);
-  expect(await audit()).toMatchObject({ code: 0, stdout: expect.stringContaining("6 findings") });
+  expect(await audit()).toMatchObject({ code: 0, stdout: expect.stringContaining("7 findings") });
 });
 
 test("finds the drift that a refresh finds, beside a foreign weighted alias", async () => {

@@ -37,6 +37,8 @@ describe("the net effect", () => {
     ["an alias that loses its AAAA", [update({ targets: [ELB] }, { targets: [ELB], ipv6: false })],
       [`- www.example.com AAAA alias ${ELB} (evaluating health)`]],
     ["one of two identical resources", [same(at(1)), remove(at(1))], []],
+    ["what a failed rename has left", [same(at(2)), remove(at(1))], []],
+    ["destroying that", [remove(at(2)), remove(at(1))], ["- www.example.com A 192.0.2.2 (TTL 300)  [several resources in state are about it]"]],
     ["going pending", [update(at(1), at())], []],
     ["a pending rename", [create(at()), remove(at(1))], []],
     ["a pending rename to another owner", [create({ ...at(), owner: "team" }), remove(at(1))], []],

@@ -4,7 +4,7 @@ import { setsOf, type Want } from "../../ownership/claim";
 import { adoptedOwner } from "../../ownership/plan";
 import { isWithdrawn, keepsUnlisted, type Deployment } from "../../reconcile/deployment";
 import { hasPlaceholder, SECRET, unlistedSet } from "../../reconcile/placeholders";
-import { MAY_BE_REFUSED, MAY_BE_UNCHANGED } from "../../reconcile/review";
+import { MAY_BE_REFUSED, MAY_BE_UNCHANGED, SEE_WARNING } from "../../reconcile/review";
 import type { Tag } from "../../reconcile/tag";
 import { sameZoneArguments } from "../diff";
 import { claimantOf, isPending, type Inputs } from "../inputs";
@@ -32,8 +32,6 @@ export interface Work extends Deployment {
 // These arguments decide where a record is, and which sets it has, yet leave no placeholder in a set.
 const PLACE = ["zone", "aws"] as const;
 const SHAPE = ["ipv6", "preferCname"] as const;
-
-const SEE_WARNING = "see its warning";
 
 /** The tag that says what `up` meets at the name. A warning without one may say anything, or that it is pending. */
 function findingOf({ tags }: Step, { pending }: Want): Tag | undefined {
