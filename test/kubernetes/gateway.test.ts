@@ -2,32 +2,9 @@ import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { parseSelector } from "../../provider/kubernetes/selector";
 import { a, alias, cname, derive, reading, table } from "./derive";
-import { LB1, object } from "./manifests";
+import { addresses, gateway, GATEWAY_API, LB1, object, route, verdict } from "./manifests";
 
-const API = "gateway.networking.k8s.io/v1";
 const at = (...names: string[]) => names.map((name) => a(name, "192.0.2.30"));
-const addresses = (...values: string[]) => ({ addresses: values.map((value) => ({ value })) });
-
-const gateway = (
-  listeners: object[] = [{}],
-  { name = "gw", status = addresses("192.0.2.30"), annotations = {} } = {},
-) =>
-  object(
-    API,
-    "Gateway",
-    name,
-    annotations,
-    { listeners: listeners.map((listener) => ({ name: "web", port: 443, protocol: "HTTPS", ...listener })) },
-    status,
-  );
-
-const verdict = (parentRef, status = "True") => ({ parentRef, conditions: [{ type: "Accepted", status }] });
-
-function route(hostnames?: string[], options = {}) {
-  const { kind = "HTTPRoute", name = "r", parentRefs = [{ name: "gw" }], annotations = {} } = options;
-  const { status = { parents: parentRefs.map((ref) => verdict(ref)) } } = options;
-  return object(API, kind, name, annotations, { hostnames, parentRefs }, status);
-}
 
 const WWW = ["www.example.com"];
 const APPS = { hostname: "*.apps.example.com" };
@@ -131,7 +108,7 @@ const open = (from = "All") => ({
   spec: { ...gateway().spec, allowedListeners: { namespaces: { from } } },
 });
 const listenerSet = (annotations = {}) =>
-  object(API, "ListenerSet", "team/set", annotations, {
+  object(GATEWAY_API, "ListenerSet", "team/set", annotations, {
     parentRef: { name: "gw", namespace: "default" },
     listeners: [{ name: "web", protocol: "HTTPS", hostname: "team.example.com" }],
   });

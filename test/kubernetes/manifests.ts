@@ -74,3 +74,35 @@ export const routeGroup = (name: string, hosts: string[], loadBalancer: Fields) 
 
 export const dnsAnnotation = (name: string, resourceRef: Fields, annotations: unknown) =>
   object("dns.gardener.cloud/v1alpha1", "DNSAnnotation", name, {}, { resourceRef, annotations });
+
+export const GATEWAY_API = "gateway.networking.k8s.io/v1";
+export const addresses = (...values: string[]) => ({ addresses: values.map((value) => ({ value })) });
+
+export const gateway = (
+  listeners: object[] = [{}],
+  { name = "gw", status = addresses("192.0.2.30"), annotations = {} } = {},
+) =>
+  object(
+    GATEWAY_API,
+    "Gateway",
+    name,
+    annotations,
+    { listeners: listeners.map((listener) => ({ name: "web", port: 443, protocol: "HTTPS", ...listener })) },
+    status,
+  );
+
+export const verdict = (parentRef, status = "True") => ({ parentRef, conditions: [{ type: "Accepted", status }] });
+
+export function route(hostnames?: string[], options = {}) {
+  const { kind = "HTTPRoute", name = "r", parentRefs = [{ name: "gw" }], annotations = {} } = options;
+  const { status = { parents: parentRefs.map((ref) => verdict(ref)) } } = options;
+  return object(GATEWAY_API, kind, name, annotations, { hostnames, parentRefs }, status);
+}
+
+export function node(name, InternalIP, ExternalIP?, { spec = {}, labels = {} } = {}) {
+  const addresses = Object.entries({ InternalIP, ExternalIP, Hostname: name }).map(([type, address]) => ({
+    type,
+    address,
+  }));
+  return { apiVersion: "v1", kind: "Node", metadata: { name, labels }, spec, status: { addresses } };
+}

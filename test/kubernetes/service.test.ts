@@ -1,7 +1,7 @@
 import { describe } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { a, alias, cname, table } from "./derive";
-import { lb, LB1, LB2, object, service } from "./manifests";
+import { lb, LB1, LB2, node, object, service } from "./manifests";
 
 const API = { hostname: "api.example.com" };
 const INTERNAL = { "internal-hostname": "in.example.com" };
@@ -46,13 +46,6 @@ describe("other types", () => table([
   ["headless with a target", [plain({ ...API, target: "192.0.2.8" }, { clusterIP: "None" })], [a("api", "192.0.2.8")]],
 ]));
 
-function node(name, InternalIP, ExternalIP?, { spec = {}, labels = {} } = {}) {
-  const addresses = Object.entries({ InternalIP, ExternalIP, Hostname: name }).map(([type, address]) => ({
-    type,
-    address,
-  }));
-  return { apiVersion: "v1", kind: "Node", metadata: { name, labels }, spec, status: { addresses } };
-}
 const NODES = [
   node("one", "10.0.0.1", "192.0.2.1"),
   node("cordoned", "10.0.0.2", "192.0.2.2", { spec: { unschedulable: true } }),
