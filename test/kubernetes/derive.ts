@@ -11,8 +11,9 @@ import {
   type DeriveOptions,
   type Manifest,
 } from "../../provider/kubernetes/derive";
-import { kindsCalled } from "../../provider/kubernetes/kinds";
+import { kindOf, KINDS, kindsCalled } from "../../provider/kubernetes/kinds";
 import type { Outcome } from "../../provider/kubernetes/outcome";
+import { kubeObject } from "../../provider/kubernetes/source";
 import { messagesOf, skipsOf } from "../../provider/kubernetes/warning";
 
 export const PUBLIC = { id: "ZPUBLIC", name: "example.com", private: false };
@@ -56,3 +57,11 @@ export const a = (name: string, values: string, ttl = 300) => `${name} A ${value
 export const cname = (name: string, target: string) => `${name} CNAME ${target} (TTL 300)`;
 export const alias = (name: string, target: string, types = ["A", "AAAA"], health = "evaluating") =>
   `${name} ${types.map((type) => `${type} alias ${target} (${health} health)`).join("; ")}`;
+
+/** A manifest as the component passes it, with these parts of it secret. A path's steps are set apart by spaces. */
+export function withSecrets(manifest: Manifest, ...paths: string[]) {
+  const secrets = paths.map((path) => path.split(" ").filter(Boolean));
+  return kubeObject(kindOf(manifest.kind, manifest.apiVersion)!, manifest, "objects[0]", secrets);
+}
+
+export const EVERY_KIND: Options = { kinds: KINDS.filter((kind) => kind.hosts) };
