@@ -7,7 +7,6 @@ import { LB1, LB2 } from "./manifests";
 const FEDERATION = { domain: "example.com", service: "web", namespace: "shop", federation: "prod" };
 const [GLOBAL, REGION, ZONE] = ["", "us.", "us-a.us."].map((place) => `web.shop.prod.svc.${place}example.com`);
 const [IP, HOST] = ["192.0.2.1", "edge.example.net"];
-<<<<<<< Updated upstream
 const member = (targets, more = {}) => ({
   name: "east",
   region: "us",
@@ -31,16 +30,6 @@ test.each([
     member([IP], { healthy: UNKNOWN }),
     { targets: UNKNOWN, whenEmpty: UNKNOWN, routing: UNKNOWN },
   ],
-=======
-const member = (targets, more = {}) => ({ name: "east", region: "us", availabilityZone: "us-a", healthy: true, targets, ...more });
-
-test.each([
-  ["its addresses", member([IP]), { targets: [IP] }],
-  ["its hostname, as a weighted set of its own", member([LB1]), { targets: [LB1], routing: { setIdentifier: "east", weight: 1 } }],
-  ["no fallback while it is pending", member([]), { targets: [] }],
-  ["an unknown routing with unknown targets", member(UNKNOWN), { targets: UNKNOWN, routing: UNKNOWN }],
-  ["only unknowns while its health is unknown", member([IP], { healthy: UNKNOWN }), { targets: UNKNOWN, whenEmpty: UNKNOWN, routing: UNKNOWN }],
->>>>>>> Stashed changes
 ])("a cluster gives each of the three names %s", (_, cluster, share) => {
   expect(contributionsOf(FEDERATION, cluster)).toEqual([
     { level: "global", name: GLOBAL, ...share },

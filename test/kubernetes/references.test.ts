@@ -2,7 +2,6 @@
 import { describe, expect, test } from "vitest";
 import { sameCluster } from "../../provider/kubernetes/cluster-identity";
 import { a, table, withSecrets } from "./derive";
-<<<<<<< Updated upstream
 import {
   addresses,
   gateway,
@@ -15,20 +14,13 @@ import {
   service,
   virtualService,
 } from "./manifests";
-=======
-import { addresses, gateway, GATEWAY_API, httpProxy, istioGateway, lb, object, route, service, virtualService } from "./manifests";
->>>>>>> Stashed changes
 
 const HOST = "www.example.com";
 const nodePort = (annotations) => service("s", annotations, {}, { type: "NodePort" });
 const from = (where) => ({ namespaces: { from: where } });
 const onParents = (...parentRefs) => route([HOST], { name: "team/r", parentRefs });
-<<<<<<< Updated upstream
 const listenerSet = (listeners = []) =>
   object(GATEWAY_API, "ListenerSet", "team/set", {}, { parentRef: { name: "gw" }, listeners });
-=======
-const listenerSet = (listeners = []) => object(GATEWAY_API, "ListenerSet", "team/set", {}, { parentRef: { name: "gw" }, listeners });
->>>>>>> Stashed changes
 
 // prettier-ignore
 test.each([
@@ -63,13 +55,9 @@ test.each([
 });
 
 const live = (...manifests) => manifests.map((manifest) => ({ ...withSecrets(manifest), discovered: true }));
-<<<<<<< Updated upstream
 const found = (objects, referred = [], more = {}) => ({
   discovered: { objects: live(...objects), referred: live(...referred), ...more },
 });
-=======
-const found = (objects, referred = [], more = {}) => ({ discovered: { objects: live(...objects), referred: live(...referred), ...more } });
->>>>>>> Stashed changes
 const named = (name, status?) => service(name, { hostname: `${name}.example.com` }, status);
 const NAMED_GATEWAY = gateway([{}], { annotations: { hostname: "gw.example.com" } });
 const PROXY = httpProxy("p", HOST, lb("192.0.2.1"));

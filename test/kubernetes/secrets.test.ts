@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { customKind } from "../../provider/kubernetes/kinds/custom";
 import { a, derive, EVERY_KIND, table, withSecrets } from "./derive";
-<<<<<<< Updated upstream
 import {
   dnsAnnotation,
   ED,
@@ -18,9 +17,6 @@ import {
   service,
   virtualService,
 } from "./manifests";
-=======
-import { dnsAnnotation, ED, gateway, ingress, istioGateway, istioService, lb, node, object, route, service, virtualService } from "./manifests";
->>>>>>> Stashed changes
 
 const [HOST, IP] = ["www.example.com", "192.0.2.1"];
 const web = (annotations = {}) => service("web", { hostname: HOST, ...annotations });

@@ -46,14 +46,10 @@ test.each([
 });
 
 test.each([
-<<<<<<< Updated upstream
   ...["Atlantis", "my country=US", "country=US of A", "country="].map((location) => [
     policy("geolocation", { location }),
     "Write the location",
   ]),
-=======
-  ...["Atlantis", "my country=US", "country=US of A", "country="].map((location) => [policy("geolocation", { location }), "Write the location"]),
->>>>>>> Stashed changes
   ...[`x${COLLECTION}`, `${COLLECTION}x`].map((collection) => [policy("ip-based", { collection }), "by its id"]),
   ["{", "Write JSON such as"],
 ])("Gardener's policy %s is refused", (text, fix) => expect(() => parseGardenerRouting(text)).toThrow(fix));
@@ -105,15 +101,11 @@ test.each([
 });
 
 test.each([
-<<<<<<< Updated upstream
   ...["north 47.6,-122.3", "47.6,-122.3 west", "47.6"].map((text) => [
     { "aws-geoproximity-coordinates": text },
     { isRoutingFaulty: true },
     "a latitude and a longitude",
   ]),
-=======
-  ...["north 47.6,-122.3", "47.6,-122.3 west", "47.6"].map((text) => [{ "aws-geoproximity-coordinates": text }, { isRoutingFaulty: true }, "a latitude and a longitude"]),
->>>>>>> Stashed changes
   [{ [`${GARDENER}ignore`]: "ful" }, { paused: "deletion too", isRoutingFaulty: false }, "Write one of"],
   [{ ttl: "60", [`${GARDENER}ttl`]: "x" }, { ttl: undefined }, "ttl is malformed"],
   [{ tll: "60" }, { ttl: undefined }, "mistyped"],

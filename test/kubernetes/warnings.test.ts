@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { listed } from "../../provider/kubernetes/warning";
 import { derive, EVERY_KIND, reading, table, withSecrets } from "./derive";
-<<<<<<< Updated upstream
 import {
   dnsAnnotation,
   endpoints,
@@ -22,19 +21,12 @@ import {
   verdict,
   virtualService,
 } from "./manifests";
-=======
-import { dnsAnnotation, endpoints, gateway, httpProxy, ingress, istioGateway, lb, LB1, LB2, node, object, route, service, traefikRoute, verdict, virtualService } from "./manifests";
->>>>>>> Stashed changes
 
 const [HOST, IP] = ["www.example.com", "192.0.2.1"];
 const web = (annotations = {}, status?, spec?) => service("web", { hostname: HOST, ...annotations }, status, spec);
 const rival = (name, annotations = {}) => service(name, { hostname: HOST, ...annotations }, lb(IP));
-<<<<<<< Updated upstream
 const entry = (spec) =>
   object("dns.gardener.cloud/v1alpha1", "DNSEntry", "e", {}, { dnsName: HOST, targets: [IP], ...spec });
-=======
-const entry = (spec) => object("dns.gardener.cloud/v1alpha1", "DNSEntry", "e", {}, { dnsName: HOST, targets: [IP], ...spec });
->>>>>>> Stashed changes
 const record = (more) => endpoints("e", { dnsName: HOST, recordType: "A", targets: [IP], ...more });
 const ON_TWO = { parentRefs: [{ name: "gw" }, { name: "other" }] };
 const ELSEWHERE = { apiVersion: "v1", kind: "Service", name: "web", namespace: "shop" };
