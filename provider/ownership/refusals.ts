@@ -63,10 +63,13 @@ export function otherType(place: Place, there: RecordSet, wanted: RecordSet): Re
 }
 
 function sharingFix(theirs: Claim, there: RecordSet, want: Want): string {
-  if (
-    there.routing?.failover &&
-    want.sets.some(({ routing }) => routing?.failover && routing.setIdentifier !== there.routing?.setIdentifier)
-  ) {
+  // Under another identifier it is meant to stand beside theirs, so sharing or adopting that set would not help.
+  const sibling =
+    there.routing && want.sets.find(({ routing }) => routing && routing.setIdentifier !== there.routing?.setIdentifier);
+  if (sibling && (sibling.type === "CNAME") !== (there.type === "CNAME")) {
+    return "The sets of a routed name must all be CNAMEs, or none. Give each the same kind of target; `preferCname: true` makes a CNAME of an AWS hostname.";
+  }
+  if (sibling?.routing?.failover && there.routing?.failover) {
     return (
       "To exchange PRIMARY and SECONDARY with no gap, first deploy the stack that becomes PRIMARY, with " +
       `\`adopt: { from }\` naming the other's owner (from here, ${takeOver(theirs.owner)}). That swaps both roles at once. ` +

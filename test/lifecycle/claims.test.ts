@@ -348,3 +348,9 @@ test("two different fallbacks give one stable CNAME, and a warning", async () =>
   await zone.update(blue, args("blue"));
   expect(zone.lines()).toEqual(www("CNAME green.example.net"));
 });
+
+test("a weighted alias beside another owner's weighted CNAME is told to match its kind", async () => {
+  const zone = harness();
+  await zone.create("r", { stack: "green", targets: ["edge.example.net"], ...weighted("green", 1) });
+  await expect(zone.create("r", { targets: [LB], ...weighted("blue", 1) })).rejects.toThrow("all be CNAMEs, or none");
+});

@@ -29,6 +29,10 @@ function organization(): string {
   }
 }
 
+export function defaultOwner(): string {
+  return `${organization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
+}
+
 export function recordOptions(name: string, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
   if ((opts.import ?? opts.id) !== undefined) {
     throw programError(
@@ -67,7 +71,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
     __keep: keep,
     __dualStack: dualStack,
   });
-  const defaultOwner = `${organization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
+  const owner = defaultOwner();
 
   async function context(): Promise<Context> {
     const entries = await Promise.all(
@@ -84,7 +88,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
     return defined({
       // As an Output, the URN would make this resource depend on its parent's children, and so on itself.
       urn: String((await peek(pulumi.createUrn(name, RECORD_TYPE, opts.parent))).value),
-      defaultOwner,
+      defaultOwner: owner,
       secrets: secrets.length > 0 ? secrets : undefined,
       contributor,
       syncedByParent: syncedByParent || undefined,
