@@ -61,6 +61,7 @@ function withProvider(type: string, opts: pulumi.CustomResourceOptions): pulumi.
  * and with whatever has bundled or instrumented this file.
  */
 export abstract class LoadedResource extends pulumi.CustomResource {
+  /** @internal */
   protected constructor(
     provider: keyof typeof TYPES,
     name: string,
