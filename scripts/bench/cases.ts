@@ -4,6 +4,7 @@ import { expectRecords, measure, OPERATIONS, withRig, ZONE, type Figures, type O
 import { measurePeer } from "./peer";
 import { component, floor, records } from "./programs";
 import { benchStack, type StackSettings } from "./stack";
+import { measureWatch } from "./watch";
 
 export type Report = (subject: string, operation: string, figures: Figures) => void;
 type Case = (pulumi: PulumiCli, report: Report) => Promise<void>;
@@ -89,4 +90,5 @@ export const CASES: Readonly<Record<string, Case>> = {
       ),
     ]);
   },
+  watch: measureWatch,
 };

@@ -11,6 +11,8 @@ export interface StackSettings {
 }
 
 export interface BenchStack {
+  readonly project: string;
+  readonly env: NodeJS.ProcessEnv;
   run(operation: Operation): Promise<Outcome>;
   /** Of the last run. */
   sizes(): Pick<Figures, "providerMb" | "stateKb">;
@@ -59,6 +61,8 @@ export function benchStack(
   };
 
   return {
+    project,
+    env,
     run(operation) {
       rmSync(peakFile, { force: true });
       const args = [...COMMANDS[operation], ...flags, "--stack", stack, "--non-interactive"];
