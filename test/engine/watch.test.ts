@@ -294,7 +294,7 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
       watcher.signal();
       await watcher.logged("Cancelling");
       release();
-      succeeded(await watcher.running);
+      expect(succeeded(await watcher.running).output).toMatch(/Cancelling[^]*error: .*cancel[^]*The run failed/);
       expect((await stack.state()).deployment.pending_operations).toBeUndefined();
     });
 

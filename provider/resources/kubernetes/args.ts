@@ -88,7 +88,7 @@ export interface KubernetesDnsArgs extends CommonArgs {
   readonly ingresses?: pulumi.Input<readonly pulumi.Input<KubernetesSource>[]>;
   /** Objects of any kind. Those that say nothing about DNS are ignored. Default: none. */
   readonly objects?: pulumi.Input<KubernetesObjects>;
-  /** Reads objects from a live cluster, after the component's `dependsOn`. Needs `@kubernetes/client-node`. Default: off. */
+  /** Reads objects from a live cluster, after the component's `dependsOn`. Default: off. */
   readonly discover?: pulumi.Input<DiscoverArgs>;
   /**
    * The kinds to read, as `Kind` or `Kind.group`, such as `["Ingress", "VirtualService.networking.istio.io"]`. Others
