@@ -11,6 +11,7 @@ import { fingerprintsOf } from "../ownership/lost-claim";
 import type { NameView } from "../ownership/name-view";
 import { adoptedOwner, blockedRequest, type Accepted, type Plan, type PutRequest } from "../ownership/plan";
 import { canMerge, isUnion, publishedBy, publishedFor } from "../ownership/published";
+import { withTextAsClaimed } from "../ownership/text-boundaries";
 import { describeWarning } from "../ownership/warnings";
 import { changesBetween, ownPart } from "../reconcile/changes";
 import { claimsOf } from "../reconcile/holders";
@@ -162,12 +163,10 @@ function hangsOnState(view: NameView, request: PutRequest, plan: Plan): boolean 
 }
 
 /** For a create or an update. Of an update the engine does not show the state, which `diff` has. */
-export function planWarnings(inputs: Inputs, request: PutRequest, view: NameView): PreviewWarning[] {
+export function planWarnings(inputs: Inputs, request: PutRequest, listed: NameView): PreviewWarning[] {
+  const view = withTextAsClaimed(listed, request.want);
   const { name } = view;
   const plan = tryPut(view, request);
-  const doubtful = (message: string): PreviewWarning[] => [
-    { message, tag: { kind: "doubtful", found: foundFor(inputs, view, request) } },
-  ];
   const remarked = `If this resource wrote that record and only its marker is lost, \`pulumi up\` marks it again`;
   if (plan.kind === "accepted") {
     const warnings = acceptedWarnings(inputs, request, view, plan);
@@ -193,6 +192,11 @@ export function planWarnings(inputs: Inputs, request: PutRequest, view: NameView
   if (inputs.onConflict && writesAt(name, tryPut(view, blockedRequest(request))))
     return [{ message, tag: { kind: "differs" } }];
   return hangsOnState(view, request, plan)
-    ? doubtful(`${message}\n${remarked} and updates it instead.`)
+    ? [
+        {
+          message: `${message}\n${remarked} and updates it instead.`,
+          tag: { kind: "doubtful", found: foundFor(inputs, view, request) },
+        },
+      ]
     : [{ message, tag: { kind: "refused" } }];
 }

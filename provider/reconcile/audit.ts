@@ -8,7 +8,6 @@ import { markerName } from "../ownership/marker";
 import { claimsAt } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
 import { adviceOf } from "../ownership/refusals";
-import { withTextAsClaimed } from "../ownership/text-boundaries";
 import { contentOf, HAZARDS, hazardsOf, type Hazard, type ZoneContent } from "./hazards";
 import { claimsIn, holdersOf, ownersOf, type Holder } from "./holders";
 import type { ListedZone } from "./listing";
@@ -34,7 +33,7 @@ export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
 const listOf = (owners: readonly string[]): string => owners.map(quoted).join(", ");
 
 function driftAt(view: NameView, stored: readonly Claim[]): Finding[] {
-  return driftedSets(withTextAsClaimed(view), stored).map(({ set, claims }) => {
+  return driftedSets(view, stored).map(({ set, claims }) => {
     const live = view.sets.find((other) => setKey(other) === setKey(set));
     const owners = ownersOf(claims);
     const message =

@@ -1,5 +1,5 @@
 // A name that exists only in memory, for trying plans on.
-import { byKey, type ListedSet, type RecordSet } from "../dns/record-set";
+import { byKey, setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { wireValue } from "../dns/values";
 import type { Claim } from "../ownership/claim";
 import { markerName } from "../ownership/marker";
@@ -34,7 +34,12 @@ export function afterPlan(view: NameView, plan: Plan): NameView {
   if (plan.kind !== "accepted") return view;
   const { changes, outcome } = plan;
   const at = (name: string, sets: readonly ListedSet[]): ListedSet[] => [
-    ...sets.filter((set) => !changes.some((change) => change.action === "DELETE" && change.set === set)),
+    ...sets.filter(
+      (set) =>
+        !changes.some(
+          (change) => change.action === "DELETE" && change.name === name && setKey(change.set) === setKey(set),
+        ),
+    ),
     ...changes.filter((change) => change.action === "CREATE" && change.name === name).map(({ set }) => asListed(set)),
   ];
   const { name, zone, sets, markerSets } = view;

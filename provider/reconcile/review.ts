@@ -68,7 +68,11 @@ function* doubtsAmong(deployment: Deployment, start: NameView, played: Played): 
   const { claims, puts, going, staying, found } = deployment;
   if (played.mayBeRefused) yield MAY_BE_REFUSED;
   const outcome = ({ changes, refused }: Played): unknown => [new Set(changes), new Set(refused)];
-  if (puts.length > 1 && !isDeepStrictEqual(outcome(played), outcome(play(start, deployment, puts.toReversed())))) {
+  const isRace = (): boolean =>
+    !isDeepStrictEqual(outcome(played), outcome(play(start, deployment, puts.toReversed()))) ||
+    // One resource may adopt what is in another's way.
+    puts.some((one) => one.tag?.kind === "refused" && puts.some((other) => other !== one && other.request.adopt));
+  if (puts.length > 1 && isRace()) {
     yield "depends on which resource is written first";
   }
   // State does not say which of two rivals was written last, nor which of them a pending record has its sets from.

@@ -148,3 +148,11 @@ test.each([
     published,
   );
 });
+
+test("a text that the zone cuts elsewhere than its claim is listed as deleted", async () => {
+  const { emulator, deploy } = await zoneWith();
+  await deploy(BLUE, { name: "t.example.com", type: "TXT", values: ["ab"] });
+  const ResourceRecordSet = { Name: "t.example.com", Type: "TXT", TTL: 300, ResourceRecords: [{ Value: '"a" "b"' }] };
+  emulator.change("ZTEST1", [{ Action: "UPSERT", ResourceRecordSet }]);
+  expect(marked((await release(["--delete-records"])).stdout)).toEqual(['- t.example.com TXT "a" "b" (TTL 300)']);
+});

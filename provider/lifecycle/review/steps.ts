@@ -56,7 +56,9 @@ function doubtAbout(inputs: Inputs, want: Want, step: Step, tag: Tag | undefined
   if (!tag && old?.outputs.drift !== undefined) return "repairs drift";
   const hasClaim = op === "update" && old?.outputs.status === "published";
   if (!tag && !hasClaim && isWithdrawn(want) && adoptedOwner(inputs.adopt)) return "if the former owner has it";
-  if (!tag && !hasClaim && unread && inputs.adopt) return "may replace what is there";
+  const unseen =
+    unread || containsUnknown([inputs.owner, inputs.adopt, inputs.shared, inputs.routing, inputs.name, inputs.zone]);
+  if (!tag && !hasClaim && unseen && inputs.adopt && !want.pending) return "may replace what is there";
   return [...PLACE, ...SHAPE].some((key) => inputs[key] === SECRET || earlier?.[key] === SECRET)
     ? MAY_BE_UNCHANGED
     : undefined;
