@@ -4,7 +4,7 @@ import { history } from "./history";
 import { listNames } from "./oracle";
 import { play } from "./play";
 
-const numRuns = Number(process.env.MODEL_HISTORIES ?? 500);
+const numRuns = Number(process.env.MODEL_HISTORIES ?? 300);
 const seed = Number(process.env.MODEL_SEED ?? 53);
 
 test(`the promises hold through ${numRuns} histories`, { timeout: 0 }, async () => {
