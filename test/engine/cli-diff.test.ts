@@ -134,8 +134,10 @@ test("diff says what up then does", async () => {
   expect(await namesChangedBy(async () => succeeded(await stack.up({ flags: ["--refresh"] })))).toEqual(
     "drifted elsewhere gone hidden moved overwritten pool theirs unknown unmarked withdrawn".split(" "),
   );
-  const destroyed = marked(await diff("destroy", "--preview-only"))
-    .filter((line) => !line.endsWith("[if it has kept anything]"))
-    .map((line) => /^- (\w+)/.exec(line)?.[1]);
+  // A secret state does not say whether a blocked record has published.
+  const masked = "- masked.example.com A/AAAA/CNAME (what is there now)  [if it has kept anything]";
+  const lines = marked(await diff("destroy", "--preview-only"));
+  expect(lines).toContain(masked);
+  const destroyed = lines.filter((line) => line !== masked).map((line) => /^- (\w+)/.exec(line)?.[1]);
   expect(await namesChangedBy(async () => succeeded(await stack.destroy()))).toEqual(destroyed);
 });
