@@ -31,8 +31,8 @@ export interface Situation {
   readonly maxDeletes?: MaxDeletes;
   /** The cluster that was read now. Undefined without `discover`. */
   readonly cluster?: ClusterIdentity;
-  /** The cluster that the remembered records came from. "unrecorded" where a release that kept no note read one. */
-  readonly formerCluster?: ClusterIdentity | "unrecorded";
+  /** The cluster that the remembered records came from. */
+  readonly formerCluster?: ClusterIdentity;
   /** How many hosts there were when deletions were first withheld, if the last run withheld any. */
   readonly hostsBefore?: number;
 }
@@ -72,14 +72,6 @@ export function deletions(remembered: readonly Remembered[], wanted: readonly Re
   return absent(remembered, wanted).filter((record) => !record.retain && !isSucceeded(record));
 }
 
-function isAnotherCluster({ cluster, formerCluster: former, remembered, wanted }: Situation): boolean {
-  if (!cluster || !former) return false;
-  if (former !== "unrecorded") return !sameCluster(cluster, former);
-  // With nothing else to go by, a cluster that has hosts, but none of ours, is taken to be another.
-  const found = new Set(hostsOf(wanted));
-  return found.size > 0 && !hostsOf(remembered).some((hostname) => found.has(hostname));
-}
-
 function limitOf({ maxDeletes, cluster }: Situation, hosts: number): number {
   const limit = maxDeletes ?? (cluster && DEFAULT_LIMIT);
   return limit ? Math.max(limit.hosts ?? 0, Math.floor((hosts * (limit.percent ?? 0)) / 100)) : Infinity;
@@ -87,13 +79,14 @@ function limitOf({ maxDeletes, cluster }: Situation, hosts: number): number {
 
 /** The deletions to hold back, if any: past the limit it is all of them, since none is likelier meant than another. */
 export function withholding(situation: Situation): Withholding | undefined {
-  const { remembered, wanted, maxDeletes, hostsBefore } = situation;
+  const { remembered, wanted, maxDeletes, cluster, formerCluster, hostsBefore } = situation;
   const records = deletions(remembered, wanted);
   if (records.length === 0 || maxDeletes?.percent === 100) return undefined;
   // Hosts that came with the mistake must not raise the limit that holds it back.
   const outOf = hostsBefore ?? hostsOf(remembered).length;
   const hosts = hostsOf(records).length;
-  if (isAnotherCluster(situation)) return { cause: "another cluster", records, hosts, limit: 0, outOf };
+  const isAnotherCluster = cluster && formerCluster && !sameCluster(cluster, formerCluster);
+  if (isAnotherCluster) return { cause: "another cluster", records, hosts, limit: 0, outOf };
   const limit = limitOf(situation, outOf);
   return hosts > limit ? { cause: "limit", records, hosts, limit, outOf } : undefined;
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ingress, lb } from "../kubernetes/manifests";
 import { createStack, emulate, failed, succeeded, UPSTREAM_FAILURE, zoneLines } from "../support";
-import { review } from "./component-programs";
+import { forgetMemory, review } from "./component-programs";
 import { code } from "./kubernetes-programs";
 
 const GO_ON = ["--continue-on-error"];
@@ -100,9 +100,36 @@ test("the first run after an upgrade loses nothing", async () => {
   expect(upgraded.match(/: value,/g)).toHaveLength(2);
 
   const { steps } = await review(stack, { program: upgraded });
-  expect(steps.filter((step) => step.includes("edge"))).toEqual([]);
+  expect(steps.filter((step) => /edge|shop/.test(step))).toEqual([]);
+  // Under another name, they cannot find their claims.
+  const renamed = upgraded.replace(
+    /Dns\("(edge|shop)", (\{\n[^]*?\n\})\)/g,
+    'Dns("$1-2", $2, { aliases: [{ name: "$1" }] })',
+  );
+  const { output } = failed(await stack.up({ program: renamed, flags: GO_ON }));
+  expect(output).toContain("cannot tell which records it has");
+  expect(["ZPUBLIC", "ZPRIVATE"].map((zone) => emulator.recordSets(zone))).toEqual(before);
+
+  succeeded(await stack.run(["stack", "import", "--file", join(folder, "state.json")], { program: upgraded }));
   expect(failed(await stack.up({ flags: GO_ON })).output).toContain(UPSTREAM_FAILURE);
   expect(["ZPUBLIC", "ZPRIVATE"].map((zone) => emulator.recordSets(zone))).toEqual(before);
+});
+
+test("a host goes although its list comes from another process, and a pending secret stays one", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const pending = code(ingress("pending", ["hidden.example.com"], null));
+  // This is what the SDK gives the outputs of a remote component, such as an EKS cluster, as their dependencies.
+  const remote = (hosts: string[], secret: string) => `
+    const { DependencyResource } = require("@pulumi/pulumi/resource");
+    const behind = new DependencyResource(await new Upstream("cluster", { value: 1 }).urn.promise());
+    new KubernetesDns("edge", { zones: ["example.com"], objects: behind.urn.apply(() => [${hosts.map(web)}]) });
+    new KubernetesDns("secret", { zones: ["example.com"], objects: pulumi.secret([${secret}]), maxDeletes: 0 });`;
+  succeeded(await stack.up({ program: remote(["a", "b"], pending) }));
+  await forgetMemory(stack);
+  const { output } = succeeded(await stack.up({ program: remote(["a"], "") }));
+  expect(output).not.toContain("hidden.example");
+  expect(zoneLines(emulator, "example.com")).toEqual(["a.example.com A 192.0.2.20"]);
 });
 
 test("Pulumi's markup in a foreign value stays text", async () => {

@@ -63,6 +63,8 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
     emulator.clearRequests();
     expect(failed(await stack.up({ program: edge(prod, typo, "strict: true") })).output).toMatch(warning);
     expect(emulator.requests.map(({ action }) => action)).toEqual(["ListHostedZones"]);
+    const replace = ["--replace", "**KubernetesDns::edge"];
+    expect(succeeded(await stack.up({ program: edge(prod, typo), flags: replace })).output).toMatch(warning);
     expect(zone()).toEqual(all);
 
     // What is new or changed is published, and each run withholds the rest again.
@@ -128,7 +130,10 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
     const { stack, zone } = await start(routed(50));
     await staging.stop();
 
-    expect(failed(await stack.up({ flags: ["--continue-on-error"] })).output).toContain("could not be reached");
+    const { output } = failed(await stack.up({ flags: ["--continue-on-error"] }));
+    expect(output).toContain("could not be reached");
+    expect(output).not.toContain("registerResourceOutputs");
+    expect(succeeded(await stack.up({ flags: ["--target", "**Record::**"] })).output).toContain("could not be reached");
     expect(zone()).toEqual(weighted(50));
     expect(succeeded(await stack.up({ program: routed(0, true) })).output).toContain("Discovery is paused");
     expect(zone()).toEqual(weighted(0));

@@ -54,14 +54,6 @@ test.each<[string, number, Remembered[], Partial<Situation>, string | undefined]
     "another cluster 1/0",
   ],
   ["and may be the same", 10, hosts(1, 10), { cluster: { server: "a" }, formerCluster: prod }, undefined],
-  [
-    "after an upgrade, no host in common",
-    2,
-    hosts(5, 6),
-    { cluster: prod, formerCluster: "unrecorded" },
-    "another cluster 2/0",
-  ],
-  ["after an upgrade, one in common", 2, hosts(1, 6), { cluster: prod, formerCluster: "unrecorded" }, undefined],
 ])("%s", (_, count, wanted, situation, expected) => {
   const found = withholding({ remembered: hosts(0, count), wanted, ...situation });
   expect(found && `${found.cause} ${found.hosts}/${found.limit}`).toBe(expected);

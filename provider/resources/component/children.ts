@@ -9,7 +9,8 @@ import { DnsRecord } from "../record/dns-record";
 import { instructed } from "../record/instructions";
 import { LoadedResource } from "../runtime/loader";
 import { programError } from "../runtime/program-error";
-import { isMocked } from "../runtime/sdk-internals";
+import { engineOutputs, isMocked, peek } from "../runtime/sdk-internals";
+import { warn } from "./incomplete";
 import type { Past } from "./memory";
 
 /** The options of a component that Pulumi does not hand down to its children by itself. */
@@ -56,7 +57,7 @@ export function keepChild(
 }
 
 class Failure extends LoadedResource {
-  constructor(name: string, message: string, parent: pulumi.Resource) {
+  constructor(name: string, message: Promise<string>, parent: pulumi.Resource) {
     super("failure", name, { __message: message }, { parent });
   }
 }
@@ -68,5 +69,13 @@ class Failure extends LoadedResource {
 export function failRun(component: pulumi.Resource, name: string, message: string, past: Past): void {
   // Nor does it check the children of a component that it has skipped.
   if (past.kind === "skipped" || isMocked()) throw programError(message);
-  new Failure(name, message, component);
+  // A round trip lets the component's outputs go first. The SDK prints a stack trace if the run ends while they wait.
+  const later = engineOutputs(component).then(() => message);
+  const { urn } = new Failure(name, later, component);
+  if (pulumi.runtime.isDryRun()) return;
+  // It gets a URN only in a run that goes on, which would otherwise not say why no record has changed.
+  peek(urn).then(
+    () => warn(component, message),
+    () => {},
+  );
 }

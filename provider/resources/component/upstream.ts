@@ -7,6 +7,17 @@ import type { Past } from "./memory";
 import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../runtime/sdk-internals";
 
 /**
+ * Whether this run has not made the resource, or not yet. A component has no id to tell that by, nor has what the SDK
+ * puts in place of a resource of another process, such as those behind an EKS cluster's `kubeconfig`.
+ */
+async function isMissing(resource: pulumi.Resource): Promise<boolean> {
+  const { id } = resource as Partial<pulumi.CustomResource>;
+  if (!pulumi.CustomResource.isInstance(resource) || !id) return !(await engineOutputs(resource));
+  const { value } = await peek(id);
+  return value === UNKNOWN || !value;
+}
+
+/**
  * Whether `up` has gone past a resource that the arguments come from without creating it. Some SDKs then give its
  * outputs as undefined, of which a program may make an empty list. It is false where no record is at stake.
  *
@@ -20,9 +31,8 @@ export async function hasSkippedUpstream(
 ): Promise<boolean> {
   const mayLose = memory ? absent(memory.records, wanted).length > 0 : kind !== "new";
   if (!mayLose || pulumi.runtime.isDryRun()) return false;
-  const resources = new Set((await resourcesBehind(args, ignored)).filter(pulumi.CustomResource.isInstance));
-  const ids = (await peek([...resources].map(({ id }) => id))).value as unknown[];
-  return ids.some((id) => id === UNKNOWN || !id);
+  const resources = new Set(await resourcesBehind(args, ignored));
+  return (await Promise.all([...resources].map(isMissing))).includes(true);
 }
 
 /**
@@ -35,7 +45,7 @@ export async function dependencyDigest(component: pulumi.Resource, dependsOn: un
   const states = await Promise.all(
     resources.map(async (resource) => {
       const [{ value: id }, outputs] = await Promise.all([peek(resource.id), engineOutputs(resource)]);
-      if (!id || containsUnknown([id, outputs])) return UNKNOWN;
+      if ((await isMissing(resource)) || containsUnknown(outputs)) return UNKNOWN;
       // A Kubernetes resource repeats its inputs, which a refresh does not move as it does a status or a version.
       return JSON.stringify([id, outputs?.__inputs ?? outputs]);
     }),

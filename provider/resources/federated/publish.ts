@@ -35,6 +35,8 @@ interface Run {
   readonly clusters: Clusters;
 }
 
+const childOf = (cluster: string | undefined, level: string): string => `${cluster}/${level}`;
+
 function createChildren(
   { component, name, args, opts, clusters }: Run,
   syncedByParent: boolean,
@@ -54,7 +56,7 @@ function createChildren(
         whenEmpty: contribution.whenEmpty && hidden(contribution.whenEmpty),
         ...{ zone, owner, adopt, aws, ttl, shared: true },
       }) as DnsRecordArgs;
-      const child = `${member.name}/${level}`;
+      const child = childOf(member.name, level);
       const instructions = { quiet: true, contributor: member.name, syncedByParent };
       const remembered = defined({ child, hostname: contribution.name, secret: secret || undefined });
       children.set(remembered, new DnsRecord(`${name}/${child}`, instructed(record, instructions), options));
@@ -67,10 +69,14 @@ async function searchMarkers({ component, name, args, opts, clusters }: Run): Pr
   const { domain } = clusters.federation;
   try {
     const zone = await resolveZone(args.zone, args.aws, opts, domain === UNKNOWN ? undefined : domain);
-    const secret = clusters.secret || undefined;
-    return await claimedChildren(component, name, [zone], ({ contributor }, hostname) =>
-      LEVELS.map((level) => ({ child: `${contributor}/${level}`, hostname, secret })),
+    // Nothing tells whether a name came from a secret.
+    const claimed = await claimedChildren(component, name, [zone], ({ contributor }, hostname) =>
+      LEVELS.map((level) => ({ child: childOf(contributor, level), hostname, secret: true })),
     );
+    // A cluster that has withdrawn from a name has a child there, but no claim.
+    const members = new Set(claimed?.map(({ child }) => child.split("/")[0]));
+    const all = [...members].flatMap((member) => LEVELS.map((level) => ({ child: childOf(member, level) })));
+    return claimed && [...claimed, ...absent(all, claimed)];
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;
@@ -110,6 +116,6 @@ export async function publish(
   return {
     records,
     hostnames: hostnamesOutput(incomplete || names.includes(UNKNOWN) ? undefined : names, secret),
-    memory: memoryOutput(remembered && { records: [...wanted, ...kept] }, secret),
+    memory: memoryOutput(remembered && { records: [...wanted, ...kept] }),
   };
 }

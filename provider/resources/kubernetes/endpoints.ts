@@ -14,9 +14,10 @@ import { dependencyDigest } from "../component/upstream";
 import { faultsError, faultsMessage } from "../runtime/program-error";
 import type { KubernetesDnsArgs } from "./args";
 import { checkDiscovery, emptinessError, runDiscovery } from "./discovery";
-import { holdersIn, isContested, searchMarkers, withLiveNamespaces } from "./remembered";
+import { holdersIn, searchMarkers } from "./remembered";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type Sources } from "./sources";
+import { isContested, isUnrecorded, withLiveNamespaces } from "./unrecorded";
 import { resolveZones, type Zones } from "./zones";
 
 export interface Derivation extends Omit<Derived, "incomplete"> {
@@ -25,7 +26,7 @@ export interface Derivation extends Omit<Derived, "incomplete"> {
   readonly past: Past;
   readonly holders: Holders;
   /** Looks for the component's claims in its zones, once. */
-  search(): Promise<Claimed[] | undefined>;
+  readonly search: () => Promise<Claimed[] | undefined>;
   /** The cluster that was read. */
   readonly cluster?: ClusterIdentity;
   /** What went into the derivation, if a cluster was read. */
@@ -112,7 +113,7 @@ export async function deriveRecords(
   const search = (): Promise<Claimed[] | undefined> => (searching ??= searchMarkers(component, name, zones.resolved));
   let holders = holdersIn(past.memory?.records ?? []);
   let derived = derive(sources.objects, { ...options, holders });
-  if (past.kind === "unrecorded" && derived.records.some(isContested)) {
+  if (isUnrecorded(past) && derived.records.some(isContested)) {
     holders = holdersIn(withLiveNamespaces((await search()) ?? [], derived.records));
     derived = derive(sources.objects, { ...options, holders });
   }

@@ -1,6 +1,6 @@
 // One run of a `KubernetesDns`: derive its records, guard the deletions, warn, and register the children.
 import * as pulumi from "@pulumi/pulumi";
-import { hostsOf, type Remembered } from "../../kubernetes/deletions";
+import { hostsOf } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
 import { messagesOf, skipsOf, type Warning } from "../../kubernetes/warning";
 import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
@@ -10,7 +10,7 @@ import type { DnsRecord } from "../record/dns-record";
 import { programError } from "../runtime/program-error";
 import { peek } from "../runtime/sdk-internals";
 import type { KubernetesDnsArgs, SkippedHost } from "./args";
-import { createChild, rerouted, withdrawChild } from "./children";
+import { createChild, rerouted, withdrawChild, type Family } from "./children";
 import { deriveRecords, type Derivation } from "./endpoints";
 import { guard, type Guarded } from "./guard";
 import { noteDeployment } from "./watch-report";
@@ -21,6 +21,8 @@ export interface Published {
   readonly skipped: Promise<SkippedHost[]>;
   readonly memory: unknown;
 }
+
+type Report = (warnings: readonly Warning[]) => void;
 
 function strictFailure(name: string, warnings: readonly Warning[], more: readonly string[] = []): string | undefined {
   const found = [...messagesOf(warnings.filter(({ note }) => !note)), ...more];
@@ -36,6 +38,57 @@ async function guardStrictly(name: string, args: KubernetesDnsArgs, derivation: 
   return failure ? guard(name, args, { ...derivation, failure }) : guarded;
 }
 
+/** Gives a way to warn that says nothing twice. */
+function reporter(component: pulumi.Resource): Report {
+  const said = new Set<string>();
+  return (warnings) => {
+    for (const text of messagesOf(warnings).filter((message) => !said.has(message))) {
+      said.add(text);
+      warn(component, text);
+    }
+  };
+}
+
+/** A record that waits for its source has its warnings later than the others. They come before its child's inputs. */
+function reportingLate(record: DerivedRecord, { name, derivation }: Family, report: Report): DerivedRecord {
+  if (!(record.outcome instanceof Promise)) return record;
+  const outcome = record.outcome.then((ready) => {
+    const failure = derivation.checked.settings.strict && strictFailure(name, ready.warnings);
+    if (failure) throw programError(failure);
+    report(ready.warnings);
+    return ready;
+  });
+  return { ...record, outcome };
+}
+
+/** Gives the children sorted by hostname, and the warnings that came late. */
+function registerChildren(
+  family: Family & { readonly made: Map<DerivedRecord, DnsRecord> },
+  { wanted, kept }: Guarded,
+  report: Report,
+): { records: DnsRecord[]; late: Promise<Warning[]> } {
+  const { name, derivation, options, made } = family;
+  const children = kept.map((remembered) => {
+    const changed = derivation.paused ? rerouted(remembered, derivation) : undefined;
+    const child = changed ? createChild(changed, family) : keepChild(name, remembered, options);
+    return { hostname: remembered.hostname ?? "", child };
+  });
+
+  const isKept = new Set(kept.map(({ child }) => child));
+  const late: Promise<readonly Warning[]>[] = [];
+  for (const [index, derived] of derivation.records.entries()) {
+    const remembered = wanted[index];
+    if (!remembered || isKept.has(remembered.child)) continue;
+    const record = reportingLate(derived, family, report);
+    if (record.outcome instanceof Promise) late.push(record.outcome.then(({ warnings }) => warnings));
+    const child = createChild(record, family);
+    made.set(derived, child);
+    children.push({ hostname: derived.hostname, child });
+  }
+  children.sort((a, b) => Number(a.hostname > b.hostname) - Number(a.hostname < b.hostname));
+  return { records: children.map(({ child }) => child), late: Promise.all(late).then((lists) => lists.flat()) };
+}
+
 export async function publish(
   component: pulumi.Resource,
   name: string,
@@ -46,61 +99,24 @@ export async function publish(
   const guarded = await guardStrictly(name, args, derivation);
   const { wanted, kept, incomplete, withheld, failure, memory } = guarded;
   const { deployment, withdrawn } = await noteDeployment(component, { name, args, opts }, derivation, guarded);
-  const said = new Set<string>();
-  const report = (warnings: readonly Warning[]): void => {
-    for (const text of messagesOf(warnings).filter((message) => !said.has(message))) {
-      said.add(text);
-      warn(component, text);
-    }
-  };
+
+  const report = reporter(component);
   if (failure) failRun(component, name, failure, derivation.past);
   else report(derivation.warnings);
   if (incomplete && !failure) warnIncomplete(component, incomplete);
   if (withheld) warn(component, withheld.message, withheld.tag);
 
-  const made = new Map<DerivedRecord, DnsRecord>();
-  const family = { name, args, derivation, made, options: childOptions(component, opts) };
-  const late: Promise<readonly Warning[]>[] = [];
-  const children = new Map<string, { readonly remembered: Remembered; readonly record: DnsRecord }>();
-  for (const remembered of kept) {
-    const changed = derivation.paused ? rerouted(remembered, derivation) : undefined;
-    const record = changed ? createChild(changed, family) : keepChild(name, remembered, family.options);
-    children.set(remembered.child, { remembered, record });
-  }
-  for (const [index, derived] of derivation.records.entries()) {
-    const remembered = wanted[index];
-    if (!remembered || children.has(remembered.child)) continue;
-    let { outcome } = derived;
-    if (outcome instanceof Promise) {
-      outcome = outcome.then((ready) => {
-        const fault = derivation.checked.settings.strict && strictFailure(name, ready.warnings);
-        if (fault) throw programError(fault);
-        report(ready.warnings);
-        return ready;
-      });
-      late.push(outcome.then(({ warnings }) => warnings));
-    }
-    const record = createChild({ ...derived, outcome }, family);
-    made.set(derived, record);
-    children.set(remembered.child, { remembered, record });
-  }
+  const family = { name, args, derivation, options: childOptions(component, opts), made: new Map() };
+  const { records, late } = registerChildren(family, guarded, report);
   for (const remembered of withdrawn) withdrawChild(remembered, family);
-
-  const hostOf = ({ remembered }: { readonly remembered: Remembered }): string => `${remembered.hostname} `;
-  const sorted = [...children.values()].sort((a, b) => Number(hostOf(a) > hostOf(b)) - Number(hostOf(a) < hostOf(b)));
-  const records = sorted.map(({ record }) => record);
+  const skipped = late.then((warnings) => skipsOf([...derivation.warnings, ...warnings]));
   if ((await peek(args.waitForSync)).value) waitOnce(component, name, records);
   const all = [...wanted, ...kept];
+  const isSecret = all.some(({ secret }) => secret);
   return {
     records,
-    hostnames: hostnamesOutput(
-      incomplete || failure ? undefined : hostsOf(all),
-      all.some(({ secret }) => secret),
-    ),
-    skipped: Promise.all(late).then((warnings) => skipsOf([...derivation.warnings, ...warnings.flat()])),
-    memory: memoryOutput(
-      memory && { ...memory, deployment },
-      derivation.zones.resolved.some(({ secret }) => secret),
-    ),
+    hostnames: hostnamesOutput(incomplete || failure ? undefined : hostsOf(all), isSecret),
+    skipped,
+    memory: memoryOutput(memory && { ...memory, deployment }),
   };
 }

@@ -24,6 +24,8 @@ interface RuntimeInternals {
   getMonitor(): { readonly mocks?: unknown } | undefined;
 }
 
+const GET_RESOURCE = "pulumi:pulumi:getResource";
+
 const runtime = pulumi.runtime as unknown as RuntimeInternals;
 
 export interface Peeked {
@@ -116,12 +118,18 @@ export async function engineOutputs(resource: pulumi.Resource): Promise<Record<s
   const { value: urn } = await peek(resource.urn);
   if (isMocked()) return {};
   try {
-    const { state } = (await pulumi.runtime.invoke("pulumi:pulumi:getResource", { urn })) as { state?: object };
+    const { state } = (await pulumi.runtime.invoke(GET_RESOURCE, { urn })) as { state?: object };
     return (await peek(state ?? {})).value as Record<string, unknown>;
   } catch (error) {
     if (messageOf(error).includes("unknown resource")) return undefined;
     throw error;
   }
+}
+
+/** Whether any of the `engineOutputs` of a resource that has them is a secret. */
+export async function hasSecretOutputs(resource: pulumi.Resource): Promise<boolean> {
+  const { value: urn } = await peek(resource.urn);
+  return pulumi.isSecret(pulumi.runtime.invokeOutput(GET_RESOURCE, { urn }));
 }
 
 /** Whether a resource with these options meets a transformation: its own, a parent's or the stack's. */
