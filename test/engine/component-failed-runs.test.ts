@@ -132,6 +132,14 @@ test("a host goes although its list comes from another process, and a pending se
   expect(zoneLines(emulator, "example.com")).toEqual(["a.example.com A 192.0.2.20"]);
 });
 
+test("the claims of a stack with the same name and another owner are not taken for children", async () => {
+  const emulator = await emulate();
+  const edge = (host: string) =>
+    `new KubernetesDns("edge", { zones: ["example.com"], objects: [${web(host)}], owner: "${host}", maxDeletes: 0, strict: true });`;
+  for (const host of ["a", "b"]) succeeded(await createStack(emulator).up({ program: edge(host) }));
+  expect(zoneLines(emulator, "example.com")).toHaveLength(2);
+});
+
 test("Pulumi's markup in a foreign value stays text", async () => {
   const emulator = await emulate({ zones: [{ name: "example.com", records: ['example.com TXT "<{%x%}>"'] }] });
   const stack = createStack(emulator);

@@ -8,7 +8,7 @@ import { contributionsOf, LEVELS, memberWarning } from "../../kubernetes/federat
 import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
 import { claimedChildren } from "../component/claimed";
 import { forgottenMessage, warn, warnIncomplete } from "../component/incomplete";
-import { hostnamesOutput, memoryOutput, pastOf, recall } from "../component/memory";
+import { hostnamesOutput, memoryOutput, pastOf, recall, type Past } from "../component/memory";
 import { resolveZone } from "../component/shared";
 import { hasSkippedUpstream } from "../component/upstream";
 import type { DnsRecordArgs } from "../record/args";
@@ -65,12 +65,13 @@ function createChildren(
   return children;
 }
 
-async function searchMarkers({ component, name, args, opts, clusters }: Run): Promise<Remembered[] | undefined> {
+async function searchMarkers(run: Run, past: Past): Promise<Remembered[] | undefined> {
+  const { args, opts, clusters } = run;
   const { domain } = clusters.federation;
   try {
     const zone = await resolveZone(args.zone, args.aws, opts, domain === UNKNOWN ? undefined : domain);
     // Nothing tells whether a name came from a secret.
-    const claimed = await claimedChildren(component, name, [zone], ({ contributor }, hostname) =>
+    const claimed = await claimedChildren({ ...run, past }, [zone], ({ contributor }, hostname) =>
       LEVELS.map((level) => ({ child: childOf(contributor, level), hostname, secret: true })),
     );
     // A cluster that has withdrawn from a name has a child there, but no claim.
@@ -104,7 +105,7 @@ export async function publish(
   const past = await pastOf(component, name);
   const incomplete = !members || (await hasSkippedUpstream(past, wanted, args, ["source", "targets"]));
   const preview = pulumi.runtime.isDryRun();
-  const remembered = incomplete ? await recall(past, () => searchMarkers(run), !preview) : [];
+  const remembered = incomplete ? await recall(past, () => searchMarkers(run, past), !preview) : [];
   const kept = absent(remembered ?? [], wanted);
   if (!remembered && !preview) failRun(component, name, forgottenMessage(title), past);
   else if (incomplete) warnIncomplete(component, "Its clusters are not known yet");

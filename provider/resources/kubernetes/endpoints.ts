@@ -110,7 +110,8 @@ export async function deriveRecords(
     incomplete: sources.unknown.length > 0 || unlisted,
   };
   let searching: Promise<Claimed[] | undefined> | undefined;
-  const search = (): Promise<Claimed[] | undefined> => (searching ??= searchMarkers(component, name, zones.resolved));
+  const search = (): Promise<Claimed[] | undefined> =>
+    (searching ??= searchMarkers({ component, name, args, past }, zones.resolved));
   let holders = holdersIn(past.memory?.records ?? []);
   let derived = derive(sources.objects, { ...options, holders });
   if (isUnrecorded(past) && derived.records.some(isContested)) {
