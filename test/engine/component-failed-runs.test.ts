@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ingress, lb } from "../kubernetes/manifests";
 import { createStack, emulate, failed, succeeded, UPSTREAM_FAILURE, zoneLines } from "../support";
-import { forgetMemory, review } from "./component-programs";
+import { review } from "./component-programs";
 import { code } from "./kubernetes-programs";
 
 const GO_ON = ["--continue-on-error"];
@@ -113,31 +113,6 @@ test("the first run after an upgrade loses nothing", async () => {
   succeeded(await stack.run(["stack", "import", "--file", join(folder, "state.json")], { program: upgraded }));
   expect(failed(await stack.up({ flags: GO_ON })).output).toContain(UPSTREAM_FAILURE);
   expect(["ZPUBLIC", "ZPRIVATE"].map((zone) => emulator.recordSets(zone))).toEqual(before);
-});
-
-test("a host goes although its list comes from another process, and a pending secret stays one", async () => {
-  const emulator = await emulate();
-  const stack = createStack(emulator);
-  const pending = code(ingress("pending", ["hidden.example.com"], null));
-  // This is what the SDK gives the outputs of a remote component, such as an EKS cluster, as their dependencies.
-  const remote = (hosts: string[], secret: string) => `
-    const { DependencyResource } = require("@pulumi/pulumi/resource");
-    const behind = new DependencyResource(await new Upstream("cluster", { value: 1 }).urn.promise());
-    new KubernetesDns("edge", { zones: ["example.com"], objects: behind.urn.apply(() => [${hosts.map(web)}]) });
-    new KubernetesDns("secret", { zones: ["example.com"], objects: pulumi.secret([${secret}]), maxDeletes: 0 });`;
-  succeeded(await stack.up({ program: remote(["a", "b"], pending) }));
-  await forgetMemory(stack);
-  const { output } = succeeded(await stack.up({ program: remote(["a"], "") }));
-  expect(output).not.toContain("hidden.example");
-  expect(zoneLines(emulator, "example.com")).toEqual(["a.example.com A 192.0.2.20"]);
-});
-
-test("the claims of a stack with the same name and another owner are not taken for children", async () => {
-  const emulator = await emulate();
-  const edge = (host: string) =>
-    `new KubernetesDns("edge", { zones: ["example.com"], objects: [${web(host)}], owner: "${host}", maxDeletes: 0, strict: true });`;
-  for (const host of ["a", "b"]) succeeded(await createStack(emulator).up({ program: edge(host) }));
-  expect(zoneLines(emulator, "example.com")).toHaveLength(2);
 });
 
 test("Pulumi's markup in a foreign value stays text", async () => {

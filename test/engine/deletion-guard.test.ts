@@ -26,6 +26,31 @@ const HOSTS = Array.from({ length: 8 }, (_, index) => `h${index}`);
 const line = (host: string, address = "192.0.2.1") => `${host}.example.com A ${address}`;
 const ALLOW = { KUBE_ROUTE53_ALLOW_DELETES: "other, edge" };
 
+test("a host goes although its list comes from another process, and a pending secret stays one", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const pending = code(ingress("pending", ["hidden.example.com"], null));
+  // This is what the SDK gives the outputs of a remote component, such as an EKS cluster, as their dependencies.
+  const remote = (hosts: string[], secret: string) => `
+    const { DependencyResource } = require("@pulumi/pulumi/resource");
+    const behind = new DependencyResource(await new Upstream("cluster", { value: 1 }).urn.promise());
+    new KubernetesDns("edge", { zones: ["example.com"], objects: behind.urn.apply(() => [${hosts.map((host) => code(web(`shop/${host}`)))}]) });
+    new KubernetesDns("secret", { zones: ["example.com"], objects: pulumi.secret([${secret}]), maxDeletes: 0 });`;
+  succeeded(await stack.up({ program: remote(["a", "b"], pending) }));
+  await forgetMemory(stack);
+  const { output } = succeeded(await stack.up({ program: remote(["a"], "") }));
+  expect(output).not.toContain("hidden.example");
+  expect(zoneLines(emulator, "example.com")).toEqual([line("a")]);
+});
+
+test("the claims of a stack with the same name and another owner are not taken for children", async () => {
+  const emulator = await emulate();
+  const edge = (host: string) =>
+    `new KubernetesDns("edge", { zones: ["example.com"], objects: [${code(web(`shop/${host}`))}], owner: "${host}", maxDeletes: 0, strict: true });`;
+  for (const host of ["a", "b"]) succeeded(await createStack(emulator).up({ program: edge(host) }));
+  expect(zoneLines(emulator, "example.com")).toHaveLength(2);
+});
+
 describe.skipIf(bin === undefined)("with two real API servers", () => {
   let [prod, staging]: ApiServer[] = [];
   beforeAll(async () => {
