@@ -145,6 +145,15 @@ function joinParts(values: readonly string[]): { format: string; body: string } 
 
 /** Reads the sets that stand at a marker's name. Anyone with access to the zone may have written them. */
 export function decodeMarker(sets: readonly RecordSet[]): MarkerReading {
+  const reading = readings.get(sets) ?? decode(sets);
+  readings.set(sets, reading);
+  return reading;
+}
+
+/** Each planner asks again about the sets of one listing. */
+const readings = new WeakMap<readonly RecordSet[], MarkerReading>();
+
+function decode(sets: readonly RecordSet[]): MarkerReading {
   const [set] = sets;
   if (!set) return { kind: "absent" };
   const damaged = (reason: string): MarkerReading => ({ kind: "damaged", reason });
