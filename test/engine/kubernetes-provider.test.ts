@@ -107,8 +107,10 @@ describe.skipIf(lacksRealCluster)("with the real provider", () => {
   test("a preview takes nothing that a dry run makes up, and the stand-in agrees", async () => {
     const addresses = { later: "192.0.2.1", steady: "192.0.2.2" };
     const { emulator, cluster, stack } = await realStack(addresses);
+    // The provider's wait for a ClusterIP Service ends at any event, which may hold the object as it was before.
+    const noWait = { "pulumi.com/skipAwait": "true" };
     const internal = (name: string) =>
-      realService(name, { type: "ClusterIP" }, { "internal-hostname": `${name}.example.com` });
+      realService(name, { type: "ClusterIP" }, { "internal-hostname": `${name}.example.com`, ...noWait });
     const external = (name: string) => realService(name, { type: "ExternalName", externalName: "db.example.net" });
     const unchanging = [internal("inner"), realService("steady")];
     const before = [...unchanging, realService("later", { type: "ClusterIP" }, {}), external("moved")];
