@@ -29,7 +29,7 @@ export interface Deployment extends Place {
   readonly going: Claim[];
   readonly staying: (Claim & Pick<PutRequest, "routing">)[];
   /** Why `up` may do otherwise than the planners say here. */
-  readonly doubts: string[];
+  readonly uncertainties: string[];
   note?: string;
 }
 

@@ -63,8 +63,8 @@ function play(start: NameView, { name, going, staying }: Deployment, puts: reado
   return { end: view, changes, refused, mayBeRefused: unsure.length > 0 };
 }
 
-/** The doubts that arise between the resources at a name. */
-function* doubtsAmong(deployment: Deployment, start: NameView, played: Played): Generator<string> {
+/** The uncertainties that arise between the resources at a name. */
+function* uncertaintiesAmong(deployment: Deployment, start: NameView, played: Played): Generator<string> {
   const { claims, puts, going, staying, found } = deployment;
   if (played.mayBeRefused) yield MAY_BE_REFUSED;
   const outcome = ({ changes, refused }: Played): unknown => [new Set(changes), new Set(refused)];
@@ -97,7 +97,7 @@ function* doubtsAmong(deployment: Deployment, start: NameView, played: Played): 
   }
 }
 
-/** What a doubt is about, where the planners find nothing to change. */
+/** What a uncertainty is about, where the planners find nothing to change. */
 function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: boolean): RecordChange[] {
   const updates = puts.flatMap(({ request: { want }, tag }) => {
     const restores = setsOf(want).length === 0 && (tag?.kind === "differs" || note !== undefined);
@@ -116,8 +116,8 @@ function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: bo
   );
 }
 
-/** Why placeholders leave a change in doubt. */
-function doubtAbout({ before, after }: RecordChange, start: NameView): string | undefined {
+/** Why placeholders leave a change in uncertainty. */
+function uncertaintyAbout({ before, after }: RecordChange, start: NameView): string | undefined {
   if (before && isUnlisted(before)) return after ? MAY_BE_UNCHANGED : "if it has kept anything";
   if (before && after && isDeepStrictEqual(labelledSet(before), labelledSet(after))) return MAY_BE_UNCHANGED;
   return start.claims?.some(keepsUnlisted) ? "beside what a pending record keeps" : undefined;
@@ -127,13 +127,13 @@ export function review(deployment: Deployment): Reviewed {
   const { puts, note } = deployment;
   const start = startOf(deployment);
   const played = play(start, deployment, puts);
-  const doubts = [...doubtsAmong(deployment, start, played), ...deployment.doubts];
+  const uncertainties = [...uncertaintiesAmong(deployment, start, played), ...deployment.uncertainties];
   // That one is said only of sets that look alike.
-  const doubt = doubts.find((one) => one !== MAY_BE_UNCHANGED);
-  const mayHideChanges = played.changes.length === 0 && doubts.length > 0;
-  const listed = mayHideChanges ? possibleChanges(deployment, doubt !== undefined) : played.changes;
+  const uncertainty = uncertainties.find((one) => one !== MAY_BE_UNCHANGED);
+  const mayHideChanges = played.changes.length === 0 && uncertainties.length > 0;
+  const listed = mayHideChanges ? possibleChanges(deployment, uncertainty !== undefined) : played.changes;
   const changes = listed.map((change): RecordChange => {
-    const reason = doubt ?? doubtAbout(change, start);
+    const reason = uncertainty ?? uncertaintyAbout(change, start);
     return reason ? { ...change, note: reason, uncertain: true } : { note, ...change };
   });
   return { changes, refused: played.refused };

@@ -31,7 +31,7 @@ const REFUSED = { kind: "refused" };
 const MAIL = set("MX", "10 mail.example.net");
 
 function lines(deployment) {
-  const empty = { claims: [], foreign: [], found: [], puts: [], going: [], staying: [], doubts: [] };
+  const empty = { claims: [], foreign: [], found: [], puts: [], going: [], staying: [], uncertainties: [] };
   const { changes, refused } = review({ zone: ZONE, name: WWW, ...empty, ...deployment });
   const data = (one) => one && describeLabelled(one).replace(" (TTL 300)", "").replace("192.0.2", "");
   const line = ({ action, before, after, note }) => [action, data(before), data(after), note && `[${note}]`];
@@ -69,7 +69,7 @@ test.each([
   ["a new fallback in the place of a delete", { claims: [web([txt("x")])], going: [web([txt("x")])], puts: [put(FALLBACK)] }, [`delete "x" ${YIELDS}`, `create sorry.example.net ${YIELDS}`]],
   ["a fallback at an empty name", { puts: [put(FALLBACK), put(web([], PENDING))] }, ["create sorry.example.net"]],
   ["a fallback that stays as it is", { claims: [FALLBACK], staying: [FALLBACK], puts: [put(FALLBACK)] }, []],
-  ["a pending record that repairs drift", { puts: [put(web([], PENDING))], doubts: ["repairs drift"], note: "repairs drift" },
+  ["a pending record that repairs drift", { puts: [put(web([], PENDING))], uncertainties: ["repairs drift"], note: "repairs drift" },
     ["update (what is there now) (what is there now) [repairs drift]"]],
   ["an adoption that may be refused", { puts: [put(ONE, { kind: "doubtful" }, ADOPT)] }, ["update (what is there now) .1 [may be unchanged]"]],
   ["an adoption beside another claim", { claims: [TEXT], puts: [put(ONE, { kind: "differs" }, ADOPT)] }, ["update (what is there now) .1 [may be unchanged]"]],

@@ -40,7 +40,7 @@ function findingOf({ tags }: Step, { pending }: Want): Tag | undefined {
 }
 
 /** Why a create or an update may do otherwise than its sets suggest. */
-function doubtAbout(inputs: Inputs, want: Want, step: Step, tag: Tag | undefined): string | undefined {
+function uncertaintyAbout(inputs: Inputs, want: Want, step: Step, tag: Tag | undefined): string | undefined {
   const { op, old } = step;
   const open = [...(op === "update" ? (["name", ...PLACE] as const) : []), ...(hasPlaceholder(want.sets) ? [] : SHAPE)];
   const unknown = open.find((key) => containsUnknown(inputs[key]));
@@ -86,16 +86,16 @@ class Names {
     else if (setsOf(want).length > 0) at.claims[isEarly ? "unshift" : "push"](claim);
     const routing = outputs.status === "pending" && typeof inputs.routing === "object" ? inputs.routing : undefined;
     if (stays && outputs.status !== "unmanaged") at.staying.push({ ...claim, routing });
-    if (step.op === "refresh") at.doubts.push(MAY_BE_UNCHANGED);
+    if (step.op === "refresh") at.uncertainties.push(MAY_BE_UNCHANGED);
     const tag = stays ? findingOf(step, want) : undefined;
     if (tag?.kind === "differs" && tag.found) at.found.push({ by: claim, found: tag.found });
-    else if (tag) at.doubts.push(SEE_WARNING);
+    else if (tag) at.uncertainties.push(SEE_WARNING);
     if (stays || step.op === "update" || old.retainOnDelete) return at;
     if (outputs.drift === undefined) at.going.push(claim);
     else {
       // Its inputs may show nothing, although the delete takes whatever stands in its place.
       at.going.push(setsOf(claim).length > 0 ? claim : { ...claim, sets: [unlistedSet(claim, undefined, 0)] });
-      at.doubts.push("has drifted, and stays if its marker is lost");
+      at.uncertainties.push("has drifted, and stays if its marker is lost");
     }
     return at;
   }
@@ -132,8 +132,8 @@ class Names {
     };
     at.puts.push({ request, blocks: inputs.onConflict !== undefined, tag });
     if (drift !== undefined) at.note = "repairs drift";
-    const doubt = doubtAbout(given, want, step, tag);
-    if (doubt) at.doubts.push(doubt);
+    const uncertainty = uncertaintyAbout(given, want, step, tag);
+    if (uncertainty) at.uncertainties.push(uncertainty);
   }
 
   /** Names, and routings, that are not shown cannot be compared, so each is taken to be a name of its own. */
@@ -141,7 +141,7 @@ class Names {
     const names = this.all.get(knownZone) ?? new Map<string, Work>();
     const key = hasPlaceholder(name) || typeof routing === "string" ? identity : name;
     const at = names.get(key) ?? {
-      ...{ claims: [], foreign: [], found: [], puts: [], going: [], staying: [], doubts: [] },
+      ...{ claims: [], foreign: [], found: [], puts: [], going: [], staying: [], uncertainties: [] },
       ...{ knownZone, zone: standIn(knownZone, name), name, urn: hasPlaceholder(name) ? urn : undefined },
     };
     this.all.set(knownZone, names.set(key, at));
