@@ -97,7 +97,7 @@ function* uncertaintiesAmong(deployment: Deployment, start: NameView, played: Pl
   }
 }
 
-/** What a uncertainty is about, where the planners find nothing to change. */
+/** What an uncertainty is about, where the planners find nothing to change. */
 function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: boolean): RecordChange[] {
   const updates = puts.flatMap(({ request: { want }, tag }) => {
     const restores = setsOf(want).length === 0 && (tag?.kind === "differs" || note !== undefined);
@@ -116,7 +116,7 @@ function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: bo
   );
 }
 
-/** Why placeholders leave a change in uncertainty. */
+/** Why placeholders leave a change uncertain. */
 function uncertaintyAbout({ before, after }: RecordChange, start: NameView): string | undefined {
   if (before && isUnlisted(before)) return after ? MAY_BE_UNCHANGED : "if it has kept anything";
   if (before && after && isDeepStrictEqual(labelledSet(before), labelledSet(after))) return MAY_BE_UNCHANGED;

@@ -35,7 +35,7 @@ export async function goTool(tool: GoTool): Promise<string | undefined> {
   const name = toolName(program, [...pins, linkFlags]);
 
   function build(folder: string): Promise<unknown> {
-    console.error(`Building ${program} with Go. The first time takes 5 to 12 minutes on two cores...`);
+    console.error(`Building ${program} with Go. The first time takes 5 to 17 minutes on two cores...`);
     const output = join(folder, process.platform === "win32" ? `${program}.exe` : program);
     const args = ["build", "-trimpath", "-buildvcs=false", "-ldflags", linkFlags, "-o", output, main];
     return promisify(execFile)(go!, args, { cwd, env: { ...process.env, GOWORK: "off" } });
