@@ -8,7 +8,7 @@ import type { Zone } from "../dns/zone";
 import type { Holders } from "./child-name";
 import { Cluster, objectKey } from "./cluster";
 import { sourcesOf, type Endpoint } from "./endpoint";
-import { DEFAULT_KINDS, kindOf, KINDS } from "./kinds";
+import { DEFAULT_KINDS, kindOf, KINDS, kindsWith } from "./kinds";
 import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
 import { textAt } from "./manifest";
 import { outcomesOf, type Outcome } from "./outcome";
@@ -70,11 +70,6 @@ export interface Derived {
   readonly incomplete: boolean;
 }
 
-/** The descriptors, by id, that objects may be of. A custom one takes the place of a built-in one. */
-function descriptors({ kinds = [] }: DeriveOptions): Map<string, Kind> {
-  return new Map([...KINDS, ...kinds].map((kind) => [kind.id, kind]));
-}
-
 function objectsOf(given: KubeObject | Manifest, kinds: readonly Kind[]): KubeObject[] {
   if ("manifest" in given) return [given];
   const kind = kindOf(given.kind, given.apiVersion, kinds);
@@ -83,7 +78,7 @@ function objectsOf(given: KubeObject | Manifest, kinds: readonly Kind[]): KubeOb
 
 function clusterOf(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Cluster {
   const { kinds = DEFAULT_KINDS, discovered } = options;
-  const known = [...descriptors(options).values()];
+  const known = [...kindsWith(kinds).values()];
   const passed = given.flatMap((one) => objectsOf(one, known));
   // What the program passes is newer than what the cluster has during a preview.
   const keys = new Set(discovered && passed.map(objectKey));
@@ -113,7 +108,7 @@ function statedEndpoints(statement: Statement, cluster: Cluster, settings: Deriv
   return statement.hostnames.map((hostname) => {
     const early = { source: statement, hostname, stated: true, targets: [UNKNOWN], options };
     const late = statement.object.then((object): Read => {
-      const kind = object && descriptors(settings).get(object.kind.id);
+      const kind = object && kindsWith(settings.kinds).get(object.kind.id);
       if (object === undefined || kind === undefined) return { endpoints: [early], warnings: [] };
       const source = statement.secretNames ? { ...object, secretNames: true, secretValues: true } : object;
       return readStated(hostname, source, kind, cluster, settings);

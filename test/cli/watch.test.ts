@@ -123,6 +123,19 @@ describe("what starts a run", () => {
   ])("%s", async (_, changes, plain, withCallback) => {
     expect([await differs(changes), await differs(changes, { filter: () => true })]).toEqual([plain, withCallback]);
   });
+
+  test("a long chain of weighted aliases", async () => {
+    const link = (index: number, set: string) =>
+      service(`shop/${set}${index}`, {
+        hostname: `h${index}.example.com`,
+        target: `h${index + 1}.example.com`,
+        alias: "true",
+        "set-identifier": set,
+        "aws-weight": "1",
+      });
+    const chain = Array.from({ length: 40 }, (_, index) => [link(index, "a"), link(index, "b")]).flat();
+    expect(await differs({ ...chain })).toBe(true);
+  });
 });
 
 describe("the targets", () => {

@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { DiscoveryError } from "../../provider/kubernetes/discovery/errors";
+import { Lister } from "../../provider/kubernetes/discovery/lister";
 import { readCollection } from "../../provider/kubernetes/discovery/pages";
 import { KINDS } from "../../provider/kubernetes/kinds";
+import { customKind } from "../../provider/kubernetes/kinds/custom";
 import { checkout } from "../../scripts/toolchain";
 
 const page = (names: string[], next?: string) => ({ kind: "ServiceList", metadata: { continue: next }, items: names });
@@ -39,6 +41,24 @@ test("the bulk of an object is dropped as it arrives", async () => {
   expect(await read({ "limit=1": page([node]) })).toEqual([
     { metadata: { annotations: { kept: "yes" } }, status: { addresses: [] } },
   ]);
+});
+
+test("a custom kind that has moved to another version is not taken for one with no objects", async () => {
+  const replies = {
+    "/apis": {
+      kind: "APIGroupList",
+      groups: [{ name: "acme.example", versions: [{ version: "v2" }, { version: "v1" }] }],
+    },
+    "/apis/acme.example/v1": { resources: [{ kind: "Page", name: "pages" }] },
+    "/apis/acme.example/v2": { resources: [{ kind: "Site", name: "sites" }] },
+  };
+  const lister = await Lister.of({ get: async (url: string) => replies[url] });
+  const list = (apiVersion: string, kind: string) =>
+    lister.list({ kind: customKind({ apiVersion, kind, hostnames: () => [] }) });
+  for (const apiVersion of ["acme.example/v1", "acme.example/v1beta1"]) {
+    await expect(list(apiVersion, "Site")).rejects.toThrow(/serves Site as acme.example\/v2.*`customKinds`/);
+  }
+  expect(await list("acme.example/v1", "Blog")).toEqual([]);
 });
 
 test("the role in the manual lists every kind, and no other", () => {

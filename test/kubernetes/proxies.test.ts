@@ -156,3 +156,9 @@ describe("a DNSAnnotation", () => withAll([
   ["from the program, reaches into another namespace", [service("s", {}), fromAfar], at("a")],
   ["from a cluster, does not", [service("s", {}), discovered(fromAfar)], [], [/another namespace/]],
 ]));
+
+// prettier-ignore
+describe("text as long as an object can hold", () => withAll([
+  ["in a VirtualService's host", mesh(["*.example.com"], shop({}, [`${"a.".repeat(500_000)}example.com`])), at("*"), [/hostname is malformed/]],
+  ["in a DNSAnnotation's apiVersion", [dnsAnnotation("d", { ...SERVICE, apiVersion: `${"a".repeat(1_000_000)}/v1` }, {})], [], [/was not found/]],
+]));

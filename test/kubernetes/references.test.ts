@@ -1,7 +1,8 @@
 // What discovery has to list to read an object, and what it may add to a program's own objects.
 import { describe, expect, test } from "vitest";
 import { sameCluster } from "../../provider/kubernetes/cluster-identity";
-import { a, table, withSecrets } from "./derive";
+import { select } from "../../provider/kubernetes/discovery/select";
+import { a, reading, table, withSecrets } from "./derive";
 import {
   addresses,
   gateway,
@@ -38,7 +39,7 @@ test.each([
   ["a route on a ListenerSet", onParents({ kind: "ListenerSet", name: "set" }), ["ListenerSet team set optional"]],
   ["a route of the mesh", onParents({ kind: "Service", group: "", name: "s" }), []],
   ["a route with a mistyped parent", onParents({ kind: "Gatway", name: "gw" }), []],
-  ["a ListenerSet", listenerSet([{ allowedRoutes: from("Selector") }]), ["Gateway team gw", "Namespace"]],
+  ["a ListenerSet", listenerSet([{ allowedRoutes: from("Selector") }]), ["Gateway team gw optional", "Namespace"]],
   ["an Istio Gateway", istioGateway("gw", [HOST]), ["Service"]],
   ["one behind an Ingress", istioGateway("team/gw", [HOST], { ingress: "edge" }), ["Ingress team edge"]],
   ["one behind an Ingress elsewhere, in Gardener's words", istioGateway("gw", [HOST], { "dns.gardener.cloud/ingress": "infra/edge" }), ["Ingress infra edge"]],
@@ -52,6 +53,20 @@ test.each([
   const describeReference = ({ kind, namespace, name, optional }) =>
     [kind, namespace, name, optional && "optional"].filter(Boolean).join(" ");
   expect(one.kind.needs(one, settings).map(describeReference)).toEqual(needed);
+});
+
+test.each([
+  ["Ingress", ["Ingress team"]],
+  ["VirtualService", ["VirtualService team", "Service undefined", "Gateway infra"]],
+])("passed Istio objects take lists only where they are read: %s", async (kind, expected) => {
+  const passed = [istioGateway("team/gw", [HOST]), virtualService("team/v", [HOST], { gateways: ["gw", "infra/gw"] })];
+  const lists = [];
+  await select(
+    { kinds: reading(kind).kinds, namespaces: ["team"] },
+    passed.map((one) => withSecrets(one)),
+    async ({ kind, namespace }) => (lists.push(`${kind.name} ${namespace}`), []),
+  );
+  expect(lists).toEqual(expected);
 });
 
 const live = (...manifests) => manifests.map((manifest) => ({ ...withSecrets(manifest), discovered: true }));

@@ -1,6 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { expect, test } from "vitest";
 import { checkSettings } from "../../provider/resources/kubernetes/settings";
+import { readSources } from "../../provider/resources/kubernetes/sources";
 import { mockRun } from "./kubernetes-mocks";
 
 const SITE = { apiVersion: "acme.example/v1", kind: "Site", hostnames: () => [] };
@@ -43,6 +44,17 @@ test("a custom kind is read beside those that are named, in place of an opt-in o
   expect(settings.kinds.map(({ id, optIn }) => [id, optIn])).toEqual(
     ["Ingress", "Site.acme.example", "HTTPProxy.projectcontour.io"].map((id) => [id, undefined]),
   );
+});
+
+test("a manifest with no apiVersion is of the built-in kind, where a custom one has the same name", async () => {
+  const apiVersion = "serving.knative.dev/v1";
+  const { objects, faults } = await readSources({
+    customKinds: [{ ...SITE, apiVersion, kind: "Service" }],
+    services: [{ metadata: {} }],
+    objects: [{ kind: "Service" }, { apiVersion, kind: "Service" }],
+  });
+  expect(faults).toEqual([]);
+  expect(objects.map(({ kind }) => kind.id)).toEqual(["Service", "Service", "Service.serving.knative.dev"]);
 });
 
 test("unknown filters let nothing through, and secret default targets stay secret", async () => {

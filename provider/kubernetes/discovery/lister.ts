@@ -1,4 +1,5 @@
 // Finds where a cluster serves each kind, lists it, and keeps a note of every list.
+import { printable } from "../../base/errors";
 import type { Kind } from "../kinds/descriptor";
 import { at, listAt, textAt, textsOf } from "../manifest";
 import type { ClusterClient } from "./client";
@@ -59,6 +60,17 @@ export class Lister {
     }
   }
 
+  /** A CRD that has dropped a version still has its objects, and their records must not go. */
+  private async refuseOtherVersion(kind: Kind): Promise<void> {
+    for (const root of kind.versions ? this.roots({ ...kind, versions: undefined }) : []) {
+      if ((await this.resourceOf(kind, root)) === undefined) continue;
+      const served = printable(root.replace(/^\/apis?\//, ""));
+      throw new DiscoveryError(
+        `The cluster serves ${kind.name} as ${served}. Give that apiVersion in \`customKinds\`.`,
+      );
+    }
+  }
+
   private async read(scope: Scope): Promise<Omit<Listing, "key">> {
     const { kind, labelSelector } = scope;
     for await (const path of this.paths(scope)) {
@@ -68,6 +80,7 @@ export class Lister {
     if (kind.id === "Ingress" || (kind.group === "" && kind.plural !== "")) {
       throw new DiscoveryError(`The cluster does not serve ${kind.plural}. Check the kubeconfig's server.`);
     }
+    await this.refuseOtherVersion(kind);
     this.absent.add(kind);
     return { items: [] };
   }

@@ -92,7 +92,9 @@ async function derived(recipe: Recipe, lists: ReadonlyMap<string, readonly unkno
   });
   const { records, warnings } = derive(passed, { ...settings, discovered });
   const sourcesByLabel = (_: string, value: unknown): unknown => (at(value, "manifest") ? at(value, "label") : value);
-  return [...unlisted, ...[...records, ...warnings].map((part) => JSON.stringify(part, sourcesByLabel))];
+  // `after` follows from the rest, and holds whole records, each with its own `after`.
+  const parts = [...records.map(({ after, ...record }) => record), ...warnings];
+  return [...unlisted, ...parts.map((part) => JSON.stringify(part, sourcesByLabel))];
 }
 
 /**

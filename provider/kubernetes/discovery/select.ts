@@ -99,5 +99,9 @@ export async function select(selection: Selection, passed: readonly KubeObject[]
     return [...all.values()];
   };
   const objects = (await Promise.all([...new Set(selection.kinds)].map(ofKind))).flat();
-  return { objects, referred: await referredBy([...passed, ...objects], selection.settings, listOf) };
+  // An opt-in kind that nothing reads must not take rights. It may serve another of its group, as Istio's Gateway does.
+  const inUse = passed.filter(
+    ({ kind }) => !kindWithId(kind.id)?.optIn || selection.kinds.some(({ group }) => group === kind.group),
+  );
+  return { objects, referred: await referredBy([...inUse, ...objects], selection.settings, listOf) };
 }

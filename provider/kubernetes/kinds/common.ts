@@ -11,7 +11,11 @@ import type { Host, Kind, Reading } from "./descriptor";
 export const UNKNOWN_HOST: Host = { hostname: UNKNOWN, stated: true, targets: [] };
 
 export function groupOf(apiVersion: string): string {
-  return apiVersion.replace(/\/?[^/]*$/, "").replace(/^core$/, "");
+  return apiVersion
+    .split("/")
+    .slice(0, -1)
+    .join("/")
+    .replace(/^core$/, "");
 }
 
 /** For a kind that goes by its group too. */

@@ -26,7 +26,8 @@ export const LISTENER_SETS = [
   group,
   plural: `${name.toLowerCase()}s`,
   namingFields: inSpec("listeners"),
-  needs: (set) => [gatewayOf(set), ...namespacesFor(set)],
+  // A role that was written for routes on Gateways may not reach the Gateway of a set.
+  needs: (set) => [{ ...gatewayOf(set), optional: true }, ...namespacesFor(set)],
 }));
 
 function kindOfParent(ref: unknown): Kind | undefined {

@@ -44,6 +44,11 @@ export const KINDS: readonly Kind[] = [
 /** Those that are read unless `kinds` says otherwise. */
 export const DEFAULT_KINDS = KINDS.filter((kind) => kind.hosts && !kind.optIn);
 
+/** The built-in kinds and then these, by id. A custom one takes the place of a built-in one with its id. */
+export function kindsWith(others: readonly Kind[] = []): Map<string, Kind> {
+  return new Map([...KINDS, ...others].map((kind) => [kind.id, kind]));
+}
+
 export function kindWithId(id: string): Kind | undefined {
   return KINDS.find((kind) => kind.id === id);
 }

@@ -1,4 +1,5 @@
 // Istio's VirtualService: its hosts count where one of its Gateways admits them.
+import { MAX_NAME_LENGTH } from "../../dns/name";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { objectKey, referenceKey } from "../cluster";
 import { faulty, type Targets } from "../endpoint";
@@ -47,7 +48,8 @@ function admits(gateway: KubeObject, hostname: string, { object, cluster }: Read
   if (containsUnknown([hostname, own, exportTo])) return true;
   if (exportTo.length > 0 && !exportTo.includes("*") && !exportTo.includes(home)) return false;
   const hosts = cluster.once(`hosts of ${objectKey(gateway)}`, () => admitted(gateway));
-  const labels = bare(hostname).split(".");
+  // No wildcard is longer than a name may be, and trying every suffix of a huge one would take quadratic time.
+  const labels = bare(hostname).split(".").slice(-MAX_NAME_LENGTH);
   const wildcards = labels.map((_, index) => ["*", ...labels.slice(index + 1)].join("."));
   return [bare(hostname), ...wildcards, UNKNOWN].some((name) => hosts.has(`*/${name}`) || hosts.has(`${own}/${name}`));
 }

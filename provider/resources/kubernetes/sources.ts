@@ -4,7 +4,7 @@ import { quoted, UserError } from "../../base/errors";
 import type { Fault } from "../../dns/parse-declaration";
 import { UNKNOWN } from "../../dns/unknown";
 import { isMap } from "../../kubernetes/manifest";
-import { KINDS } from "../../kubernetes/kinds";
+import { KINDS, kindsWith } from "../../kubernetes/kinds";
 import type { Source } from "../../kubernetes/source";
 import type { KubernetesDnsArgs } from "./args";
 import { readObject, type PassedObject, type Position } from "./object";
@@ -151,7 +151,7 @@ async function readInput(input: unknown, position: Position): Promise<Item[]> {
 }
 
 export async function readSources(args: KubernetesDnsArgs): Promise<Sources> {
-  const kinds = [...customKindsOf(args), ...KINDS];
+  const kinds = [...kindsWith(customKindsOf(args)).values()];
   const properties = [
     ["services", "Service"],
     ["ingresses", "Ingress"],
