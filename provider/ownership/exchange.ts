@@ -24,6 +24,12 @@ export function isInterimOf(claim: Claimant, resource: Claimant): boolean {
   return claim.token.startsWith(resource.token + INTERIM) || (isInterim(claim) && isSameResource(claim, resource));
 }
 
+/** An interim claim that `earlier` has left, as one of its replacement's. Any other claim stays as it is. */
+export function passedOn(claim: Claim, earlier: Claimant | undefined, { token }: Claimant): Claim {
+  const isLeft = earlier && earlier.token !== token && claim.token.startsWith(earlier.token + INTERIM);
+  return isLeft ? { ...claim, token: token + claim.token.slice(earlier.token.length) } : claim;
+}
+
 /** An interim claim with no sets yet, from the resource with this token. */
 export function interimClaim(
   token: string,

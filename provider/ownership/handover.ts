@@ -4,7 +4,7 @@ import { byKey, setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { holderOf, surrender } from "./adoption";
 import { isSameResource, slotsMeet, type Claim, type Want } from "./claim";
-import { exchangesRoles, inRoleOf, isInterim, withInterimClaims } from "./exchange";
+import { exchangesRoles, inRoleOf, isInterim, passedOn, withInterimClaims } from "./exchange";
 import { lostClaim } from "./lost-claim";
 import { ownershipOf, type Ownership } from "./name-view";
 import type { ToolMarker } from "./other-tools";
@@ -128,6 +128,8 @@ export function claimsWith(own: Claim, { before, earlier, traded }: StartingPoin
   const claims = before.claims.flatMap((other) => {
     if (other === earlier) return inPlace ? [own] : [];
     if (isSameResource(other, own)) return own.pending && isInterim(other) ? [other] : [];
+    const passed = passedOn(other, earlier, own);
+    if (passed !== other) return [passed];
     const roles = traded.get(other.token);
     return [roles?.length ? { ...other, sets: [...other.sets, ...roles] } : superseded(other, own, earlier, request)];
   });

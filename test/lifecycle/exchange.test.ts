@@ -85,6 +85,19 @@ test("a set that passes to a new resource waits for it", async () => {
   expect(zone.lines()).toEqual(www("A 192.0.2.2 [id=y weight=1]"));
 });
 
+test("a set that waits in vain goes with the replacement of the resource that left it", async () => {
+  const zone = harness();
+  const first = await zone.create("r0", at(1, weighted("x")));
+  await zone.together(async (run) => {
+    await run.check("r1", at(1, weighted("x")));
+    await run.update(first, at(2, weighted("y")));
+  });
+  expect(zone.lines()).toHaveLength(2);
+  // A refresh has dropped the first from state, so it is never deleted.
+  await zone.delete(await zone.create("r0", at(2, weighted("y"))));
+  expect([...zone.lines(), ...zone.markers()]).toEqual([]);
+});
+
 test("twins that change their type together leave nothing of the old one", async () => {
   const zone = harness();
   const twins = [await zone.create("a", MAIL), await zone.create("b", MAIL)];
