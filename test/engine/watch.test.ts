@@ -104,8 +104,9 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
     const old = ingress("old", ["old.example.com"], lb("192.0.2.1"), weighted);
     let stack, watcher, others;
     const resourcesOfOthers = async () =>
-      (await stack.state()).deployment.resources
-        .filter(({ urn }) => !/::edge(\/|$)|:providers:/.test(urn))
+      // A secret is encrypted anew whenever state is saved.
+      JSON.parse(succeeded(await stack.run(["stack", "export", "--show-secrets"])).stdout)
+        .deployment.resources.filter(({ urn }) => !/::edge(\/|$)|:providers:/.test(urn))
         .map(({ urn, inputs, outputs }) => ({ urn, inputs, outputs }))
         .sort((a, b) => a.urn.localeCompare(b.urn));
 

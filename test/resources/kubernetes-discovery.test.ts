@@ -14,7 +14,7 @@ const REPLIES = {
   "/api/v1/namespaces/empty": { kind: "Namespace" },
 };
 
-async function hostsIn(namespace: string, options = {}) {
+async function hostsIn(namespace: string, options = {}, more = {}) {
   await mockRun();
   vi.spyOn(ClusterClient.prototype, "get").mockImplementation(async (url) => {
     const path = url.replace(/\?.*/, "");
@@ -27,7 +27,7 @@ async function hostsIn(namespace: string, options = {}) {
     namespaces: ["shop", namespace],
     ...options,
   };
-  const args = { zones: [{ id: "Z1", name: "example.com" }], discover };
+  const args = { zones: [{ id: "Z1", name: "example.com" }], discover, ...more };
   const { records, failure } = await deriveRecords(
     new pulumi.ComponentResource("test:index:Test", "edge"),
     "edge",
@@ -40,6 +40,17 @@ async function hostsIn(namespace: string, options = {}) {
 
 test("a mistyped namespace among others fails, or its records would be deleted", () =>
   expect(hostsIn("blgo")).rejects.toThrow(/no namespace blgo.*no record was changed.*discover.allowEmpty/));
+
+test("a custom kind that the cluster does not serve fails, as it may be mistyped", () => {
+  const customKinds = [{ apiVersion: "serving.knative.dev/v1", kind: "DomainMaping", hostnames: () => [] }];
+  return expect(hostsIn("empty", {}, { customKinds })).rejects.toThrow(/DomainMaping.*does not serve.*`customKinds`/);
+});
+
+test.each(["kinds", "annotationFilter", "gateways"])("an Output of undefined as %s is no absent filter", (key) =>
+  expect(hostsIn("empty", {}, { [key]: pulumi.output(undefined) })).rejects.toThrow(
+    `${key}: It turned out to be undefined`,
+  ),
+);
 
 test.each([
   ["is empty", "empty", {}],

@@ -39,7 +39,7 @@ export type KubernetesObjects =
 /** Which objects to read from a live cluster. */
 export interface DiscoverArgs {
   /**
-   * A path, the text of a kubeconfig, or its parsed form. It never enters state. Default: the stack's
+   * A path, the text of a kubeconfig, or its parsed form. This argument never enters state. Default: the stack's
    * `kubernetes:kubeconfig`, then where kubectl looks.
    */
   readonly kubeconfig?: pulumi.Input<string | object>;
@@ -51,7 +51,7 @@ export interface DiscoverArgs {
   readonly labelSelector?: pulumi.Input<string>;
   /** Which of the default kinds to list. Others come from the component's `kinds`. Default: all that are read. */
   readonly kinds?: pulumi.Input<readonly pulumi.Input<KubernetesKind>[]>;
-  /** Accepts finding no host, which deletes every record that was discovered before. Default: false. */
+  /** Accepts finding no host, which deletes what was discovered before, within `maxDeletes`. Default: false. */
   readonly allowEmpty?: pulumi.Input<boolean>;
   /**
    * Does not contact the cluster, and keeps the records that were discovered. `routing` still reaches those with its set

@@ -8,12 +8,13 @@ import { containsUnknown } from "../../dns/unknown";
 import { objectKey } from "../../kubernetes/cluster";
 import type { Derived } from "../../kubernetes/derive";
 import type { Discovered, Discovery, Query } from "../../kubernetes/discovery/discover";
+import { KINDS } from "../../kubernetes/kinds";
 import { at } from "../../kubernetes/manifest";
 import { listed } from "../../kubernetes/warning";
 import type { KubeObject } from "../../kubernetes/source";
 import type { KubernetesDnsArgs } from "./args";
 import { isDeferred } from "../runtime/unwrap";
-import { discoverSchema } from "./settings";
+import { discoverSchema, UNDEFINED_OUTPUT } from "./settings";
 import { peek } from "../runtime/sdk-internals";
 
 export type DiscoverQuery = z.output<typeof discoverSchema>;
@@ -37,10 +38,9 @@ async function configuredCluster(): Promise<object> {
 
 /** An Output of undefined is a slip, such as a wrong name of a stack's output. The default may be another cluster. */
 function lostInputs(input: unknown, value: unknown): Fault[] {
-  const reason = "It turned out to be undefined. Check where it comes from, or leave it out.";
   return (isDeferred(input) ? [[]] : [["kubeconfig"], ["context"]])
     .filter((path) => isDeferred(at(input, ...path)) && at(value, ...path) === undefined)
-    .map((path) => ({ property: ["discover", ...path].join("."), reason }));
+    .map((path) => ({ property: ["discover", ...path].join("."), reason: UNDEFINED_OUTPUT }));
 }
 
 export async function checkDiscovery(
@@ -75,6 +75,16 @@ function hasDiscoveredHost({ records }: Derived, { objects }: Discovered): boole
   const keys = new Set(objects.map(objectKey));
   const endpoints = records.flatMap((record) => record.endpoints);
   return endpoints.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
+}
+
+/** The error for an entry of `customKinds` that the cluster does not serve. No list of kinds can catch a typo there. */
+export function unservedError(name: string, { absent }: Discovered): UserError | undefined {
+  const custom = absent.filter((kind) => !KINDS.includes(kind)).map(({ id }) => id);
+  if (custom.length === 0) return undefined;
+  return new UserError(
+    `KubernetesDns "${name}" cannot list ${listed(custom)}, which the cluster does not serve, so no record was changed ` +
+      "or deleted. Correct its `apiVersion` and `kind` in `customKinds`, or install its CRD.",
+  );
 }
 
 /** The error for a discovery that found so little that its query is more likely wrong. */

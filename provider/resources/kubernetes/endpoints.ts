@@ -13,7 +13,7 @@ import { pastOf, type Past } from "../component/memory";
 import { dependencyDigest } from "../component/upstream";
 import { faultsError, faultsMessage } from "../runtime/program-error";
 import type { KubernetesDnsArgs } from "./args";
-import { checkDiscovery, emptinessError, runDiscovery } from "./discovery";
+import { checkDiscovery, emptinessError, runDiscovery, unservedError } from "./discovery";
 import { holdersIn, searchMarkers } from "./remembered";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type Sources } from "./sources";
@@ -132,10 +132,11 @@ export async function deriveRecords(
   ].find((cause) => cause !== false);
   const emptiness =
     discovered && !query?.allowEmpty && !incomplete ? emptinessError(name, derived, discovered) : undefined;
-  const error = listing instanceof UserError ? listing : emptiness;
+  const unserved = discovered && !incomplete ? unservedError(name, discovered) : undefined;
+  const error = listing instanceof UserError ? listing : (unserved ?? emptiness);
 
   const notes = (discovered?.absent ?? []).map(
-    ({ id }) => `The cluster does not serve ${id}. Install its CRD, or take it out of \`discover.kinds\`.`,
+    ({ id }) => `The cluster does not serve ${id}. Install its CRD, or take it out of \`kinds\` or \`discover.kinds\`.`,
   );
   const warnings = [...opaqueWarnings(sources), ...derived.warnings];
   if (discovery.paused) notes.push(PAUSED);

@@ -113,6 +113,10 @@ const SCHEMAS = {
   owner: ownerSchema,
 };
 
+/** These decide which objects count. */
+const SELECTORS = ["kinds", "annotationFilter", "gateways"];
+export const UNDEFINED_OUTPUT = "It turned out to be undefined. Check where it comes from, or leave it out.";
+
 const SOURCES = ["services", "ingresses", "objects", "discover"] as const;
 const ARGUMENTS = [
   ...new Set(["zones", ...SOURCES, ...Object.keys(SCHEMAS), ...Object.keys(CALLBACKS), ...COMMON_KEYS]),
@@ -153,7 +157,12 @@ export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSet
   const settings: Record<string, unknown> = {};
   const unknown: string[] = [];
   for (const [key, argument] of Object.entries(value as object)) {
-    if (argument === undefined || argument === null) continue;
+    if (argument === undefined || argument === null) {
+      // With no filter, hosts would be published that it was to leave out.
+      if (SELECTORS.includes(key) && isDeferred(args[key as keyof KubernetesDnsArgs]))
+        faults.push({ property: key, reason: UNDEFINED_OUTPUT });
+      continue;
+    }
     const parsed = parseArgument<unknown>(key, SCHEMAS[key as keyof typeof SCHEMAS], argument);
     // The faults of the common options were found above.
     if (!COMMON_KEYS.some((common) => common === key)) faults.push(...parsed.faults);
@@ -174,7 +183,7 @@ export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSet
   } = settings as SettingsWithKinds & { customKinds?: Kind[] };
   const builtIn = kinds.filter(({ id }) => !custom.some((kind) => kind.id === id));
   // While it is not known which objects count, none does: a run whose upstream failed must not publish the others.
-  const isUndecided = ["kinds", "annotationFilter", "gateways"].some((key) => unknown.includes(key));
+  const isUndecided = SELECTORS.some((key) => unknown.includes(key));
   const read = isUndecided ? [] : [...new Set([...builtIn, ...custom])];
   const secretNames = isSecretAt(secrets, "routing", "setIdentifier");
   const secretValues = Object.keys(DEFAULTS).some((key) => isSecretAt(secrets, key));
