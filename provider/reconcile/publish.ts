@@ -1,6 +1,6 @@
 // One resource's create or update at one name, from the plan to what came of it.
 import { messageOf } from "../base/errors";
-import { byKey, sameSet, setKey, type RecordSet } from "../dns/record-set";
+import { byKey, setKey, type RecordSet } from "../dns/record-set";
 import { blockedRequest, type Accepted, type Plan, type PutRequest } from "../ownership/plan";
 import { rejected } from "../ownership/refusals";
 import { isRejection } from "../route53/errors";
@@ -15,14 +15,12 @@ export interface Publication {
   readonly overwritten: readonly RecordSet[];
 }
 
+/** A batch deletes only the sets that it changes. */
 function overwrittenBy({ adopted, changes }: Accepted, name: string): RecordSet[] {
-  const after = byKey(
-    changes.flatMap((change) => (change.action === "CREATE" && change.name === name ? [change.set] : [])),
-  );
   return changes
     .filter((change) => change.action === "DELETE" && change.name === name)
     .map(({ set }) => set)
-    .filter((set) => adopted.some((taken) => setKey(taken) === setKey(set)) && !sameSet(set, after.get(setKey(set))));
+    .filter((set) => adopted.some((taken) => setKey(taken) === setKey(set)));
 }
 
 /** With `blocks`, a resource that is refused keeps what it has, and can inherit. */
