@@ -1,8 +1,4 @@
 import { expect, test } from "vitest";
-import { publishedBy } from "../../provider/ownership/published";
-import { planDisown } from "../../provider/ownership/plan-disown";
-import type { Claim } from "../../provider/ownership/claim";
-import { decodeMarker, encodeMarker } from "../../provider/ownership/marker";
 import { editZone, markerNames, zoneLines } from "../support";
 import { kubeRoute53, marked } from "./command";
 import { BLUE, GREEN, LONG_NAME, stackExport, zoneWith } from "./zone";
@@ -119,34 +115,6 @@ test("--state releases only orphans, and refuses another stack's export", async 
   }
   expect((await release(flags, stackExport("blue", [held]))).stdout).toContain("Released 1 orphaned claim");
   expect(zoneLines(emulator, "ZTEST1")).toEqual(["held.example.com A 192.0.2.1", "theirs.example.com A 192.0.2.1"]);
-});
-
-test.each([
-  ["another owner's different set does not return", GREEN, "192.0.2.2", []],
-  ["an equal one does", GREEN, "192.0.2.1", ["192.0.2.1"]],
-  ["the owner's own does, for its next refresh to publish", BLUE, "192.0.2.2", ["192.0.2.2"]],
-])("of displaced claims, %s", (_, owner, displaced, published) => {
-  const set = (value: string) => ({ type: "A", ttl: 300, values: [value] });
-  const claim = (owner: string, token: string, value: string): Claim => ({
-    owner,
-    resource: token,
-    token,
-    family: "A",
-    sets: [set(value)],
-  });
-  const marker = encodeMarker({
-    revision: "1",
-    claims: [claim(owner, "old", displaced), claim(BLUE, "new", "192.0.2.1")],
-  });
-  const [sets, markerSets] = [set("192.0.2.1"), marker].map((one) => [{ ...one, listed: {}, wireValues: [] }]);
-  const zone = { id: "Z1", name: "example.com", private: false };
-  const plan = planDisown({ zone, name: "www.example.com", sets: sets!, markerSets: markerSets! }, ["new"], "2");
-  const changes = plan.kind === "accepted" ? plan.changes : [];
-  expect(new Set(changes.map(({ name }) => name))).toEqual(new Set(["_pulumi-owner.www.example.com"]));
-  const reading = decodeMarker(changes.filter(({ action }) => action === "CREATE").map((change) => change.set));
-  expect(publishedBy(reading.kind === "valid" ? reading.marker.claims : []).get("A")?.set.values ?? []).toEqual(
-    published,
-  );
 });
 
 test("a text that the zone cuts elsewhere than its claim is listed as deleted", async () => {

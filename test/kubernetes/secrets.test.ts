@@ -82,12 +82,12 @@ test.each([
 });
 
 test.each([
-  ["a plain one", withSecrets(service("shop/web", {})), "Service shop/web", "shop"],
-  ["a secret name", withSecrets(service("shop/web", {}), "metadata name"), "Service objects[0]", "shop"],
-  ["a secret namespace", withSecrets(service("shop/web", {}), "metadata namespace"), "Service objects[0]", undefined],
-  ["an unknown namespace", withSecrets(service(`${UNKNOWN}/web`, {})), "Service objects[0]", undefined],
-])("messages and state name an object with %s", (_, { label, namespace }, ...expected) => {
-  expect([label, namespace]).toEqual(expected);
+  ["no secret", "shop/web", [], "Service shop/web", "shop"],
+  ["a secret name", "shop/web", ["metadata name"], "Service objects[0]", "shop"],
+  ["a secret namespace", "shop/web", ["metadata namespace"], "Service objects[0]", undefined],
+  ["an unknown namespace", `${UNKNOWN}/web`, [], "Service objects[0]", undefined],
+])("messages and state name an object with %s", (_, name, secrets, label, namespace) => {
+  expect(withSecrets(service(name, {}), ...secrets)).toMatchObject({ label, namespace });
 });
 
 const BAD = web({ ttl: "hunter2" });

@@ -17,19 +17,20 @@ import {
   cname,
   described,
   heritage,
-  nameWith,
+  many,
+  nameHolding,
   PENDING,
   puts,
   set,
   SHARED,
   SORRY,
+  theirs,
   ttl,
   txt,
+  web,
   weighted,
 } from "./names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
-const theirs = (sets, ...more) => claim("green/other", sets, ...more);
 const FROM_OLD = { adopt: { from: "old" } };
 
 // prettier-ignore
@@ -42,11 +43,11 @@ test.each([
   ["one equal set, and one that it creates", { foreign: [a(1)] }, [a(1), aaaa(1)], true],
   ["equal text, whose marker elsewhere goes", { foreign: [txt("x")], elsewhere: { "txt-www": [txt(heritage("old"))] } }, [txt("x")], true],
 ])("whether a claim on %s has to be checked after the write", (_, name, sets, unguarded) => {
-  expect(planPut(nameWith(name), asking(web(sets), FROM_OLD), "2")).toMatchObject({ unguarded });
+  expect(planPut(nameHolding(name), asking(web(sets), FROM_OLD), "2")).toMatchObject({ unguarded });
 });
 
 test.each([planRelease, planDisown])("%o writes nothing for a claim that is not there", (plan) => {
-  expect(plan(nameWith({ claims: [theirs([a(2)])] }), ["web"], "2")).toMatchObject({ changes: [] });
+  expect(plan(nameHolding({ claims: [theirs([a(2)])] }), ["web"], "2")).toMatchObject({ changes: [] });
 });
 
 const share = (who, ...more) => claim(who, ...more, SHARED);
@@ -71,7 +72,7 @@ test.each([
   ["only for the set that claims it", [web([weighted("x", txt("ab"))])], [weighted("y", txt(CUT))], [weighted("y", txt(CUT))]],
   ["beside a claim on an alias", [web([alias("lb", "TXT")])], [txt(CUT)], [txt(CUT)]],
 ])("text that is cut into strings matches plain text %s", (_, claims, live, read) => {
-  expect(described(withTextAsClaimed(nameWith({ claims, live })).sets)).toEqual(described(read));
+  expect(described(withTextAsClaimed(nameHolding({ claims, live })).sets)).toEqual(described(read));
 });
 
 test.each([
@@ -89,11 +90,10 @@ const text = (thousands, letter = "a") =>
   txt(...Array.from({ length: thousands }, (_, n) => `${letter}${n}`.padEnd(1000, "x")));
 const setsOf = (claims, ...foreign) => byKey([...[...publishedBy(claims).values()].map((one) => one.set), ...foreign]);
 const group = (...sets) => sets.map((one, index) => claim(`blue/r${index}`, [weighted(`s${index}`, one)]));
-const addresses = (count) => set("A", ...Array.from({ length: count }, (_, n) => `10.0.${n >> 8}.${n & 255}`));
 
 // prettier-ignore
 test.each([
-  ["a set of 400 values", [web([a(1)], SHARED)], [addresses(400)], true],
+  ["a set of 400 values", [web([a(1)], SHARED)], [many(400)], true],
   ["a large group with one TTL", group(text(7), text(7), text(7)), [], true],
   ["the same group, if one TTL is lower", group(text(7), text(7), ttl(60, text(7))), [], false],
   ["the same group, if only another type's TTL is", [...group(text(7), text(7), text(7)), web([ttl(60, weighted("x", a(1)))])], [], true],

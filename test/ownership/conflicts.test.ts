@@ -13,13 +13,13 @@ import {
   puts,
   SHARED,
   SORRY,
+  theirs,
   ttl,
   txt,
+  web,
   weighted,
 } from "./names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
-const theirs = (sets, ...more) => claim("green/other", sets, ...more);
 const ADOPT = { adopt: true };
 
 // prettier-ignore
@@ -51,6 +51,8 @@ describe("beside foreign sets, a record", () => puts([
   ["adopts its own type beside a traffic policy's", { foreign: [a(9), byPolicy(txt("x"))] }, web([a(1)]), { sets: [a(1), txt("x")] }, ADOPT],
   ["is unmanaged where all its sets are there", { foreign: [a(1), aaaa(1)] }, web([a(1), aaaa(1)]), "unmanaged"],
   ["is refused, not unmanaged, once it holds a claim", { claims: [web([a(1)])], foreign: [aaaa(1)] }, web([aaaa(1)]), "unmarked"],
+  ["is unmanaged beside another resource's claim", { claims: [theirs([txt("x")])], foreign: [a(1)] }, web([a(1)]), "unmanaged"],
+  ["is not held up by what stands in another claim's way", { claims: [theirs([weighted("y", aaaa(2))])], live: [aaaa(9)] }, web([a(1)]), { sets: [a(1), aaaa(9)] }],
   ["joins one of its two sets, and keeps the values there", { foreign: [a(9)] }, web([a(1), aaaa(1)], SHARED), { sets: [a(1, 9), aaaa(1)] }, ADOPT],
   ["does not join a simple set with a weighted one", { foreign: [a(9)] }, web([weighted("x", a(1))], SHARED), { sets: [weighted("x", a(1))] }, ADOPT],
   ["does not join an alias", { foreign: [alias("lb")] }, web([a(1)], SHARED), { sets: [a(1)] }, ADOPT],

@@ -11,7 +11,7 @@ import {
   claim,
   cname,
   described,
-  nameWith,
+  nameHolding,
   PENDING,
   SHARED,
   SORRY,
@@ -49,7 +49,7 @@ test.each([
   ["a claim of the resource that it replaced", { claims: [{ ...ours, token: "former" }, claim("green/text", [txt("x")])] },
     asking(waiting), "has lost this resource's claim", []],
 ])("drift names %s", (_, name, request, description, live) => {
-  const finding = inspect(nameWith(name), request, false);
+  const finding = inspect(nameHolding(name), request, false);
   expect(finding).toMatchObject({ kind: "drift", description: expect.stringContaining(description) });
   expect(described(finding.live)).toEqual(described(live));
 });
@@ -63,11 +63,11 @@ test.each([
   ["taken by another owner", { claims: [claim("green/other", [a(1)])] }, ours, "gone"],
   ["deleted from a weighted group", { claims: [claim("green/other", [weighted("y", a(2))])] }, claim("blue/web", [weighted("x", a(1))]), "gone"],
 ])("a record that is %s has no drift to report", (_, name, own, kind) => {
-  expect(inspect(nameWith(name), asking(own), false)).toEqual({ kind });
+  expect(inspect(nameHolding(name), asking(own), false)).toEqual({ kind });
 });
 
 test("a refresh learns what the resource's claim has inherited, and nothing of other claims", () => {
-  const view = nameWith({ claims: [theirShare, share] });
+  const view = nameHolding({ claims: [theirShare, share] });
   expect(writtenBy(view, "web")).toEqual(fingerprintsOf(share));
-  expect([writtenBy(view, "absent"), writtenBy(nameWith(UNREADABLE), "web")]).toEqual([undefined, undefined]);
+  expect([writtenBy(view, "absent"), writtenBy(nameHolding(UNREADABLE), "web")]).toEqual([undefined, undefined]);
 });

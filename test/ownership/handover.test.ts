@@ -1,11 +1,24 @@
 // What passes from one claim to another in a create or an update.
 import { describe } from "vitest";
-import { a, aaaa, alias, claim, cname, near, PENDING, puts, role, set, SHARED, SORRY, txt, weighted } from "./names";
+import {
+  a,
+  aaaa,
+  alias,
+  cname,
+  MAIL,
+  near,
+  PENDING,
+  puts,
+  role,
+  SHARED,
+  sibling,
+  SORRY,
+  theirs,
+  txt,
+  web,
+  weighted,
+} from "./names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
-const sibling = (sets, ...more) => claim("blue/other", sets, ...more);
-const theirs = (sets, ...more) => claim("green/other", sets, ...more);
-const MAIL = set("MX", "10 mail.example.net");
 const [X, Y, Z] = ["x", "y", "z"].map((id, index) => weighted(id, a(index + 1)));
 const declaring = (...more) => ({ declared: [sibling(...more)] });
 

@@ -13,24 +13,23 @@ import {
   claim,
   cname,
   heritage,
-  nameWith,
+  MAIL,
+  many,
+  nameHolding,
   PENDING,
   role,
-  set,
   SHARED,
   SORRY,
+  theirs,
   ttl,
   txt,
+  web,
   weighted,
   WWW,
 } from "./names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
-const theirs = (sets, ...more) => claim("green/other", sets, ...more);
 const marker = (text) => ({ foreign: [a(9)], markerSets: [asListed(txt(text))] });
 const inOrder = (parts) => new RegExp(parts.map((part) => part.replace(/[^\w ]/g, "\\$&")).join("[^]*"));
-const MAIL = set("MX", "10 mail.example.net");
-const many = (count) => set("A", ...Array.from({ length: count }, (_, n) => `10.0.${n >> 8}.${n & 255}`));
 
 // prettier-ignore
 test.each([
@@ -68,15 +67,15 @@ test.each([
   ["a newer marker", marker("pulumi-owner/10 1/1 x"), web([a(1)]), {}, "unreadable-marker", ["a format that this version does not know", "Upgrade"]],
   ["one value too many", { foreign: [many(400)] }, web([a(1)], SHARED), { adopt: true }, "too-large", ["400 values in a set", "7,000 characters", "Shorten the values", "100 sets"]],
 ])("a refusal explains %s", (_, name, wanted, more, kind, parts) => {
-  const plan = planPut(nameWith(name), asking(wanted, more), "2");
+  const plan = planPut(nameHolding(name), asking(wanted, more), "2");
   expect(plan).toMatchObject({ cause: { kind }, message: expect.stringMatching(inOrder(parts)) });
   // A report sets out to change nothing, so it leaves that sentence out.
   expect(plan.message).toContain("\nNothing was changed. ");
   expect(adviceOf(plan)).not.toContain("Nothing was changed");
 });
 
-const put = (name, wanted, more?) => () => planPut(nameWith(name), asking(wanted, more), "2");
-const remove = (name, more?) => () => planRemove(nameWith(name), asking(web([]), more), "2");
+const put = (name, wanted, more?) => () => planPut(nameHolding(name), asking(wanted, more), "2");
+const remove = (name, more?) => () => planRemove(nameHolding(name), asking(web([]), more), "2");
 const OTHER = { fallback: { cname: "all.example.net", ttl: 300 } };
 
 // prettier-ignore

@@ -24,6 +24,8 @@ export const alias = (label, type = "A") => ({
   type,
   alias: { dnsName: `${label}.example.net`, hostedZoneId: "Z2", evaluateTargetHealth: true },
 });
+export const many = (count) => set("A", ...Array.from({ length: count }, (_, n) => `10.0.${n >> 8}.${n & 255}`));
+export const MAIL = set("MX", "10 mail.example.net");
 export const heritage = (owner) => `heritage=external-dns,external-dns/owner=${owner}`;
 
 export const ttl = (seconds, base) => ({ ...base, ttl: seconds });
@@ -40,11 +42,15 @@ export function claim(who, sets = [], ...more) {
   return defined(Object.assign({ owner, resource, token: resource, ...slot, sets }, ...more));
 }
 
+export const web = (sets, ...more) => claim("blue/web", sets, ...more);
+export const sibling = (sets, ...more) => claim("blue/other", sets, ...more);
+export const theirs = (sets, ...more) => claim("green/other", sets, ...more);
+
 /** What a resource asks for, to end up with this claim. */
 export const asking = ({ owner, resource, token, ...want }, more = {}) => ({ owner, resource, token, want, ...more });
 
 /** The name holds what the claims publish and the `foreign` sets, or else just the `live` ones. */
-export function nameWith({ claims = [], foreign = [], live, elsewhere, ...more }) {
+export function nameHolding({ claims = [], foreign = [], live, elsewhere, ...more }) {
   const sets = live ?? [...[...publishedBy(claims).values()].map((published) => published.set), ...foreign];
   const others = Object.entries(elsewhere ?? {}).map(([label, there]) => [`${label}.example.com`, there.map(asListed)]);
   return {
@@ -86,7 +92,7 @@ export function expectPlan(view, plan, expected) {
 /** Each row has a title, the name, the claim that is asked for, what is expected, and the rest of the request. */
 export function puts(rows) {
   test.each(rows)("%s", (_, name, wanted, expected, more = {}) => {
-    const view = nameWith(name);
+    const view = nameHolding(name);
     expectPlan(view, planPut(view, asking(wanted, more), "2"), expected);
   });
 }

@@ -1,5 +1,6 @@
 // Which record a marker of external-dns or Gardener speaks for, and which markers an adoption removes.
 import { describe, expect, test } from "vitest";
+import { fingerprintsOf } from "../../provider/ownership/lost-claim";
 import { toolMarkerNames } from "../../provider/ownership/other-tools";
 import { namesToConsult, needsStrays } from "../../provider/ownership/plan-put";
 import { likeliestMarker, strayMarkers } from "../../provider/ownership/stray-markers";
@@ -12,21 +13,21 @@ import {
   claim,
   cname,
   heritage,
-  nameWith,
+  MAIL,
+  nameHolding,
   PENDING,
   puts,
   set,
   SHARED,
   SORRY,
   txt,
+  web,
   weighted,
   WWW,
   ZONE,
 } from "./names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
 const OLD = txt(heritage("old"));
-const MAIL = set("MX", "10 mail.example.net");
 const [ADOPT, FROM_OLD] = [{ adopt: true }, { adopt: { from: "old" } }];
 
 // prettier-ignore
@@ -92,9 +93,10 @@ test.each([
   ["a marked record to adopt", { foreign: [a(9), OLD] }, FROM_OLD, [true, false]],
   ["a first adoption from an owner", { claims: [claim("old/theirs", [a(9)])] }, FROM_OLD, [true, false]],
   ["an adoption that is done", { claims: [claim("old/theirs", [MAIL]), web([a(1)])] }, FROM_OLD, [false, false]],
+  ["a set that it wrote before its marker was lost", { foreign: [aaaa(9)] }, { written: fingerprintsOf(web([aaaa(9)])) }, [true, false]],
   ["a marker that cannot be read", UNREADABLE, ADOPT, [false, false]],
 ])("other names, and the whole zone, are read only where needed: %s", (_, name, more, needed) => {
-  const [view, request] = [nameWith({ ...name, elsewhere: {} }), asking(web([a(1)]), more)];
+  const [view, request] = [nameHolding({ ...name, elsewhere: {} }), asking(web([a(1)]), more)];
   expect([namesToConsult(view, request).length > 0, needsStrays(view, request)]).toEqual(needed);
 });
 
@@ -114,7 +116,7 @@ test.each([
   ["for a wildcard, one with a dotted prefix", { "p.any": [OLD] }, "*", "A", "p.any"],
   ["for a wildcard, none that deep whose owner has no affix", { "p.any": [OLD], api: [a(1), OLD] }, "*", "A", undefined],
 ])("of markers that match no record, a name may have %s", (_, names, host, family, marker) => {
-  const { elsewhere } = nameWith({ elsewhere: names });
+  const { elsewhere } = nameHolding({ elsewhere: names });
   const found = likeliestMarker(strayMarkers(ZONE, elsewhere), `${host}.example.com`, family);
   expect(found?.name).toBe(marker && `${marker}.example.com`);
 });

@@ -11,18 +11,18 @@ import {
   claim,
   cname,
   expectPlan,
-  nameWith,
+  nameHolding,
   PENDING,
   set,
   SHARED,
+  sibling,
   SORRY,
   ttl,
   txt,
+  web,
   weighted,
 } from "./names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
-const sibling = (sets, ...more) => claim("blue/other", sets, ...more);
 const theirs = (sets, ...more) => claim("green/theirs", sets, ...more);
 const [X, Y] = [weighted("x", a(1)), weighted("y", a(2))];
 const waiting = (...more) => ({ waiting: [{ claim: sibling([], PENDING, ...more) }] });
@@ -31,7 +31,7 @@ const UNREADABLE = { foreign: [a(1)], markerSets: [asListed(txt("x"))] };
 
 function deletes(rows) {
   test.each(rows)("%s", (_, name, expected, more = {}) => {
-    const view = nameWith(name);
+    const view = nameHolding(name);
     const own = name.claims?.find(({ token }) => token === "web") ?? web([a(1)]);
     expectPlan(view, planRemove(view, asking(own, more), "2"), expected);
   });
@@ -75,6 +75,8 @@ describe("a pending resource", () => deletes([
   ["does not inherit a second set of a type", { claims: [sibling([Y, weighted("y", aaaa(2))], PENDING, { setIdentifier: undefined }), web([X])] },
     { sets: [Y, weighted("y", aaaa(2))] }],
   ["does not mix a shared set with what it retains", { claims: [sibling([aaaa(2)], PENDING), web([a(1)], SHARED)] }, { sets: [aaaa(2)] }],
+  ["does not take the routing of another", { claims: [web([X])] }, { sets: [X] },
+    { waiting: [{ claim: claim("blue/text", [], PENDING, { family: "TXT" }), routing: { setIdentifier: "x", weight: 0 } }, ...waiting().waiting] }],
   ["is not one whose claim has an address by now", { claims: [sibling([aaaa(2)]), web([a(1)])] }, { sets: [aaaa(2)] }, waiting()],
   ["is not the resource that is deleted", { claims: [web([a(1)])] }, { sets: [] }, waiting({ token: "web" })],
 ]));
@@ -97,6 +99,8 @@ test.each([
   ["ends the claim and no record", { claims: [theirs([txt("x")]), web([a(1)])] }, { sets: [a(1), txt("x")], claims: { theirs: [txt("x")] } }],
   ["leaves the other shares of a set", { claims: [theirs([a(2)], SHARED), web([a(1)], SHARED)] }, { sets: [a(1, 2)], claims: { theirs: [a(2)] } }],
   ["drops a displaced set that would overwrite one of two", { claims: [theirs([a(2)]), web([a(1), aaaa(1)])] }, { sets: [a(1), aaaa(1)], claims: {} }],
+  ["leaves another owner's equal set", { claims: [theirs([a(1)]), web([a(1)])] }, { sets: [a(1)], claims: { theirs: [a(1)] } }],
+  ["leaves the owner's displaced set, for its next refresh to publish", { claims: [sibling([a(2)]), web([a(1)])] }, { sets: [a(1)], claims: { other: [a(2)] } }],
   ["leaves a set that a third claim displaces", { claims: [theirs([txt("x")]), claim("red/third", [txt("y")]), web([a(1)])] },
     { sets: [a(1), txt("y")], claims: { theirs: [txt("x")], third: [txt("y")] } }],
   ["drops a fallback that would replace the record", { claims: [theirs([], SORRY, SHARED), web([a(1)], SHARED)] }, { sets: [a(1)], claims: {} }],
@@ -105,6 +109,6 @@ test.each([
   ["removes a marker that would stand alone", { claims: [theirs([txt("x")]), web([a(1)])], live: [] }, { sets: [], claims: {} }],
   ["does not touch a marker that it cannot read", UNREADABLE, "unreadable-marker"],
 ])("a release that keeps the records %s", (_, name, expected) => {
-  const view = nameWith(name);
+  const view = nameHolding(name);
   expectPlan(view, planDisown(view, ["web"], "2"), expected);
 });

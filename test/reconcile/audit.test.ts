@@ -11,17 +11,17 @@ import {
   claim,
   cname,
   heritage,
-  nameWith,
+  nameHolding,
   set,
   SHARED,
   SORRY,
+  theirs,
   txt,
+  web,
   WWW,
   ZONE,
 } from "../ownership/names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
-const theirs = (sets, ...more) => claim("green/other", sets, ...more);
 const OLD = heritage("old");
 const GARDENER = txt("owner=old", "prefix=comment-");
 
@@ -35,7 +35,7 @@ test.each([
   ["an orphaned claim", { claims: [claim("gone/old", [a(1), aaaa(1)])] }, "orphaned-claim", ["gone"], /^www.example.com A, AAAA is claimed by "gone", but no resource.*--state/],
   ["an orphaned fallback", { claims: [claim("gone/old", [], SORRY)] }, "orphaned-claim", ["gone"], /^www.example.com A is claimed/],
 ])("an audit finds %s", (_, name, kind, owners, message) => {
-  const findings = findingsAt(nameWith(name), ({ owner }) => owner === "gone");
+  const findings = findingsAt(nameHolding(name), ({ owner }) => owner === "gone");
   expect(findings).toEqual([{ kind, name: WWW, owners, message: expect.stringMatching(message) }]);
   expect(findings.some(isHazard)).toBe(false);
 });
@@ -44,7 +44,7 @@ test.each([
   ["an empty name", {}],
   ["a claim that only holds a place", { claims: [web([a()], SHARED)], live: [a(9)] }],
   ["plain text that is cut into strings", { claims: [web([txt("ab")])], live: [txt('"a" "b"')] }],
-])("an audit finds nothing at %s", (_, name) => expect(findingsAt(nameWith(name), () => false)).toEqual([]));
+])("an audit finds nothing at %s", (_, name) => expect(findingsAt(nameHolding(name), () => false)).toEqual([]));
 
 const inZone = (type, label, hostedZoneId = ZONE.id) => ({
   type,
@@ -62,7 +62,7 @@ test.each([
   ["two SPF policies, one of them empty", txt("v=spf1", '"v=spf1 " "-all"'), [/TXT has 2 SPF policies/]],
   ["the same in the old type", set("SPF", "v=spf1", "v=spf1 -all"), []],
 ])("the hazards of %s", (_, one, messages) => {
-  const view = nameWith({ claims: [web([one])], elsewhere: { lb: [a(1), txt("x")], other: [cname("lb")] } });
+  const view = nameHolding({ claims: [web([one])], elsewhere: { lb: [a(1), txt("x")], other: [cname("lb")] } });
   const findings = hazardsAt(contentOf(ZONE, view.elsewhere), view);
   expect(findings).toMatchObject(messages.map((message) => ({ owners: ["blue"], message: expect.stringMatching(message) })));
   expect(findings.every(isHazard)).toBe(true);
@@ -80,7 +80,7 @@ test.each([
   ["Gardener, with no prefix stated", { name: "comment-www.example.com", foreign: [txt("owner=old")] }, [["Gardener old"]]],
   ["nobody, for the same text at another name", { foreign: [GARDENER] }, [[]]],
 ])("a set is held by %s", (_, name, holders) => {
-  expect(heldSets(nameWith(name)).map(({ owners }) => owners.map(({ tool, owner }) => `${tool} ${owner}`))).toEqual(holders);
+  expect(heldSets(nameHolding(name)).map(({ owners }) => owners.map(({ tool, owner }) => `${tool} ${owner}`))).toEqual(holders);
 });
 
 const NAMING = { txtPrefix: "p-" };
@@ -108,4 +108,4 @@ test.each([
   ["a traffic policy's set", { foreign: [{ ...a(1), trafficPolicy: true }] }, {}, [skipped(/a traffic policy manages it. Delete/)]],
   ["a share that would restore another's missing value", { claims: [theirs([a(1)], SHARED), web([a(2)], SHARED)], live: [a(1), txt("x")] }, { from: "green" },
     [skipped(/would change a record/), taken({ type: "TXT" })]],
-])("an import of %s", (_, name, adoption, results) => expect(importAt(nameWith(name), adoption)).toMatchObject(results));
+])("an import of %s", (_, name, adoption, results) => expect(importAt(nameHolding(name), adoption)).toMatchObject(results));

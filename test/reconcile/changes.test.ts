@@ -17,24 +17,23 @@ import {
   a,
   aaaa,
   alias,
-  claim,
   cname,
-  nameWith,
+  nameHolding,
   set,
   SHARED,
   SORRY,
   ttl,
   txt,
+  web,
   weighted,
   WWW,
 } from "../ownership/names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
 const ours = (sets, ...more) => ({ claims: [web(sets, ...more)] });
 const ANY = set("A", targetsPlaceholder(UNKNOWN));
 const [X, Y] = [weighted("x", a(1)), weighted("y", a(2))];
 const change = (action, before, after, more = {}) => ({ action, name: WWW, before, after, shared: false, ...more });
-const viewOf = ({ claims = [], ...rest }) => ({ ...nameWith({ claims, ...rest }), claims });
+const viewOf = ({ claims = [], ...rest }) => ({ ...nameHolding({ claims, ...rest }), claims });
 
 // prettier-ignore
 test.each([

@@ -1,6 +1,7 @@
 // What the write loop trusts of what it has read, and when it gives up.
 import { describe, expect, test } from "vitest";
 import { publish } from "../../provider/reconcile/publish";
+import { explain } from "../../provider/route53/errors";
 import { harness } from "../lifecycle/harness";
 import { a, aaaa, asking, claim, cname, described, heritage, SHARED, txt, WWW } from "../ownership/names";
 import { accountOf } from "./accounts";
@@ -70,6 +71,42 @@ test("the error of a write is not hidden by that of the read after it", async ()
     throw failure("Unwritable");
   };
   await expect(run(records.put(WWW, web([a(1)])))).rejects.toThrow("Unwritable");
+});
+
+const EXISTS = explain(
+  "ChangeResourceRecordSets",
+  failure("InvalidChangeBatch", `[Tried to create [name='${WWW}.'] but it already exists]`),
+);
+
+test.each([
+  ["a race that leaves no trace is run again", 2, "fulfilled"],
+  ["but not for ever", 3, "rejected"],
+])("%s", async (_, failures, status) => {
+  const { records, run, hooks, calls } = zoneWith();
+  hooks.write = (count) => {
+    if (count <= failures) throw EXISTS;
+  };
+  const results = await run(Promise.allSettled([records.put(WWW, web([a(1)]))]));
+  expect([results, calls.writes]).toMatchObject([[{ status }], 3]);
+});
+
+test("the deadline for lost races counts from the start of the write", async () => {
+  const { zone, records, run, clock, hooks } = zoneWith([THEIRS]);
+  hooks.write = (count) => {
+    if (count > 4) return;
+    zone.edit(`${THEIRS} [ttl=${count}]`);
+    throw EXISTS;
+  };
+  await run(clock.sleep(200_000).then(() => records.put(WWW, web([a(1)], { adopt: true }))));
+  expect(zone.lines()).toEqual([`${WWW} A 192.0.2.1`]);
+});
+
+test("a failure that is no verdict on the record does not leave it blocked", async () => {
+  const { records, run, hooks } = zoneWith();
+  hooks.write = () => {
+    throw failure("Unwritable");
+  };
+  await expect(run(publish(records, WWW, web([a(1)]), true))).rejects.toThrow("Unwritable");
 });
 
 test("a write that fails does not hold up the next one at its name", async () => {

@@ -10,25 +10,24 @@ import {
   asking,
   claim,
   cname,
+  MAIL,
   PENDING,
-  set,
   SHARED,
+  sibling,
   SORRY,
   txt,
+  web,
   weighted,
   WWW,
   ZONE,
 } from "../ownership/names";
 
-const web = (sets, ...more) => claim("blue/web", sets, ...more);
-const other = (sets, ...more) => claim("blue/other", sets, ...more);
 const put = (wanted, tag?, more = {}, blocks = false) => ({ request: asking(wanted, more), tag, blocks });
 const found = (by, sets, tokens, inherits = false) => [{ by, found: { sets, tokens, inherits } }];
-const [ONE, TWO, TEXT] = [web([a(1)]), other([a(2)]), other([txt("x")])];
-const KEEPING = other([unlistedSet({ family: "A" }, undefined, 1)], PENDING);
-const [FALLBACK, ADOPT] = [other([], SORRY), { adopt: { from: "green" } }];
+const [ONE, TWO, TEXT] = [web([a(1)]), sibling([a(2)]), sibling([txt("x")])];
+const KEEPING = sibling([unlistedSet({ family: "A" }, undefined, 1)], PENDING);
+const [FALLBACK, ADOPT] = [sibling([], SORRY), { adopt: { from: "green" } }];
 const REFUSED = { kind: "refused" };
-const MAIL = set("MX", "10 mail.example.net");
 
 function lines(deployment) {
   const empty = { claims: [], foreign: [], found: [], puts: [], going: [], staying: [], uncertainties: [] };
@@ -45,17 +44,17 @@ const YIELDS = "[a fallback yields to any other record]";
 
 // prettier-ignore
 test.each([
-  ["two resources that exchange their types", { claims: [web([MAIL]), TEXT], puts: [put(web([txt("x")])), put(other([MAIL]))] }, []],
-  ["a set that another new resource takes, if that is refused", { claims: [web([MAIL])], puts: [put(web([txt("x")])), put(other([MAIL]), REFUSED)] },
+  ["two resources that exchange their types", { claims: [web([MAIL]), TEXT], puts: [put(web([txt("x")])), put(sibling([MAIL]))] }, []],
+  ["a set that another new resource takes, if that is refused", { claims: [web([MAIL])], puts: [put(web([txt("x")])), put(sibling([MAIL]), REFUSED)] },
     ['create "x"', "refuse 10 mail.example.net"]],
   ["two resources with different addresses", { puts: [put(ONE), put(TWO)] }, [`create .2 ${ORDER}`]],
-  ["a refusal that another resource's update clears", { claims: [TEXT], puts: [put(other([a(2)])), put(web([cname("lb")]), REFUSED)] },
+  ["a refusal that another resource's update clears", { claims: [TEXT], puts: [put(sibling([a(2)])), put(web([cname("lb")]), REFUSED)] },
     [`delete "x" ${ORDER}`, `create lb.example.net ${ORDER}`]],
   ["a refusal that only the zone shows, beside another write", { puts: [put(TEXT), put(ONE, REFUSED)] }, ['create "x"', "refuse .1"]],
-  ["an unmanaged record, which inherits nothing", { claims: [other([aaaa(2)])], foreign: [a(1)], puts: [put(ONE)], going: [other([aaaa(2)])] }, ["delete 2001:db8::2"]],
+  ["an unmanaged record, which inherits nothing", { claims: [sibling([aaaa(2)])], foreign: [a(1)], puts: [put(ONE)], going: [sibling([aaaa(2)])] }, ["delete 2001:db8::2"]],
   ["the delete that a failed rename has left", { claims: [ONE, TWO], going: [ONE], staying: [TWO] }, []],
   ["two rivals that both go", { claims: [ONE, TWO], going: [ONE, TWO] }, [`delete .2 ${SEVERAL}`]],
-  ["two rivals, of which one is written", { claims: [ONE, TWO], going: [ONE], puts: [put(other([a(3)]))] }, [`update .2 .3 ${SEVERAL}`]],
+  ["two rivals, of which one is written", { claims: [ONE, TWO], going: [ONE], puts: [put(sibling([a(3)]))] }, [`update .2 .3 ${SEVERAL}`]],
   ["three rivals", { claims: [ONE, claim("blue/third", [a(3)]), TWO], going: [ONE], staying: [TWO] }, [`delete .1 ${SEVERAL}`]],
   ["a pending resource beside the one that it would inherit from", { claims: [KEEPING, ONE], going: [ONE], staying: [KEEPING] }, [`delete .1 ${SEVERAL}`]],
   ["the delete of what a pending resource may have kept", { claims: [KEEPING], going: [KEEPING] }, ["delete (what is there now) [if it has kept anything]"]],
@@ -64,7 +63,7 @@ test.each([
   ["a claim that the preview did not find", { claims: [ONE], found: found(TWO, [], []), going: [ONE] }, []],
   ["another type, which the preview did not look at", { claims: [TEXT, ONE], found: found(ONE, [a(9)], ["web"]), puts: [put(ONE)], going: [TEXT] }, ['delete "x"', "update .9 .1"]],
   ["a claim that state does not have", { claims: [ONE], found: found(ONE, [a(9)], ["web", "lost"]), puts: [put(ONE)] }, ["update .9 .1 [see its warning]"]],
-  ["a fallback that takes over from a delete", { claims: [other([], SORRY, SHARED), web([a(1)], SHARED)], going: [ONE], staying: [FALLBACK] },
+  ["a fallback that takes over from a delete", { claims: [sibling([], SORRY, SHARED), web([a(1)], SHARED)], going: [ONE], staying: [FALLBACK] },
     [`delete .1 ${YIELDS}`, `create sorry.example.net ${YIELDS}`]],
   ["a new fallback in the place of a delete", { claims: [web([txt("x")])], going: [web([txt("x")])], puts: [put(FALLBACK)] }, [`delete "x" ${YIELDS}`, `create sorry.example.net ${YIELDS}`]],
   ["a fallback at an empty name", { puts: [put(FALLBACK), put(web([], PENDING))] }, ["create sorry.example.net"]],
