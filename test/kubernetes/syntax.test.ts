@@ -26,7 +26,7 @@ test.each([
 ])("the TTL %s is at a limit, and allowed", (text, seconds) => expect(parseTtl(text)).toBe(seconds));
 
 test.each([
-  ...["targget", "targe", "tarxet", "tagret", "atrget"].map((text) => [text, true]),
+  ...["targget", "trget", "targe", "tarxet", "tagret", "atrget"].map((text) => [text, true]),
   ...["target", "targ", "tegrat", "taxxet", "targetxx", "argetx"].map((text) => [text, false]),
 ])("whether %s is one slip away from target", (text, isSlip) => expect(isNearMiss(text, "target")).toBe(isSlip));
 
