@@ -5,6 +5,7 @@ import { Account } from "../../provider/reconcile/account";
 import { systemClock } from "../../provider/base/clock";
 import { Pace } from "../../provider/route53/pace";
 import { connect } from "../../provider/route53/sdk-api";
+import { StackSettings } from "../../provider/route53/stack-settings";
 import { emulate, markerNames } from "../support";
 
 test("two stacks write 1,000 records into a nearly full zone, through throttling and a busy zone", async () => {
@@ -13,7 +14,11 @@ test("two stacks write 1,000 records into a nearly full zone, through throttling
   Object.assign(process.env, emulator.env);
 
   async function deploy(stack) {
-    const account = new Account(await connect({}, new Pace(systemClock), 120_000), systemClock, 120_000);
+    const account = new Account(
+      await connect({}, new StackSettings(), new Pace(systemClock), 120_000),
+      systemClock,
+      120_000,
+    );
     const provider = createRecordProvider({ get: async () => account }, () => undefined);
     const create = (_, index) =>
       provider.create({
