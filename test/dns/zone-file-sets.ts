@@ -50,11 +50,9 @@ const recordSet = fc.constantFrom(...RECORD_TYPES).chain((type) =>
 );
 
 /** Each set has a name of its own. */
-export const recordSets = fc
-  .array(recordSet, { minLength: 1, maxLength: 8 })
-  .map((sets) =>
-    sets.map(({ label, ...set }, index) => ({
-      name: canonicalName(`${label}.n${index}.${ZONE.name}`),
-      set: { ...set },
-    })),
-  );
+export const recordSets = fc.array(recordSet, { minLength: 1, maxLength: 8 }).map((sets) =>
+  sets.map(({ label, ...set }, index) => ({
+    name: canonicalName(`${label}.n${index}.${ZONE.name}`),
+    set: { ...set },
+  })),
+);
