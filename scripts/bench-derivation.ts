@@ -1,11 +1,14 @@
 // Times the derivation of records from Kubernetes objects, with no engine and no network. It fails past its budget:
 //
-//   npx tsx scripts/bench-derivation.ts
-import { derive, type DeriveOptions, type Manifest } from "../provider/kubernetes/derive";
-import { KINDS } from "../provider/kubernetes/kinds";
-import { customKind } from "../provider/kubernetes/kinds/custom";
-import { parseSelector } from "../provider/kubernetes/selector";
-import { messagesOf } from "../provider/kubernetes/warning";
+//   npx tsc --build && npx tsx scripts/bench-derivation.ts
+import type { DeriveOptions, Manifest } from "../provider/kubernetes/derive";
+import { built } from "./bench/built";
+
+const { derive } = built<typeof import("../provider/kubernetes/derive")>("kubernetes/derive");
+const { KINDS } = built<typeof import("../provider/kubernetes/kinds")>("kubernetes/kinds");
+const { customKind } = built<typeof import("../provider/kubernetes/kinds/custom")>("kubernetes/kinds/custom");
+const { parseSelector } = built<typeof import("../provider/kubernetes/selector")>("kubernetes/selector");
+const { messagesOf } = built<typeof import("../provider/kubernetes/warning")>("kubernetes/warning");
 
 const SIZES = [2000, 10_000];
 const RUNS = 3;

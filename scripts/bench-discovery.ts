@@ -1,13 +1,15 @@
 // Lists Ingresses from a real API server and derives their records:
 //
-//   npx tsx scripts/bench-discovery.ts [SIZE...]
+//   npx tsc --build && npx tsx scripts/bench-discovery.ts [SIZE...]
 //
 // Each measurement is a process of its own, so that its peak memory is its own.
-import { derive } from "../provider/kubernetes/derive";
-import { discover } from "../provider/kubernetes/discovery/discover";
+import { built } from "./bench/built";
 import { withCluster } from "./bench/cluster";
 import { ZONE } from "./bench/measure";
 import { launch } from "./toolchain";
+
+const { derive } = built<typeof import("../provider/kubernetes/derive")>("kubernetes/derive");
+const { discover } = built<typeof import("../provider/kubernetes/discovery/discover")>("kubernetes/discovery/discover");
 
 const SIZES = [1000, 10_000];
 const RUNS = 3;
