@@ -8,7 +8,7 @@ import { inTheWayOf } from "../ownership/adoption";
 import { isSameResource, type Claim } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
 import { fingerprintsOf } from "../ownership/lost-claim";
-import type { NameView } from "../ownership/name-view";
+import { ownershipOf, type NameView } from "../ownership/name-view";
 import { adoptedOwner, blockedRequest, type Accepted, type Plan, type PutRequest } from "../ownership/plan";
 import { canMerge, isUnion, publishedBy, publishedFor } from "../ownership/published";
 import { withTextAsClaimed } from "../ownership/text-boundaries";
@@ -47,6 +47,14 @@ export function previewRequest(inputs: Inputs, zone: Zone, token = NEW): PutRequ
   return requestOf(standIn, zone, token);
 }
 
+/** State does not list what a pending or blocked resource keeps, so `diff` takes that to be all the sets in the tag. */
+function keepsOtherwise(claim: Claim, view: NameView, mayBeBlocked: boolean): boolean {
+  if (!claim.pending && !mayBeBlocked) return false;
+  const { unclaimed, unlisted } = ownershipOf(claimsOf(view), view.sets);
+  const isItsFamily = ({ type }: RecordSet): boolean => familyOf(type) === claim.family;
+  return !claim.sets.every(isItsFamily) || [...unclaimed, ...unlisted].some(isItsFamily);
+}
+
 /**
  * The name for a tag. There is none where it could hold a secret, this resource's or another contributor's, or where
  * one family of types does not tell enough.
@@ -64,6 +72,7 @@ function foundFor(inputs: Inputs, view: NameView, request: PutRequest, inherits 
   const yields = family.length < view.sets.length && [want, ...claims].some(({ fallback }) => fallback);
   const changesFamily = claims.some((claim) => isOwn(claim, request) && claim.family !== want.family);
   if (secret || yields || changesFamily || family.some((set) => sources(set).some(isAnothers))) return undefined;
+  if (claims.some((claim) => isOurs(claim) && keepsOtherwise(claim, view, !!inputs.onConflict))) return undefined;
   return {
     sets: family.filter((set) => sources(set).every((claim) => isOurs(claim) || claim.owner === adoptedOwner(adopt))),
     tokens: claims.filter((claim) => isOurs(claim) && claim.family === want.family).map((claim) => claim.token),
@@ -153,12 +162,15 @@ function departsFromState(view: NameView, request: PutRequest, plan: Plan): bool
   return !isDeepStrictEqual(effect(view, plan), effect(stated, tryPut(stated, request)));
 }
 
-/** Whether the plan would be another if the resource had written what stands there, and had only lost its marker. */
+/** The plan if the resource had written what stands there, and had only lost its marker. */
+function planIfWritten(view: NameView, request: PutRequest): Plan {
+  const written = fingerprintsOf({ ...request.want, sets: view.sets, fallback: undefined });
+  return tryPut(view, { ...request, written });
+}
+
 function hangsOnState(view: NameView, request: PutRequest, plan: Plan): boolean {
-  const { want, token } = request;
-  if (token === NEW || claimsOf(view).some((claim) => isOwn(claim, request))) return false;
-  const written = fingerprintsOf({ ...want, sets: view.sets, fallback: undefined });
-  const other = tryPut(view, { ...request, written });
+  if (request.token === NEW || claimsOf(view).some((claim) => isOwn(claim, request))) return false;
+  const other = planIfWritten(view, request);
   return other.kind === "accepted" && (plan.kind !== "accepted" || other.changes.length > plan.changes.length);
 }
 
@@ -177,7 +189,10 @@ export function planWarnings(inputs: Inputs, request: PutRequest, listed: NameVi
   if (plan.kind === "unmanaged") {
     if (request.token === NEW) return [{ message: unmanagedNotice(view), tag: { kind: "unchanged" } }];
     const message = `${name} is as declared, and nobody has marked it. ${remarked}.`;
-    return [{ message, tag: { kind: "unchanged" }, informs: true }];
+    const tag: Tag = writesAt(name, planIfWritten(view, request))
+      ? { kind: "differs", found: foundFor(inputs, view, request) }
+      : { kind: "unchanged" };
+    return [{ message, tag, informs: true }];
   }
   if (containsUnknown(inputs)) {
     // Whether it can join a shared set depends on what it turns out to be.

@@ -4,6 +4,7 @@ import { describeSets, sameSet, setKey, type RecordSet } from "../dns/record-set
 import { inTheWayOf } from "./adoption";
 import { isSameResource, setsOf, type Claim } from "./claim";
 import { outcomeOf } from "./converge";
+import { isInterim } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
@@ -21,12 +22,12 @@ export type Finding =
       readonly description: string;
     };
 
-function liveSets(view: NameView, { want }: PutRequest, own: Claim | undefined): RecordSet[] {
-  const keys = own ? setsOf(own).map(setKey) : [];
+function liveSets(view: NameView, { want }: PutRequest, held: readonly Claim[]): RecordSet[] {
+  const keys = held.flatMap(setsOf).map(setKey);
   const inTheWay = inTheWayOf(want, view.sets);
   const sets = view.sets.filter((set) => keys.includes(setKey(set)) || inTheWay.includes(set));
   if (!want.shared) return sets;
-  const ours = [...want.sets, ...(own?.sets ?? [])].flatMap(({ values = [] }) => values);
+  const ours = [want, ...held].flatMap(({ sets }) => sets.flatMap(({ values = [] }) => values));
   return sets.map((set) => (set.values ? { ...set, values: set.values.filter((value) => ours.includes(value)) } : set));
 }
 
@@ -37,7 +38,8 @@ export function inspect(listed: NameView, request: PutRequest, unmanaged: boolea
   const ownership = ownershipOf("kind" in stored ? [] : stored, view.sets);
   const { claims } = ownership;
   const own = claims.find(({ token }) => token === request.token);
-  const drift = (description: string): Finding => ({ kind: "drift", live: liveSets(view, request, own), description });
+  const held = claims.filter((claim) => claim === own || (isInterim(claim) && isSameResource(claim, request)));
+  const drift = (description: string): Finding => ({ kind: "drift", live: liveSets(view, request, held), description });
   if ("kind" in stored) return drift(stored.message);
 
   const { want } = request;
@@ -56,7 +58,7 @@ export function inspect(listed: NameView, request: PutRequest, unmanaged: boolea
   if (!recordsDiffer)
     return drift(`The marker of ${view.name} ${own ? "holds other arguments" : "has lost this resource's claim"}.`);
   // Other contributors' values are left out: they are not the drift, and they may be their secrets.
-  const live = liveSets(view, request, own).filter(({ values }) => values?.length !== 0);
+  const live = liveSets(view, request, held).filter(({ values }) => values?.length !== 0);
   return drift(`${view.name} holds ${describeSets(live)}${want.shared ? " of this resource's" : ""}.`);
 }
 

@@ -38,10 +38,12 @@ export const keepsUnlisted = ({ sets }: Want): boolean => sets.some(isUnlisted);
 
 /** The name with one family of its types as the preview found it. */
 function withFound(view: NameView, by: Claim, { sets, tokens, inherits }: Found): NameView {
+  // A tag would list nothing if the marker had the resource's own claim in another family.
+  const isCovered = ({ family, token }: Claim): boolean => family === by.family || token === by.token;
   const claims = (view.claims ?? [])
     .filter((claim) =>
       claim.owner === by.owner
-        ? claim.family !== by.family || tokens.includes(claim.token)
+        ? !isCovered(claim) || tokens.includes(claim.token)
         : !(inherits && slotsMeet(claim, by)),
     )
     .sort((a, b) => tokens.indexOf(a.token) - tokens.indexOf(b.token))

@@ -63,6 +63,15 @@ function play(start: NameView, { name, going, staying }: Deployment, puts: reado
   return { end: view, changes, refused, mayBeRefused: unsure.length > 0 };
 }
 
+/** Whether another put may change what is in this one's way, where state does not show that. */
+function swaysUnseen({ request: { want, adopt } }: Put, { request, tag }: Put): boolean {
+  const isRefused = tag?.kind === "refused";
+  if (isRefused && adopt) return true;
+  // Another stack's fallback CNAME goes when an address comes, and comes when the last one goes.
+  const mayMeetFallback = want.family === "A" && (want.shared ?? want.setIdentifier) !== undefined;
+  return mayMeetFallback && request.want.family !== "A" && (isRefused ? want.sets.length > 0 : isWithdrawn(want));
+}
+
 /** The uncertainties that arise between the resources at a name. */
 function* uncertaintiesAmong(deployment: Deployment, start: NameView, played: Played): Generator<string> {
   const { claims, puts, going, staying, found } = deployment;
@@ -70,8 +79,7 @@ function* uncertaintiesAmong(deployment: Deployment, start: NameView, played: Pl
   const outcome = ({ changes, refused }: Played): unknown => [new Set(changes), new Set(refused)];
   const isRace = (): boolean =>
     !isDeepStrictEqual(outcome(played), outcome(play(start, deployment, puts.toReversed()))) ||
-    // One resource may adopt what is in another's way.
-    puts.some((one) => one.tag?.kind === "refused" && puts.some((other) => other !== one && other.request.adopt));
+    puts.some((one) => puts.some((other) => other !== one && swaysUnseen(other, one)));
   if (puts.length > 1 && isRace()) {
     yield "depends on which resource is written first";
   }

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { history } from "./history";
@@ -18,6 +20,13 @@ test(`the promises hold through ${numRuns} histories`, { timeout: 0 }, async () 
   const { uncertain, ...events } = totals;
   expect(uncertain).toBeLessThan(totals.compared / 5);
   for (const count of Object.values(events)) expect(count).toBeGreaterThan(numRuns / 4);
+});
+
+const rare = readFileSync(join(__dirname, "rare-histories.jsonl"), "utf8").trim().split("\n");
+
+// Each comes up once in thousands, so the short series would miss it.
+test.each(rare.map((line) => JSON.parse(line)))("the promises hold where $title", async ({ history }) => {
+  expect((await play(history)).commits).toBeGreaterThan(0);
 });
 
 test("the model notices a delete that ignores tokens", async () => {

@@ -40,10 +40,16 @@ export class Oracle {
   justAdopted = new Set();
   /** Names whose marker was deleted, so that their records may be left behind. */
   unmarked = new Set();
+  /** Names where a shared record has adopted another owner's. It joins that set, whose values are then nobody's. */
+  joined = new Set();
   /** Names edited by hand since the runs of this round began to read. */
   justEdited = new Set();
   everEdited = new Set();
   violations = [];
+
+  mayHaveLeftovers(name) {
+    return this.unmarked.has(name) || this.joined.has(name);
+  }
 
   newRound() {
     this.justEdited.clear();
@@ -98,6 +104,7 @@ export class Oracle {
       for (const author of [source, ...(this.adopted.get(`${source} ${name}`) ?? [])]) taken.add(author);
       this.holders.delete(`${source} ${name} ${familyOf(resource)}`);
       this.justAdopted.add(`${source} ${name}`);
+      if (resource.shared) this.joined.add(name);
     }
     this.adopted.set(`${stack} ${name}`, taken.add("by hand"));
   }

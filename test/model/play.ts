@@ -36,7 +36,7 @@ function isContested(world, stack, resource) {
   return (
     facts.some(({ value }) => authorOf(value) !== stack.index && value !== FALLBACK) ||
     claims().some(({ owner }) => owner !== `owner${stack.index}`) ||
-    world.oracle.unmarked.has(resource.name) ||
+    world.oracle.mayHaveLeftovers(resource.name) ||
     cnameAndText
   );
 }
@@ -66,6 +66,8 @@ async function converge(world, stack) {
     assert(missing.length === 0, `up --refresh left ${resource.name} without ${missing}`);
     // A pending resource inherits a record as it is, and learns of its drift in the next refresh.
     if (resource.form === "pending" && world.oracle.everEdited.has(resource.name)) return false;
+    // It also takes in what another resource has left for it only then, if this run had no need to write it.
+    if (resource.form === "pending" && names[resource.name].claims().some(isInterim)) return false;
     // Its fallback can depend on what the other resources of this run did.
     return !(resource.form === "fallback" && isContested(world, stack, resource));
   });
@@ -124,10 +126,12 @@ function assertNothingExtra(world, stack) {
       (claim) => claim.owner === `owner${stack.index}` && isInterim(claim),
     )) {
       const successor = stack.state.find(({ outputs }) => resourceHash(outputs.__context.urn) === resource);
+      // One that was left for the claim of a killed create goes when that claim is released.
+      if (claims().some((claim) => claim.resource === resource && world.unfinished.has(claim.token))) continue;
       assert(successor?.outputs.status !== "published", `${name} still has the interim claim ${token}`);
     }
     const retaining = claims().some(({ pending, token }) => pending || world.unfinished.has(token));
-    if (retaining || world.oracle.unmarked.has(name)) continue;
+    if (retaining || world.oracle.mayHaveLeftovers(name)) continue;
     const values = declared.flatMap((resource) => valuesOf(stack.index, resource));
     const extra = facts.filter(({ value }) => authorOf(value) === stack.index && !values.includes(value));
     assert(extra.length === 0, `${name} still has ${extra[0]?.text}, which nothing declares`);
@@ -159,7 +163,7 @@ export async function play(history, tamper) {
   for (const name of NAMES) {
     assert(!names[name].marker, `destroy left the marker of ${name}`);
     const left = names[name].facts.filter(({ value }) => authorOf(value) !== undefined || value === FALLBACK);
-    assert(left.length === 0 || oracle.unmarked.has(name), `destroy left ${name} ${left[0]?.text}`);
+    assert(left.length === 0 || oracle.mayHaveLeftovers(name), `destroy left ${name} ${left[0]?.text}`);
   }
   return world.counts;
 }

@@ -6,6 +6,7 @@ import { reviewPreview } from "../../provider/lifecycle/review";
 import { driftedSets } from "../../provider/ownership/drift";
 import { fingerprintsOf } from "../../provider/ownership/lost-claim";
 import { markerName } from "../../provider/ownership/marker";
+import { ownershipOf } from "../../provider/ownership/name-view";
 import { claimsIn } from "../../provider/reconcile/holders";
 import { tagged, untagged } from "../../provider/reconcile/tag";
 import { fromWire } from "../../provider/route53/wire";
@@ -52,7 +53,9 @@ const without = (facts, others) => [...new Set(facts)].filter((fact) => !others.
 function disagreement(changes, [before, after], owner) {
   // Of a name that it shares with others, `diff` lists this stack's part: not their fallback, nor the common TTL.
   const isAlone = [before, after].every(({ claims }) => claims.every((claim) => claim.owner === owner));
-  const setsTtl = isAlone && before.sets.every(({ routing }) => !routing);
+  const hasCommonTtl =
+    before.sets.some(({ routing }) => routing) || ownershipOf(before.claims, before.sets).unlisted[0];
+  const setsTtl = isAlone && !hasCommonTtl;
   const [was, is] = [before, after].map(({ sets }) => factsOf(sets, setsTtl));
   const sides = (side) => changes.flatMap((change) => change[side] ?? []);
   const [from, to] = [sides("before"), sides("after")];
@@ -85,7 +88,9 @@ function isStale(view, owner, refreshed, steps) {
   const drifted = driftedSets(view, view.claims);
   // A write restores even another owner's record, rather than leave the marker alone.
   if (drifted.some((set) => set.claims.some((claim) => claim.owner !== owner))) return true;
-  if (steps.length === 1 && (refreshed || steps[0].tags.some((tag) => tag.found))) return false;
+  // The tags of a replacement are about its new name.
+  const isFound = ({ old, next, tags }) => (next ?? old).inputs.name === view.name && tags.some((tag) => tag.found);
+  if (steps.length === 1 && (refreshed || isFound(steps[0]))) return false;
   const writtenBy = (token) => claims.filter((claim) => claim.token === token).flatMap(fingerprintsOf);
   const isTrue = states.every(({ token, written = [] }) => String(written) === String(writtenBy(token)));
   return !isTrue || drifted.length > 0;

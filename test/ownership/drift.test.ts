@@ -33,6 +33,8 @@ test.each([
   ["an alias in its place", { claims: [ours], live: [alias("lb")] }, asking(ours), "holds A alias lb.example.net", [alias("lb")]],
   ["that nothing is left", { claims: [ours], live: [] }, asking(ours), "holds nothing.", []],
   ["what a pending record retains", { claims: [ours], live: [a(7)] }, asking(waiting), "holds A 192.0.2.7", [a(7)]],
+  ["what another resource has left for a pending record", { claims: [waiting, { ...ours, ...PENDING, token: "other-for-web" }] },
+    asking(waiting), "holds other arguments", [a(1)]],
   ["only a contributor's own values", { claims: [share, theirShare], live: [a(1, 9)] }, asking(share),
     "holds A 192.0.2.1 (TTL 300) of this resource's.", [a(1)]],
   ["that none of a contributor's values is left", { claims: [share, theirShare], live: [a(9)] }, asking(share),

@@ -81,7 +81,10 @@ export function standingWant(inputs: Inputs, outputs: Partial<Outputs>, zone: Zo
   // The inputs of a held record are those that it last published.
   const last = inputs.__hold ? shownWant({ ...inputs, __hold: undefined }, zone, serial) : want;
   const isHeld = inputs.__hold && status === "pending" && setsOf(last).length > 0;
-  const sets = isHeld ? last.sets : [placeholders.unlistedSet(want, inputs.routing, serial)];
+  // Those of a blocked record were never written, so its weight or role may be another.
+  const { setIdentifier } = want;
+  const routing = status === "blocked" && setIdentifier !== undefined ? { setIdentifier } : inputs.routing;
+  const sets = isHeld ? last.sets : [placeholders.unlistedSet(want, routing, serial)];
   return defined({
     ...keeping(want),
     shared: last.shared ?? inputs.shared,

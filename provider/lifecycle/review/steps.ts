@@ -81,7 +81,7 @@ class Names {
     const claim = { ...want, ...claimantOf(inputs, tokenOf(old)) };
     const stays = step.op === "same" || step.op === "refresh";
     // The order of writing is not shown. What is on its way out, or may hold nothing, displaces nothing.
-    const isEarly = step.op === "delete" || keepsUnlisted(want);
+    const isEarly = step.op === "delete" || step.op === "replace" || keepsUnlisted(want);
     if (outputs.status === "unmanaged") at.foreign.push(...setsOf(want));
     else if (setsOf(want).length > 0) at.claims[isEarly ? "unshift" : "push"](claim);
     const routing = outputs.status === "pending" && typeof inputs.routing === "object" ? inputs.routing : undefined;
