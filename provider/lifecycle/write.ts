@@ -122,7 +122,7 @@ export class Writer {
       written: moved ? undefined : olds?.__state.written,
       touch: waitForSync ?? context.syncedByParent,
       retained: entry?.retainOnDelete,
-      declared: (olds ?? entry?.retainOnDelete) ? await this.program.declared(inputs, zone) : undefined,
+      declared: await this.program.declared(inputs, zone),
     };
     const records = account.records(zone);
     const delegation = await findDelegation(records, name, setsOf(request.want));

@@ -27,13 +27,15 @@ export function heirOf({ owner, resource, token, want, routing }: PutRequest): H
 function candidates(others: readonly Claim[], released: Claim, waiting: readonly Heir[]): Claim[] {
   // Under another set identifier it is another record set, which inherits only to keep the name answering.
   const isLast = ![...publishedBy(others).values()].some(({ set }) => familyOf(set.type) === released.family);
+  const likeness = ({ setIdentifier }: Claim): number => Number(setIdentifier === released.setIdentifier);
   const declared = waiting
     .map(({ claim }) => claim)
     .filter(
       (claim) =>
         claim.token !== released.token && slotsMeet(isLast ? { ...claim, setIdentifier: undefined } : claim, released),
     )
-    .map((claim) => others.find(({ token }) => token === claim.token) ?? claim);
+    .map((claim) => others.find(({ token }) => token === claim.token) ?? claim)
+    .sort((a, b) => likeness(a) - likeness(b));
   return [...others.filter((claim) => isHeirOf(claim, released)), ...declared.filter((claim) => claim.pending)];
 }
 

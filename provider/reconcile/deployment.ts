@@ -77,9 +77,9 @@ function withTaken(view: NameView, { request, tag }: Put, serial: number): NameV
 
 /** The name before the deployment. State gives the claims, and the zone holds what they publish, unless a tag objects. */
 export function startOf({ zone, name, claims, foreign, found, puts }: Deployment): NameView {
-  // A pending resource inherits only from one that is gone, so beside a claim on its slot it has nothing.
-  const isHeir = (claim: Claim): boolean =>
-    keepsUnlisted(claim) && claims.some((other) => !keepsUnlisted(other) && slotsMeet(other, claim));
+  // A pending resource inherits only from one that is gone, so beside a record in its slot it has nothing.
+  const listed = claims.filter((claim) => claim.sets.length > 0 && !keepsUnlisted(claim));
+  const isHeir = (claim: Claim): boolean => keepsUnlisted(claim) && listed.some((other) => slotsMeet(other, claim));
   const stated = nameWith(
     { zone, name },
     claims.map((claim) => (isHeir(claim) ? { ...claim, sets: [] } : claim)),

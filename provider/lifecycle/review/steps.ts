@@ -111,8 +111,9 @@ class Names {
     const claim = { ...want, ...claimantOf(inputs, inPlace && step.old ? tokenOf(step.old) : `new${this.serial}`) };
     let tag = findingOf(step, want);
     if (tag?.kind === "doubtful" && inPlace && !hasPlaceholder(want.sets)) {
-      // Its fate hangs on what it has written before. Only a published record has.
-      if (status === "blocked" || status === "unmanaged") tag = { kind: "refused" };
+      // Its fate hangs on what it has written before.
+      const wroteNothing = status === "blocked" && typeof state === "object" && !state.written?.length;
+      if (wroteNothing || status === "unmanaged") tag = { kind: "refused" };
       else if (typeof state !== "object") tag = { kind: "doubtful" };
     }
     if (tag && "found" in tag && tag.found) at.found.push({ by: claim, found: tag.found });
