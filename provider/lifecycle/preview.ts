@@ -49,7 +49,7 @@ export function previewRequest(inputs: Inputs, zone: Zone, token = NEW): PutRequ
 
 /** State does not list what a pending or blocked resource keeps, so `diff` takes that to be all the sets in the tag. */
 function keepsOtherwise(claim: Claim, view: NameView, mayBeBlocked: boolean): boolean {
-  if (!claim.pending && !mayBeBlocked) return false;
+  if (!claim.pending && !claim.shared && !mayBeBlocked) return false;
   const { unclaimed, unlisted } = ownershipOf(claimsOf(view), view.sets);
   const isItsFamily = ({ type }: RecordSet): boolean => familyOf(type) === claim.family;
   return !claim.sets.every(isItsFamily) || [...unclaimed, ...unlisted].some(isItsFamily);

@@ -19,6 +19,8 @@ export interface RecordChange {
   readonly uncertain?: true;
 }
 
+export const WHILE_ALONE = "while nobody else contributes";
+
 /** The sets at a name, each with the claims that it comes from. */
 function sidesOf(view: NameView): Map<string, Published> {
   const published = publishedBy(claimsOf(view));
@@ -66,7 +68,7 @@ function changeOf(name: string, old: Published | undefined, next: Published | un
   const shared = claimed.length > 0 && claimed.every(isShared);
   const change = { action: actionOf(old?.set, next?.set), name, before: old?.set, after: next?.set, shared };
   return shared && [old, next].some((side) => side && isFallback(side))
-    ? { ...change, note: "while nobody else contributes", uncertain: true }
+    ? { ...change, note: WHILE_ALONE, uncertain: true }
     : change;
 }
 

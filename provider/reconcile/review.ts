@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from "node:util";
 import type { RecordSet } from "../dns/record-set";
 import { keeping, setsOf, slotsMeet, type Claim } from "../ownership/claim";
 import { clash } from "../ownership/conflicts";
+import { isInterim } from "../ownership/exchange";
 import type { NameView } from "../ownership/name-view";
 import { blockedRequest } from "../ownership/plan";
 import { heirOf } from "../ownership/plan-release";
 import { planRemove, type Unwritten } from "../ownership/plan-remove";
-import { changesBetween, ownPart, type RecordChange } from "./changes";
+import { changesBetween, ownPart, WHILE_ALONE, type RecordChange } from "./changes";
 import { isWithdrawn, keepsUnlisted, startOf, type Deployment, type Put } from "./deployment";
 import { afterPlan, tryPut } from "./offline";
 import { isUnlisted, labelledSet, unlistedSet } from "./placeholders";
@@ -27,6 +28,7 @@ interface Played extends Reviewed {
 export const MAY_BE_UNCHANGED = "may be unchanged";
 export const SEE_WARNING = "see its warning";
 export const MAY_BE_REFUSED = "may be refused";
+const BESIDE_PENDING = "beside what a pending record keeps";
 
 /** Plans the creates and updates in this order, and then the deletes. */
 function play(start: NameView, { name, going, staying }: Deployment, puts: readonly Put[]): Played {
@@ -72,6 +74,15 @@ function swaysUnseen({ request: { want, adopt } }: Put, { request, tag }: Put): 
   return mayMeetFallback && request.want.family !== "A" && (isRefused ? want.sets.length > 0 : isWithdrawn(want));
 }
 
+/** What a pending record keeps may be a fallback, or a set under another identifier than its own. */
+function touchesWhatIsKept({ puts, going, staying }: Deployment): boolean {
+  if (staying.some(keepsUnlisted) && puts.some(({ request }) => request.want.fallback)) return true;
+  const routings = [...staying, ...puts.map(({ request }) => request)].flatMap(({ routing }) => routing ?? []);
+  return going.some(
+    (claim) => keepsUnlisted(claim) && routings.some(({ setIdentifier }) => setIdentifier !== claim.setIdentifier),
+  );
+}
+
 /** The uncertainties that arise between the resources at a name. */
 function* uncertaintiesAmong(deployment: Deployment, start: NameView, played: Played): Generator<string> {
   const { claims, puts, going, staying, found } = deployment;
@@ -93,6 +104,9 @@ function* uncertaintiesAmong(deployment: Deployment, start: NameView, played: Pl
     yield "several resources in state are about it";
   const tokens = found.flatMap((one) => one.found.tokens);
   if (tokens.some((token) => !claims.some((claim) => claim.token === token))) yield SEE_WARNING;
+  if (touchesWhatIsKept(deployment)) yield BESIDE_PENDING;
+  // What is left for a resource that fails is not needed where another stack's values keep the set answering.
+  if (played.end.claims?.some((claim) => claim.shared && isInterim(claim))) yield WHILE_ALONE;
   // A fallback yields to any record at the name, and nothing has looked for those of others.
   const isVacated = start.sets.length > 0 && !played.end.claims?.some(({ sets }) => sets.length > 0);
   const fallsBack = [
@@ -107,8 +121,9 @@ function* uncertaintiesAmong(deployment: Deployment, start: NameView, played: Pl
 
 /** What an uncertainty is about, where the planners find nothing to change. */
 function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: boolean): RecordChange[] {
-  const updates = puts.flatMap(({ request: { want }, tag }) => {
-    const restores = setsOf(want).length === 0 && (tag?.kind === "differs" || note !== undefined);
+  const updates = puts.flatMap(({ request: { want, routing }, tag }) => {
+    const reroutes = routing !== undefined && going.some(keepsUnlisted);
+    const restores = setsOf(want).length === 0 && (tag?.kind === "differs" || note !== undefined || reroutes);
     const sets = restores ? [unlistedSet(want, undefined, 0)] : setsOf(want);
     return sets.map((set): RecordChange => ({
       action: "update",
@@ -128,7 +143,7 @@ function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: bo
 function uncertaintyAbout({ before, after }: RecordChange, start: NameView): string | undefined {
   if (before && isUnlisted(before)) return after ? MAY_BE_UNCHANGED : "if it has kept anything";
   if (before && after && isDeepStrictEqual(labelledSet(before), labelledSet(after))) return MAY_BE_UNCHANGED;
-  return start.claims?.some(keepsUnlisted) ? "beside what a pending record keeps" : undefined;
+  return start.claims?.some(keepsUnlisted) ? BESIDE_PENDING : undefined;
 }
 
 export function review(deployment: Deployment): Reviewed {

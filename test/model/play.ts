@@ -125,7 +125,9 @@ function assertNothingExtra(world, stack) {
     for (const { token, resource } of claims().filter(
       (claim) => claim.owner === `owner${stack.index}` && isInterim(claim),
     )) {
-      const successor = stack.state.find(({ outputs }) => resourceHash(outputs.__context.urn) === resource);
+      const successor = stack.state.find(
+        ({ outputs }) => outputs.name === name && resourceHash(outputs.__context.urn) === resource,
+      );
       // One that was left for the claim of a killed create goes when that claim is released.
       if (claims().some((claim) => claim.resource === resource && world.unfinished.has(claim.token))) continue;
       assert(successor?.outputs.status !== "published", `${name} still has the interim claim ${token}`);
