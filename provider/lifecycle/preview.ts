@@ -5,10 +5,10 @@ import { familyOf } from "../dns/record-type";
 import { containsUnknown } from "../dns/unknown";
 import { describeZone, type Zone } from "../dns/zone";
 import { inTheWayOf } from "../ownership/adoption";
-import { isSameResource, type Claim } from "../ownership/claim";
+import type { Claim } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
 import { fingerprintsOf } from "../ownership/lost-claim";
-import { ownershipOf, type NameView } from "../ownership/name-view";
+import type { NameView } from "../ownership/name-view";
 import { adoptedOwner, blockedRequest, type Accepted, type Plan, type PutRequest } from "../ownership/plan";
 import { canMerge, isUnion, publishedBy, publishedFor } from "../ownership/published";
 import { withTextAsClaimed } from "../ownership/text-boundaries";
@@ -16,8 +16,9 @@ import { describeWarning } from "../ownership/warnings";
 import { changesBetween, ownPart } from "../reconcile/changes";
 import { claimsOf } from "../reconcile/holders";
 import { afterPlan, nameWith, tryPut } from "../reconcile/offline";
-import type { Found, Tag } from "../reconcile/tag";
-import { CONTENT_KEYS, omit, requestOf, type Inputs } from "./inputs";
+import type { Tag } from "../reconcile/tag";
+import { foundFor, isOwn } from "./found";
+import { omit, requestOf, type Inputs } from "./inputs";
 import { blockedNotice, unmanagedNotice } from "./notices";
 import { findingFor } from "./read";
 import type { Outputs } from "./state";
@@ -32,9 +33,6 @@ export interface PreviewWarning {
 /** The token of a record that is yet to be created. */
 const NEW = "preview";
 
-const isOwn = (claim: Claim, request: PutRequest): boolean =>
-  claim.token === request.token || isSameResource(claim, request);
-
 const writesAt = (name: string, plan: Plan): boolean =>
   plan.kind === "accepted" && plan.changes.some((change) => change.name === name);
 
@@ -45,39 +43,6 @@ export function previewRequest(inputs: Inputs, zone: Zone, token = NEW): PutRequ
   const known = omit(inputs, (key) => ["alias", "targets", "ttl", "__hold"].includes(key)) as unknown as Inputs;
   const standIn = { ...known, type: type === undefined || containsUnknown(type) ? "A" : type, values: ["unknown"] };
   return requestOf(standIn, zone, token);
-}
-
-/** State does not list what a pending or blocked resource keeps, so `diff` takes that to be all the sets in the tag. */
-function keepsOtherwise(claim: Claim, view: NameView, mayBeBlocked: boolean): boolean {
-  if (!claim.pending && !claim.shared && !mayBeBlocked) return false;
-  const { unclaimed, unlisted } = ownershipOf(claimsOf(view), view.sets);
-  const isItsFamily = ({ type }: RecordSet): boolean => familyOf(type) === claim.family;
-  return !claim.sets.every(isItsFamily) || [...unclaimed, ...unlisted].some(isItsFamily);
-}
-
-/**
- * The name for a tag. There is none where it could hold a secret, this resource's or another contributor's, or where
- * one family of types does not tell enough.
- */
-function foundFor(inputs: Inputs, view: NameView, request: PutRequest, inherits = false): Found | undefined {
-  const { want, owner, token, adopt } = request;
-  const claims = claimsOf(view);
-  const published = publishedBy(claims);
-  const isOurs = (claim: Claim): boolean => claim.owner === owner || claim.token === token;
-  const sources = (set: RecordSet): readonly Claim[] => published.get(setKey(set))?.claims ?? [];
-  const family = view.sets.filter(({ type }) => familyOf(type) === want.family);
-  const isAnothers = (claim: Claim): boolean => !!claim.shared && !isOwn(claim, request);
-  const secret = inputs.__context.secrets?.some((key) => [...CONTENT_KEYS, "name", "whenEmpty"].includes(key));
-  // Whether a fallback is published depends on the other families.
-  const yields = family.length < view.sets.length && [want, ...claims].some(({ fallback }) => fallback);
-  const changesFamily = claims.some((claim) => isOwn(claim, request) && claim.family !== want.family);
-  if (secret || yields || changesFamily || family.some((set) => sources(set).some(isAnothers))) return undefined;
-  if (claims.some((claim) => isOurs(claim) && keepsOtherwise(claim, view, !!inputs.onConflict))) return undefined;
-  return {
-    sets: family.filter((set) => sources(set).every((claim) => isOurs(claim) || claim.owner === adoptedOwner(adopt))),
-    tokens: claims.filter((claim) => isOurs(claim) && claim.family === want.family).map((claim) => claim.token),
-    inherits,
-  };
 }
 
 /** For a record that stays the same. */

@@ -4,7 +4,7 @@ import { setsOf, type Want } from "../../ownership/claim";
 import { adoptedOwner } from "../../ownership/plan";
 import { isWithdrawn, keepsUnlisted, type Deployment } from "../../reconcile/deployment";
 import { hasPlaceholder, SECRET, unlistedSet } from "../../reconcile/placeholders";
-import { MAY_BE_REFUSED, MAY_BE_UNCHANGED, SEE_WARNING } from "../../reconcile/review";
+import { MAY_BE_REFUSED, MAY_BE_UNCHANGED, SEE_WARNING } from "../../reconcile/uncertainty";
 import type { Tag } from "../../reconcile/tag";
 import { sameZoneArguments } from "../diff";
 import { claimantOf, isPending, type Inputs } from "../inputs";
