@@ -1,13 +1,13 @@
 // What a deployment will do at one name, worked out by the planners that it will use, and with no network.
 import { setsOf } from "../ownership/claim";
 import type { RecordChange } from "./changes";
-import { keepsUnlisted, startOf, type Deployment } from "./deployment";
+import { isWithdrawn, keepsUnlisted, startOf, type Deployment } from "./deployment";
 import { unlistedSet } from "./placeholders";
 import { play, type Reviewed } from "./rehearsal";
 import { MAY_BE_UNCHANGED, uncertaintiesAmong, uncertaintyAbout } from "./uncertainty";
 
 /** What an uncertainty is about, where the planners find nothing to change. */
-function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: boolean): RecordChange[] {
+function possibleChanges({ name, claims, puts, going, note }: Deployment, deletesToo: boolean): RecordChange[] {
   const updates = puts.flatMap(({ request: { want, routing }, tag }) => {
     const reroutes = routing !== undefined && going.some(keepsUnlisted);
     const restores = setsOf(want).length === 0 && (tag?.kind === "differs" || note !== undefined || reroutes);
@@ -21,7 +21,10 @@ function possibleChanges({ name, puts, going, note }: Deployment, deletesToo: bo
     }));
   });
   if (updates.length > 0 || !deletesToo) return updates;
-  return going.flatMap((claim) =>
+  const withdrawing = claims.filter(({ token }) =>
+    puts.some(({ request }) => request.token === token && isWithdrawn(request.want)),
+  );
+  return [...going, ...withdrawing].flatMap((claim) =>
     setsOf(claim).map((before): RecordChange => ({ action: "delete", name, before, shared: !!claim.shared })),
   );
 }

@@ -116,8 +116,11 @@ export class Oracle {
         for (const resource of this.adoptions.get(stack) ?? [])
           if (resource.name === name) this.adopting(stack, resource);
       }
-      // An edit that races with marking a record again counts as coming after it, and so as drift.
-      if (!was.marker && is.marker && this.unmarked.has(name) && this.justEdited.has(name)) {
+      // An edit that races with marking a record again, or with ending its sharing, counts as coming after, so as drift.
+      const shares = ({ claims }) => claims().some(({ owner, shared }) => shared && owner === `owner${stack}`);
+      const isMarkerOnly = () => JSON.stringify(was.sets) === JSON.stringify(is.sets);
+      const remarks = () => (was.marker ? shares(was) && !shares(is) && isMarkerOnly() : this.unmarked.has(name));
+      if (this.justEdited.has(name) && is.marker && remarks()) {
         for (const { text } of is.facts) this.foreign.delete(`${name} ${text}`);
       }
       for (const { text, value, family } of was.facts.filter(
