@@ -62,5 +62,8 @@ export function chosen<T>(choose: (value: unknown) => z.ZodType<T>): z.ZodType<T
 
 /** Drops the keys whose value is undefined: Pulumi cannot store them, and they would make equal things differ. */
 export function defined<T extends object>(object: T): T {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as T;
+  const result = {} as T;
+  // A loop, since this runs dozens of times for each record, and `Object.fromEntries` is several times slower.
+  for (const key in object) if (object[key] !== undefined && key !== "__proto__") result[key] = object[key];
+  return result;
 }

@@ -167,6 +167,6 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
     });
   }
   const decidable = !containsUnknown([shape.args, routing]);
-  const sets = decidable ? setsIn(place, { ...known, name, shared: settings.shared || undefined }, settings.owner) : [];
+  const sets = decidable ? setsIn(place, { shared: settings.shared || undefined, ...known, name }, settings.owner) : [];
   return { args: inputs, dualStack: shape.dualStack, sets, routing: known.routing };
 }

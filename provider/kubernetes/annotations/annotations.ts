@@ -26,7 +26,7 @@ export class Annotations {
     if (all === UNKNOWN) return new Annotations(undefined);
     const entries = Object.entries(isMap(all) ? all : {}).flatMap(([key, value]) => {
       const name = annotationName(key);
-      return name === undefined ? [] : [{ ...name, key, value }];
+      return name === undefined ? [] : [{ key, value, ...name }];
     });
     // Sorted, so that the order in a manifest decides nothing.
     return new Annotations(entries.sort((a, b) => (a.key < b.key ? -1 : 1)));
