@@ -32,7 +32,9 @@ function bareSets(declaration: Declaration, zone: Zone): RecordSet[] {
 export function declaredSets(declaration: Declaration, zone: Zone): RecordSet[] {
   const { name, routing, whenEmpty, ttl = DEFAULT_TTL } = declaration;
   assertInZone(name, zone);
-  const sets = bareSets(declaration, zone).map((set) => defined({ ...set, routing, ttl: set.alias ? undefined : ttl }));
+  const sets = bareSets(declaration, zone).map((set) =>
+    defined(Object.assign(set, { routing, ttl: set.alias ? undefined : ttl })),
+  );
   if (name === zone.name && sets.some((set) => set.type === "CNAME")) {
     throw new UserError(
       `${name} is the apex of its zone, where a CNAME is not allowed. Give addresses, or use \`type\` and \`alias\`, ` +

@@ -19,8 +19,9 @@ export function unescapeName(name: string): string {
 
 /** The canonical form of a name that is known to be valid, such as one that Route 53 listed. */
 export function canonicalName(text: string): string {
-  return text
-    .replace(/\.$/, "")
+  const name = text.replace(/\.$/, "");
+  if (PLAIN_NAME.test(name)) return name;
+  return name
     .split(".")
     .map((label) =>
       unescapeName(label)
