@@ -1,6 +1,6 @@
 // What `up` will meet at a record's name, as warnings for a person and as tags for `kube-route53 diff`.
 import { isDeepStrictEqual } from "node:util";
-import { describeSets, sameSet, setKey, type RecordSet } from "../dns/record-set";
+import { describeSets, sameSet, setKey } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { containsUnknown } from "../dns/unknown";
 import { describeZone, type Zone } from "../dns/zone";
