@@ -105,6 +105,9 @@ test("diff says what up then does", async () => {
     "theirs.example.com A 192.0.2.1 (TTL 300)",
     "withdrawn.example.com A 192.0.2.1 (TTL 300)",
   ].map((line) => `- ${line}`);
+  // A secret state does not say whether a blocked record has published.
+  const masked = "masked.example.com A/AAAA/CNAME (what is there now)";
+  const blocked = `~ ${masked} -> A 192.0.2.1 (TTL 300)  [may be refused]`;
   const overwritten = "~ overwritten.example.com A 192.0.2.7 (TTL 300) -> 192.0.2.1 (TTL 300)";
   const unmarked = "~ unmarked.example.com A 192.0.2.1 (TTL 300) -> 192.0.2.2 (TTL 300)";
   const [moved, unknown] = [
@@ -112,11 +115,12 @@ test("diff says what up then does", async () => {
     "+ unknown.example.com TXT (known after apply) (TTL 300)",
   ];
   const plain = await diff("preview", "--show-sames", "--show-replacement-steps");
-  expect(marked(plain)).toEqual([...deletions, overwritten, unmarked, moved, unknown]);
+  expect(marked(plain)).toEqual([...deletions, blocked, overwritten, unmarked, moved, unknown]);
   expect(marked(plain, "!").join("\n")).toMatch(/x\.example\.org/);
   expect(marked(await diff("preview", "--refresh"))).toEqual([
     ...deletions,
     "~ drifted.example.com A 192.0.2.9 (TTL 300) -> 192.0.2.1 (TTL 300)  [repairs drift]",
+    blocked,
     overwritten,
     `${unmarked}  [repairs drift]`,
     moved,
@@ -134,10 +138,8 @@ test("diff says what up then does", async () => {
   expect(await namesChangedBy(async () => succeeded(await stack.up({ flags: ["--refresh"] })))).toEqual(
     "drifted elsewhere gone hidden moved overwritten pool theirs unknown unmarked withdrawn".split(" "),
   );
-  // A secret state does not say whether a blocked record has published.
-  const masked = "- masked.example.com A/AAAA/CNAME (what is there now)  [if it has kept anything]";
   const lines = marked(await diff("destroy", "--preview-only"));
-  expect(lines).toContain(masked);
-  const destroyed = lines.filter((line) => line !== masked).map((line) => /^- (\w+)/.exec(line)?.[1]);
+  expect(lines).toContain(`- ${masked}  [if it has kept anything]`);
+  const destroyed = lines.filter((line) => !line.includes(masked)).map((line) => /^- (\w+)/.exec(line)?.[1]);
   expect(await namesChangedBy(async () => succeeded(await stack.destroy()))).toEqual(destroyed);
 });
