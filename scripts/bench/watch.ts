@@ -68,6 +68,7 @@ function figuresOf({ emulator }: Subject, seconds: number, shares = 1): Figures 
 async function reportDelays(subject: Subject, report: Report, changes: () => Promise<number[]>): Promise<void> {
   subject.emulator.clearRequests();
   const delays = (await changes()).sort((a, b) => a - b);
+  if (delays.length === 0) return;
   for (const [label, share] of Object.entries({ median: 0.5, "95th percentile": 0.95 })) {
     const seconds = delays[Math.ceil(share * delays.length) - 1] ?? NaN;
     report(
