@@ -138,8 +138,9 @@ test("diff says what up then does", async () => {
   expect(await namesChangedBy(async () => succeeded(await stack.up({ flags: ["--refresh"] })))).toEqual(
     "drifted elsewhere gone hidden moved overwritten pool theirs unknown unmarked withdrawn".split(" "),
   );
+  const kept = `- ${masked}  [if it has kept anything]`;
   const lines = marked(await diff("destroy", "--preview-only"));
-  expect(lines).toContain(`- ${masked}  [if it has kept anything]`);
-  const destroyed = lines.filter((line) => !line.includes(masked)).map((line) => /^- (\w+)/.exec(line)?.[1]);
+  expect(lines).toContain(kept);
+  const destroyed = lines.filter((line) => line !== kept).map((line) => /^- (\w+)/.exec(line)?.[1]);
   expect(await namesChangedBy(async () => succeeded(await stack.destroy()))).toEqual(destroyed);
 });
