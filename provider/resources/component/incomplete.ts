@@ -1,10 +1,15 @@
 // A run in which a component cannot tell all the records that it wants. It keeps those that it has, and says so.
 import * as pulumi from "@pulumi/pulumi";
-import { tagged, type Tag } from "../../reconcile/tag";
+import { tagged, type Tag, type Withheld } from "../../reconcile/tag";
 import { isMocked } from "../runtime/sdk-internals";
 
 export function warn(component: pulumi.Resource, message: string, tag?: Tag): void {
   void pulumi.log.warn(pulumi.runtime.isDryRun() && !isMocked() ? tagged(message, tag) : message, component);
+}
+
+/** @param records Those that stay as they are, with "[secret]" for each name or id that is one. */
+export function warnWithheld(component: pulumi.Resource, message: string, records: readonly Withheld[]): void {
+  warn(component, message, { kind: "withheld", records });
 }
 
 /** @param cause Such as "Its clusters are not known yet". */
