@@ -7,9 +7,6 @@ export interface RecordIdentity {
   readonly setIdentifier?: string;
 }
 
-/** The namespace that has a record live, if any has. */
-export type Holders = (record: RecordIdentity) => string | undefined;
-
 interface ChildIdentity extends RecordIdentity {
   /** Whether the hostname or the set identifier must stay out of the name, which is never encrypted. */
   readonly secret?: boolean;

@@ -5,11 +5,11 @@
 //   outcome   the endpoints of each record decide what it publishes
 import { UNKNOWN } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
-import type { Holders } from "./child-name";
 import { Cluster, objectKey } from "./cluster";
 import { sourcesOf, type Endpoint } from "./endpoint";
 import { DEFAULT_KINDS, kindOf, KINDS, kindsWith } from "./kinds";
 import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
+import type { Live } from "./live";
 import { textAt } from "./manifest";
 import { outcomesOf, type Outcome } from "./outcome";
 import { aliasOrder } from "./order";
@@ -43,7 +43,8 @@ export interface DeriveOptions extends SettingsWithKinds {
   readonly statements?: readonly Statement[];
   /** Whether there may be more objects than a preview can know. */
   readonly incomplete?: boolean;
-  readonly holders?: Holders;
+  /** The records of the last run. */
+  readonly live?: readonly Live[];
 }
 
 /** One child of the component. */
@@ -178,7 +179,7 @@ export function derive(given: readonly (KubeObject | Manifest)[], options: Deriv
   });
   const late = new Map(statements.flatMap((statement) => statedEndpoints(statement, cluster, options)));
   const endpoints = [...reads.flatMap(({ endpoints }) => endpoints), ...late.keys()];
-  const placement = place(endpoints, options.zones, options, options.holders);
+  const placement = place(endpoints, options.zones, options, options.live);
   const decided = placement.names.flatMap((name) => recordsAt(name, late, options));
   const records = ordered(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isReplaced));
   const warnings = [

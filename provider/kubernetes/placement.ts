@@ -6,9 +6,9 @@ import { parseArgument } from "../dns/parse-declaration";
 import type { RecordType } from "../dns/record-type";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { closestZones, type Zone } from "../dns/zone";
-import type { Holders } from "./child-name";
 import { sourcesOf, type Endpoint } from "./endpoint";
 import { isOutsideDomains } from "./filters";
+import { holderOf, identityKey, liveByIdentity, type Live } from "./live";
 import type { Settings } from "./settings";
 import type { Warning } from "./warning";
 
@@ -57,7 +57,7 @@ export function place(
   endpoints: readonly Endpoint[],
   zones: readonly Zone[],
   settings: Settings,
-  holders?: Holders,
+  live?: readonly Live[],
 ): Placement {
   const known = zones.filter((zone) => !containsUnknown([zone.name, zone.private]));
   const groups = [false, true].map((isPrivate) => known.filter((zone) => zone.private === isPrivate));
@@ -84,7 +84,6 @@ export function place(
         setIdentifier,
         endpoints: [],
         isSplit: closest.length > 1,
-        holder: holders?.({ hostname, private: zone.private, type, setIdentifier }),
       };
       record.endpoints.push(endpoint);
       names.set(nameKey, records.set(key, record));
@@ -110,9 +109,14 @@ export function place(
       add(endpoint, hostname);
     }
   }
+  const former = liveByIdentity(live);
+  const withHolder = (record: Placed): Placed => {
+    const found = former.get(identityKey({ ...record, private: record.zone.private }));
+    return { ...record, holder: found && holderOf(found, record.endpoints) };
+  };
   const sorted = [...names].sort(([a], [b]) => (a < b ? -1 : 1));
   return {
-    names: sorted.map(([, records]) => [...records.values()].map((record) => withPin(record, known))),
+    names: sorted.map(([, records]) => [...records.values()].map((record) => withPin(withHolder(record), known))),
     warnings,
     incomplete: known.length < zones.length || warnings.some(({ kind }) => kind === "unknown"),
   };

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { parseDeclaration } from "../../provider/dns/parse-declaration";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { childName } from "../../provider/kubernetes/child-name";
-import { a, alias, derive, PRIVATE, PUBLIC, table } from "./derive";
+import { a, alias, derive, PRIVATE, PUBLIC, table, heldByShop } from "./derive";
 import { endpoints, ingress, lb, LB1, object, service } from "./manifests";
 
 const api = (name: string, status, annotations = {}) =>
@@ -63,7 +63,7 @@ describe("several sources", () => table([
   ["two policies", [set("a", REGION), set("b", WEIGHT)], ["api held a", "api held b"], [COLLIDE]],
 ]));
 
-const HELD = { holders: () => "shop" };
+const HELD = heldByShop("api", "www");
 const NEWCOMER = /^api.example.com of \w+ evil\/x: The namespace shop has this host live.* shop\/web does/;
 
 // prettier-ignore

@@ -65,3 +65,17 @@ export function withSecrets(manifest: Manifest, ...paths: string[]) {
 }
 
 export const EVERY_KIND: Options = { kinds: KINDS.filter((kind) => kind.hosts) };
+
+/** A record of the last run in the public zone, at a name relative to example.com. */
+export const liveAt = (name: string, namespace?: string, more = {}) => ({
+  child: name,
+  hostname: name ? `${name}.example.com` : "example.com",
+  zone: PUBLIC,
+  namespace,
+  ...more,
+});
+
+/** The namespace `shop` has these names live in both zones. */
+export const heldByShop = (...names: string[]): Options => ({
+  live: names.flatMap((name) => [liveAt(name, "shop"), liveAt(name, "shop", { zone: PRIVATE })]),
+});

@@ -4,7 +4,7 @@ import { UNKNOWN } from "../../provider/dns/unknown";
 import { derive as deriveAll } from "../../provider/kubernetes/derive";
 import { kindWithId } from "../../provider/kubernetes/kinds";
 import { kubeObject } from "../../provider/kubernetes/source";
-import { a, alias, cname, derive, PRIVATE, PUBLIC, reading, table } from "./derive";
+import { a, alias, cname, derive, PRIVATE, PUBLIC, reading, table, liveAt, heldByShop } from "./derive";
 import { endpoints, ingress, lb, LB1, LB2, service, traefikRoute } from "./manifests";
 
 const HOST = "shop.example.com";
@@ -17,7 +17,7 @@ const AT_EDGE = [cname("shop", "edge.example.net")];
 const BLUE = { "set-identifier": "blue", "aws-weight": "5" };
 const WEIGHTED = `shop A ${IP} (TTL 300, set "blue", weight 5)`;
 const RIVALS = /different targets or options/;
-const HELD = { holders: ({ setIdentifier }) => (setIdentifier ? undefined : "shop") };
+const HELD = heldByShop("shop");
 
 // prettier-ignore
 describe("siblings", () => table([
@@ -31,7 +31,7 @@ describe("siblings", () => table([
   ["a record that is spelled out", [stated("web", EDGE), endpoints("e", { dnsName: HOST, recordType: "A", targets: [IP] })], ["shop held"], [RIVALS]],
   ["routing", [rule("web", BLUE), rule("canary")], [WEIGHTED]],
   ["routing, while it is pending", [rule("web", BLUE, {}), rule("canary")], ["shop pending", "shop held"], [/default\/web: It has no address yet/]],
-  ["live routing, beside a typo", [rule("web", { ...BLUE, ttl: "x" }), rule("canary")], ["shop held blue", "shop held"], [/ttl is malformed/], { holders: ({ setIdentifier }) => setIdentifier && "default" }],
+  ["live routing, beside a typo", [rule("web", { ...BLUE, ttl: "x" }), rule("canary")], ["shop held blue", "shop held"], [/ttl is malformed/], { live: [liveAt("shop", "default", { setIdentifier: "blue" })] }],
   ["routing that never was published holds nobody back", [service("s", { hostname: HOST, ...BLUE }, {}, { type: "ClusterIP" }), rule("web")], ["shop held blue", a("shop", IP)], [/no address outside/]],
   ["routing over the component's", [rule("web", { "aws-weight": "5" }), rule("canary")], [WEIGHTED], [], { routing: { setIdentifier: "blue", weight: 1 } }],
   ["alias options", [rule("web", { alias: "false" }, lb(LB1)), rule("redirect", {}, lb(LB1))], [cname("shop", LB1)]],
@@ -61,7 +61,7 @@ describe("split horizon", () => table([
   ["while a live outer one has lost its address", [rule("shop/out", {}, {}), stated("shop/in", {}, lb("10.0.0.1"))], ["shop pending", a("private shop", "10.0.0.1")], [/no address yet/, /beats a rule/], { ...SPLIT, ...HELD }],
   ["in a preview", [outside, rule("in", { "alb.ingress.kubernetes.io/scheme": "internal" }, UNKNOWN)], [alias("shop", LB1), "private shop unknown"], [], SPLIT],
   ["with routing on the outer one", [rule("out", BLUE), rule("in", {}, lb("10.0.0.1"))], [WEIGHTED, a("private shop", "10.0.0.1")], [], SPLIT],
-  ["from two namespaces, once both are live", [rule("a/out", {}, lb(LB1)), rule("b/in", {}, lb(INTERNAL_ALB))], each(INTERNAL_ALB), [], { ...SPLIT, holders: (record) => (record.private ? "b" : "a") }],
+  ["from two namespaces, once both are live", [rule("a/out", {}, lb(LB1)), rule("b/in", {}, lb(INTERNAL_ALB))], each(INTERNAL_ALB), [], { ...SPLIT, live: [liveAt("shop", "a"), liveAt("shop", "b", { zone: PRIVATE })] }],
   ["a newcomer does not take the private zone", [rule("shop/out", {}, lb(LB1)), rule("b/in", {}, lb(INTERNAL_ALB))], each(LB1), [/b\/in: The namespace shop/], { ...SPLIT, ...HELD }],
   ["two internal ones are rivals in the private zone alone", [outside, rule("a", {}, lb(INTERNAL_ALB)), rule("b", {}, lb("10.0.0.1"))], [alias("shop", LB1), "private shop held"], [RIVALS], SPLIT],
   ["with one zone they are rivals", [outside, rule("in", {}, lb(INTERNAL_ALB))], ["shop held"], [RIVALS]],

@@ -2,7 +2,7 @@
 import { describe } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { parseSelector } from "../../provider/kubernetes/selector";
-import { a, EVERY_KIND, table } from "./derive";
+import { a, EVERY_KIND, table, heldByShop } from "./derive";
 import {
   dnsAnnotation,
   endpoints,
@@ -79,5 +79,5 @@ describe("an unknown", () => table([
   ["rule beside a stated name", [service("s", { hostname: HOST }), ingress("i", WWW, UNKNOWN)], [a("www", "192.0.2.10")]],
   ["stated name beside a rule", [service("s", { hostname: HOST }, UNKNOWN), ingress("i", WWW)], ["www unknown"]],
   ["TTL, where two sources differ", [service("a", { hostname: HOST, ttl: UNKNOWN }), service("b", { hostname: HOST }, lb("192.0.2.1"))], ["www held"], [/different targets/]],
-  ["newcomer", [service("shop/a", { hostname: HOST }), service("b", { hostname: HOST }, UNKNOWN)], [a("www", "192.0.2.10")], [], { holders: () => "shop" }],
+  ["newcomer", [service("shop/a", { hostname: HOST }), service("b", { hostname: HOST }, UNKNOWN)], [a("www", "192.0.2.10")], [], heldByShop("api", "www")],
 ]));

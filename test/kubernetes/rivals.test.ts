@@ -1,7 +1,7 @@
 // Sources of one host that seem to agree, or to differ, and do not.
 import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
-import { a, cname, derive, PRIVATE, PUBLIC, table } from "./derive";
+import { a, cname, derive, PRIVATE, PUBLIC, table, heldByShop } from "./derive";
 import { endpoints, ingress, lb, service } from "./manifests";
 
 const [HOST, IP, INSIDE] = ["www.example.com", "192.0.2.1", "10.0.0.1"];
@@ -10,7 +10,7 @@ const record = (name, recordType, target) => endpoints(name, { dnsName: HOST, re
 const inRegion = (id, status) => web(id, { "set-identifier": id, "aws-region": "us-east-1" }, status);
 const SPLIT = { zones: [PUBLIC, PRIVATE] };
 const INTERNAL = { "service.beta.kubernetes.io/aws-load-balancer-scheme": "internal" };
-const HELD = { holders: () => "shop" };
+const HELD = heldByShop("api", "www");
 const RIVALS = /different targets or options/;
 
 // prettier-ignore

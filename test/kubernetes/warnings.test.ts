@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { listed } from "../../provider/kubernetes/warning";
-import { derive, EVERY_KIND, reading, table, withSecrets } from "./derive";
+import { derive, EVERY_KIND, reading, table, withSecrets, heldByShop } from "./derive";
 import {
   dnsAnnotation,
   endpoints,
@@ -56,7 +56,7 @@ test.each([
   ["the same, beside a source with none", [rival("a", { "aws-hosted-zone-id": "ZOTHER" }), rival("b")], "ignored note", /^www.example.com of Service default\/a: Its `aws-hosted/],
   ["rivals", [web(), rival("b"), service("c", { hostname: HOST }, lb(IP, "192.0.2.2"))], "rival skipped", /Found 192.0.2.1, 192.0.2.1 192.0.2.2, 192.0.2.10\./],
   ["a rule that loses", [web(), ingress("i", [HOST])], "rival skipped", /beats a rule/],
-  ["a newcomer", [rival("shop/a"), web()], "newcomer skipped", /has this host live/, { holders: () => "shop" }],
+  ["a newcomer", [rival("shop/a"), web()], "newcomer skipped", /has this host live/, heldByShop("api", "www")],
   ["a source that can have no address", [web({}, {}, { type: "ClusterIP" }), ingress("i", [HOST])], "invalid skipped", /no address outside.*`internal-hostname`/],
   ["a route that is not accepted yet, beside one that is", [gateway(), route([HOST]), route([HOST], { name: "new", status: {} })], "pending skipped", /default\/new: It has no address yet/],
   ["a Service of an unheard-of type", [web({}, {}, { type: "Other" })], "invalid skipped", /no address outside/, { defaultTargets: [IP] }],

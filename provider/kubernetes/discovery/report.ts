@@ -56,7 +56,7 @@ export function observationOf(
   options: DeriveOptions,
 ): Observation {
   const { selection, access, listings } = trail;
-  const { discovered, statements, holders, kinds, ...settings } = options;
+  const { discovered, statements, live, kinds, ...settings } = options;
   const hasCallbacks =
     Object.values(settings).some((value) => typeof value === "function") || kinds?.some((one) => !KINDS.includes(one));
   if (hasCallbacks) return { access, listings };

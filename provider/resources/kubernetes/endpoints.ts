@@ -2,7 +2,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import type { Holders } from "../../kubernetes/child-name";
 import type { ClusterIdentity } from "../../kubernetes/cluster-identity";
 import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
@@ -14,17 +13,16 @@ import { dependencyDigest } from "../component/upstream";
 import { faultsError, faultsMessage } from "../runtime/program-error";
 import type { KubernetesDnsArgs } from "./args";
 import { checkDiscovery, emptinessError, runDiscovery, unservedError } from "./discovery";
-import { holdersIn, searchMarkers } from "./remembered";
+import { searchMarkers } from "./remembered";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type Sources } from "./sources";
-import { isContested, isUnrecorded, withLiveNamespaces } from "./unrecorded";
+import { isContested, isUnrecorded } from "./unrecorded";
 import { resolveZones, type Zones } from "./zones";
 
 export interface Derivation extends Omit<Derived, "incomplete"> {
   readonly checked: CheckedSettings;
   readonly zones: Zones;
   readonly past: Past;
-  readonly holders: Holders;
   /** Looks for the component's claims in its zones, once. */
   readonly search: () => Promise<Claimed[] | undefined>;
   /** The cluster that was read. */
@@ -112,11 +110,9 @@ export async function deriveRecords(
   let searching: Promise<Claimed[] | undefined> | undefined;
   const search = (): Promise<Claimed[] | undefined> =>
     (searching ??= searchMarkers({ component, name, args, past }, zones.resolved));
-  let holders = holdersIn(past.memory?.records ?? []);
-  let derived = derive(sources.objects, { ...options, holders });
+  let derived = derive(sources.objects, { ...options, live: past.memory?.records });
   if (isUnrecorded(past) && derived.records.some(isContested)) {
-    holders = holdersIn(withLiveNamespaces((await search()) ?? [], derived.records));
-    derived = derive(sources.objects, { ...options, holders });
+    derived = derive(sources.objects, { ...options, live: await search() });
   }
 
   const unknown = [
@@ -145,7 +141,7 @@ export async function deriveRecords(
   return {
     ...derived,
     warnings: [...notes.map(note), ...warnings],
-    ...{ checked, zones, past, holders, search, dependencies, incomplete },
+    ...{ checked, zones, past, search, dependencies, incomplete },
     cluster: discovered?.identity,
     read: discovered && { discovery: discovered, passed: sources.objects, options },
     paused: discovery.paused,

@@ -87,7 +87,7 @@ async function limitDeletions(run: Run, known: readonly Remembered[]): Promise<G
 
 export async function guard(name: string, args: KubernetesDnsArgs, derivation: Derivation): Promise<Guarded> {
   const { past, cluster, paused = false, failure, unnamed, checked } = derivation;
-  const wanted = failure ? [] : derivation.records.map((record) => toRemember(record, derivation.holders));
+  const wanted = failure ? [] : derivation.records.map(toRemember);
   const lacksArguments =
     !derivation.incomplete && !failure && (await hasSkippedUpstream(past, wanted, args, ["source"]));
   const incomplete = lacksArguments ? "Some of its arguments are missing" : derivation.incomplete;

@@ -1,7 +1,7 @@
 // Between the records that derivation gives and those that the component remembers.
 import { isRecordType } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
-import { childName, type Holders, type RecordIdentity } from "../../kubernetes/child-name";
+import { childName } from "../../kubernetes/child-name";
 import type { Remembered } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
 import { claimedChildren, type Claimed, type Searcher } from "../component/claimed";
@@ -15,19 +15,11 @@ export function named({ hostname, zone, type, setIdentifier, secret }: Identity)
   return defined({ child, hostname, zone, type, setIdentifier, secret: secret || undefined });
 }
 
-const keyOf = ({ hostname, private: isPrivate, type, setIdentifier }: Partial<RecordIdentity>): string =>
-  JSON.stringify([hostname, isPrivate, type, setIdentifier]);
-
-export function holdersIn(records: readonly Remembered[]): Holders {
-  const held = new Map(records.map((one) => [keyOf({ ...one, private: one.zone?.private }), one.namespace]));
-  return (identity) => held.get(keyOf(identity));
-}
-
 /** A namespace comes to hold a host by publishing it, not by asking first. */
-export function toRemember(record: DerivedRecord, holders: Holders): Remembered {
-  const { outcome, endpoints, secretName, zone, retain } = record;
+export function toRemember(record: DerivedRecord): Remembered {
+  const { outcome, endpoints, secretName, retain } = record;
   const { namespace, draft } = outcome instanceof Promise ? { namespace: undefined, draft: undefined } : outcome;
-  const holds = Boolean(draft?.sets.length) || namespace === holders({ ...record, private: zone.private });
+  const holds = Boolean(draft?.sets.length) || namespace === record.holder;
   return defined({
     ...named({ ...record, secret: secretName }),
     namespace: holds ? namespace : undefined,

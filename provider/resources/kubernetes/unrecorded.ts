@@ -87,14 +87,3 @@ export async function likelyCluster(
 export function isContested({ endpoints }: DerivedRecord): boolean {
   return new Set(endpoints.flatMap(({ source }) => source.namespace ?? [])).size > 1;
 }
-
-/** A contested host is taken to be of the one namespace whose targets are live. */
-export function withLiveNamespaces(claimed: readonly Claimed[], records: readonly DerivedRecord[]): Remembered[] {
-  const isLive = liveIn(claimed, "child");
-  return records.filter(isContested).map((record) => {
-    const identity = named({ ...record, secret: record.secretName });
-    const serving = record.endpoints.filter((endpoint) => isLive(identity.child, endpoint));
-    const [namespace, rival] = new Set(serving.map(({ source }) => source.namespace));
-    return { ...identity, namespace: rival === undefined ? namespace : undefined };
-  });
-}
