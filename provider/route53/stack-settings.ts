@@ -1,5 +1,6 @@
 // The `aws:` keys that are not stored with a record, as a `Connection` is: they are credentials, or say how this
 // machine reaches AWS. The program reads them from its configuration, and the provider gets them from the engine.
+import { durationSeconds } from "../base/duration";
 import { UserError } from "../base/errors";
 
 // Each table gives a key, and the variable that can say the same.
@@ -90,8 +91,9 @@ export class StackSettings {
 
 export const describeKeys = (keys: readonly string[]): string => keys.map((key) => `aws:${key}`).join(" and ");
 
-/** A duration such as `1h30m`. */
+/** The `duration` of a role. */
 export function secondsIn(duration: string): number {
-  const part = (unit: string): number => Number(new RegExp(`([\\d.]+)${unit}`).exec(duration)?.[1] ?? 0);
-  return Math.round(part("h") * 3600 + part("m") * 60 + part("s"));
+  const seconds = durationSeconds(String(duration));
+  if (seconds > 0) return seconds;
+  throw new UserError("The `duration` of a role in the stack's `aws:` configuration is malformed. Write it as 1h30m.");
 }

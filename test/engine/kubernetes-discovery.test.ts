@@ -186,7 +186,7 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
     expect(succeeded(await stack.up()).output).toContain("Ingress default/metrics: It has no address yet");
   });
 
-  describe("beyond the default kinds", () => {
+  describe("with other kinds and fewer rights", () => {
     const site = object("example.com/v1", "Site", "global", {});
     const proxy = httpProxy("extra/proxy", "proxy.example.com", undefined);
     const set = object(`${GATEWAY_API}/v1`, "ListenerSet", "extra/set", {}, { parentRef });
@@ -200,7 +200,7 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
     beforeAll(async () => {
       await cluster.install({ ...site, plural: "websites", scope: "Cluster" }, proxy, set);
       const rbac = { apiVersion: "rbac.authorization.k8s.io/v1", metadata: { name: "defaults" } };
-      const rules = DEFAULT_KINDS.map(({ group, plural }) => ({
+      const rules = DEFAULT_KINDS.filter((kind) => kind !== HTTP_PROXY).map(({ group, plural }) => ({
         apiGroups: [group],
         resources: [plural],
         verbs: ["list"],
@@ -218,26 +218,28 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
 
     test("a custom kind's plural and scope are looked up, and `discover.kinds` does not hide it", async () => {
       const [custom, mistyped] = ["Site", "Siet"].map((kind) => customKind({ ...site, kind, hostnames: () => [] }));
-      const settings = { kinds: [...DEFAULT_KINDS, HTTP_PROXY, custom, mistyped] };
+      const settings = { kinds: [kindWithId("Service"), HTTP_PROXY, custom, mistyped] };
       const { objects, absent } = await inExtra({ settings, kinds: [kindWithId("Ingress")] });
       expect(labels(objects)).toEqual([`${HTTP_PROXY.id} extra/proxy`, "Site.example.com default/global"]);
       expect(absent).toEqual([mistyped]);
     });
 
-    test("an administrator sees the unread kind, the ListenerSet and the cluster's UID", async () => {
-      const { unread, referred, identity } = await inExtra();
-      expect(unread).toEqual([HTTP_PROXY]);
+    test("an administrator sees every kind, the ListenerSet and the cluster's UID", async () => {
+      const { objects, referred, identity } = await inExtra();
+      expect(labels(objects)).toContain(`${HTTP_PROXY.id} extra/proxy`);
       expect(labels(referred)).toContain("ListenerSet extra/set");
       expect(identity.uid).toBe((await cluster.get(namespace("kube-system"))).metadata.uid);
-      expect((await inExtra({ labelSelector: "none" })).unread).toEqual([]);
     });
 
-    test("a role with only the default kinds sees none of those, and does not fail", async () => {
-      const { objects, unread, referred, identity } = await vi.waitFor(
-        () => inExtra({ namespaces: ["extra"] }, GUEST_TOKEN),
+    test("a role that lacks some of that does not fail, and is told of the kind", async () => {
+      const { identity } = await vi.waitFor(
+        async () => {
+          const { objects, forbidden, referred, identity } = await inExtra({ namespaces: ["extra"] }, GUEST_TOKEN);
+          expect([labels(objects), forbidden, referred]).toEqual([["HTTPRoute extra/route"], [HTTP_PROXY], []]);
+          return { identity };
+        },
         { timeout: 60_000 },
       );
-      expect([labels(objects), unread, referred]).toEqual([["HTTPRoute extra/route"], [], []]);
       expect(identity).toEqual({ server: (await inExtra()).identity.server });
     });
   });

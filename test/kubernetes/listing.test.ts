@@ -58,7 +58,7 @@ test("a custom kind that has moved to another version is not taken for one with 
   for (const apiVersion of ["acme.example/v1", "acme.example/v1beta1"]) {
     await expect(list(apiVersion, "Site")).rejects.toThrow(/serves Site as acme.example\/v2.*`customKinds`/);
   }
-  expect(await list("acme.example/v1", "Blog")).toEqual([]);
+  expect(await list("acme.example/v1", "Blog")).toEqual({ items: [] });
 });
 
 test("the role in the manual lists every kind, and no other", () => {

@@ -1,4 +1,5 @@
 // The values of annotations, as people type them.
+import { durationSeconds } from "../../base/duration";
 import { MAX_TTL } from "../../dns/declaration";
 import { UserError } from "../../base/errors";
 
@@ -36,17 +37,6 @@ export function parseFlag(text: string): boolean {
 export function parseInteger(text: string): number {
   if (!/^[+-]?\d+$/.test(text)) throw new UserError("Write a whole number.");
   return Number(text);
-}
-
-const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)\s*(ms|s|m|h)\s*/giy;
-const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-
-function durationSeconds(text: string): number {
-  const parts = [...text.matchAll(DURATION_PART)];
-  if (parts.map(([part]) => part).join("") !== text) return NaN;
-  let total = 0;
-  for (const [, amount, unit = ""] of parts) total += Number(amount) * (MILLISECONDS[unit.toLowerCase()] ?? NaN);
-  return total > 0 && total < 1000 ? NaN : Math.floor(Math.round(total) / 1000);
 }
 
 /** Seconds, or a Go duration, rounded down to seconds. */

@@ -7,7 +7,7 @@ import { urlToHttpOptions } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { systemClock, type Clock } from "../../base/clock";
 import { within } from "../../base/deadlines";
-import { messageOf, printable } from "../../base/errors";
+import { printable } from "../../base/errors";
 import { jsonOf } from "../../base/json";
 import { textAt } from "../manifest";
 import { Credentials, type Authenticated } from "./credentials";
@@ -88,14 +88,15 @@ export class ClusterClient {
 
   private async bounded<T>(what: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const seconds = this.timeoutSeconds;
-    try {
-      return await within(seconds * 1000, work, () => new Error(`no answer within ${seconds} s`));
-    } catch (error) {
-      if (error instanceof DiscoveryError) throw error;
-      const cause = printable(messageOf(error) || (textAt(error, "code") ?? ""));
-      throw new ClusterUnreachable(
+    const unreachable = (cause: string): Error =>
+      new ClusterUnreachable(
         `The cluster could not be reached for ${what}: ${cause}. Check the kubeconfig and the network.`,
       );
+    try {
+      return await within(seconds * 1000, work, () => unreachable(`no answer within ${seconds} s`));
+    } catch (error) {
+      // Node's and other libraries' messages quote what they were given, which is the kubeconfig's.
+      throw error instanceof DiscoveryError ? error : unreachable(textAt(error, "code") ?? "the connection failed");
     }
   }
 

@@ -1,6 +1,5 @@
 // Runs a kubeconfig's `exec` plugin, such as `aws eks get-token`, as kubectl does when it has no terminal.
 import { execFile } from "node:child_process";
-import { printable, quoted } from "../../base/errors";
 import { jsonOf } from "../../base/json";
 import { at, listAt, textAt } from "../manifest";
 import { DiscoveryError } from "./errors";
@@ -40,20 +39,20 @@ function environment(exec: unknown, { cluster, env }: Access): NodeJS.ProcessEnv
   };
 }
 
-/** No error repeats the plugin's arguments or its standard output: either may hold a secret. */
+/** No error repeats the plugin's command, its arguments or what it prints: any may hold a secret. */
 export async function runPlugin(exec: unknown, access: Access, signal: AbortSignal): Promise<Credential> {
   const command = textAt(exec, "command");
   if (command === undefined) throw new DiscoveryError("The kubeconfig's `exec` has no `command`. Give it one.");
   const failure = (what: string): DiscoveryError =>
-    new DiscoveryError(`The kubeconfig's credential plugin ${quoted(command)} ${printable(what.replace(/\s+/g, " "))}`);
+    new DiscoveryError(`The kubeconfig's credential plugin ${what}. Use the kubeconfig with kubectl to see why.`);
 
   const stdout = await new Promise<string>((resolve, reject) => {
     const options = { env: environment(exec, access) };
-    const plugin = execFile(command, listAt(exec, "args").map(String), options, (error, output, stderr) => {
+    const plugin = execFile(command, listAt(exec, "args").map(String), options, (error, output) => {
       signal.removeEventListener("abort", end);
       if (error === null) resolve(output);
-      else if (error.code === "ENOENT") reject(failure(`is missing. ${textAt(exec, "installHint") ?? "Install it."}`));
-      else reject(failure(`failed (${error.code ?? error.signal}). ${stderr.trim() || "Run it to see why."}`));
+      else if (error.code === "ENOENT") reject(failure("is missing"));
+      else reject(failure(`failed (${error.code ?? error.signal})`));
     });
     // A child of the plugin may hold the pipes, and they would keep this process alive.
     function end(): void {
@@ -66,6 +65,6 @@ export async function runPlugin(exec: unknown, access: Access, signal: AbortSign
 
   const status = at(jsonOf(stdout), "status");
   const [token, cert, key] = ["token", "clientCertificateData", "clientKeyData"].map((name) => textAt(status, name));
-  if (token === undefined && cert === undefined) throw failure("printed no ExecCredential in JSON. Run it to see why.");
+  if (token === undefined && cert === undefined) throw failure("printed no ExecCredential in JSON");
   return { token, cert, key, expires: Date.parse(textAt(status, "expirationTimestamp") ?? "") || undefined };
 }

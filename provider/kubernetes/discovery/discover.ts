@@ -8,9 +8,11 @@ import type { ClusterIdentity } from "../cluster-identity";
 import { identityOf } from "./identity";
 import { accessOf, type Access, type Connection } from "./kubeconfig";
 import { Lister, type Listing } from "./lister";
-import { scopesOf, select, type Selected, type Selection } from "./select";
+import { isAddOn, select, type Scope, type Selected, type Selection } from "./select";
 
 export interface Query extends Connection, Partial<Selection> {
+  /** The kinds that have given a host, and so must be read. */
+  readonly inUse?: readonly Kind[];
   readonly pageSize?: number;
   readonly timeoutSeconds?: number;
 }
@@ -18,8 +20,8 @@ export interface Query extends Connection, Partial<Selection> {
 export interface Discovered extends Selected {
   /** The kinds that were asked for by name, and that the cluster does not serve. */
   readonly absent: readonly Kind[];
-  /** The opt-in kinds that have objects and were not read. */
-  readonly unread?: readonly Kind[];
+  /** The kinds that it serves and does not let be listed, though a host may have moved to one of them. */
+  readonly forbidden: readonly Kind[];
   /** The namespaces that the query names and the cluster does not have. */
   readonly missingNamespaces: readonly string[];
 }
@@ -45,33 +47,39 @@ async function missingAmong(
   return missing;
 }
 
-async function unreadKinds(selection: Selection, lister: Lister): Promise<Kind[]> {
-  const probe = async (kind: Kind): Promise<Kind[]> => {
-    for (const scope of scopesOf(kind, selection)) if (await lister.hasAny(scope)) return [kind];
-    return [];
-  };
-  const candidates = KINDS.filter((kind) => kind.optIn && !selection.kinds.includes(kind));
-  return (await Promise.all(candidates.map(probe))).flat();
+/** The kinds to list, and those among them that the program asks for by name. */
+function kindsOf({ kinds, settings }: Query): { wanted: readonly Kind[]; named: readonly Kind[] } {
+  const read = settings?.kinds ?? DEFAULT_KINDS;
+  const isDefault = DEFAULT_KINDS.every(({ id }) => read.some((kind) => kind.id === id));
+  const named = isDefault ? read.filter((kind) => !KINDS.includes(kind)) : read;
+  if (kinds === undefined) return { wanted: read, named };
+  const wanted = [...new Set([...kinds, ...named.filter((kind) => !KINDS.includes(kind) || isAddOn(kind))])];
+  return { wanted, named: wanted };
 }
 
 /** @param passed The objects that the program has already. What they refer to is listed too. */
 export async function discover(query: Query, passed: readonly KubeObject[] = []): Promise<Discovery> {
-  const { namespaces, labelSelector, settings } = query;
-  const read = settings?.kinds ?? DEFAULT_KINDS;
-  // The query narrows only the default kinds.
-  const named = [...new Set([...(query.kinds ?? []), ...read.filter((kind) => !DEFAULT_KINDS.includes(kind))])];
-  const selection = { namespaces, labelSelector, settings, kinds: query.kinds ? named : read };
+  const { namespaces, labelSelector, settings, inUse = [] } = query;
+  const { wanted, named } = kindsOf(query);
+  const selection = { namespaces, labelSelector, settings, kinds: wanted };
   const client = new ClusterClient(accessOf(query), query.timeoutSeconds);
   const lister = await Lister.of(client, query.pageSize);
-  const [selected, identity, unread] = await Promise.all([
-    select(selection, passed, (scope) => lister.list(scope)),
-    identityOf(client),
-    query.kinds ? [] : unreadKinds(selection, lister),
-  ]);
+  const forbidden = new Set<Kind>();
+
+  async function list(scope: Scope): Promise<readonly unknown[]> {
+    const { kind, referred, optional } = scope;
+    const { items, refusal, isServed } = await lister.list(scope);
+    if (refusal === undefined || optional) return items;
+    if (inUse.includes(kind) || (isServed && (referred || named.includes(kind)))) throw refusal;
+    if (isServed) forbidden.add(kind);
+    return items;
+  }
+
+  const [selected, identity] = await Promise.all([select(selection, passed, list), identityOf(client)]);
   return {
     ...selected,
     absent: named.filter((kind) => lister.absent.has(kind)),
-    unread,
+    forbidden: wanted.filter((kind) => forbidden.has(kind)),
     missingNamespaces: await missingAmong(namespaces ?? [], selected.objects, client),
     identity,
     trail: { access: client.access, selection, listings: lister.listings },

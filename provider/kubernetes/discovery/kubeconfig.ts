@@ -1,10 +1,11 @@
 // Which cluster and which user a kubeconfig means, by kubectl's rules. The Kubernetes client library has other rules
 // (the last file of a list wins, for one), and a wrong cluster is the worst mistake that discovery can make.
+// Any of its text may be a credential, even a name or a path if a line has slipped, so no error repeats any.
 import { readFileSync } from "node:fs";
 import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
-import { parseAllDocuments } from "yaml";
+import { LineCounter, parseAllDocuments, visit, type Document } from "yaml";
 import { quoted } from "../../base/errors";
 import { at, isMap, listAt, textAt } from "../manifest";
 import { DiscoveryError } from "./errors";
@@ -13,6 +14,8 @@ export interface Connection {
   /** A path, the text of a kubeconfig, or its parsed form. Default: where kubectl looks. */
   readonly kubeconfig?: string | object;
   readonly context?: string;
+  /** In place of the context's cluster. */
+  readonly cluster?: string;
 }
 
 /** A kubeconfig's `cluster` or `user`, with its own keys. */
@@ -46,27 +49,45 @@ export function flagAt(entry: unknown, key: string): boolean {
   return /^(true|yes|y|on)$/i.test(textAt(entry, key) ?? "");
 }
 
-/** No error repeats the text or a parser's message about it, as it holds credentials. */
+/** The offset of an alias that names no anchor, or its own holder. An unquoted `*secret` is one. */
+function brokenAlias(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Alias(_, alias, holders) {
+      const target = alias.resolve(document);
+      if (target === undefined || holders.includes(target)) offset ??= alias.range?.[0];
+    },
+  });
+  return offset;
+}
+
+/** A parser's message would quote the text, so only the line is told. */
 function parsed(text: string, label: string): unknown {
-  const [document] = parseAllDocuments(text, { merge: true, uniqueKeys: false, logLevel: "silent" });
-  const [error] = document?.errors ?? [];
-  const content: unknown = error ? undefined : (document?.toJS() ?? {});
-  if (isMap(content)) return content;
-  const where = error?.linePos ? ` at line ${error.linePos[0].line}` : "";
+  const lineCounter = new LineCounter();
+  let offset: number | undefined;
+  try {
+    const [document] = parseAllDocuments(text, { merge: true, uniqueKeys: false, logLevel: "silent", lineCounter });
+    offset = document && (document.errors[0]?.pos[0] ?? brokenAlias(document));
+    const content: unknown = offset === undefined ? (document?.toJS() ?? {}) : undefined;
+    if (isMap(content)) return content;
+  } catch {
+    // What the parser finds this late, such as a merge of a scalar, has no position.
+  }
+  const where = offset === undefined ? "" : ` at line ${lineCounter.linePos(offset).line}`;
   throw new DiscoveryError(`${label} is malformed${where}. It must be a map, in YAML or JSON, saved as UTF-8.`);
 }
 
-/** A path that the program gives may be a pasted secret, so only those that were looked for are named. */
+/** A path may be a pasted secret, so it is named only if it was looked for, and has turned out to be a file's. */
 function fromFile(path: string, given: boolean): Config[] {
-  const label = given ? "The kubeconfig" : `The kubeconfig ${quoted(path)}`;
   let text: string;
   try {
     text = readFileSync(path, "utf8");
   } catch (error) {
     const code = textAt(error, "code");
     if (code === "ENOENT" && !given) return [];
-    throw new DiscoveryError(`${label} cannot be read (${code}). ${GIVE_ONE}`);
+    throw new DiscoveryError(`The kubeconfig cannot be read (${code}). ${GIVE_ONE}`);
   }
+  const label = given ? "The kubeconfig" : `The kubeconfig ${quoted(path)}`;
   return [{ content: parsed(text, label), folder: dirname(path) }];
 }
 
@@ -100,7 +121,7 @@ function find(configs: readonly Config[], section: Section, name: string | undef
   for (const { content, folder } of configs) {
     const [first, second] = listAt(content, `${section}s`).filter((item) => textAt(item, "name") === name);
     if (second !== undefined) {
-      throw new DiscoveryError(`The kubeconfig has two ${section}s named ${quoted(name ?? "")}. Remove one.`);
+      throw new DiscoveryError(`The kubeconfig has two ${section}s with the name that is in use. Remove one.`);
     }
     if (first !== undefined) return withAbsolutePaths(at(first, section), folder);
   }
@@ -125,20 +146,23 @@ function urlOf(server: string): string {
 }
 
 /** With no cluster named anywhere, kubectl would try localhost:8080. Here that is an error. */
-export function accessOf({ kubeconfig, context }: Connection, env: NodeJS.ProcessEnv = { ...process.env }): Access {
+export function accessOf(connection: Connection, env: NodeJS.ProcessEnv = { ...process.env }): Access {
+  const { kubeconfig, context } = connection;
   const configs = configsOf(kubeconfig, env);
   const name = context ?? configs.map(({ content }) => textAt(content, "current-context")).find(Boolean);
-  if (name === undefined) {
+  if (name === undefined && connection.cluster === undefined) {
     const pod = kubeconfig === undefined ? inCluster(env) : undefined;
     if (pod) return pod;
     throw new DiscoveryError(`No kubeconfig names a current cluster. ${CHECK_BOTH}`);
   }
-  const chosen = find(configs, "context", name);
-  if (chosen === undefined) throw new DiscoveryError(`The kubeconfig has no context ${quoted(name)}. ${CHECK_BOTH}`);
-  const cluster = find(configs, "cluster", textAt(chosen, "cluster"));
+  const which = context === undefined ? "that `current-context` names" : quoted(context);
+  const chosen = name === undefined ? {} : find(configs, "context", name);
+  if (chosen === undefined) throw new DiscoveryError(`The kubeconfig has no context ${which}. ${CHECK_BOTH}`);
+  const cluster = find(configs, "cluster", connection.cluster ?? textAt(chosen, "cluster"));
   const server = textAt(cluster, "server");
   if (cluster === undefined || server === undefined) {
-    throw new DiscoveryError(`The kubeconfig has no server for context ${quoted(name)}. ${CHECK_BOTH}`);
+    const whose = connection.cluster ? "the Kubernetes provider's `cluster`" : `the context ${which}`;
+    throw new DiscoveryError(`The kubeconfig has no server for ${whose}. ${CHECK_BOTH}`);
   }
   return { server: urlOf(server), cluster, user: find(configs, "user", textAt(chosen, "user")) ?? {}, env };
 }
@@ -151,8 +175,6 @@ export function contentOf(entry: Entry, key: string): string | undefined {
   try {
     return path && readFileSync(path, "utf8");
   } catch (error) {
-    throw new DiscoveryError(
-      `The kubeconfig's ${key} ${quoted(path ?? "")} cannot be read (${textAt(error, "code")}). Correct the path.`,
-    );
+    throw new DiscoveryError(`The kubeconfig's ${key} cannot be read (${textAt(error, "code")}). Correct the path.`);
   }
 }

@@ -4,21 +4,45 @@ import type { Kind } from "../kinds/descriptor";
 import { at, listAt, textAt, textsOf } from "../manifest";
 import type { ClusterClient } from "./client";
 import { DiscoveryError } from "./errors";
-import { pageUrl, readCollection } from "./pages";
+import { readCollection } from "./pages";
 import { scopeKey, type Scope } from "./select";
 
 export interface Listing {
   /** Its `scopeKey`. */
   readonly key: string;
-  /** Undefined if the cluster does not serve the kind, or does not let an optional one be read. */
+  /** Undefined if the cluster does not serve the kind, or does not let it be listed. */
   readonly path?: string;
   readonly labelSelector?: string;
   readonly items: readonly unknown[];
 }
 
+export interface Listed {
+  readonly items: readonly unknown[];
+  /** Set if the list is forbidden, together with whether the cluster announces the kind. */
+  readonly refusal?: DiscoveryError;
+  readonly isServed?: boolean;
+}
+
+type Resource = Pick<Kind, "plural" | "clusterWide">;
+
+/** Where the built-in kinds have been served, for each group that has more than v1. */
+const KNOWN_VERSIONS: Readonly<Record<string, readonly string[]>> = {
+  "gateway.networking.k8s.io": ["v1", "v1beta1", "v1alpha3", "v1alpha2"],
+  "gateway.networking.x-k8s.io": ["v1alpha1"],
+  "networking.istio.io": ["v1", "v1beta1", "v1alpha3"],
+  "externaldns.k8s.io": ["v1alpha1"],
+  "dns.gardener.cloud": ["v1alpha1"],
+  "traefik.io": ["v1alpha1"],
+  "traefik.containo.us": ["v1alpha1"],
+};
+
+const rootOf = ({ group }: Kind, version: string): string =>
+  group === "" ? `/api/${version}` : `/apis/${group}/${version}`;
+
 export class Lister {
   readonly listings: Listing[] = [];
   readonly absent = new Set<Kind>();
+  private readonly lists = new Map<string, Promise<Listed>>();
 
   private constructor(
     private readonly client: ClusterClient,
@@ -32,17 +56,17 @@ export class Lister {
     throw new DiscoveryError("The kubeconfig's server is not a Kubernetes API. Check it.");
   }
 
-  private roots({ group, versions }: Kind): string[] {
+  /** Those that the cluster announces. */
+  private roots(kind: Kind): string[] {
+    const { group, versions } = kind;
     if (group === "") return ["/api/v1"];
     const served = this.groups.find((candidate) => at(candidate, "name") === group);
     return textsOf(listAt(served, "versions"), "version")
       .filter((version) => versions?.includes(version) ?? true)
-      .map((version) => `/apis/${group}/${version}`);
+      .map((version) => rootOf(kind, version));
   }
 
-  /** A custom kind may come without its plural, and does not say whether it has namespaces. */
-  private async resourceOf(kind: Kind, root: string): Promise<Pick<Kind, "plural" | "clusterWide"> | undefined> {
-    if (kind.plural !== "") return kind;
+  private async resourceIn(root: string, kind: Kind): Promise<Resource | undefined> {
     const resource = listAt(await this.client.get(root), "resources").find(
       (candidate) => at(candidate, "kind") === kind.name && !textAt(candidate, "name")?.includes("/"),
     );
@@ -52,8 +76,13 @@ export class Lister {
 
   /** A group's kinds are not all served at the same version, so each is a candidate, the preferred one first. */
   private async *paths({ kind, namespace }: Scope): AsyncGenerator<string> {
-    for (const root of this.roots(kind)) {
-      const resource = await this.resourceOf(kind, root);
+    // A server that is starting announces only some of what it has, so only the kind's own paths can tell.
+    const known = (kind.plural === "" ? [] : (KNOWN_VERSIONS[kind.group] ?? ["v1"])).map((version) =>
+      rootOf(kind, version),
+    );
+    for (const root of new Set([...this.roots(kind), ...known])) {
+      // A custom kind comes without its plural, and does not say whether it has namespaces.
+      const resource = kind.plural === "" ? await this.resourceIn(root, kind) : kind;
       if (resource === undefined) continue;
       const everywhere = namespace === undefined || resource.clusterWide;
       yield `${root}${everywhere ? "" : `/namespaces/${encodeURIComponent(namespace)}`}/${resource.plural}`;
@@ -63,7 +92,7 @@ export class Lister {
   /** A CRD that has dropped a version still has its objects, and their records must not go. */
   private async refuseOtherVersion(kind: Kind): Promise<void> {
     for (const root of kind.versions ? this.roots({ ...kind, versions: undefined }) : []) {
-      if ((await this.resourceOf(kind, root)) === undefined) continue;
+      if ((await this.resourceIn(root, kind)) === undefined) continue;
       const served = printable(root.replace(/^\/apis?\//, ""));
       throw new DiscoveryError(
         `The cluster serves ${kind.name} as ${served}. Give that apiVersion in \`customKinds\`.`,
@@ -73,6 +102,7 @@ export class Lister {
 
   private async read(scope: Scope): Promise<Omit<Listing, "key">> {
     const { kind, labelSelector } = scope;
+    if (this.absent.has(kind)) return { items: [] };
     for await (const path of this.paths(scope)) {
       const found = await readCollection(this.client, { path, labelSelector }, this.pageSize);
       if (found) return { path, labelSelector, items: found.items };
@@ -85,25 +115,32 @@ export class Lister {
     return { items: [] };
   }
 
-  async list(scope: Scope): Promise<readonly unknown[]> {
-    const listing = await this.read(scope).catch((error: unknown) => {
-      if (scope.optional && error instanceof DiscoveryError && error.status === 403) return { items: [] };
-      throw error;
-    });
-    this.listings.push({ key: scopeKey(scope), ...listing });
-    return listing.items;
+  private async isServed(kind: Kind): Promise<boolean> {
+    if (kind.group === "" || kind.id === "Ingress") return true;
+    const resources = await Promise.all(this.roots(kind).map((root) => this.resourceIn(root, kind)));
+    return resources.some(Boolean);
   }
 
-  /** Whether there is an object to be seen. Nothing depends on the answer but a note, so a failure is a no. */
-  async hasAny(scope: Scope): Promise<boolean> {
+  /** Reads each list once. */
+  list(scope: Scope): Promise<Listed> {
+    const key = scopeKey(scope);
+    const list = this.lists.get(key) ?? this.readUnlessForbidden(scope, key);
+    this.lists.set(key, list);
+    return list;
+  }
+
+  private async readUnlessForbidden(scope: Scope, key: string): Promise<Listed> {
     try {
-      for await (const path of this.paths(scope)) {
-        const page = await this.client.get(pageUrl({ path, labelSelector: scope.labelSelector }, 1));
-        if (page !== undefined) return listAt(page, "items").length > 0;
-      }
+      const listing = await this.read(scope);
+      this.listings.push({ key, ...listing });
+      return listing;
     } catch (error) {
-      if (!(error instanceof DiscoveryError)) throw error;
+      if (!(error instanceof DiscoveryError && error.status === 403)) throw error;
+      // The cluster checks rights first, so it also refuses a kind that it does not have.
+      const isServed = await this.isServed(scope.kind);
+      if (!isServed) this.absent.add(scope.kind);
+      this.listings.push({ key, items: [] });
+      return { items: [], refusal: error, isServed };
     }
-    return false;
   }
 }

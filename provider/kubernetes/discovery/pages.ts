@@ -27,7 +27,7 @@ export function slim<T>(manifest: T): T {
   return manifest;
 }
 
-export function pageUrl({ path, labelSelector }: Collection, limit: number, next?: string): string {
+function pageUrl({ path, labelSelector }: Collection, limit: number, next?: string): string {
   const parameters = { limit: String(limit), ...(labelSelector && { labelSelector }), ...(next && { continue: next }) };
   return `${path}?${new URLSearchParams(parameters)}`;
 }

@@ -26,17 +26,25 @@ export interface Scope {
   readonly kind: Kind;
   readonly namespace?: string;
   readonly labelSelector?: string;
+  /** Whether it is wanted for what other objects refer to. */
+  readonly referred?: boolean;
   /** Whether it counts as empty where it is forbidden. */
   readonly optional?: boolean;
 }
 
 export type List = (scope: Scope) => Promise<readonly unknown[]>;
 
+const ADD_ONS =
+  /^DNSAnnotation\.|\.(networking\.istio\.io|traefik\.io|traefik\.containo\.us|projectcontour\.io|zalando\.org)$/;
+
+/** Whether the component's `kinds` has it listed even where `discover.kinds` leaves it out. */
+export const isAddOn = ({ id }: Pick<Kind, "id">): boolean => ADD_ONS.test(id);
+
 export function scopeKey({ kind, namespace, labelSelector }: Scope): string {
   return JSON.stringify([kind.id, namespace, labelSelector]);
 }
 
-export function scopesOf(kind: Kind, { namespaces, labelSelector }: Selection): Scope[] {
+function scopesOf(kind: Kind, { namespaces, labelSelector }: Selection): Scope[] {
   const places = kind.clusterWide || namespaces === undefined ? [undefined] : [...new Set(namespaces)];
   return places.map((namespace) => ({ kind, namespace, labelSelector }));
 }
@@ -52,8 +60,8 @@ function objectLists(list: List): (scope: Scope) => Promise<ByKey> {
     return new Map(objects.map((object) => [objectKey(object), object]));
   };
   return (scope) => {
-    // An optional list may be empty only because it is forbidden.
-    const key = `${scopeKey(scope)} ${scope.optional}`;
+    // A list may be empty only because it is forbidden, which will not do for one that an object needs.
+    const key = `${scopeKey(scope)} ${Boolean(scope.referred && !scope.optional)}`;
     const objects = lists.get(key) ?? read(scope);
     lists.set(key, objects);
     return objects;
@@ -77,7 +85,7 @@ async function referredBy(
     for (const need of new Map(needs.map((one) => [JSON.stringify(one), one])).values()) {
       const [kind, key] = [kindWithId(need.kind), referenceKey(need)];
       if (kind === undefined || found.has(key)) continue;
-      const list = await listOf({ ...need, kind });
+      const list = await listOf({ ...need, kind, referred: true });
       for (const object of need.name === undefined ? list.values() : [list.get(key)]) {
         if (object === undefined || found.has(objectKey(object))) continue;
         found.add(objectKey(object));
@@ -99,9 +107,8 @@ export async function select(selection: Selection, passed: readonly KubeObject[]
     return [...all.values()];
   };
   const objects = (await Promise.all([...new Set(selection.kinds)].map(ofKind))).flat();
-  // An opt-in kind that nothing reads must not take rights. It may serve another of its group, as Istio's Gateway does.
-  const inUse = passed.filter(
-    ({ kind }) => !kindWithId(kind.id)?.optIn || selection.kinds.some(({ group }) => group === kind.group),
-  );
+  // An add-on that nothing reads must not take rights. It may serve another of its group, as Istio's Gateway does.
+  const groups = (selection.settings?.kinds ?? selection.kinds).map(({ group }) => group);
+  const inUse = passed.filter(({ kind }) => !isAddOn(kind) || groups.includes(kind.group));
   return { objects, referred: await referredBy([...inUse, ...objects], selection.settings, listOf) };
 }

@@ -14,6 +14,7 @@ import {
   StackSettings,
   type RoleSetting,
 } from "../../route53/stack-settings";
+import { isDefaultProviderDisabled } from "../runtime/default-providers";
 import { isAwsProvider, isConfigSecret } from "../runtime/sdk-internals";
 
 type RoleConfig = Role & RoleSetting;
@@ -61,10 +62,18 @@ export function hasAwsProvider({ provider, providers = [], parent }: pulumi.Comp
 
 /** Why the account is in doubt, if it is. `given` holds the resource's `aws` argument and its zone's. */
 export function accountFault(given: GivenOptions, awsProvider: boolean): string | undefined {
-  if (awsProvider && given.every((aws) => aws === undefined)) {
+  // A region is no account, whereas an empty `aws` asks for the default one.
+  const isUnnamed = given.every((aws) => !aws || Object.keys(defined(aws)).join() === "region");
+  if (isUnnamed && awsProvider) {
     return (
       "It has an explicit AWS provider, whose credentials a dynamic resource cannot use. Repeat the provider's " +
       "profile or role in `aws`, or write `aws: {}` to use the stack's default account."
+    );
+  }
+  if (isUnnamed && isDefaultProviderDisabled("aws")) {
+    return (
+      "It names no account, and pulumi:disable-default-providers rules out the default. Give `aws` a profile or a " +
+      "role, or write `aws: {}` to use the stack's default account all the same."
     );
   }
   const credentials = stackSettings().setKeys(CREDENTIAL_SETTINGS);
