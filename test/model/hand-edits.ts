@@ -1,4 +1,4 @@
-import { listNames } from "./oracle";
+import { listNames } from "./listing";
 
 const VALUES = {
   A: (serial) => `198.51.100.${serial}`,
@@ -9,7 +9,7 @@ const VALUES = {
 
 /** Makes an edit as someone at the console would, if Route 53 takes it, and tells the oracle whose the result is. */
 export function editByHand(zone, oracle, { kind, name, type }, round) {
-  const { sets, marker, claims } = listNames(zone)[name];
+  const { sets, facts, marker, claims } = listNames(zone)[name];
   const old = kind === "create" ? undefined : (sets.find((set) => set.Type === type) ?? sets[0]);
   const victim = kind === "delete marker" ? marker : old;
   if (kind !== "create" && !victim) return;
@@ -30,7 +30,8 @@ export function editByHand(zone, oracle, { kind, name, type }, round) {
     throw error;
   }
   oracle.editedByHand(name);
-  if (kind === "delete marker") oracle.unmarked.add(name);
+  if (kind === "delete marker") oracle.rights.markerDeleted(name, facts);
+  oracle.rights.forgetGone(name, listNames(zone)[name].facts);
   if (kind.startsWith("delete")) return;
   // In a set that a claim has to itself, a new value is drift. Anywhere else it is its author's.
   const isDrift = claims().some(
@@ -43,5 +44,5 @@ export function editByHand(zone, oracle, { kind, name, type }, round) {
           (!claim.shared || set.alias || set.type === "CNAME"),
       ),
   );
-  if (!isDrift) oracle.foreign.add(`${name} ${base.Type} ${base.SetIdentifier ?? "-"} ${Value.replaceAll('"', "")}`);
+  if (!isDrift) oracle.rights.madeByHand(name, Value.replaceAll('"', ""));
 }

@@ -91,6 +91,16 @@ export function valuesOf(stack, { form, variant }) {
   return { ...byForm, alias: [`${label}.us-east-1.elb.amazonaws.com`] }[form] ?? [];
 }
 
+/** Each value that a resource asks for, with the set that it goes in. */
+export function wantedBy(stack, resource) {
+  const { form, weight, shared } = resource;
+  const values = valuesOf(stack, resource);
+  const types = form === "dual" || form === "alias" ? ["A", "AAAA"] : values.map(() => form);
+  const identifier = weight === undefined ? undefined : `stack${stack}`;
+  const set = { family: familyOf(resource), identifier, weight, shared, alias: form === "alias" };
+  return types.map((type, index) => ({ ...set, type, value: values[index] ?? values[0] }));
+}
+
 /** The stack that a value comes from, if any does. */
 export function authorOf(value) {
   const [, v4, v6, label] = /^192\.0\.(\d)|^2001:db8:(\d)|^stack(\d)/.exec(value) ?? [];

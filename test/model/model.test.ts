@@ -3,7 +3,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { history } from "./history";
-import { listNames } from "./oracle";
 import { play } from "./play";
 
 const numRuns = Number(process.env.MODEL_HISTORIES ?? 300);
@@ -17,9 +16,9 @@ test(`the promises hold through ${numRuns} histories`, { timeout: 0 }, async () 
   await fc.assert(property, { seed, numRuns });
   if (process.env.MODEL_HISTORIES) console.log(totals);
   // Histories in which nothing happens would prove nothing.
-  const { uncertain, ...events } = totals;
-  expect(uncertain).toBeLessThan(totals.compared / 5);
-  for (const count of Object.values(events)) expect(count).toBeGreaterThan(numRuns / 4);
+  expect(totals.uncertain).toBeLessThan(totals.compared / 5);
+  const events = Object.entries(totals).filter(([key]) => !/^(uncertain|unanswered)/.test(key));
+  for (const [key, count] of events) expect(count, key).toBeGreaterThan(numRuns / 4);
 });
 
 const rare = readFileSync(join(__dirname, "rare-histories.jsonl"), "utf8").trim().split("\n");
@@ -27,19 +26,4 @@ const rare = readFileSync(join(__dirname, "rare-histories.jsonl"), "utf8").trim(
 // Each comes up once in thousands, so the short series would miss it.
 test.each(rare.map((line) => JSON.parse(line)))("the promises hold where $title", async ({ history }) => {
   expect((await play(history)).commits).toBeGreaterThan(0);
-});
-
-test("the model notices a delete that ignores tokens", async () => {
-  const deletingByOwner = (provider, zone) => ({
-    ...provider,
-    async delete(id, outputs) {
-      const claims = listNames(zone)[outputs.name].claims();
-      for (const { token } of claims.filter(({ owner }) => owner === outputs.__context.defaultOwner)) {
-        await provider.delete(id, { ...outputs, __state: { ...outputs.__state, token } });
-      }
-    },
-  });
-  const property = fc.asyncProperty(history, async (drawn) => void (await play(drawn, deletingByOwner)));
-  const { errorInstance } = await fc.check(property, { seed: 53, numRuns: 2000, endOnFailure: true });
-  expect(String(errorInstance)).toMatch(/vanished while it was declared/);
 });

@@ -3,8 +3,9 @@ import { resourceHash } from "../../provider/lifecycle/inputs";
 import { isInterim } from "../../provider/ownership/exchange";
 import { planRelease } from "../../provider/ownership/plan-release";
 import { editByHand } from "./hand-edits";
-import { authorOf, edited, FALLBACK, familyOf, NAMES, valuesOf, withdraws, ZONE } from "./history";
-import { listNames } from "./oracle";
+import { authorOf, edited, FALLBACK, NAMES, valuesOf, withdraws, ZONE } from "./history";
+import { claimedValues, listNames } from "./listing";
+import { isContested } from "./obstacles";
 import { createWorld } from "./world";
 
 function assert(condition, message) {
@@ -18,7 +19,9 @@ async function playRound(world, stacks, { deployments, handEdit }, round, shared
     const stack = stacks[deployment.stack % stacks.length];
     if (runs.has(stack)) continue;
     const last = stack.program.map((resource) => ({ ...resource, replace: false }));
-    stack.program = deployment.edits.reduce((program, edit) => edited(program, edit, stack.earlier, shared), last);
+    stack.program =
+      deployment.program ??
+      deployment.edits.reduce((program, edit) => edited(program, edit, stack.earlier, shared), last);
     stack.earlier = last;
     runs.set(stack, world.start(stack, deployment).up(deployment.refresh));
   }
@@ -27,18 +30,31 @@ async function playRound(world, stacks, { deployments, handEdit }, round, shared
   await world.run(Promise.all([...runs.values(), byHand]));
 }
 
-/** Whether something at a name is not this stack's to change, which is the only good reason to refuse a record. */
-function isContested(world, stack, resource) {
-  const { facts, claims } = listNames(world.zone)[resource.name];
-  const cnameAndText = claims().some(
-    (claim) => claim.family !== familyOf(resource) || claim.sets.some(({ type }) => type === "TXT"),
-  );
-  return (
-    facts.some(({ value }) => authorOf(value) !== stack.index && value !== FALLBACK) ||
-    claims().some(({ owner }) => owner !== `owner${stack.index}`) ||
-    world.oracle.mayHaveLeftovers(resource.name) ||
-    cnameAndText
-  );
+/** Runs `up --refresh`. Each record that fails must have a good reason, and is then taken out of the program. */
+async function deploy(world, stack) {
+  const contested = stack.program.filter((resource) => isContested(world, stack.index, resource));
+  const run = world.start(stack);
+  await world.run(run.up(true));
+  const names = listNames(world.zone);
+  const published = stack.program.filter((resource) => {
+    const { status } = stack.state.find(({ id, replaced }) => id === resource.id && !replaced)?.outputs ?? {};
+    const error = run.errors.find(({ id }) => id === resource.id);
+    if (error || status === "blocked" || status === "unmanaged") {
+      const excused = contested.includes(resource) || isContested(world, stack.index, resource);
+      assert(excused, `${resource.name} was refused for no good reason: ${error?.message ?? status}`);
+      return false;
+    }
+    const missing = valuesOf(stack.index, resource).filter(
+      (value) => !names[resource.name].facts.some((fact) => fact.value === value),
+    );
+    assert(missing.length === 0, `up --refresh left ${resource.name} without ${missing}`);
+    return true;
+  });
+  if (run.errors.length === 0) return published;
+  const rest = stack.program.filter(({ id }) => !run.errors.some((error) => error.id === id));
+  assert(rest.length < stack.program.length, `a delete failed for no good reason: ${run.errors[0].message}`);
+  stack.program = rest;
+  return deploy(world, stack);
 }
 
 /** One `up --refresh` must publish every record that nothing stands in the way of, and leave nothing more to do. */
@@ -48,30 +64,16 @@ async function converge(world, stack) {
   await world.run(review.plan());
   stack.program = stack.program.filter(({ id }) => !review.errors.some((error) => error.id === id));
 
-  const contested = new Set(stack.program.filter((resource) => isContested(world, stack, resource)));
-  const run = world.start(stack);
-  await world.run(run.up(true));
+  const published = await deploy(world, stack);
   const names = listNames(world.zone);
-  const settled = stack.program.filter((resource) => {
-    const { status } = stack.state.find(({ id, replaced }) => id === resource.id && !replaced)?.outputs ?? {};
-    const error = run.errors.find(({ id }) => id === resource.id);
-    if (error || status === "blocked" || status === "unmanaged") {
-      const excused = contested.has(resource) || isContested(world, stack, resource);
-      assert(excused, `${resource.name} was refused for no good reason: ${error?.message ?? status}`);
-      return false;
-    }
-    const missing = valuesOf(stack.index, resource).filter(
-      (value) => !names[resource.name].facts.some((fact) => fact.value === value),
-    );
-    assert(missing.length === 0, `up --refresh left ${resource.name} without ${missing}`);
+  const settled = published.filter(({ name, form }) => {
+    const { facts, claims } = names[name];
     // A pending resource inherits a record as it is, and learns of its drift in the next refresh.
-    if (resource.form === "pending" && world.oracle.everEdited.has(resource.name)) return false;
     // It also takes in what another resource has left for it only then, if this run had no need to write it.
-    if (resource.form === "pending" && names[resource.name].claims().some(isInterim)) return false;
-    // Its fallback can depend on what the other resources of this run did.
-    return !(resource.form === "fallback" && isContested(world, stack, resource));
+    if (form === "pending") return !world.oracle.everEdited.has(name) && !claims().some(isInterim);
+    // A fallback can depend on what the other resources of this run did.
+    return form !== "fallback" || !facts.some(({ value }) => world.oracle.rights.isUnclaimed(name, value));
   });
-  if (run.errors.length > 0) return false;
 
   const again = world.start(stack);
   await world.run(again.refresh());
@@ -81,7 +83,6 @@ async function converge(world, stack) {
       `${id} of stack ${stack.index} did not settle`,
     );
   }
-  return true;
 }
 
 /** The claims that no state holds must be of creates that a killed or failed run never recorded. */
@@ -94,13 +95,9 @@ async function releaseOrphans(world, stacks) {
       orphans.every((token) => world.unfinished.has(token)),
       `${name} has a claim that its resource lost`,
     );
-    const owners = new Set(
-      claims()
-        .filter(({ token }) => orphans.includes(token))
-        .map(({ owner }) => owner),
-    );
-    for (const stack of stacks.filter(({ index }) => owners.has(`owner${index}`))) {
-      const own = claims().filter(({ token, owner }) => orphans.includes(token) && owner === `owner${stack.index}`);
+    for (const stack of stacks) {
+      const own = claims().filter((claim) => orphans.includes(claim.token) && claim.stack === stack.index);
+      if (own.length === 0) continue;
       await world.run(
         world
           .start(stack)
@@ -122,9 +119,7 @@ async function releaseOrphans(world, stacks) {
 function assertNothingExtra(world, stack) {
   for (const [name, { facts, claims }] of Object.entries(listNames(world.zone))) {
     const declared = stack.program.filter((resource) => resource.name === name && !withdraws(resource));
-    for (const { token, resource } of claims().filter(
-      (claim) => claim.owner === `owner${stack.index}` && isInterim(claim),
-    )) {
+    for (const { token, resource } of claims().filter((claim) => claim.stack === stack.index && isInterim(claim))) {
       const successor = stack.state.find(
         ({ outputs }) => outputs.name === name && resourceHash(outputs.__context.urn) === resource,
       );
@@ -132,16 +127,21 @@ function assertNothingExtra(world, stack) {
       if (claims().some((claim) => claim.resource === resource && world.unfinished.has(claim.token))) continue;
       assert(successor?.outputs.status !== "published", `${name} still has the interim claim ${token}`);
     }
-    const retaining = claims().some(({ pending, token }) => pending || world.unfinished.has(token));
-    if (retaining || world.oracle.mayHaveLeftovers(name)) continue;
-    const values = declared.flatMap((resource) => valuesOf(stack.index, resource));
-    const extra = facts.filter(({ value }) => authorOf(value) === stack.index && !values.includes(value));
+    const retained = claims().filter(({ pending, token }) => pending || world.unfinished.has(token));
+    const values = [
+      ...declared.flatMap((resource) => valuesOf(stack.index, resource)),
+      ...retained.flatMap(claimedValues),
+    ];
+    const extra = facts.filter(
+      ({ value }) =>
+        authorOf(value) === stack.index && !values.includes(value) && !world.oracle.rights.isStray(name, value),
+    );
     assert(extra.length === 0, `${name} still has ${extra[0]?.text}, which nothing declares`);
   }
 }
 
-export async function play(history, tamper) {
-  const world = createWorld(history, tamper);
+export async function play(history, fault) {
+  const world = createWorld(history, fault);
   const { oracle } = world;
   const stacks = Array.from({ length: history.stacks }, (_, index) => ({ index, program: [], earlier: [], state: [] }));
   const assertNoViolation = () => assert(oracle.violations.length === 0, oracle.violations[0]);
@@ -151,7 +151,10 @@ export async function play(history, tamper) {
   }
 
   oracle.newRound();
-  for (const stack of stacks) if (await converge(world, stack)) assertNothingExtra(world, stack);
+  for (const stack of stacks) {
+    await converge(world, stack);
+    assertNothingExtra(world, stack);
+  }
   const destroys = stacks.map((stack) => world.start(Object.assign(stack, { program: [] })));
   await world.run(Promise.all(destroys.map((run) => run.up(false))));
   assert(
@@ -164,8 +167,10 @@ export async function play(history, tamper) {
   const names = listNames(world.zone);
   for (const name of NAMES) {
     assert(!names[name].marker, `destroy left the marker of ${name}`);
-    const left = names[name].facts.filter(({ value }) => authorOf(value) !== undefined || value === FALLBACK);
-    assert(left.length === 0 || oracle.mayHaveLeftovers(name), `destroy left ${name} ${left[0]?.text}`);
+    const left = names[name].facts.find(
+      ({ value }) => (authorOf(value) !== undefined || value === FALLBACK) && !oracle.rights.isStray(name, value),
+    );
+    assert(!left, `destroy left ${name} ${left?.text}`);
   }
   return world.counts;
 }

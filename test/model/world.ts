@@ -5,14 +5,16 @@ import { explain } from "../../provider/route53/errors";
 import { HostedZone } from "../../provider/testing/hosted-zone";
 import { engine, inputsFor } from "./engine";
 import { argumentsOf, ZONE } from "./history";
-import { Oracle, listNames } from "./oracle";
+import { listNames, tokenOf } from "./listing";
+import { Oracle } from "./oracle";
 import { previewRun } from "./review";
 import { virtualTime } from "./virtual-time";
 
 /** These sort between a name and its marker, so that small pages cut the two apart. */
 const NEIGHBOURS = ["0.a.example.com", "1.a.example.com", "0.w.example.com"];
 
-export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provider) => provider) {
+/** A test plants a `fault` to see that it is noticed: other methods for the provider, or other batches for a write. */
+export function createWorld({ seed, pageSize, wildcardOrder }, fault) {
   const { clock, run } = virtualTime(seed);
   const zone = new HostedZone({ ...ZONE, wildcardOrder });
   const neighbour = (Name) => ({ Name, Type: "A", TTL: 60, ResourceRecords: [{ Value: "203.0.113.1" }] });
@@ -36,7 +38,6 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
     counts.commits++;
     writes.push(...changes.map(({ ResourceRecordSet: { Name } }) => ({ stack, Name })));
     oracle.committed(stack, before, listNames(zone));
-    return "C1";
   }
 
   /** One run of a stack: a provider process of its own, and the engine that calls it. */
@@ -72,13 +73,14 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
         Object.assign(new Error("no answer"), { name: "TimeoutError" }),
       );
       if (roll < 0.1) throw silence;
-      const id = commit(stack.index, changes);
-      if (roll >= 0.6) return id;
+      for (const batch of fault?.batches?.(changes, zone) ?? [changes]) commit(stack.index, batch);
+      if (roll >= 0.6) return "C1";
       counts.lostReplies++;
       if (roll < 0.3) throw silence;
       // The SDK sends the batch again.
       await latency();
-      return commit(stack.index, changes);
+      commit(stack.index, changes);
+      return "C1";
     }
 
     const api = {
@@ -87,13 +89,12 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
     };
     const account = new Account(api, clock, 120_000);
     const newToken = () => {
-      unfinished.add(`t${++tokens}`);
-      return `t${tokens}`;
+      const token = tokenOf(stack.index, ++tokens);
+      unfinished.add(token);
+      return token;
     };
-    const provider = tamper(
-      createRecordProvider({ get: async () => account }, () => undefined, newToken),
-      zone,
-    );
+    const sound = createRecordProvider({ get: async () => account }, () => undefined, newToken);
+    const provider = { ...sound, ...fault?.provider?.(sound, zone) };
     const driver = engine(
       stack.state,
       provider,
@@ -125,10 +126,13 @@ export function createWorld({ seed, pageSize, wildcardOrder }, tamper = (provide
         since = writes.length;
         compare = previewRun(zone, { owner: `owner${stack.index}`, steps, unwanted, refreshed: refresh, counts });
       };
-      await driver.up(registrations(), onPlanned, { trouble, continueOnError });
+      // A planted fault is for the oracle to find, not for the comparison with `diff`.
+      await driver.up(registrations(), fault ? undefined : onPlanned, { trouble, continueOnError });
       if (!compare || !alive) return;
       const others = writes.slice(since).filter((write) => write.stack !== stack.index);
-      oracle.violations.push(...compare(driver.errors, [...oracle.justEdited, ...others.map(({ Name }) => Name)]));
+      oracle.violations.push(
+        ...(await compare(driver.errors, [...oracle.justEdited, ...others.map(({ Name }) => Name)])),
+      );
     }
 
     return {

@@ -1,0 +1,63 @@
+// The only good reason to refuse a record: something that is not the stack's to change stands where the record would.
+import { wantedBy } from "./history";
+import { listNames } from "./listing";
+
+/** Route 53's rule, for sets that are simple or weighted. */
+function collide(a, b) {
+  if (a.type !== b.type) return a.type === "CNAME" || b.type === "CNAME";
+  return a.identifier === undefined || b.identifier === undefined || a.identifier === b.identifier;
+}
+
+const isUnion = ({ type, alias }) => type !== "CNAME" && !alias;
+const isSameSet = (a, b) => a.type === b.type && a.identifier === b.identifier;
+const FALLBACK_SET = { type: "CNAME", family: "A" };
+
+const canJoin = (a, b) => a.shared && b.shared && isSameSet(a, b) && isUnion(a) && isUnion(b);
+const canMerge = (a, b) => canJoin(a, b) && a.weight === b.weight;
+
+/** Whether a program asks for two records that cannot both exist. Its run fails, but one of them may be written first. */
+export function contradicts(stack, resource, other) {
+  const isTwin = (a, b) => isSameSet(a, b) && a.value === b.value;
+  const [ours, theirs] = [resource, other].map((one) => (one.name === resource.name ? wantedBy(stack, one) : []));
+  return ours.some((a) => theirs.some((b) => collide(a, b) && !canMerge(a, b) && !isTwin(a, b)));
+}
+
+function setsOf({ sets, shared }) {
+  return sets.map(({ type, routing, alias }) => ({
+    type,
+    family: type === "TXT" ? "TXT" : "A",
+    identifier: routing?.setIdentifier,
+    weight: routing?.weight,
+    shared,
+    alias,
+  }));
+}
+
+export function isContested({ zone, oracle: { rights } }, stack, resource) {
+  const { name, form, shared } = resource;
+  const { facts, claims } = listNames(zone)[name];
+
+  function isClaimedAgainst(ours, claim) {
+    const sets = [...setsOf(claim), ...(claim.fallback ? [FALLBACK_SET] : [])];
+    // A claim displaces only its own family, even in one stack.
+    if (sets.some((set) => set.family !== ours.family && collide(ours, set))) return true;
+    if (claim.stack === stack) return false;
+    if (ours === FALLBACK_SET || claim.fallback)
+      return sets.some((set) => set.family === ours.family) && !(shared && claim.shared);
+    return sets.some((set) => collide(ours, set) && !canMerge(ours, set));
+  }
+
+  function isUnclaimedAgainst(ours, fact) {
+    if (!rights.isUnclaimed(name, fact.value) || !collide(ours, fact)) return false;
+    // In a set that a claim has to itself it is drift, and a shared set can be joined with it.
+    const sets = claims()
+      .flatMap(setsOf)
+      .filter((set) => isSameSet(set, fact));
+    return sets.length === 0 || sets.some((set) => set.shared && !canJoin(ours, set));
+  }
+
+  return (form === "fallback" ? [FALLBACK_SET] : wantedBy(stack, resource)).some(
+    (ours) =>
+      claims().some((claim) => isClaimedAgainst(ours, claim)) || facts.some((fact) => isUnclaimedAgainst(ours, fact)),
+  );
+}

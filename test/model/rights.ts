@@ -1,0 +1,94 @@
+// Who may remove which value. A value is its author's. Every other right concerns one value, and ends with it.
+import { authorOf, FALLBACK, familyOf } from "./history";
+import { claimedValues } from "./listing";
+
+export class Rights {
+  /**
+   * By "name value", what the value itself does not say:
+   * - `byHand`: it was made by hand, and no claim accounted for it;
+   * - `stray`: its claim was lost, with the marker or to a shared record that adopted its set, so it may be left behind;
+   * - `adopters`: the stacks that were told to take it over.
+   */
+  notes = new Map();
+  /** By name, the value that was made by hand in this round. */
+  justMade = new Map();
+
+  noteOn(name, value) {
+    const key = `${name} ${value}`;
+    if (!this.notes.has(key)) this.notes.set(key, { adopters: new Set() });
+    return this.notes.get(key);
+  }
+
+  madeByHand(name, value) {
+    this.noteOn(name, value).byHand = true;
+    this.justMade.set(name, value);
+  }
+
+  markerDeleted(name, facts) {
+    for (const { value } of facts) this.noteOn(name, value).stray = true;
+  }
+
+  forgetGone(name, facts) {
+    for (const key of this.notes.keys()) {
+      if (key.startsWith(`${name} `) && !facts.some(({ value }) => key === `${name} ${value}`)) this.notes.delete(key);
+    }
+  }
+
+  isStray(name, value) {
+    return this.noteOn(name, value).stray === true;
+  }
+
+  isUnclaimed(name, value) {
+    return this.isStray(name, value) || this.noteOn(name, value).byHand === true;
+  }
+
+  /** Whether it is one that the stack wrote or adopted. */
+  belongsTo(stack, name, value) {
+    return authorOf(value) === stack || this.noteOn(name, value).adopters.has(stack);
+  }
+
+  /** A value that is nobody's is a fallback, or drift in a set that a claim has to itself. */
+  mayRemove(stack, name, value) {
+    const isNobodys = value === FALLBACK || (authorOf(value) === undefined && !this.noteOn(name, value).byHand);
+    return isNobodys || this.belongsTo(stack, name, value);
+  }
+
+  /** A write by a stack whose resource was told to adopt. It gives the stacks whose records that may take. */
+  adopting(stack, resource, was, is) {
+    const { name, adopt, shared } = resource;
+    const sources = new Set(typeof adopt === "number" ? [adopt] : []);
+    for (const { value } of was.facts.filter(({ family }) => family === familyOf(resource))) {
+      const note = this.noteOn(name, value);
+      const isAdopted = this.belongsTo(adopt, name, value) && typeof adopt === "number";
+      if (!isAdopted && !this.isUnclaimed(name, value)) continue;
+      note.adopters.add(stack);
+      if (shared && isAdopted && adopt !== stack && !is.claims().flatMap(claimedValues).includes(value))
+        note.stray = true;
+    }
+    sources.delete(stack);
+    return sources;
+  }
+
+  /** An edit that races with marking a record again, or with ending its sharing, counts as coming after, so as drift. */
+  excuseRace(stack, name, was, is) {
+    if (!this.justMade.has(name) || !is.marker) return;
+    const shares = ({ claims }) => claims().some((claim) => claim.shared && claim.stack === stack);
+    const isMarkerOnly = JSON.stringify(was.sets) === JSON.stringify(is.sets);
+    const remarks = was.marker
+      ? shares(was) && !shares(is) && isMarkerOnly
+      : was.facts.some(({ value }) => this.isStray(name, value));
+    if (remarks) this.noteOn(name, this.justMade.get(name)).byHand = false;
+  }
+
+  /** Ends the rights that a commit has used up. */
+  committed(stack, name, is) {
+    this.forgetGone(name, is.facts);
+    const claimed = is.claims().flatMap(claimedValues);
+    const hasLeft = !is.claims().some((claim) => claim.stack === stack);
+    for (const { value } of is.facts) {
+      const note = this.noteOn(name, value);
+      if (claimed.includes(value)) note.stray = false;
+      if (hasLeft && !note.stray) note.adopters.delete(stack);
+    }
+  }
+}
