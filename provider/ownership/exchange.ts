@@ -1,7 +1,7 @@
 // Two resources that exchange their types, set identifiers or failover roles are two updates. The first would leave
 // its old set missing until the second. So it leaves that set behind in an interim claim: a pending claim in the other
 // resource's name, which that resource replaces when it writes. Its token starts with the first resource's, so the
-// delete of either one ends it too.
+// delete of either one ends it too. So does the first one's next write, if nothing is to take the set any more.
 import { isDeepStrictEqual } from "node:util";
 import { setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
@@ -10,7 +10,7 @@ import { inTheWayOf } from "./adoption";
 import { isSameResource, type Claim, type Claimant, type Declared, type Slot, type Want } from "./claim";
 import { withSets } from "./name-view";
 import type { PutRequest } from "./plan";
-import { publishedBy } from "./published";
+import { canMerge, isShared, isUnion, publishedBy, type Published } from "./published";
 import { withRouting } from "./reroute";
 
 const INTERIM = "-for-";
@@ -19,14 +19,19 @@ export function isInterim({ token }: Claimant): boolean {
   return token.includes(INTERIM);
 }
 
+/** Whether a claim is an interim one that the resource with this token has left. */
+export function isLeftBy(claim: Claimant, token: string): boolean {
+  return claim.token.startsWith(token + INTERIM);
+}
+
 /** Whether a claim is an interim one that this resource has left, or that was left for it. */
 export function isInterimOf(claim: Claimant, resource: Claimant): boolean {
-  return claim.token.startsWith(resource.token + INTERIM) || (isInterim(claim) && isSameResource(claim, resource));
+  return isLeftBy(claim, resource.token) || (isInterim(claim) && isSameResource(claim, resource));
 }
 
 /** An interim claim that `earlier` has left, as one of its replacement's. Any other claim stays as it is. */
 export function passedOn(claim: Claim, earlier: Claimant | undefined, { token }: Claimant): Claim {
-  const isLeft = earlier && earlier.token !== token && claim.token.startsWith(earlier.token + INTERIM);
+  const isLeft = earlier && earlier.token !== token && isLeftBy(claim, earlier.token);
   return isLeft ? { ...claim, token: token + claim.token.slice(earlier.token.length) } : claim;
 }
 
@@ -62,20 +67,27 @@ function tradedForms(want: Want, former: RecordSet, theirs: RecordSet): RecordSe
   ].filter((set) => set !== undefined);
 }
 
-/** Those who will write next, each with a form of `former` that it could hold until then. The likeliest is first. */
-function* successors(
+/** A set that one of the program's resources could hold until it writes. */
+type Offer = readonly [successor: Declared, set: RecordSet];
+
+/** The resources that want `former`'s place. One with no address can want it only once its slot is free. */
+function declaredSuccessors(former: RecordSet, isFree: boolean, declared: readonly Declared[]): Offer[] {
+  const awaitsIt = (other: Declared): boolean =>
+    !!other.pending && isFree && other.setIdentifier === former.routing?.setIdentifier;
+  return declared
+    .filter(({ family }) => family === familyOf(former.type))
+    .filter((other) => awaitsIt(other) || other.sets.some((set) => setsCollide(set, former)))
+    .map((other) => [other, former]);
+}
+
+/** Two resources of a program cannot both want one set, so one that this write displaces is about to change or go. */
+function* displacedSuccessors(
   former: RecordSet,
   earlier: Claim,
-  others: readonly Claim[],
-  { owner, want, declared = [] }: PutRequest,
-): Generator<[Declared, RecordSet]> {
-  const leavesSlot = earlier.family !== want.family || earlier.setIdentifier !== want.setIdentifier;
-  for (const other of declared.filter(({ family }) => family === familyOf(former.type))) {
-    const awaitsIt = other.pending && leavesSlot && other.setIdentifier === former.routing?.setIdentifier;
-    if (awaitsIt || other.sets.some((set) => setsCollide(set, former))) yield [other, former];
-  }
-  // Two resources of a program cannot both want one set, so one that this write displaces is about to change or go.
-  for (const claim of others.filter((other) => other.owner === owner)) {
+  ours: readonly Claim[],
+  { want, declared = [] }: PutRequest,
+): Generator<Offer> {
+  for (const claim of ours) {
     const next = declared.find((other) => isSameResource(other, claim));
     if (next && !next.pending && (next.sets.length === 0 || isDeepStrictEqual(next.sets, claim.sets))) continue;
     for (const theirs of inTheWayOf(want, claim.sets).filter((set) => inTheWayOf(earlier, [set]).length === 0)) {
@@ -85,6 +97,33 @@ function* successors(
   }
 }
 
+/** The values of `former` that other resources are to contribute to a shared set, and that none of `ours` lists. */
+function sharesOf(former: RecordSet, ours: readonly Claim[], declared: readonly Declared[]): Offer[] {
+  const listed = ours
+    .flatMap(({ sets }) => sets)
+    .flatMap(({ type, values = [] }) => (type === former.type ? values : []));
+  return declared.flatMap((other) =>
+    other.sets.flatMap((set): Offer[] => {
+      const values = set.values?.filter((value) => former.values?.includes(value) && !listed.includes(value));
+      return other.shared && set.type === former.type && values?.length ? [[other, { ...set, values }]] : [];
+    }),
+  );
+}
+
+const canJoin = (set: RecordSet, there: Published): boolean =>
+  isShared(there) && isUnion(set) && canMerge(there.set, set);
+
+/** The claims with a set added to the interim claim for its successor. `own` stays the last written, if it was. */
+function leaving(claims: readonly Claim[], own: Claim, [successor, set]: Offer, shared: Want["shared"]): Claim[] {
+  const slot = { ...successor, family: familyOf(set.type), setIdentifier: set.routing?.setIdentifier };
+  const empty = interimClaim(own.token, successor, slot);
+  const kept =
+    claims.find(({ token }) => token === empty.token)?.sets.filter((other) => !setsCollide(other, set)) ?? [];
+  const interim = defined({ ...empty, sets: [...kept, set], shared });
+  const rest = claims.filter(({ token }) => token !== empty.token);
+  return rest.at(-1) === own ? [...rest.slice(0, -1), interim, own] : [...rest, interim];
+}
+
 /** The claims after a write, with interim claims for the sets that it gives up and that another resource is to take. */
 export function withInterimClaims(
   written: readonly Claim[],
@@ -92,26 +131,34 @@ export function withInterimClaims(
   earlier: Claim | undefined,
   request: PutRequest,
 ): Claim[] {
-  if (request.want.sets.length === 0) return [...written];
+  const { want, declared = [] } = request;
+  const isOurs = (claim: Claim): boolean => claim.owner === own.owner;
   // An interim set that has been displaced has nothing to come back for.
-  const isSpent = (set: RecordSet): boolean => inTheWayOf(own, [set]).length > 0;
+  const stays = ({ shared }: Claim, set: RecordSet): boolean =>
+    want.sets.every((ours) => !setsCollide(ours, set) || (shared && canJoin(set, { set: ours, claims: [own] })));
+  // What it has left before is offered again, where the program is known. What nobody wants by now ends.
+  const left = request.declared ? written.filter((claim) => isLeftBy(claim, own.token)) : [];
   let claims = written
-    .map((claim) => (isInterim(claim) && claim.owner === own.owner ? withSets(claim, (set) => !isSpent(set)) : claim))
+    .filter((claim) => !left.includes(claim))
+    .map((claim) => (isInterim(claim) && isOurs(claim) ? withSets(claim, (set) => stays(claim, set)) : claim))
     .filter((claim) => !isInterim(claim) || claim.sets.length > 0);
-  const others = written.filter((claim) => claim !== own);
-  for (const former of earlier?.sets.filter(({ values }) => values?.length !== 0) ?? []) {
-    const standing = [...publishedBy(claims).values()].map(({ set }) => set);
-    const fits = ([, set]: [Declared, RecordSet]): boolean => !standing.some((other) => setsCollide(other, set));
-    const [successor, set] = (earlier && [...successors(former, earlier, others, request)].find(fits)) ?? [];
-    if (!successor || !set) continue;
-    const slot = { ...successor, family: familyOf(set.type), setIdentifier: set.routing?.setIdentifier };
-    const empty = interimClaim(own.token, successor, slot);
-    const sets = [
-      ...(claims.find(({ token }) => token === empty.token)?.sets ?? []).filter((kept) => !setsCollide(kept, set)),
-      set,
-    ];
-    const rest = claims.filter((claim) => claim !== own && claim.token !== empty.token);
-    claims = [...rest, defined({ ...empty, sets, shared: earlier?.shared }), own];
+  const others = written.filter((claim) => claim !== own && isOurs(claim) && !left.includes(claim));
+  for (const giver of earlier && want.sets.length > 0 ? [...left, earlier] : left) {
+    const isFree = giver !== earlier || giver.family !== want.family || giver.setIdentifier !== want.setIdentifier;
+    for (const former of giver.sets.filter(({ values }) => values?.length !== 0)) {
+      const standing = [...publishedBy(claims).values()];
+      const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
+      const whole = [
+        ...declaredSuccessors(former, isFree, declared),
+        ...(giver === earlier ? displacedSuccessors(former, giver, others, request) : []),
+      ].find(([, set]) => inTheWay(set).length === 0);
+      if (whole) claims = leaving(claims, own, whole, giver.shared);
+      else {
+        const shares = sharesOf(former, claims.filter(isOurs), declared);
+        for (const share of shares.filter(([, set]) => inTheWay(set).every((there) => canJoin(set, there))))
+          claims = leaving(claims, own, share, true);
+      }
+    }
   }
   return claims;
 }
