@@ -3,7 +3,8 @@ import { unlessInvalid } from "../../base/errors";
 import { isWildcard, parseName } from "../../dns/name";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import type { Cluster } from "../cluster";
-import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
+import { faulty, unaccepted, type Targets } from "../endpoint";
+import { at, conditionOf, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
 import { selectorIn, selects } from "../selector";
 import type { KubeObject, Reference } from "../source";
 import type { Kind } from "./descriptor";
@@ -66,6 +67,19 @@ export function listenersFor(route: KubeObject, parentRef: unknown, gateway: Kub
       fits(textsOf(listAt(listener, "allowedRoutes", "kinds"), "kind"), route.kind.name) &&
       allows(at(listener, "allowedRoutes", "namespaces"), gateway, route, cluster),
   );
+}
+
+/** A route counts as accepted once any listener takes it, so each listener's own status has a say too. */
+export function throughListener(parent: KubeObject, listener: unknown, served: Targets): Targets {
+  const status = at(parent.manifest, "status");
+  const own = listAt(status, "listeners").find((entry) => at(entry, "name") === at(listener, "name"));
+  // A Gateway that is not accepted as a whole may go on serving its sound listeners.
+  const whole = parent.kind.name === "Gateway" ? undefined : conditionOf(status, "Accepted");
+  if (whole === UNKNOWN) return { ...served, targets: [UNKNOWN] };
+  if (![whole, conditionOf(own, "Accepted")].includes("False") && conditionOf(own, "Conflicted") !== "True")
+    return served;
+  const refusal = faulty(`Its listener of ${parent.label} is not accepted. The status there says why.`);
+  return { ...unaccepted(refusal, served.wouldBe ?? served.targets), via: served.via };
 }
 
 function covers(wildcard: string, name: string): boolean {

@@ -2,12 +2,12 @@
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { objectKey, referenceKey } from "../cluster";
 import { faulty, unaccepted, type Targets } from "../endpoint";
-import { at, conditionOf, listAt, namespaceOf, textAt, textsOf } from "../manifest";
+import { at, conditionOf, listAt, nameOf, namespaceOf, textAt, textsOf } from "../manifest";
 import type { KubeObject, Reference } from "../source";
 import { inSpec } from "./common";
 import type { Kind, Reading } from "./descriptor";
 import { GATEWAY, gatewayTargets, isWantedGateway } from "./gateway";
-import { allowsListenerSet, listenersFor, namespacesFor } from "./gateway-listener";
+import { allowsListenerSet, listenersFor, namespacesFor, throughListener } from "./gateway-listener";
 
 export interface Parent {
   readonly served: Targets;
@@ -55,12 +55,18 @@ function parentRefs({ manifest }: KubeObject): unknown[] {
   });
 }
 
-/** The parents that a route names. A role that was written for Gateways alone may not list ListenerSets. */
+function defaultScope({ manifest }: KubeObject): string | undefined {
+  const scope = textAt(manifest, "spec", "useDefaultGateways");
+  return scope === "None" || scope === UNKNOWN ? undefined : scope;
+}
+
+/** The parents that a route may have. A role need not reach ListenerSets, or the Gateways of every namespace. */
 export function parentReferences(route: KubeObject): Reference[] {
-  return parentRefs(route)
+  const named = parentRefs(route)
     .filter(kindOfParent)
     .map((ref) => referenceOf(ref, route))
     .map((reference) => (reference.kind === GATEWAY.id ? reference : { ...reference, optional: true }));
+  return defaultScope(route) ? [...named, { kind: GATEWAY.id, optional: true }] : named;
 }
 
 function acceptance(route: KubeObject, ref: unknown): string | undefined {
@@ -98,25 +104,28 @@ function notFound(reference: Reference, { cluster }: Reading): Parent {
 }
 
 /** @param parent The Gateway itself, or a ListenerSet of it. */
-function attached({ object, cluster }: Reading, ref: unknown, parent: KubeObject, gateway: KubeObject): Parent {
+function attached({ object, cluster }: Reading, ref: unknown, parent: KubeObject, gateway: KubeObject): Parent[] {
   const via = [...new Set([parent, gateway])];
   const served = cluster.once(objectKey(parent), () => gatewayTargets(...via));
   const isAllowed = parent === gateway || allowsListenerSet(gateway, parent, cluster);
   const listeners = isAllowed ? listenersFor(object, ref, parent, cluster) : [];
   if (listeners.length > 0) {
-    const listenerHosts = listeners.map((listener) => textAt(listener, "hostname"));
-    return { served: { via, ...acceptedTargets(object, ref, parent, served) }, listenerHosts };
+    const accepted = { via, ...acceptedTargets(object, ref, parent, served) };
+    return listeners.map((listener) => ({
+      served: throughListener(parent, listener, accepted),
+      listenerHosts: [textAt(listener, "hostname")],
+    }));
   }
   const refusal = isAllowed
     ? `No listener of ${parent.label} takes it. Check \`parentRefs\` and \`allowedRoutes\`.`
     : `${gateway.label} does not allow ${parent.label}. Check its \`allowedListeners\`.`;
   // Any of the listeners may have taken it before, and given it a hostname.
   const former = textsOf(listAt(parent.manifest, "spec", "listeners"), "hostname");
-  return { served: { ...unaccepted(faulty(refusal), served.targets), via }, listenerHosts: [undefined, ...former] };
+  return [{ served: { ...unaccepted(faulty(refusal), served.targets), via }, listenerHosts: [undefined, ...former] }];
 }
 
 /** Undefined for one that `gateways` leaves out. */
-function parentFor(reading: Reading, ref: unknown): Parent | undefined {
+function parentFor(reading: Reading, ref: unknown): Parent | Parent[] | undefined {
   const { object, cluster, settings } = reading;
   if (kindOfParent(ref) === undefined) {
     return missing(faulty("Its parent is not a Gateway. Check its kind and group, or pass `{ source, hostnames }`."));
@@ -133,10 +142,26 @@ function parentFor(reading: Reading, ref: unknown): Parent | undefined {
   return parent && gateway ? attached(reading, ref, parent, gateway) : notFound(named, reading);
 }
 
+/** The default Gateways that take the route, as it would name them. */
+function defaultRefs({ object, cluster }: Reading, scope: string): unknown[] {
+  return cluster
+    .ofKind(GATEWAY.id)
+    .filter(({ manifest }) => [scope, UNKNOWN].includes(textAt(manifest, "spec", "defaultScope") ?? ""))
+    .filter((gateway) => listenersFor(object, {}, gateway, cluster).length > 0)
+    .map(({ manifest }) => ({ name: nameOf(manifest), namespace: namespaceOf(manifest) }));
+}
+
 export function parentsOf(reading: Reading): Parent[] {
-  const { object, settings } = reading;
-  if (listAt(object.manifest, "spec", "parentRefs").length === 0 && settings.gateways === undefined) {
+  const { object, cluster, settings } = reading;
+  const scope = defaultScope(object);
+  const refs = [...parentRefs(object), ...(scope ? defaultRefs(reading, scope) : [])];
+  if (scope && refs.length === 0) {
+    const reason =
+      "No default Gateway takes it. Check `defaultScope` and `allowedRoutes`, and pass the Gateway in `objects`.";
+    return [cluster.incomplete ? UNKNOWN_PARENT : missing(faulty(reason))];
+  }
+  if (!scope && listAt(object.manifest, "spec", "parentRefs").length === 0 && settings.gateways === undefined) {
     return [{ served: faulty("It has no `parentRefs`. Attach it to a Gateway."), listenerHosts: [undefined] }];
   }
-  return parentRefs(object).flatMap((ref) => parentFor(reading, ref) ?? []);
+  return refs.flatMap((ref) => parentFor(reading, ref) ?? []);
 }

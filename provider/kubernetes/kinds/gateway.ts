@@ -1,14 +1,14 @@
 import { UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import type { Targets } from "../endpoint";
-import { at, listAt, nameOf, namespaceOf, textsOf } from "../manifest";
+import { at, listAt, nameOf, namespaceOf, textAt, textsOf } from "../manifest";
 import { selects } from "../selector";
 import type { Settings } from "../settings";
 import type { KubeObject, Reference } from "../source";
 import { annotatedNames, annotatedTargets, hostsOf, inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
-import { namespacesFor } from "./gateway-listener";
-import { preferAddresses } from "./parents";
+import { namespacesFor, throughListener } from "./gateway-listener";
+import { preferAddresses, united } from "./parents";
 
 /** @param chain A Gateway, after the ListenerSet if there is one. The first with a `target` has its way. */
 export function gatewayTargets(...chain: readonly KubeObject[]): Targets {
@@ -40,11 +40,17 @@ function isWanted({ object, settings }: Reading): boolean | undefined {
 function gatewayHosts({ object, annotations, warn }: Reading): Host[] {
   annotations.tolerate("target");
   const { stated, all } = annotatedNames(annotations);
-  const implied = all ? textsOf(listAt(object.manifest, "spec", "listeners"), "hostname") : [];
   if (stated.length === 0 && !all && annotations.has("aws-health-check-id")) {
     warn({ kind: "ignored", reason: "Its routes do not get its health check. Annotate the routes.", note: true });
   }
-  return hostsOf(stated, implied, gatewayTargets(object));
+  const served = gatewayTargets(object);
+  const listeners = all ? listAt(object.manifest, "spec", "listeners") : [];
+  const implied = [...new Set(textsOf(listeners, "hostname"))].flatMap((hostname) => {
+    const own = listeners.filter((listener) => textAt(listener, "hostname") === hostname);
+    const through = own.map((listener) => throughListener(object, listener, served));
+    return hostsOf([], [hostname], through.includes(served) ? served : united(through));
+  });
+  return [...hostsOf(stated, [], served), ...implied];
 }
 
 export const GATEWAY: Kind = {

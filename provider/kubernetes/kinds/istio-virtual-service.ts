@@ -13,6 +13,8 @@ import { hostServedBy } from "./parents";
 const MESH = "mesh";
 /** The name of a Service, which means something only inside the mesh. */
 const SERVICE_NAME = /^[^.]*$|\.svc(\.cluster\.local)?\.?$/;
+/** With no slash, Istio reads the first two labels as a name and a namespace, whatever follows. */
+const DOTTED_GATEWAY = /^([^./]+)\.([^./]+)(\.[^/]*)?$/;
 
 function gatewayNames({ manifest }: KubeObject): string[] {
   return textsOf(listAt(manifest, "spec", "gateways"));
@@ -21,7 +23,7 @@ function gatewayNames({ manifest }: KubeObject): string[] {
 function gatewaysOf(object: KubeObject): Reference[] {
   return gatewayNames(object)
     .filter((text) => text !== MESH)
-    .map((text) => text.replace(/^([^./]+)\.([^./]+)\.svc\.cluster\.local$/, "$2/$1"))
+    .map((text) => text.replace(DOTTED_GATEWAY, "$2/$1"))
     .map((text) => {
       const { namespace = ".", name } = splitNamespace(text);
       return { kind: ISTIO_GATEWAY.id, namespace: namespace === "." ? namespaceOf(object.manifest) : namespace, name };
