@@ -30,15 +30,16 @@ const onlyFalse = flag.transform((value) => (value ? undefined : false));
 
 const adoptFrom = fields({
   from: nonEmptyText.optional(),
-  unmarked: onlyFalse.optional(),
+  unmarked: flag.optional(),
+  hosts: z.array(parsedString(parseName), "It must be a list of names.").transform(valueSet).optional(),
   externalDns: fields({ txtPrefix: affix, txtSuffix: affix, txtWildcardReplacement: affix })
     .refine((naming) => !(naming.txtPrefix && naming.txtSuffix), "Give txtPrefix or txtSuffix, as external-dns does.")
     .transform(defined)
     .optional(),
 })
   .refine(
-    (adopt) => adopt.from ?? adopt.externalDns ?? adopt.unmarked === false,
-    "Give `from`, or write `adopt: true`.",
+    (adopt) => adopt.from ?? adopt.hosts ?? adopt.externalDns ?? adopt.unmarked === false,
+    "Give `from` or `hosts`, or write `adopt: true`.",
   )
   .refine(
     (adopt) => adopt.from ?? adopt.unmarked !== false,

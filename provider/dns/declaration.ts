@@ -16,8 +16,10 @@ export type Adopt =
   | true
   | {
       readonly from?: string;
-      /** Records that nobody marks are left alone. It comes only with `from`. */
-      readonly unmarked?: false;
+      /** Whether records that nobody marks are taken. Left out, they are unless there is a `from`. */
+      readonly unmarked?: boolean;
+      /** Nothing is taken at any other name. */
+      readonly hosts?: readonly string[];
       readonly externalDns?: ExternalDnsNaming;
     };
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf } from "../dns/zone";
+import { isSameStack } from "../ownership/claim";
 import { connectionOf, isPending, type Inputs } from "./inputs";
 import { inputsOf, isCopied, type Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
@@ -34,10 +35,11 @@ async function replacing(hints: ZoneHints, olds: Outputs, news: Inputs): Promise
   return zone && !(zone instanceof UserError) && zone.id !== olds.zoneId ? ["zone"] : [];
 }
 
-export async function diff(hints: ZoneHints, olds: Outputs, news: Inputs): Promise<Difference> {
+export async function diff(hints: ZoneHints, olds: Outputs, news: Inputs, stackId?: string): Promise<Difference> {
   const changed = !isDeepStrictEqual(inputsOf(olds), inputsOf(news));
+  const changesHands = isCopied(olds, news) || !isSameStack(olds.__state.stackId, stackId);
   return {
-    changes: changed || olds.drift !== undefined || olds.status === "blocked" || isCopied(olds, news),
+    changes: changed || olds.drift !== undefined || olds.status === "blocked" || changesHands,
     replaces: changed ? await replacing(hints, olds, news) : [],
   };
 }

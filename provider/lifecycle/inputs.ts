@@ -6,8 +6,8 @@ import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf, type Zone } from "../dns/zone";
-import { keeping, wantOf, type Claimant, type Slot, type Want } from "../ownership/claim";
-import type { PutRequest } from "../ownership/plan";
+import { inStack, keeping, wantOf, type Claimant, type Slot, type Want } from "../ownership/claim";
+import { adoptAt, type PutRequest } from "../ownership/plan";
 import { connectionWith, type Connection } from "../route53/connection";
 
 export interface Context {
@@ -29,6 +29,8 @@ export interface RunContext {
   /** The inputs that are unknown although this is no preview. The engine hands `check` nothing in their place. */
   readonly unknown?: readonly string[];
   readonly retainOnDelete?: true;
+  /** See `stackIdOf`. */
+  readonly stackId?: string;
   /** The paths in `ignoreChanges` that address a position in a list. */
   readonly ignoredPositions?: readonly string[];
 }
@@ -75,6 +77,15 @@ export function resourceHash(urn: string): string {
   return createHash("sha256").update(urn).digest("hex").slice(0, 16);
 }
 
+/**
+ * What tells a stack from one of the same name in another backend. It comes from the id of the stack's dynamic provider,
+ * which is random, is in state before the first write, and moves with the state. A first preview does not know that id,
+ * and the digest of an unknown rightly matches no claim.
+ */
+export function stackIdOf(providerId: string): string {
+  return resourceHash(providerId).slice(0, 8);
+}
+
 export function slotOf({ __hold: hold, __context: { contributor }, type, routing }: Inputs): Slot {
   const { setIdentifier } = hold ?? routing ?? {};
   return defined({ family: familyOf((hold ? hold.type : type) ?? "A"), setIdentifier, contributor });
@@ -92,14 +103,29 @@ export function wantIn(inputs: Inputs, zone: Zone): Want {
   return { ...want, sets: want.sets.flatMap((set) => [set, { ...set, type: "AAAA" }]) };
 }
 
-export function claimantOf({ owner, __context: context }: Inputs, token: string): Claimant {
-  return { owner: owner ?? context.defaultOwner, resource: resourceHash(context.urn), token };
+/** Inputs, or the outputs that they became. */
+type Written = Inputs & { readonly __state?: Pick<RunContext, "stackId"> };
+
+export function claimantOf(inputs: Written, token: string, stackId = inputs.__state?.stackId): Claimant {
+  const { owner, __context: context } = inputs;
+  // An explicit owner is the same owner in whichever stack names it.
+  const resource = inStack(resourceHash(context.urn), owner === undefined ? stackId : undefined);
+  return { owner: owner ?? context.defaultOwner, resource, token };
 }
 
-export function requestOf(inputs: Inputs, zone: Zone, token: string): PutRequest {
+/** A component is the parent's type in the URN of its records. */
+const COMPONENT = /:(KubernetesDns|FederatedDns)\$/;
+
+export function requestOf(inputs: Written, zone: Zone, token: string, stackId?: string): PutRequest {
   const want = wantIn(inputs, zone);
   const routing = want.pending && inputs.routing?.setIdentifier === want.setIdentifier ? inputs.routing : undefined;
-  return defined({ ...claimantOf(inputs, token), want, adopt: inputs.adopt, routing });
+  return defined({
+    ...claimantOf(inputs, token, stackId),
+    want,
+    adopt: adoptAt(inputs.name, inputs.adopt),
+    inComponent: COMPONENT.test(inputs.__context.urn) || undefined,
+    routing,
+  });
 }
 
 /** A resource's name, and the type of its parent if it has one. */

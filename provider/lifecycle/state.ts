@@ -13,6 +13,8 @@ export interface State {
   readonly token: string;
   /** A hash of the stack that the token belongs to. See `isCopied`. */
   readonly stack?: string;
+  /** The id that its claim was written under. See `stackIdOf`. */
+  readonly stackId?: string;
   readonly zone: Zone;
   /** The arguments ask for another zone. The record stays in this one until it has an address. */
   readonly moving?: true;

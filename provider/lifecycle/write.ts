@@ -4,7 +4,7 @@ import { messageOf, UserError } from "../base/errors";
 import { describeSets } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { describeZone, selectorOf, type Zone } from "../dns/zone";
-import { keeping, setsOf, type Want } from "../ownership/claim";
+import { isSameResource, keeping, setsOf, type Want } from "../ownership/claim";
 import { interimClaim } from "../ownership/exchange";
 import type { Plan } from "../ownership/plan";
 import type { Remaining } from "../ownership/plan-remove";
@@ -16,7 +16,7 @@ import type { Connection } from "../route53/connection";
 import { isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
 import { claimantOf, connectionOf, isPending, requestOf, resourceHash, slotOf, type Inputs } from "./inputs";
-import { blockedNotice, unmanagedNotice } from "./notices";
+import { blockedNotice } from "./notices";
 import type { Program } from "./program";
 import { redact } from "./redact";
 import { isCopied, stackHash, STATE_VERSION, type Outputs } from "./state";
@@ -45,7 +45,7 @@ function statusOf(plan: Plan, want: Want): RecordStatus {
 }
 
 function noticesOf(plan: Plan, name: string, { zone, moving }: Destination): string[] {
-  if (plan.kind === "unmanaged") return [unmanagedNotice({ name, zone })];
+  if (plan.kind === "unmanaged") return [plan.message];
   if (plan.kind === "refused") return [blockedNotice(name, plan.message)];
   const stays = `${name} stays in ${describeZone(zone)} until it has an address to publish in its new zone.`;
   return [...plan.warnings.map((warning) => describeWarning(name, warning)), ...(moving ? [stays] : [])];
@@ -116,8 +116,9 @@ export class Writer {
     // What it gives up may be what another resource of this run is about to take.
     if (olds && !isDeepStrictEqual(shapeOf(olds), shapeOf(inputs))) await this.program.quiet(account.clock);
     const copied = olds !== undefined && isCopied(olds, inputs);
+    const stackId = olds?.__state.stackId;
     const request = {
-      ...requestOf(inputs, zone, copied ? resourceHash(token + stackHash(inputs)) : token),
+      ...requestOf(inputs, zone, copied ? resourceHash(token + stackHash(inputs)) : token, stackId),
       formerToken: token,
       written: moved ? undefined : olds?.__state.written,
       touch: waitForSync ?? context.syncedByParent,
@@ -140,6 +141,7 @@ export class Writer {
       version: STATE_VERSION,
       token: request.token,
       stack: stackHash(inputs),
+      stackId,
       ...destination,
       written,
       delegation,
@@ -163,7 +165,7 @@ export class Writer {
     const { waiting = [], unwritten } = this.program.remaining(olds, ({ inputs }) => inputs !== undefined);
     const coming = (await this.program.declared(olds, zone)).filter(({ pending, sets }) => pending ?? sets.length > 0);
     const interim = coming
-      .filter(({ resource }) => !waiting.some(({ claim }) => claim.resource === resource))
+      .filter((other) => !waiting.some(({ claim }) => isSameResource(claim, other)))
       .map((other) => ({ claim: interimClaim(token, other, other) }));
     await this.remove(olds, { waiting: [...interim, ...waiting], unwritten });
   }

@@ -27,7 +27,10 @@ export interface Want extends Slot {
 
 export interface Claimant {
   readonly owner: string;
-  /** A hash of the resource's URN, which its replacements share. */
+  /**
+   * A hash of the resource's URN, which its replacements share. Under a default owner, `_` and the stack's id follow.
+   * The id stands here because older versions refuse a field that they do not know.
+   */
   readonly resource: string;
   /** Made at create and kept in state, so it tells a resource from its replacement. */
   readonly token: string;
@@ -64,8 +67,28 @@ export function slotsMeet(a: Slot, b: Slot): boolean {
   return a.family === b.family && agree(a.setIdentifier, b.setIdentifier) && agree(a.contributor, b.contributor);
 }
 
-export function isSameResource(a: Omit<Claimant, "token">, b: Omit<Claimant, "token">): boolean {
-  return a.owner === b.owner && a.resource === b.resource;
+/** Who a claim is of. */
+export type Author = Omit<Claimant, "token">;
+
+export function inStack(urnHash: string, stackId: string | undefined): string {
+  return stackId === undefined ? urnHash : `${urnHash}_${stackId}`;
+}
+
+export const urnHashOf = ({ resource }: Author): string => resource.replace(/_.*/, "");
+
+const stackIdIn = ({ resource }: Author): string | undefined => resource.split("_")[1];
+
+/** Only an id tells apart stacks of one name, so one with none could be any of them. */
+export function isSameStack(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b;
+}
+
+export function isSameOwner(a: Author, b: Author): boolean {
+  return a.owner === b.owner && isSameStack(stackIdIn(a), stackIdIn(b));
+}
+
+export function isSameResource(a: Author, b: Author): boolean {
+  return isSameOwner(a, b) && urnHashOf(a) === urnHashOf(b);
 }
 
 export function fallbackSet({ fallback }: Want): RecordSet | undefined {
@@ -80,7 +103,7 @@ export function setsOf(want: Want): readonly RecordSet[] {
 
 /** Whether `heir` is waiting for an address, and takes over what `claim` publishes if that is released. */
 export function isHeirOf(heir: Claim, claim: Claim): boolean {
-  return heir.pending === true && heir !== claim && heir.owner === claim.owner && slotsMeet(heir, claim);
+  return heir.pending === true && heir !== claim && isSameOwner(heir, claim) && slotsMeet(heir, claim);
 }
 
 /** The claims that a marker has reason to hold. */

@@ -2,7 +2,7 @@
 import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { holderOf } from "./adoption";
-import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
+import { isSameOwner, setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import { canJoin } from "./converge";
 import type { Ownership, NameView } from "./name-view";
 import type { ToolMarker } from "./other-tools";
@@ -22,13 +22,17 @@ export function clash(ours: Want, theirs: Want): { readonly set?: RecordSet } | 
   return reserved && !shared && slotsMeet(ours, theirs) ? {} : undefined;
 }
 
+function standsAsWanted(want: Want, sets: readonly RecordSet[]): boolean {
+  return setsOf(want).length > 0 && setsOf(want).every((set) => sets.some((there) => sameSet(set, there)));
+}
+
 /** The refusal, if any, that the other claims at the name give cause for. `earlier` is the claim being replaced. */
 export function claimConflict(
   view: NameView,
   before: Ownership,
   request: PutRequest,
   earlier?: Claim,
-): Refused | undefined {
+): Refused | Unmanaged | undefined {
   const { want, owner } = request;
   const others = before.claims.filter((claim) => claim !== earlier);
   const fallback = [...before.published.values()].find(({ claims }) => claims.some((c) => c.fallback && c !== earlier));
@@ -37,10 +41,14 @@ export function claimConflict(
     if (wanted && familyOf(there.type) !== want.family) return refusals.otherType(view, there, wanted);
   }
   // While a stack changes its owner, its identical twins have two. A shared claim may be another stack's, though.
-  const isOurs = (other: Claim): boolean => other.owner === owner || (other.owner === earlier?.owner && !other.shared);
+  const isOurs = (other: Claim): boolean =>
+    isSameOwner(other, request) || (!!earlier && isSameOwner(other, earlier) && !other.shared);
   for (const claim of others.filter((other) => !isOurs(other))) {
     const found = clash(want, claim);
-    if (found) return refusals.heldByOwner(view, claim, found.set, want);
+    if (!found) continue;
+    // A stack of the same name may be this one before it lost its state. A claim beside its own would block it if not.
+    const repeats = claim.owner === owner && !earlier && standsAsWanted(want, view.sets);
+    return repeats ? refusals.equalToNamesakes(view, request) : refusals.heldByOwner(view, claim, found.set, request);
   }
   return undefined;
 }
@@ -73,7 +81,7 @@ export function foreignConflict(
       ({ owner, set: home }) => owner !== adoptedOwner(adopt) && !(home === set && joined(set)),
     );
     const holder = holderOf(set, rivals);
-    if (holder) return refusals.heldByTool(view, set, holder);
+    if (holder) return refusals.heldByTool(view, set, holder, request);
     if (familyOf(set.type) !== want.family) return refusals.otherType(view, set, collider(set)?.set ?? set);
     if (view.sets.some((listed) => listed.trafficPolicy && setKey(listed) === setKey(set))) {
       return refusals.heldByTrafficPolicy(view, set);
@@ -85,13 +93,13 @@ export function foreignConflict(
   const offLimits = (set: RecordSet): boolean => !adoptsUnmarked(adopt) && !(adopt && isMarked(set));
   const [first, ...more] = unclaimed.filter(offLimits);
   if (first) {
-    const equal =
-      setsOf(want).length > 0 && setsOf(want).every((set) => unclaimed.some((there) => sameSet(set, there)));
     const holdsClaim = before.claims.some((claim) => claim.token === request.token);
-    return equal && !holdsClaim ? { kind: "unmanaged" } : refusals.unmarked(view, [first, ...more], request);
+    return standsAsWanted(want, unclaimed) && !holdsClaim
+      ? refusals.equalToUnmarked(view, request)
+      : refusals.unmarked(view, [first, ...more], request);
   }
   const values = unlisted.find(offLimits);
-  if (values) return refusals.unlistedValues(view, values);
+  if (values) return refusals.unlistedValues(view, values, request);
   const adopted = [...unclaimed, ...unlisted];
   return { kind: "clear", adopted, overwritten: adopted.filter((set) => !joined(set)) };
 }

@@ -46,13 +46,13 @@ export function inspect(listed: NameView, request: PutRequest, unmanaged: boolea
   const standing = own ?? lostClaim(request, ownership);
   if (!standing && setsOf(want).length === 0 && !claims.some((claim) => isSameResource(claim, request)))
     return { kind: "same" };
+  const plan = planPut(view, { ...request, adopt: undefined, touch: false }, "refresh");
+  if (plan.kind === "unmanaged" && unmanaged) return { kind: "same" };
   if (!standing && want.sets.length > 0) {
     const claimedByOthers = inTheWayOf(want, claims.flatMap(setsOf)).length > 0;
     if (claimedByOthers || inTheWayOf(want, view.sets).length === 0) return { kind: "gone" };
   }
-  const plan = planPut(view, { ...request, adopt: undefined, touch: false }, "refresh");
-  if (plan.kind === "unmanaged" ? unmanaged : plan.kind === "accepted" && plan.changes.length === 0)
-    return { kind: "same" };
+  if (plan.kind === "accepted" && plan.changes.length === 0) return { kind: "same" };
   const recordsDiffer =
     plan.kind === "refused" || (plan.kind === "accepted" && plan.changes.some(({ name }) => name === view.name));
   if (!recordsDiffer)

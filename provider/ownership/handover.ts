@@ -1,18 +1,19 @@
 // Which claim a create or an update succeeds, and the claim that it writes in its place.
 import { isDeepStrictEqual } from "node:util";
-import { byKey, setKey, setsCollide, type RecordSet } from "../dns/record-set";
+import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { holderOf, surrender } from "./adoption";
-import { isSameResource, slotsMeet, type Claim, type Want } from "./claim";
+import { isSameOwner, isSameResource, slotsMeet, type Claim, type Want } from "./claim";
 import { exchangesRoles, inRoleOf, isInterim, passedOn, withInterimClaims } from "./exchange";
 import { lostClaim } from "./lost-claim";
 import { ownershipOf, type Ownership } from "./name-view";
 import type { ToolMarker } from "./other-tools";
 import { adoptedOwner, adoptsUnmarked, type PutRequest } from "./plan";
-import { liveSetsOf } from "./published";
+import { liveSetsOf, publishedBy } from "./published";
 import { rerouted } from "./reroute";
 
 export interface StartingPoint {
+  readonly found: Ownership;
   /** The name as the resource finds it once adoption has done its part. */
   readonly before: Ownership;
   readonly earlier?: Claim;
@@ -37,7 +38,8 @@ function ownClaim({ claims, published }: Ownership, request: PutRequest): { own?
   const left = ours.filter((claim) => claim !== first && isInterim(claim) && claim.shared === first?.shared);
   if (!first || left.length === 0) return { own: first, claims };
   const parts = [first, ...left];
-  const sets = [...byKey(parts.flatMap((claim) => liveSetsOf(claim, published))).values()];
+  const live = parts.map((claim) => ({ ...claim, sets: liveSetsOf(claim, published), fallback: undefined }));
+  const sets = [...publishedBy(live).values()].map(({ set }) => set);
   const own = { ...first, sets };
   // These sets are all in effect already, so as the last written they displace nothing new.
   return { own, claims: [...claims.filter((claim) => !parts.includes(claim)), own] };
@@ -56,10 +58,10 @@ export function startingPoint(
   request: PutRequest,
   markers: readonly ToolMarker[],
 ): StartingPoint {
-  const { want, owner } = request;
+  const { want } = request;
   const { own, claims: standing } = ownClaim(found, request);
   const isAdopted = (claim: Claim): boolean =>
-    claim.owner === adoptedOwner(request.adopt) && claim.owner !== owner && claim !== own;
+    claim.owner === adoptedOwner(request.adopt) && !isSameOwner(claim, request) && claim !== own;
   const lost = own
     ? undefined
     : lostClaim(request, { ...found, unclaimed: found.unclaimed.filter((set) => !holderOf(set, markers)) });
@@ -76,12 +78,17 @@ export function startingPoint(
   // An adopter with no targets takes the former owner's claim whole, to retain it or to withdraw it.
   const inherited = empty ? claims.findLast((claim) => isAdopted(claim) && standsFor(want, claim)) : undefined;
   const before = ownershipOf(claims, sets);
-  return { before, traded, earlier: before.claims.find((claim) => claim.token === (own ?? lost ?? inherited)?.token) };
+  return {
+    found,
+    before,
+    traded,
+    earlier: before.claims.find((claim) => claim.token === (own ?? lost ?? inherited)?.token),
+  };
 }
 
 export function newClaim(
   { owner, resource, token, want, adopt, routing }: PutRequest,
-  { before, earlier }: StartingPoint,
+  { found, before, earlier }: StartingPoint,
 ): Claim {
   if (want.pending) {
     const retained = earlier && {
@@ -97,7 +104,9 @@ export function newClaim(
   // A value that somebody else put in the set stays theirs, or our delete would take it.
   const sets = want.sets.map((set) => {
     const theirs = adoptsUnmarked(adopt) ? undefined : unlistedIn(set);
-    return theirs && set.values ? { ...set, values: set.values.filter((value) => !theirs.includes(value)) } : set;
+    const surrendered = found.published.get(setKey(set))?.set.values ?? [];
+    const isOurs = (value: string): boolean => !theirs?.includes(value) || surrendered.includes(value);
+    return theirs && set.values ? { ...set, values: set.values.filter(isOurs) } : set;
   });
   const places = (earlier?.sets ?? [])
     .filter((set) => unlistedIn(set) && !want.sets.some((wanted) => setsCollide(wanted, set)))
@@ -112,7 +121,7 @@ function superseded(
   earlier: Claim | undefined,
   { retained, declared = [] }: PutRequest,
 ): Claim {
-  const removed = other.owner === own.owner && !declared.some((resource) => isSameResource(resource, other));
+  const removed = isSameOwner(other, own) && !declared.some((resource) => isSameResource(resource, other));
   if (!retained || !removed || own.pending || other.family !== own.family) return other;
   const twin = [own, earlier].find((claim) => claim && isDeepStrictEqual(claim.sets, other.sets));
   if (twin) return { ...other, sets: other.contributor === own.contributor ? [] : other.sets };

@@ -1,6 +1,6 @@
 // The planner that removes claims and changes no record. Like the others, it is pure.
 import { byKey, sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
-import { worthKeeping, type Claim } from "./claim";
+import { isSameOwner, worthKeeping, type Claim } from "./claim";
 import { swapMarker } from "./converge";
 import { ownershipOf, withoutFallbacks, withSets, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
@@ -22,7 +22,7 @@ export function planDisown(read: NameView, tokens: readonly string[], revision: 
   // Another owner's displaced set would return as drift, and its next `up` would overwrite a record that is to stay.
   const mayStay = (claim: Claim, set: RecordSet): boolean =>
     published.get(setKey(set))?.claims.includes(claim) === true ||
-    going.some(({ owner }) => owner === claim.owner) ||
+    going.some((other) => isSameOwner(other, claim)) ||
     kept.every((record) => sameSet(record, set) || !setsCollide(record, set));
   const staying = claims
     .filter((claim) => !going.includes(claim))

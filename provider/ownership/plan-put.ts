@@ -8,7 +8,7 @@ import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import { toolMarkerNames, toolMarkersOf } from "./other-tools";
-import { adoptedOwner, adoptsUnmarked, type Plan, type PutRequest } from "./plan";
+import { adoptedOwner, type Plan, type PutRequest } from "./plan";
 import { publishedBy } from "./published";
 import { perhapsHeldByTool, tooLarge } from "./refusals";
 import { warningsOf } from "./warnings";
@@ -33,12 +33,13 @@ export function namesToConsult(view: NameView, request: PutRequest): string[] {
 }
 
 /**
- * Whether `planPut` needs `view.strays`, once `view.elsewhere` is read: it is to adopt a record that looks unmarked,
+ * Whether `planPut` needs `view.strays`, once `view.elsewhere` is read: it may adopt a record that looks unmarked,
  * and nobody has said how external-dns names its markers. If that tool holds the record, it may delete it later.
  */
 export function needsStrays(view: NameView, request: PutRequest): boolean {
   const { adopt, want } = request;
-  if (!adoptsUnmarked(adopt) || naming(request) || !view.elsewhere) return false;
+  const leavesIt = !adopt || (adopt !== true && adopt.unmarked === false);
+  if (leavesIt || naming(request) || !view.elsewhere) return false;
   const claims = claimsAt(view);
   if ("kind" in claims || toolMarkersOf(view, want.family).length > 0) return false;
   return inTheWayOf(want, ownershipOf(claims, view.sets).unclaimed).length > 0;
@@ -65,10 +66,10 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
   const yields = own.fallback !== undefined && before.unclaimed.some(({ type }) => type !== "CNAME");
   const wanted = yields ? [] : [...publishedBy(claims).values()].filter((published) => published.claims.includes(own));
   const obstacles = foreignConflict(view, found, before, request, wanted, markers);
-  if (obstacles.kind !== "clear") return obstacles;
-  const [taken] = obstacles.adopted;
+  const [taken] = obstacles.kind === "clear" ? obstacles.adopted : inTheWayOf(want, before.unclaimed);
   const suspect = taken && likeliestMarker(view.strays ?? [], view.name, want.family);
   if (suspect) return perhapsHeldByTool(view, taken, suspect);
+  if (obstacles.kind !== "clear") return obstacles;
 
   const outcome = outcomeOf(view, { sets, before, claims, own, overwritten: obstacles.overwritten });
   const records = [...swap(view.name, view.sets, [...outcome.sets.values()]), ...removeMarkersElsewhere(view, going)];
@@ -91,6 +92,6 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
     written: claim && fingerprintsOf(claim),
     unguarded,
     adopted: obstacles.adopted,
-    warnings: [...warningsOf(request, own, outcome)],
+    warnings: [...warningsOf(view.name, request, own, outcome)],
   };
 }

@@ -6,7 +6,10 @@ import { keeping, type Claim, type Claimant, type Declared, type Want } from "./
 /** A create or an update, as the planner sees it. */
 export interface PutRequest extends Claimant {
   readonly want: Want;
+  /** As far as it concerns this name. See `adoptAt`. */
   readonly adopt?: Adopt;
+  /** The resource shares its `adopt` with a component's other hosts, so advice has to name this one. */
+  readonly inComponent?: true;
   /** For a pending want: the routing to give the sets that it retains under the same identifier. */
   readonly routing?: Routing;
   /** What this resource has written here before, which it may mark again. See `fingerprintsOf`. */
@@ -32,7 +35,7 @@ export type PlanWarning =
   | { readonly kind: "fallback-displaced"; readonly cname: string; readonly by: readonly string[] }
   | { readonly kind: "fallbacks-differ"; readonly cnames: readonly string[]; readonly published: string }
   | { readonly kind: "ttl-levelled"; readonly type: string; readonly ttl?: number; readonly wanted?: number }
-  | { readonly kind: "value-unmarked"; readonly type: string }
+  | { readonly kind: "value-unmarked"; readonly type: string; readonly fix: string }
   | { readonly kind: "routing-not-applied"; readonly setIdentifier: string }
   | { readonly kind: "left-to-stack"; readonly owner: string }
   | { readonly kind: "left-unmarked" | "left-to-claim"; readonly types: readonly string[] };
@@ -69,9 +72,10 @@ export interface Refused {
   readonly message: string;
 }
 
-/** Everything wanted is there already, and nobody marks it. */
+/** Everything wanted is there already, and nobody marks it, or another stack of the same name does. */
 export interface Unmanaged {
   readonly kind: "unmanaged";
+  readonly message: string;
 }
 
 export type Plan = Accepted | Refused | Unmanaged;
@@ -83,9 +87,13 @@ export function blockedRequest({ owner, resource, token, formerToken, written, w
   return { owner, resource, token, formerToken, written, want: keeping(want) };
 }
 
+export function adoptAt(name: string, adopt: Adopt | undefined): Adopt | undefined {
+  return typeof adopt === "object" && adopt.hosts?.includes(name) === false ? undefined : adopt;
+}
+
 /** Whether a record that nobody marks may be taken over. */
 export function adoptsUnmarked(adopt: Adopt | undefined): boolean {
-  return typeof adopt === "object" ? adopt.unmarked !== false : adopt === true;
+  return typeof adopt === "object" ? (adopt.unmarked ?? adopt.from === undefined) : adopt === true;
 }
 
 export function adoptedOwner(adopt: Adopt | undefined): string | undefined {

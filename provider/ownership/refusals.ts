@@ -6,7 +6,7 @@ import { setsOf, type Claim, type Want } from "./claim";
 import type { NameView, Place, StrayMarker } from "./name-view";
 import { markerName, type MarkerReading } from "./marker";
 import type { ToolMarker } from "./other-tools";
-import type { Cause, PutRequest, Refused } from "./plan";
+import type { Cause, PutRequest, Refused, Unmanaged } from "./plan";
 import { canMerge, isUnion } from "./published";
 
 const UNCHANGED = "\nNothing was changed.";
@@ -29,28 +29,61 @@ function exists({ name, zone }: Place, set: RecordSet): string {
   return `${name} ${set.type} already exists in ${describeZone(zone)} with ${describeData(set)}`;
 }
 
-const takeOver = (owner: string): string => `\`adopt: { from: ${quoted(owner)} }\``;
+/** The narrowest `adopt` that takes what `from` holds at a name, or else what nobody marks there. */
+export function adoptAdvice(name: string, { adopt, inComponent }: PutRequest, from?: string): string {
+  if (adopt && !inComponent && from === undefined) return "add `unmarked: true` to `adopt`";
+  const fields = [
+    ...(from === undefined ? [] : [`from: ${quoted(from)}`]),
+    ...(inComponent ? [`hosts: [${JSON.stringify(name)}]`] : []),
+  ];
+  return `set \`adopt: ${fields.length > 0 ? `{ ${fields.join(", ")} }` : "true"}\``;
+}
+
+function unmanaged({ name, zone }: Place, holder: string, fix: string): Unmanaged {
+  const message =
+    `${name} already exists in ${describeZone(zone)} as declared, and ${holder}, so it is unmanaged: ` +
+    `this resource never changes it, and destroy leaves it. ${fix}`;
+  return { kind: "unmanaged", message };
+}
+
+export function equalToUnmarked(place: Place, request: PutRequest): Unmanaged {
+  return unmanaged(
+    place,
+    "nobody has marked it",
+    `To manage it, ${adoptAdvice(place.name, request)}. If it is moving here from \`aws.route53.Record\`, deploy ` +
+      "`retainOnDelete: true` on that resource first, or its delete will remove the record until the next `pulumi up`.",
+  );
+}
+
+const namesake = (owner: string): string => `its owner is another stack named ${quoted(owner)}`;
+
+function namesakeFix({ name }: Place, request: PutRequest): string {
+  return `If that was this stack, before it lost its state or was destroyed, ${adoptAdvice(name, request, request.owner)}.`;
+}
+
+export function equalToNamesakes(place: Place, request: PutRequest): Unmanaged {
+  return unmanaged(place, namesake(request.owner), namesakeFix(place, request));
+}
 
 export function unmarked(
   place: Place,
   [set, ...more]: readonly [RecordSet, ...RecordSet[]],
-  { want, adopt }: PutRequest,
+  request: PutRequest,
 ): Refused {
   const also = more.length > 0 ? `, as does ${describeSets(more)}` : "";
-  const keeps = want.shared && isUnion(set) ? "To add to it, keeping its values" : "To take it over";
-  const fix = adopt ? "remove `unmarked: false` from `adopt`" : "set `adopt: true`";
+  const keeps = request.want.shared && isUnion(set) ? "To add to it, keeping its values" : "To take it over";
   return refuse(
     { kind: "unmarked", set },
     `${exists(place, set)}${also}, and nobody has marked it.`,
-    `${keeps}, ${fix}.`,
+    `${keeps}, ${adoptAdvice(place.name, request)}.`,
   );
 }
 
-export function unlistedValues({ name, zone }: Place, set: RecordSet): Refused {
+export function unlistedValues({ name, zone }: Place, set: RecordSet, request: PutRequest): Refused {
   return refuse(
     { kind: "unlisted-values", set },
     `${name} ${set.type} in ${describeZone(zone)} is shared, and also holds ${describeData(set)}, which no claim lists.`,
-    "Keep it a shared set of values, or set `adopt: true` to remove those.",
+    `Keep it a shared set of values, or ${adoptAdvice(name, request)} to remove those.`,
   );
 }
 
@@ -62,7 +95,7 @@ export function otherType(place: Place, there: RecordSet, wanted: RecordSet): Re
   );
 }
 
-function sharingFix(theirs: Claim, there: RecordSet, want: Want): string {
+function sharingFix(theirs: Claim, there: RecordSet, want: Want, takeOver: string): string {
   // Under another identifier it is meant to stand beside theirs, so sharing or adopting that set would not help.
   const sibling =
     there.routing && want.sets.find(({ routing }) => routing && routing.setIdentifier !== there.routing?.setIdentifier);
@@ -72,7 +105,7 @@ function sharingFix(theirs: Claim, there: RecordSet, want: Want): string {
   if (sibling?.routing?.failover && there.routing?.failover) {
     return (
       "To exchange PRIMARY and SECONDARY with no gap, first deploy the stack that becomes PRIMARY, with " +
-      `\`adopt: { from }\` naming the other's owner (from here, ${takeOver(theirs.owner)}). That swaps both roles at once. ` +
+      `\`adopt: { from }\` naming the other's owner (from here, ${takeOver}). That swaps both roles at once. ` +
       "Then deploy the other stack as SECONDARY, and remove `adopt`."
     );
   }
@@ -82,25 +115,39 @@ function sharingFix(theirs: Claim, there: RecordSet, want: Want): string {
   const share = theirs.shared
     ? "To contribute to it, set `shared: true`."
     : "To share it, both must set `shared: true`.";
-  return `${share} To take it over, set ${takeOver(theirs.owner)}.`;
+  return `${share} To take it over, ${takeOver}.`;
 }
 
-export function heldByOwner(view: NameView, theirs: Claim, claimed: RecordSet | undefined, want: Want): Refused {
+export function heldByOwner(
+  view: NameView,
+  theirs: Claim,
+  claimed: RecordSet | undefined,
+  request: PutRequest,
+): Refused {
   const there = claimed ?? setsOf(theirs)[0] ?? { type: theirs.family };
   const live = view.sets.find((set) => setKey(set) === setKey(there));
   const cause = live ? exists(view, live) : `${view.name} ${there.type} is claimed in ${describeZone(view.zone)}`;
-  return refuse(
-    { kind: "other-owner", set: there, owner: theirs.owner },
-    `${cause}, and its owner is ${quoted(theirs.owner)}.`,
-    sharingFix(theirs, there, want),
-  );
+  const { owner } = theirs;
+  const [holder, fix] =
+    owner === request.owner
+      ? [namesake(owner), namesakeFix(view, request)]
+      : [
+          `its owner is ${quoted(owner)}`,
+          sharingFix(theirs, there, request.want, adoptAdvice(view.name, request, owner)),
+        ];
+  return refuse({ kind: "other-owner", set: there, owner }, `${cause}, and ${holder}.`, fix);
 }
 
-export function heldByTool(place: Place, set: RecordSet, { tool, owner, name }: ToolMarker): Refused {
+export function heldByTool(
+  place: Place,
+  set: RecordSet,
+  { tool, owner, name }: ToolMarker,
+  request: PutRequest,
+): Refused {
   return refuse(
     { kind: "other-tool", set, owner },
     `${exists(place, set)}, and ${tool} holds it for the owner ${quoted(owner)} (its marker is at ${name}).`,
-    `To take it over, stop ${tool} from managing the name, without deleting it, and set ${takeOver(owner)}.`,
+    `To take it over, stop ${tool} from managing the name, without deleting it, and ${adoptAdvice(place.name, request, owner)}.`,
   );
 }
 

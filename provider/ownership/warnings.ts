@@ -6,13 +6,16 @@ import { familyOf } from "../dns/record-type";
 import type { Want } from "./claim";
 import type { Outcome, PlanWarning, PutRequest } from "./plan";
 import { publishedBy } from "./published";
+import { adoptAdvice } from "./refusals";
 
 /** The warnings of a create or an update that writes the claim `own`. */
 export function* warningsOf(
-  { want, routing }: PutRequest,
+  name: string,
+  request: PutRequest,
   own: Want,
   { claims, sets }: Outcome,
 ): Generator<PlanWarning> {
+  const { want, routing } = request;
   const published = publishedBy(claims);
   if (want.fallback && sets.size > 0) {
     const cnames = [...new Set(claims.flatMap(({ fallback }) => fallback?.cname ?? []))].sort();
@@ -30,7 +33,9 @@ export function* warningsOf(
     if (set.routing && ttl !== set.ttl && ttl !== published.get(key)?.set.ttl) {
       yield { kind: "ttl-levelled", type: set.type, ttl, wanted: set.ttl };
     }
-    if (claimed.get(key)?.values?.length !== set.values?.length) yield { kind: "value-unmarked", type: set.type };
+    if (claimed.get(key)?.values?.length !== set.values?.length) {
+      yield { kind: "value-unmarked", type: set.type, fix: adoptAdvice(name, request) };
+    }
   }
   const kept = own.sets.filter((set) => set.routing?.setIdentifier === routing?.setIdentifier);
   if (routing && kept.some((set) => !isDeepStrictEqual(set.routing, routing))) {
@@ -58,7 +63,7 @@ export function describeWarning(name: string, warning: PlanWarning): string {
     case "value-unmarked":
       return (
         `${name} ${warning.type} already had a value that this resource declares, and nobody has marked it, so destroy ` +
-        "leaves that value. To manage it, set `adopt: true`."
+        `leaves that value. To manage it, ${warning.fix}.`
       );
     case "routing-not-applied":
       return (

@@ -73,10 +73,11 @@ test.each([
   [{ targets, ttl: "300" }, "whole number"],
   [{ targets, ttl: 1.5 }, "whole number"],
   [{ targets, whenEmpty: "drop" }, '"keep", "withdraw" or { cname }'],
-  [{ targets, adopt: { owner: "x" } }, '"owner" is not known here. Use: from, unmarked, externalDns'],
+  [{ targets, adopt: { owner: "x" } }, '"owner" is not known here. Use: from, unmarked, hosts, externalDns'],
   [{ targets, adopt: { unmarked: false } }, "adopts nothing without `from`"],
   [{ targets, adopt: { unmarked: false, externalDns: {} } }, "adopts nothing without `from`"],
-  [{ targets, adopt: { unmarked: true } }, "Give `from`, or write `adopt: true`"],
+  [{ targets, adopt: { unmarked: true } }, "Give `from` or `hosts`, or write `adopt: true`"],
+  [{ targets, adopt: { hosts: "www.example.com" } }, "It must be a list of names"],
   [{ targets, adopt: { from: "x", externalDns: { txtPrefix: "a", txtSuffix: "b" } } }, "txtPrefix or txtSuffix"],
   [{ targets, aws: { accessKey: "x" } }, '"accessKey" is not known here'],
   [{ targets, aws: { endpoint: "https://user:word@localhost" } }, "no password"],
@@ -150,9 +151,12 @@ test.each([
   expect(sets).toMatchObject(Array(count + 1).fill({ alias: { dnsName, hostedZoneId } }));
 });
 
-test("`unmarked` is kept only where it is false", () => {
+test("`unmarked` is kept as it is given", () => {
   const adoptOf = (unmarked) => parseDeclaration({ name, targets, adopt: { from: "old", unmarked } }).declaration.adopt;
-  expect([true, false].map(adoptOf)).toStrictEqual([{ from: "old" }, { from: "old", unmarked: false }]);
+  expect([true, false].map(adoptOf)).toStrictEqual([
+    { from: "old", unmarked: true },
+    { from: "old", unmarked: false },
+  ]);
 });
 
 test("a private zone gets a CNAME to CloudFront, and an alias within the zone gets the zone's id", () => {

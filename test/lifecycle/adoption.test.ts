@@ -239,8 +239,7 @@ describe("from another stack", () => {
   });
 });
 
-describe("with `unmarked: false`", () => {
-  const adopt = { from: "old", unmarked: false };
+describe.each([{ from: "old" }, { from: "old", unmarked: false }])("with %j", (adopt) => {
   const OLD = "www.example.com A 198.51.100.7";
 
   test("it takes what that owner marks, with a tool's marker or a claim", async () => {
@@ -254,11 +253,39 @@ describe("with `unmarked: false`", () => {
 
   test("it leaves what nobody marks, equal or not", async () => {
     const zone = harness([OLD]);
-    await expect(zone.create("a", { targets, adopt })).rejects.toThrow("remove `unmarked: false`");
+    await expect(zone.create("a", { targets, adopt })).rejects.toThrow("add `unmarked: true`");
     await expect(zone.create("a", { targets, adopt, shared: true })).rejects.toThrow("nobody has marked it");
     expect((await zone.create("a", { targets: ["198.51.100.7"], adopt })).status).toBe("unmanaged");
     expect([zone.lines(), zone.markers()]).toEqual([[OLD], []]);
   });
+});
+
+describe("with `hosts`", () => {
+  const [www, shop] = ["www", "shop"].map((label) => ({ name: `${label}.example.com`, targets }));
+  const hosts = ["WWW.example.com."];
+
+  test("it takes what nobody marks at those names only", async () => {
+    const zone = harness([www, shop].map(({ name }) => `${name} A 198.51.100.7`));
+    await zone.create("www", { ...www, adopt: { hosts } });
+    await expect(zone.create("shop", { ...shop, adopt: { hosts } })).rejects.toThrow("nobody has marked it");
+    expect(zone.lines()).toEqual(["shop.example.com A 198.51.100.7", "www.example.com A 192.0.2.10"]);
+  });
+
+  test("it takes an owner's records at those names only", async () => {
+    const zone = harness();
+    for (const { name } of [www, shop]) await zone.create(name, { name, stack: "old", targets: ["198.51.100.7"] });
+    const adopt = { from: "old", hosts };
+    await zone.create("www", { ...www, adopt });
+    await expect(zone.create("shop", { ...shop, adopt })).rejects.toThrow('its owner is "old"');
+    expect(zone.lines()).toEqual(["shop.example.com A 198.51.100.7", "www.example.com A 192.0.2.10"]);
+  });
+});
+
+test("`unmarked: true` takes what nobody marks as well as an owner's, and it stays taken without", async () => {
+  const zone = harness(["www.example.com A 198.51.100.7"]);
+  const adopted = await zone.create("a", { targets, adopt: { from: "old", unmarked: true } });
+  const updated = await zone.update(adopted, { targets: ["192.0.2.11"], adopt: { from: "old" } });
+  expect([updated.status, zone.lines()]).toEqual(["published", ["www.example.com A 192.0.2.11"]]);
 });
 
 test("an adoption says what it overwrote, even if the reply to it was lost", async () => {

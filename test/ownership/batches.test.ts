@@ -31,8 +31,6 @@ import {
   weighted,
 } from "./names";
 
-const FROM_OLD = { adopt: { from: "old" } };
-
 // prettier-ignore
 test.each([
   ["a new record", {}, [a(1)], false],
@@ -43,7 +41,7 @@ test.each([
   ["one equal set, and one that it creates", { foreign: [a(1)] }, [a(1), aaaa(1)], true],
   ["equal text, whose marker elsewhere goes", { foreign: [txt("x")], elsewhere: { "txt-www": [txt(heritage("old"))] } }, [txt("x")], true],
 ])("whether a claim on %s has to be checked after the write", (_, name, sets, unguarded) => {
-  expect(planPut(nameHolding(name), asking(web(sets), FROM_OLD), "2")).toMatchObject({ unguarded });
+  expect(planPut(nameHolding(name), asking(web(sets), { adopt: { from: "old", unmarked: true } }), "2")).toMatchObject({ unguarded });
 });
 
 test.each([planRelease, planDisown])("%o writes nothing for a claim that is not there", (plan) => {

@@ -60,12 +60,14 @@ export interface ExternalDnsArgs {
   readonly txtWildcardReplacement?: pulumi.Input<string>;
 }
 
-/** Takes over records that nobody marks, and those of one other owner. */
+/** Which existing records to take over. */
 export interface AdoptArgs {
-  /** That owner: another stack's `owner`, an external-dns owner id or a Gardener one. Default: nobody. */
+  /** Whose records: another stack's `owner`, an external-dns owner id or a Gardener one. Default: nobody's. */
   readonly from?: pulumi.Input<string>;
-  /** Set to false to take over only what `from` marks, and leave records that nobody marks alone. Default: true. */
+  /** Whether to take over records that nobody marks. Default: false with `from`, and true without it. */
   readonly unmarked?: pulumi.Input<boolean>;
+  /** Takes over records only at these names. `*.example.com` means the wildcard record itself. Default: at any name. */
+  readonly hosts?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /**
    * Where else to look for external-dns's markers, besides where it puts them with no prefix or suffix. Default: a
    * record is refused if a marker anywhere in the zone could be its own.
@@ -77,11 +79,15 @@ export interface AdoptArgs {
 export interface CommonArgs {
   /** How many seconds resolvers may cache the record. Ignored for aliases. Default: 300; for `FederatedDns`, 180. */
   readonly ttl?: pulumi.Input<number>;
-  /** Who holds the records. Changing it is an in-place update. Default: `<organization>/<project>/<stack>`. */
+  /**
+   * Who holds the records. Changing it is an in-place update. Default: `<organization>/<project>/<stack>`, with an id
+   * that tells it from a stack of the same name in another backend.
+   */
   readonly owner?: pulumi.Input<string>;
   /**
-   * Takes over records that already exist: with `true`, those that nobody marks; with `{ from }`, also those of
-   * that owner. An adopted record is overwritten with what is declared, and deleted on destroy. Default: false.
+   * Takes over records that already exist: with `true`, those that nobody marks; with `{ from }`, those of that
+   * owner; with `{ hosts }`, only at those names. An adopted record is overwritten with what is declared, and deleted
+   * on destroy. Default: false.
    */
   readonly adopt?: pulumi.Input<boolean | AdoptArgs>;
   /** Waits until Route 53's name servers all have the change. A component waits once. Default: false. */
