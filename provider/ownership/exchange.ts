@@ -7,7 +7,7 @@ import { setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { inTheWayOf } from "./adoption";
-import { isSameResource, type Claim, type Claimant, type Declared, type Slot, type Want } from "./claim";
+import { isSameOwner, isSameResource, type Claim, type Claimant, type Declared, type Slot, type Want } from "./claim";
 import { withSets } from "./name-view";
 import type { PutRequest } from "./plan";
 import { canMerge, isShared, isUnion, publishedBy, type Published } from "./published";
@@ -132,7 +132,7 @@ export function withInterimClaims(
   request: PutRequest,
 ): Claim[] {
   const { want, declared = [] } = request;
-  const isOurs = (claim: Claim): boolean => claim.owner === own.owner;
+  const isOurs = (claim: Claim): boolean => isSameOwner(claim, own);
   // An interim set that has been displaced has nothing to come back for.
   const stays = ({ shared }: Claim, set: RecordSet): boolean =>
     want.sets.every((ours) => !setsCollide(ours, set) || (shared && canJoin(set, { set: ours, claims: [own] })));

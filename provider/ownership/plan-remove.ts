@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import { slotsMeet, type Claim, type Claimant, type Slot, type Want } from "./claim";
+import { isSameOwner, slotsMeet, urnHashOf, type Claim, type Claimant, type Slot, type Want } from "./claim";
 import { isInterimOf } from "./exchange";
 import { lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
@@ -34,13 +34,14 @@ export interface RemoveRequest extends Claimant, Remaining {
 }
 
 /** Whether a set goes, or loses a share of its values, although that resource is to carry it on. */
-function isNeeded(set: RecordSet, slot: Unwritten, { owner, want }: RemoveRequest, { claims, sets }: Outcome): boolean {
+function isNeeded(set: RecordSet, slot: Unwritten, request: RemoveRequest, { claims, sets }: Outcome): boolean {
+  const { want } = request;
   const family = familyOf(set.type);
   if ((slot.family ?? family) !== family) return false;
   const kept = sets.get(setKey(set));
   // An earlier claim of the owner may take its place. Another owner's is no substitute: it can go at any time.
   const isReplaced = [...publishedBy(claims).values()].some(
-    (next) => setsCollide(next.set, set) && next.claims.every((claim) => claim.owner === owner),
+    (next) => setsCollide(next.set, set) && next.claims.every((claim) => isSameOwner(claim, request)),
   );
   const stays = kept && isDeepStrictEqual([kept.values, kept.alias], [set.values, set.alias]);
   if (stays || (isReplaced && !want.shared)) return false;
@@ -56,14 +57,15 @@ function* leftovers(
   request: RemoveRequest,
   plan: Accepted,
 ): Generator<PlanWarning> {
-  const { owner, token, want, waiting = [] } = request;
+  const { token, want, waiting = [] } = request;
   const typesOf = (sets: readonly RecordSet[]): string[] => [...new Set(sets.map(({ type }) => type))];
   const lost = !stored.some((claim) => claim.token === token) && lostClaim(request, ownershipOf(stored, view.sets));
   if (lost) yield { kind: "left-unmarked", types: typesOf(lost.sets) };
   const before = publishedBy(stored);
   const returning = [...publishedBy(plan.outcome?.claims ?? []).values()].filter(
     ({ set, claims: [claim] }) =>
-      claim?.owner === owner &&
+      claim &&
+      isSameOwner(claim, request) &&
       !want.shared &&
       !waiting.some((other) => other.claim.token === claim.token) &&
       !sameSet(set, before.get(setKey(set))?.set) &&
@@ -79,7 +81,7 @@ export function planRemove(listed: NameView, request: RemoveRequest, revision: s
   if ("kind" in stored) return stored;
   const { token, waiting, unwritten = [] } = request;
   const own = stored.find((claim) => claim.token === token);
-  if (own && (request.copied || own.resource !== request.resource)) {
+  if (own && (request.copied || urnHashOf(own) !== urnHashOf(request))) {
     return { ...NO_CHANGES, warnings: [{ kind: "left-to-stack", owner: own.owner }] };
   }
   const interim = stored.filter((claim) => isInterimOf(claim, request)).map((claim) => claim.token);
