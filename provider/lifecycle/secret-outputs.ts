@@ -4,20 +4,28 @@ import type { Props } from "./inputs";
 /** How Pulumi's protocol spells a secret. */
 const SIGNATURE = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270" };
 
-/** For inputs that `check` takes from state, where the program gave none by which the engine could tell. */
+/**
+ * Where a refresh copies values to. They are always secret, since the context cannot list what is made secret outside
+ * the program's process, as by a policy.
+ */
+const DRIFT_KEYS = ["drift", "__declared"];
+
+function marked<T extends object>(props: T, keys: readonly string[]): T {
+  const present = Object.entries(props).filter(([key, value]) => keys.includes(key) && value !== undefined);
+  return {
+    ...props,
+    ...Object.fromEntries(present.map(([key, value]) => [key, { ...SIGNATURE, value: value as unknown }])),
+  };
+}
+
+/** For inputs that are taken from state, where the program gave none by which the engine could tell. */
 export function withSecretInputsMarked(inputs: Props): Props {
-  const secrets = (inputs.__context.secrets ?? []).filter((key) => inputs[key] !== undefined);
-  return { ...inputs, ...Object.fromEntries(secrets.map((key) => [key, { ...SIGNATURE, value: inputs[key] }])) };
+  return marked(inputs, [...DRIFT_KEYS, ...(inputs.__context.secrets ?? [])]);
 }
 
 export function withSecretsMarked(outputs: object): object {
-  const { __context: context, fqdn, zoneId, __state: state } = outputs as Props;
-  const { secrets } = context;
-  if (!secrets) return outputs;
-  return {
-    ...outputs,
-    ...(secrets.includes("name") && { fqdn: { ...SIGNATURE, value: fqdn } }),
-    ...(secrets.includes("zone") && { zoneId: { ...SIGNATURE, value: zoneId } }),
-    __state: { ...SIGNATURE, value: state },
-  };
+  const { secrets } = (outputs as Props).__context;
+  if (!secrets) return marked(outputs, DRIFT_KEYS);
+  const derived = Object.entries({ name: "fqdn", zone: "zoneId" }).filter(([input]) => secrets.includes(input));
+  return marked(outputs, [...DRIFT_KEYS, "__state", ...derived.map(([, output]) => output)]);
 }

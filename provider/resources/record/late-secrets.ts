@@ -1,7 +1,9 @@
 // The provider knows which inputs are secret only from `__context.secrets`. An input may become one after the
 // constructor has seen it.
 import * as pulumi from "@pulumi/pulumi";
+import { CallbackServer } from "@pulumi/pulumi/runtime/callbacks";
 import { CONTENT_KEYS, type Context } from "../../lifecycle/inputs";
+import { RECORD_TYPE } from "../../lifecycle/state";
 import { peek, transformLast } from "../runtime/sdk-internals";
 
 async function contextWithSecrets({ __context: given, ...props }: pulumi.Inputs): Promise<Context> {
@@ -13,13 +15,24 @@ async function contextWithSecrets({ __context: given, ...props }: pulumi.Inputs)
   return secrets.length > 0 ? { ...context, secrets } : context;
 }
 
+function withSecretsListed<T extends { props: pulumi.Inputs }>(result: T): T {
+  return { ...result, props: { ...result.props, __context: contextWithSecrets(result.props) } };
+}
+
 /** The options, such that the context also lists what `transformations` make secret. */
 export function noticingSecrets(options: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
-  return transformLast(options, ({ props, opts }) => ({
-    props: { ...props, __context: contextWithSecrets(props) },
-    opts,
-  }));
+  return transformLast(options, ({ props, opts }) => withSecretsListed({ props, opts }));
 }
+
+// The engine runs `transforms` after all that, and a resource cannot add one that comes last. The SDK registers each
+// here, be it a resource's, a parent's or the stack's, and maybe before the first record is made.
+const { registerTransform } = CallbackServer.prototype;
+CallbackServer.prototype.registerTransform = function (transform) {
+  return registerTransform.call(this, async (args) => {
+    const result = await transform(args);
+    return result && args.type === RECORD_TYPE ? withSecretsListed(result) : result;
+  });
+};
 
 /** The arguments that the engine has returned as secrets, and that the context could not list: `transforms` run last. */
 export async function unlistedSecrets(
