@@ -1,15 +1,16 @@
 // Who holds each record set, and where a name is not as its marker says.
 import { quoted } from "../base/errors";
 import type { ExternalDnsNaming } from "../dns/declaration";
-import { describeData, setKey, type RecordSet } from "../dns/record-set";
+import { describeData, describeSets, setKey, type RecordSet } from "../dns/record-set";
 import type { Claim } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
 import { markerName } from "../ownership/marker";
 import { claimsAt } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
+import { liveSetsOf } from "../ownership/published";
 import { adviceOf } from "../ownership/refusals";
 import { contentOf, HAZARDS, hazardsOf, type Hazard, type ZoneContent } from "./hazards";
-import { claimsIn, holdersOf, ownersOf, type Holder } from "./holders";
+import { claimsIn, holdersOf, ownershipAt, ownersOf, type Holder } from "./holders";
 import type { ListedZone } from "./listing";
 import { bareSet } from "./offline";
 
@@ -19,14 +20,15 @@ export interface HeldSet extends RecordSet {
 }
 
 export interface Finding {
-  readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim" | Hazard["kind"];
+  readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim" | "kept" | Hazard["kind"];
   /** The record's name; the marker's, where that is all there is. */
   readonly name: string;
   readonly owners: readonly string[];
   readonly message: string;
 }
 
-export const isHazard = ({ kind }: Finding): boolean => HAZARDS.some((hazard) => hazard === kind);
+/** Whether the name is as its marker says, although the record may not do what its owner wants. */
+export const isHazard = ({ kind }: Finding): boolean => kind === "kept" || HAZARDS.some((hazard) => hazard === kind);
 
 export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
 
@@ -92,13 +94,27 @@ function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: 
   ];
 }
 
+/** A load balancer that is gone leaves such a record, and its address may be a stranger's by now. */
+function keptAt(view: NameView): Finding[] {
+  const { claims, published } = ownershipAt(view);
+  return claims.flatMap((claim): Finding[] => {
+    const kept = claim.pending ? liveSetsOf(claim, published).filter(({ values }) => values?.length !== 0) : [];
+    if (kept.length === 0) return [];
+    const message =
+      `${view.name} is only being kept by ${quoted(claim.owner)}, which has nothing to publish there at present: ` +
+      `${describeSets(kept)}. If that is no longer yours, give the record a target or remove it from the stack.`;
+    return [{ kind: "kept", name: view.name, owners: [claim.owner], message }];
+  });
+}
+
 export function hazardsAt(content: ZoneContent, view: NameView, naming?: ExternalDnsNaming): Finding[] {
   const { name, sets } = view;
-  return sets.flatMap((set) =>
+  const hazards = sets.flatMap((set) =>
     [...hazardsOf(content, name, set)].map(({ kind, message }) => {
       return { kind, name, owners: ownersOf(holdersOf(view, set, naming)), message };
     }),
   );
+  return [...(sets.length > 0 ? keptAt(view) : []), ...hazards];
 }
 
 export function heldSets(view: NameView, naming?: ExternalDnsNaming): HeldSet[] {

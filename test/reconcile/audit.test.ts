@@ -46,6 +46,20 @@ test.each([
   ["plain text that is cut into strings", { claims: [web([txt("ab")])], live: [txt('"a" "b"')] }],
 ])("an audit finds nothing at %s", (_, name) => expect(findingsAt(nameHolding(name), () => false)).toEqual([]));
 
+test.each([
+  ["a pending claim with a set", { claims: [web([a(1)], { pending: true })] }, ["kept"]],
+  ["a pending claim with none", { claims: [web([], { pending: true }), theirs([txt("x")])] }, []],
+  ["a pending claim that is displaced", { claims: [web([a(1)], { pending: true }), claim("blue/new", [a(2)])] }, []],
+  ["a claim that publishes", { claims: [web([a(1)])] }, []],
+])("of %s, an audit lists %j", (_, name, kinds) => {
+  const findings = hazardsAt(contentOf(ZONE, new Map()), nameHolding(name));
+  expect(findings.map(({ kind }) => kind)).toEqual(kinds);
+  for (const finding of findings) {
+    expect(finding.message).toMatch(/^www.example.com is only being kept by "blue".*A 192.0.2.1 /);
+    expect(isHazard(finding)).toBe(true);
+  }
+});
+
 const inZone = (type, label, hostedZoneId = ZONE.id) => ({
   type,
   alias: { ...alias("").alias, dnsName: `${label}.example.com`, hostedZoneId },

@@ -20,7 +20,8 @@ export interface ExplainOptions extends Partial<ZoneOptions>, ExternalDnsNaming 
 
 const STATUSES = {
   published: "wants",
-  pending: "has no address yet, and keeps",
+  // The marker does not say why: there may be no address, a fault in the source, a conflict or a pause.
+  pending: "has nothing to publish at present, and keeps",
   withdrawn: "has withdrawn, and falls back to",
   displaced: "is displaced by a later claim, and wants",
 } as const;
@@ -52,7 +53,7 @@ function nextSteps({ name, zone, recordSets, answeredBy, childZones, claims, fin
   const steps = [
     ...stale.map((owner) => `pulumi up --refresh  # ${stack(owner)}, to repair it`),
     ...lone.map((owner) => `kube-route53 release --zone ${zone.id} --owner ${word(owner)}  # if that stack is gone`),
-    ...pending.map((owner) => `pulumi up --refresh  # ${stack(owner)}, once the address exists`),
+    ...pending.map((owner) => `pulumi preview --refresh  # ${stack(owner)}, to see what it waits for`),
     ...answeredBy.flatMap((answer) => {
       if ("zone" in answer) return again(name, answer.zone);
       return answer.kind === "wildcard" ? again(answer.name, zone) : childZones.map((child) => again(name, child));
