@@ -78,5 +78,9 @@ export function resolveAlias(name: string, alias: DeclaredAlias, zone: Zone): Al
         "Set `alias.hostedZoneId`, or use a CNAME.",
     );
   }
-  return { dnsName, hostedZoneId, evaluateTargetHealth: alias.evaluateTargetHealth ?? canEvaluateHealth(alias) };
+  return {
+    dnsName,
+    hostedZoneId,
+    evaluateTargetHealth: alias.evaluateTargetHealth !== false && canEvaluateHealth(alias),
+  };
 }

@@ -5,6 +5,8 @@ import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { UserError } from "../base/errors";
 import type { RecordSet } from "./record-set";
 import { defined } from "./schema";
+import { fromArgument } from "./value-arguments";
+import { valueSet } from "./values";
 import { assertInZone, type Zone } from "./zone";
 
 function targetSets(declaration: Declaration, zone: Zone): RecordSet[] {
@@ -25,7 +27,11 @@ function targetSets(declaration: Declaration, zone: Zone): RecordSet[] {
 function bareSets(declaration: Declaration, zone: Zone): RecordSet[] {
   const { name, type, values, alias } = declaration;
   if (type === undefined) return targetSets(declaration, zone);
-  return [alias ? { type, alias: resolveAlias(name, alias, zone) } : { type, values }];
+  return [
+    alias
+      ? { type, alias: resolveAlias(name, alias, zone) }
+      : { type, values: values && valueSet(values.map((value) => fromArgument(type, value))) },
+  ];
 }
 
 /** The sets that a declaration asks for: none where it has no targets. Throws where the zone cannot hold them. */

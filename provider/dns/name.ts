@@ -76,6 +76,11 @@ export function parseHostname(text: string): string {
   return name;
 }
 
+/** No top-level domain has an underscore, so `s1._domainkey` is as relative as `mail`. */
+export function looksRelative(name: string): boolean {
+  return !name.includes(".") || /_[^.]*$/.test(name);
+}
+
 export function isWildcard(name: string): boolean {
   return name.startsWith("*.");
 }

@@ -1,14 +1,15 @@
 import type { z } from "zod";
 import { addressType } from "./address";
-import { canEvaluateHealth, isAlwaysAlias, pointerOf } from "./alias-rule";
+import { isAlwaysAlias, pointerOf } from "./alias-rule";
 import { ARGUMENT_SCHEMAS, valuesSchema } from "./argument-schemas";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { quoted } from "../base/errors";
 import { isWildcard } from "./name";
 import { LIMITS } from "./record-set";
-import { defined } from "./schema";
+import { defined, parsedString } from "./schema";
 import { hostnameOf } from "./targets";
 import { containsUnknown, UNKNOWN } from "./unknown";
+import { assertAbsolute } from "./value-arguments";
 
 export interface Fault {
   /** The argument at fault, such as `routing.weight`. */
@@ -76,7 +77,7 @@ function* shapeFaults(given: Given): Generator<Fault> {
   }
 }
 
-function* contentFaults(known: Partial<Declaration>): Generator<Fault> {
+function* contentFaults(known: Partial<Declaration>, given: Given): Generator<Fault> {
   const { name, type, values = [], targets = [], alias, routing, whenEmpty } = known;
   const hostname = hostnameOf(targets);
   const fault = (property: string, reason: string): Fault => ({ property, reason });
@@ -90,13 +91,13 @@ function* contentFaults(known: Partial<Declaration>): Generator<Fault> {
   if (routing?.multivalue && (alias || hostname || type === "CNAME")) {
     yield fault("routing.multivalue", "Multivalue answers cannot be aliases or CNAMEs. Use `routing.weight`.");
   }
-  if (alias?.evaluateTargetHealth && !canEvaluateHealth(alias)) {
-    yield fault("alias.evaluateTargetHealth", "Route 53 cannot evaluate the health of CloudFront. Remove it.");
-  }
   if (known.ipv6 === false && targets.length > 0 && targets.every((target) => addressType(target) === "AAAA")) {
     yield fault("ipv6", "Every target is an IPv6 address, so nothing would be published. Remove `ipv6: false`.");
   }
   const fallback = typeof whenEmpty === "object" ? whenEmpty.cname : undefined;
+  if (fallback !== undefined) {
+    yield* parseArgument("whenEmpty.cname", parsedString(assertAbsolute), (given.whenEmpty as Given).cname).faults;
+  }
   const pointers = {
     targets: hostname,
     alias: alias?.dnsName,
@@ -139,7 +140,7 @@ export function parseDeclaration(args: Given): ParsedArguments {
     inputs[key] = result.faults.length > 0 || containsUnknown(given[key]) ? given[key] : result.value;
   }
   const known: Partial<Declaration> = defined(parsed);
-  faults.push(...shapeFaults(given), ...contentFaults(known));
+  faults.push(...shapeFaults(given), ...contentFaults(known, given));
   inputs.ttl = needsTtl(known) && !given.alias ? (inputs.ttl ?? DEFAULT_TTL) : undefined;
   const canonical = defined(inputs);
   const complete = faults.length === 0 && !containsUnknown(canonical);

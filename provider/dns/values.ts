@@ -73,12 +73,12 @@ const FORMATS: Record<Exclude<RecordType, "TXT" | "SPF">, Format> = {
   TLSA: { example: "3 1 1 D2ABDE24...", fields: [u8, u8, u8], rest: hex },
 };
 
-/** The name that a canonical value points to, if its type has one. */
-export function hostnameIn(type: string, value: string): string | undefined {
-  if (!isRecordType(type) || isText(type)) return undefined;
-  const index = FORMATS[type].fields.findIndex((field) => [parseHostname, hostOrRoot, cnameTarget].includes(field));
-  const word = value.match(WORD)?.[index];
-  return word === "." ? undefined : word;
+/** The value with `change` made to the name that it points to, if it has one. */
+export function withHostname(type: string, value: string, change: (hostname: string) => string): string {
+  if (!isRecordType(type) || isText(type)) return value;
+  const place = FORMATS[type].fields.findIndex((field) => [parseHostname, hostOrRoot, cnameTarget].includes(field));
+  let index = 0;
+  return place < 0 ? value : value.replace(WORD, (word) => (index++ === place && word !== "." ? change(word) : word));
 }
 
 function canonicalFields({ fields, rest }: Format, value: string): string {

@@ -4,6 +4,7 @@ import type { Declaration } from "../dns/declaration";
 import type { RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { valueSet } from "../dns/values";
+import { asArgument } from "../dns/value-arguments";
 import { setsOf } from "../ownership/claim";
 import type { NameView } from "../ownership/name-view";
 import { inspect, writtenBy, type Finding } from "../ownership/drift";
@@ -12,6 +13,7 @@ import { findDelegation } from "../reconcile/delegation";
 import { isZoneGone } from "../route53/errors";
 import { CONTENT_KEYS, omit, requestOf, wantIn } from "./inputs";
 import { redact } from "./redact";
+import { withSecretInputsMarked } from "./secret-outputs";
 import { inputsOf, type Outputs } from "./state";
 
 export interface Refreshed {
@@ -51,7 +53,8 @@ function liveArguments(outputs: Outputs, live: readonly RecordSet[]): object {
   }
   if (!set) return { values: undefined, alias: undefined };
   const [wanted] = wantIn(outputs, outputs.__state.zone).sets;
-  return { ...settings, type: set.type, values: set.values, alias: liveAlias(set, outputs.alias, wanted) };
+  const values = set.values?.map((value) => asArgument(set.type, value));
+  return { ...settings, type: set.type, values, alias: liveAlias(set, outputs.alias, wanted) };
 }
 
 /** Undefined where the record is gone. A failure to look is an error, never "gone". */
@@ -77,7 +80,10 @@ export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs):
   const inputs = defined({ ...declared, ...liveArguments(stored, finding.live) });
   if (!context.secrets) {
     const __declared = omit(declared, (key) => !CONTENT_KEYS.includes(key));
-    return { outputs: { ...outputs, drift: finding.description }, inputs: { ...inputs, __declared } };
+    return {
+      outputs: { ...outputs, drift: finding.description },
+      inputs: withSecretInputsMarked({ ...inputs, __declared }),
+    };
   }
   // The engine keeps a secret one only under the key that it had, so only those keys can show what is live.
   const shown = omit(inputs, (key) => !(key in declared) || (key === "values" && inputs.values?.length === 0));

@@ -9,6 +9,10 @@ import { describeResource, wantIn, type Inputs } from "./inputs";
 import type { Entry } from "./program";
 import { assumedZone, whereabouts, type ZoneHints } from "./zone-hints";
 
+const FIX = "Remove one, make them identical, or let them share the name with `shared: true` or `routing`.";
+const ROUTED_FIX =
+  "Routed sets need one policy and different set identifiers, and all are CNAMEs or none. `preferCname: true` makes a CNAME of an AWS hostname.";
+
 function areRivals(a: Want, b: Want): boolean {
   if (!clash(a, b)) return false;
   const pairs = setsOf(a).flatMap((x) =>
@@ -36,7 +40,7 @@ export async function rivalry(hints: ZoneHints, inputs: Inputs, others: readonly
     if (other.urn === urn || !other.inputs || !(await compete(hints, inputs, other.inputs))) continue;
     return (
       `The resources ${describeResource(other.urn)} and ${describeResource(urn)} want records at ${inputs.name} that cannot both exist. ` +
-      "Remove one, make them identical, or let them share the name with `shared: true` or `routing`."
+      (inputs.routing && other.inputs.routing ? ROUTED_FIX : FIX)
     );
   }
   return undefined;

@@ -89,7 +89,8 @@ test.each([
   [routed({ geolocation: { continent: "EU", country: "DE" } }), "a continent, or a country"],
   [routed({ geoproximity: { bias: 1 } }), "exactly one of region"],
   [{ ...routed({ multivalue: true }), targets: [LB] }, "cannot be aliases or CNAMEs"],
-  [{ type: "A", alias: { dnsName: "d1.cloudfront.net", evaluateTargetHealth: true } }, "health of CloudFront"],
+  [{ targets: [], whenEmpty: { cname: "sorry" } }, "looks relative"],
+  [{ targets: ["s1._domainkey"] }, "nor a full hostname"],
   [{ targets: [UNKNOWN, "192.0.2.300"] }, "targets[1]"],
   [{ targets: UNKNOWN, routing: { setIdentifier: "a", weight: UNKNOWN, wieght: 1 } }, '"wieght"'],
 ])("%j is at fault", (args, reason) =>
@@ -124,6 +125,10 @@ test.each([
   [{ targets: ["d1.cloudfront.net"], ipv6: false }, "A alias d1.cloudfront.net (not evaluating health)"],
   [{ targets: ["lb.xx-moon-1.elb.amazonaws.com"] }, "CNAME lb.xx-moon-1.elb.amazonaws.com (TTL 300)"],
   [{ targets: [] }, "nothing"],
+  [
+    { type: "A", alias: { dnsName: "d1.cloudfront.net", evaluateTargetHealth: true } },
+    "A alias d1.cloudfront.net (not evaluating health)",
+  ],
   [{ targets: [BEANSTALK] }, `A alias ${BEANSTALK} (evaluating health)`],
   [{ targets: ["shop.elasticbeanstalk.com"] }, "CNAME shop.elasticbeanstalk.com (TTL 300)"],
   [{ targets: [BEANSTALK], shared: true }, `CNAME ${BEANSTALK} (TTL 300)`],

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { quoteString, unescapeString } from "../../provider/dns/txt";
-import { valueWarnings } from "../../provider/dns/value-warnings";
+import { asArgument, fromArgument, parseValueArgument } from "../../provider/dns/value-arguments";
 import { parseValue, wireValue } from "../../provider/dns/values";
 
 test.each([
@@ -70,15 +70,29 @@ test.each([
   ["NAPTR", '1 1 "S" "a b" "" _sip._udp', "looks relative"],
   ["TXT", '( "v=DKIM1; " "p=ab" ) ; key', "published as text"],
   ["TXT", '"v=spf1 -all" ; mail', "published as text"],
-  ["MX", "0 ."],
-  ["MX", "0 localhost."],
-  ["CNAME", "_a._b.acm-validations.aws"],
-  ["CAA", "0 issue ca"],
-  ["TXT", "(beta); soon"],
-  ["TXT", '"a ;" "b"'],
-])("%s %s is warned of: %s", (type, text, warning) => {
-  const warnings = valueWarnings({ name: "example.com", type, values: [parseValue(type, text)] });
-  expect(warnings).toEqual(warning ? [expect.stringContaining(warning)] : []);
+  ["TXT", `${"x".repeat(255)}""y`, "published as text"],
+  ["PTR", "localhost", "looks relative"],
+  ["SVCB", "0 bücher", "looks relative"],
+])("the argument %s %s is refused", (type, text, reason) => {
+  expect(() => parseValueArgument(type, text)).toThrow(reason);
+  const value = parseValue(type, text);
+  const spelled = asArgument(type, value);
+  expect([parseValueArgument(type, spelled), fromArgument(type, spelled)]).toEqual([spelled, value]);
+});
+
+test.each([
+  ["MX", "0 .", "0 ."],
+  ["MX", "10 Mail.", "10 mail."],
+  ["MX", "10 mail.example.com.", "10 mail.example.com"],
+  ["HTTPS", "1 svc. alpn=h2", '1 svc. alpn="h2"'],
+  ["CNAME", "_a._b.acm-validations.aws", "_a._b.acm-validations.aws"],
+  ["CAA", "0 issue ca", '0 issue "ca"'],
+  ["TXT", "(beta); soon", "(beta); soon"],
+  ["TXT", 'say ""', 'say ""'],
+  ["TXT", '"a ;" "b"', '"a ;" "b"'],
+])("the argument %s %s is stored as %s", (type, text, stored) => {
+  expect(parseValueArgument(type, text)).toBe(stored);
+  expect(fromArgument(type, stored)).toBe(parseValue(type, text));
 });
 
 test("quoted strings keep their boundaries", () => {
