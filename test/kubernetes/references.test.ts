@@ -46,7 +46,6 @@ test.each([
   ["one with a target", istioGateway("gw", [HOST], { target: "192.0.2.1" }), []],
   ["a VirtualService", virtualService("team/v", [HOST], { gateways: ["mesh", "one", "./two", "infra/three", "four.infra.svc.cluster.local"] }),
     ["team one", "team two", "infra three", "infra four"].map((name) => `Gateway.networking.istio.io ${name}`)],
-    ["a.b.c.svc.cluster.local", "a.b.svc.cluster.local.d"].map((name) => `Gateway.networking.istio.io team ${name}`)],
 ])("what %s needs listed", (_, manifest, needed, settings?) => {
   const one = withSecrets(manifest);
   const describeReference = ({ kind, namespace, name, optional }) =>
