@@ -102,7 +102,7 @@ export class Checker {
     const valid = faults.length === 0 ? complete : undefined;
     const identity = valid ? { urn: __context.urn, name: valid.name, slot: slotOf(valid) } : identityOf(inputs);
     const { retainOnDelete } = run;
-    this.program.declare({ ...identity, inputs: valid, retainOnDelete, awaitsCreate: !olds.__context });
+    this.program.declare({ ...identity, inputs: valid, retainOnDelete, run, awaitsCreate: !olds.__context });
     const rival = valid && (await rivalry(this.hints, valid, this.program.at(valid.name)));
     if (rival) faults.push({ property: "name", reason: rival });
     // Given a property, the engine would print its value, secret or not.

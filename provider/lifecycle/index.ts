@@ -1,5 +1,7 @@
 // The entry `pulumi-kube-route53/provider`. The loaders in every stack's state ask for these names, so they are
 // fixed for good. Programs have no use for them.
+import type { Props } from "./inputs";
+import { UNDEPLOYED_ID } from "./program";
 import { createRecordProvider } from "./record-provider";
 import { createSyncProvider } from "./sync-provider";
 import { StackAccounts } from "./stack-accounts";
@@ -7,9 +9,16 @@ import { withWatcherConsent } from "./watcher-consent";
 
 const accounts = new StackAccounts(console.error);
 
-export const record: object = accounts.serve(withWatcherConsent(createRecordProvider(accounts, console.error)));
-/** It passes on what the engine has skipped, so it must be the same provider. */
-export const undeployed: object = record;
+const provider = accounts.serve(withWatcherConsent(createRecordProvider(accounts, console.error)));
+
+export const record: object = provider;
+/** It passes the program's word on to the provider of the records, and stores none of it. */
+export const undeployed: object = {
+  configure: accounts.configure,
+  read: provider.read,
+  check: (_: object, news: Props) => provider.read(UNDEPLOYED_ID, news).then(() => ({ inputs: {} })),
+  create: async () => ({ id: UNDEPLOYED_ID, outs: {} }),
+};
 export const sync: object = { ...createSyncProvider(accounts), configure: accounts.configure };
 /** The provider of a component's failure, which never gets past its check and so never enters state. */
 export const failure: object = {

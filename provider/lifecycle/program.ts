@@ -1,35 +1,39 @@
 // What the program of this run declares. The engine checks every resource before it deletes any, so a delete can tell
-// whether its record is still wanted. Of a resource that the engine skips, the program itself sends word.
+// whether its record is still wanted. Of a failure, and of a resource that the engine skips or has yet to hear of, the
+// program itself sends word.
 import type { Clock } from "../base/clock";
 import { unlessInvalid, UserError } from "../base/errors";
 import { parseDeclaration } from "../dns/parse-declaration";
-import { familyOf } from "../dns/record-type";
+import { familyOf, RECORD_TYPES } from "../dns/record-type";
 import { defined } from "../dns/schema";
-import { containsUnknown } from "../dns/unknown";
-import type { Zone } from "../dns/zone";
-import type { Declared, Slot } from "../ownership/claim";
+import { containsUnknown, UNKNOWN } from "../dns/unknown";
+import { describeZone, type Zone } from "../dns/zone";
+import { keeping, type Declared, type Slot } from "../ownership/claim";
 import { heirOf, type Heir } from "../ownership/plan-release";
 import type { Remaining, Unwritten } from "../ownership/plan-remove";
-import { claimantOf, describeResource, requestOf, wantIn, type Inputs, type Props } from "./inputs";
+import { claimantOf, describeResource, requestOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
 import type { Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
 
 /** Which record a resource is about, as far as that is known. */
-export interface Identity {
+export interface Identity extends Partial<Pick<Inputs, "name" | "zone" | "aws" | "__aws" | "owner">> {
   readonly urn: string;
-  readonly name?: string;
   readonly slot: Partial<Slot>;
 }
 
-/** The program's word of the resources that the engine has not deployed. */
+/** The program's word of what the engine has not deployed. */
 export interface Undeployed {
-  readonly records: readonly Identity[];
-  /** The URNs of its other resources at those names. If the engine deletes one of these, the run is a destroy. */
-  readonly beside: readonly string[];
+  readonly failed?: true;
+  readonly records?: readonly Identity[];
 }
 
 /** The id of the resource whose read carries that word. */
 export const UNDEPLOYED_ID = "undeployed";
+
+/** The program's part of a record's `RunContext`: its other records at the same name, or at the alias's target. */
+export interface Neighbours {
+  readonly neighbours?: readonly Identity[];
+}
 
 export interface Entry extends Identity {
   /** Its checked inputs, if they are valid and known. */
@@ -37,6 +41,7 @@ export interface Entry extends Identity {
   /** Why it is to stay as it is, whatever its state says. */
   readonly frozen?: "kept" | "unknown";
   readonly retainOnDelete?: true;
+  readonly run?: RunContext;
   /** The engine is about to create it, or its replacement. */
   awaitsCreate?: boolean;
   /** The token of the resource that it replaces. */
@@ -51,7 +56,7 @@ export interface Entry extends Identity {
 export function identityOf(props: Props): Identity {
   const { urn, contributor } = props.__context;
   const { type, routing } = props.__hold ? { ...props.__hold, routing: props.__hold } : props;
-  const { known } = parseDeclaration({ name: props.name, type });
+  const { known } = parseDeclaration({ name: props.name, zone: props.zone, aws: props.aws, owner: props.owner, type });
   const { setIdentifier } = Object(routing) as Partial<Slot>;
   const vague = props.__keep ?? containsUnknown([type, props.__hold]);
   const slot = {
@@ -59,7 +64,10 @@ export function identityOf(props: Props): Identity {
     setIdentifier: containsUnknown(setIdentifier) ? undefined : setIdentifier,
     contributor,
   };
-  return defined({ urn, name: known.name, slot: vague ? {} : defined(slot) });
+  const { name, owner } = known;
+  const isLocated = !containsUnknown([props.zone, props.aws, props.__aws]);
+  const where = isLocated ? { zone: known.zone, aws: known.aws, __aws: props.__aws } : { zone: UNKNOWN };
+  return defined({ urn, name, owner, ...where, slot: vague ? {} : defined(slot) });
 }
 
 /** Checks follow each other far more closely than this. */
@@ -70,8 +78,9 @@ export class Program {
   stack?: Pick<Inputs, "__context">;
   private readonly byUrn = new Map<string, Entry>();
   private readonly urnsByName = new Map<string | undefined, Set<string>>();
-  private readonly notChecked = new Set<string>();
-  private readonly destroyed = new Set<string>();
+  /** By URN, the records whose values are still on their way. */
+  private readonly expected = new Map<string, Identity>();
+  private hasFailed = false;
 
   constructor(private readonly hints: ZoneHints) {}
 
@@ -79,14 +88,25 @@ export class Program {
     // The engine checks a replacement twice.
     this.byUrn.set(entry.urn, { replaces: this.byUrn.get(entry.urn)?.replaces, ...entry });
     this.urnsByName.set(entry.name, (this.urnsByName.get(entry.name) ?? new Set()).add(entry.urn));
+    if (entry.inputs) this.expected.delete(entry.urn);
+    for (const other of (entry.run as Neighbours | undefined)?.neighbours ?? []) {
+      if (!this.byUrn.get(other.urn)?.inputs) this.expected.set(other.urn, other);
+    }
   }
 
-  declareUndeployed({ records, beside }: Undeployed): void {
-    for (const record of records.filter(({ urn }) => !this.byUrn.has(urn))) {
-      this.declare(record);
-      this.notChecked.add(record.urn);
-    }
-    for (const urn of beside) if (!this.byUrn.has(urn)) this.destroyed.add(urn);
+  declareUndeployed({ failed, records = [] }: Undeployed): void {
+    if (failed) this.hasFailed = true;
+    for (const record of records) if (!this.byUrn.has(record.urn)) this.declare(record);
+  }
+
+  /** Whether a record of the program has yet to be written at this name. */
+  willWrite(name: string): boolean {
+    const isComing = this.at(name).some(({ inputs, outputs }) => inputs && !outputs);
+    return isComing || [...this.expected.values()].some((other) => other.name === name);
+  }
+
+  names(): string[] {
+    return [...this.urnsByName.keys()].filter((name) => name !== undefined);
   }
 
   entryOf({ __context: { urn } }: Pick<Inputs, "__context">): Entry | undefined {
@@ -104,9 +124,23 @@ export class Program {
     for (let seen = -1; seen !== this.byUrn.size; await clock.sleep(QUIET_MS)) seen = this.byUrn.size;
   }
 
-  /** What the other resources want at a resource's name in this zone. */
-  async declared({ name, __context: { urn } }: Inputs, zone: Zone): Promise<Declared[]> {
+  /** What the other resources want at a resource's name in this zone. One whose values are to come is pending. */
+  async declared(own: Inputs, zone: Zone): Promise<Declared[]> {
+    const { name, __context: context } = own;
+    const { urn } = context;
     const declared: Declared[] = [];
+    for (const other of [...this.expected.values()].filter((one) => one.name === name && one.urn !== urn)) {
+      const its = await this.hints.find({ ...other, name });
+      if (its && !(its instanceof UserError) && its.id !== zone.id) continue;
+      const { owner, resource } = claimantOf(
+        { ...own, owner: other.owner, __context: { ...context, urn: other.urn } },
+        "",
+      );
+      // One whose type is to come too may be of any.
+      for (const family of other.slot.family ? [other.slot.family] : new Set(RECORD_TYPES.map(familyOf))) {
+        declared.push({ owner, resource, ...keeping({ ...other.slot, family }) });
+      }
+    }
     for (const { inputs, outputs } of this.at(name).filter((entry) => entry.urn !== urn)) {
       const its = outputs?.__state.zone ?? (inputs && (await this.hints.find(inputs)));
       const args = outputs ?? inputs;
@@ -127,20 +161,26 @@ export class Program {
     return candidates.find((entry) => entry?.awaitsCreate && (entry.inputs ?? entry.frozen === "kept"));
   }
 
-  /** Who still declares the name of a resource that is going. `spare` leaves out some that have not been written. */
+  /**
+   * Who still declares the name of a resource that is going. `spare` leaves out some that have not been written.
+   * After a failure nobody can tell: the program may have been cut off from what it would have declared.
+   */
   remaining(going: Outputs, spare: (entry: Entry) => boolean = () => false): Remaining {
     const [{ zone }, { urn }] = [going.__state, going.__context];
+    if (this.hasFailed) {
+      throw new UserError(
+        `${going.name} stays in ${describeZone(zone)}, because something has failed in this run. ` +
+          "If it is no longer declared, the next `pulumi up` in which nothing fails deletes it.",
+      );
+    }
     const waiting: Heir[] = [];
     const unwritten: Unwritten[] = [];
-    // A resource whose name is unknown could have any. One that is only kept has had its name all along.
-    const nameless = this.at(undefined).filter((entry) => entry.urn === urn || entry.frozen !== "kept");
-    for (const entry of [...this.at(going.name), ...nameless]) {
+    for (const entry of this.at(going.name)) {
       const { outputs, inputs } = entry;
       const successor = { ...entry.slot, label: describeResource(entry.urn) };
       if (!outputs) {
         const withdraws = inputs?.targets?.length === 0 && inputs.whenEmpty === "withdraw" && !inputs.__hold;
-        const irrelevant = this.notChecked.has(entry.urn) && this.destroyed.has(urn);
-        if (!withdraws && !irrelevant && !spare(entry)) unwritten.push(successor);
+        if (!withdraws && !spare(entry)) unwritten.push(successor);
         continue;
       }
       const { status, __state: state } = outputs;

@@ -1,12 +1,18 @@
 // Runs in which something fails or is left out. The engine still deletes what the program no longer registers.
 import { expect, test } from "vitest";
-import { cliIsAtLeast, createStack, emulate, failed, markerNames, scenario, succeeded, zoneLines } from "../support";
+import { ingress, lb } from "../kubernetes/manifests";
+import { cliIsAtLeast, createStack, emulate, failed, markerNames, scenario, succeeded, UPSTREAM_FAILURE, zoneLines } from "../support";
+import { code } from "./kubernetes-programs";
 
 const ONWARD = ["--continue-on-error"];
 const record = (id, label, args, opts = "{}") =>
   `new DnsRecord("${id}", { name: "${label}.example.com", ${args} }, ${opts});`;
 const fixed = (id, label) => record(id, label, `targets: ["192.0.2.1"]`);
 const lines = (...labels) => labels.map((label) => `${label}.example.com A 192.0.2.1`);
+
+const stays = (label) => new RegExp(`${label}.example.com stays in zone .*, because something has failed in this run`);
+const urn = (type, name) => `urn:pulumi:dev::test::pulumi-nodejs:${type}::${name}`;
+const recordUrn = (name) => urn("dynamic/route53:Record", name);
 
 /** `up` with a program whose records take their inputs from `up.value`, which is unknown when it fails. */
 const upstream = (fails) => `
@@ -34,10 +40,8 @@ test("a record stays while its successor is refused or skipped, and goes with it
       {
         program: upstream(true) + same + skipped + record("refused-2", "refused", `targets: ["lb.example.net"]`),
         flags: ONWARD,
-        fails: ["refused", "skipped", "waits"].map(
-          (label) => new RegExp(`${label}.example.com A stays in zone .* the resource "${label}-2" declares it`),
-        ),
-        zone: [...kept, ...lines("refused")],
+        fails: ["refused", "skipped", "waits", "old"].map(stays),
+        zone: [...kept, ...lines("refused", "old")],
         after: ({ output }) => expect(output).not.toMatch(/Give exactly one|need a `type`/),
       },
       { title: "the refused one is dropped", program: upstream(false) + same + skipped, zone: kept },
@@ -45,40 +49,80 @@ test("a record stays while its successor is refused or skipped, and goes with it
   });
 });
 
-test("a successor whose very name is unknown holds back the deletes of its type", () =>
-  scenario({
+test("a run in which anything fails deletes no record, and the next clean one does", () => {
+  const web = (host) => code(ingress(host, [`${host}.example.com`], lb("192.0.2.1")));
+  const zones = `zones: ["example.com"]`;
+  const program = (fails, suffix) => `
+    const { value } = new Upstream("cluster", { value: "${suffix}", fails: ${fails} });
+    value.apply(() => { ${fixed("inside", "inside")} });
+    value.apply(() => void new KubernetesDns("inside", { ${zones}, objects: [${web("a")}] }));
+    new KubernetesDns("plain${suffix}", { ${zones}, objects: value.apply(() => [${web("b")}]) });
+    new KubernetesDns("aliased${suffix}", { ${zones}, objects: value.apply(() => [${web("c")}]) }, { aliases: [{ name: "aliased1" }] });
+    new DnsRecord("named${suffix}", { name: value.apply(() => "named.example.com"), targets: ["192.0.2.1"] });`;
+  const declared = lines("inside", "a", "b", "c", "named");
+  const unreadable = code(`exports.handler = () => ({ read: async () => { throw new Error("no such thing"); } });`);
+  const missing = `new pulumi.CustomResource("pulumi-nodejs:dynamic:Resource", "read", { __provider: ${unreadable} }, { id: "missing" });`;
+  return scenario({
     steps: [
-      {
-        program: upstream(false) + fixed("a", "www") + record("text", "text", `type: "TXT", values: ["a"]`),
-        zone: [...lines("www"), 'text.example.com TXT "a"'],
-        settles: false,
-      },
-      {
-        program: `${upstream(true)} new DnsRecord("b", { name: from("www.example.com"), targets: ["192.0.2.1"] });`,
-        flags: ONWARD,
-        fails: "www.example.com A stays",
-        zone: lines("www"),
-      },
+      { program: program(false, 1) + fixed("old", "old"), zone: [...declared, ...lines("old")], settles: false },
+      { program: program(true, 2), flags: ONWARD, fails: ["inside", "a", "b", "named", "old"].map(stays) },
+      { title: "a read fails", program: program(false, 2) + missing, flags: ONWARD, fails: "no such thing" },
+      { program: program(false, 2), zone: declared },
     ],
-  }));
+  });
+});
 
-test("a targeted run leaves the record of a successor that it does not create, and a destroy does not", async () => {
+test("a failure counts in a program that makes no record at all in that run", async () => {
   const emulator = await emulate();
   const stack = createStack(emulator);
-  const urn = (type, name) => `urn:pulumi:dev::test::pulumi-nodejs:${type}::${name}`;
-  const program = upstream(false) + record("a", "www", `targets: from(["192.0.2.1"])`);
-  succeeded(await stack.up({ program, flags: ["--target", urn("dynamic:Resource", "cluster")] }));
-  succeeded(await stack.up());
-
-  const flags = ["--target", urn("dynamic/route53:Record", "a")];
-  const { output } = failed(await stack.up({ program: upstream(false) + fixed("b", "www"), flags }));
-  expect(output).toContain('the resource "b" declares it');
+  const program = (fails) =>
+    `new Upstream("cluster", { value: ${fails}, fails: ${fails} }).value.apply(() => { ${fixed("www", "www")} });`;
+  succeeded(await stack.up({ program: program(false) }));
+  expect(failed(await stack.up({ program: program(true), flags: ONWARD })).output).toMatch(stays("www"));
   expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("www"));
+});
 
-  const unborn = `new DnsRecord("c", { name: new Upstream("new", { value: "c.example.com" }).value, targets: [] });`;
+test("records that are named by position have no gap while a value is slow, or fails", () => {
+  const [MX, TXT] = ["example.com MX 10 mail.example.com.", 'example.com TXT "v=spf1 -all"'];
+  const list = (...records) =>
+    records.map((args, index) => `new DnsRecord("r${index}", { name: "example.com", ${args} });`).join("");
+  const mx = (value = `"10 mail.example.com"`) => `type: "MX", values: [${value}]`;
+  const txt = `type: "TXT", values: ["v=spf1 -all"]`;
+  const slow = `new Promise((resolve) => setTimeout(resolve, 3000, "10 mail.example.com"))`;
+  const failing = `new Upstream("mail", { value: 1, fails: true }).value`;
+  return scenario({
+    steps: [
+      { program: list(mx()), zone: [MX], settles: false },
+      { program: list(txt, mx(failing)), flags: ONWARD, fails: UPSTREAM_FAILURE, zone: [MX, TXT] },
+      { program: list(mx()), zone: [MX], settles: false },
+      { program: list(txt, mx(slow)), zone: [MX, TXT] },
+    ],
+  });
+});
+
+test("a run that leaves a successor out keeps the record, and a destroy does not", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const first = upstream(false) + record("a", "www", `targets: from(["192.0.2.1"])`) + fixed("c", "other");
+  succeeded(await stack.up({ program: first, flags: ["--target", urn("dynamic:Resource", "cluster")] }));
+  succeeded(await stack.up({ program: first + fixed("old", "old") }));
+
+  const expectKept = async (program, successor, flags) => {
+    const { output } = failed(await stack.up({ program: upstream(false) + program, flags: [...flags, ...ONWARD] }));
+    expect(output).toContain(`the resource "${successor}" declares it`);
+    expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("other", "www"));
+  };
+  const renamed = fixed("b", "www") + fixed("c", "other");
+  // To be left out is no failure, so a record that nothing declares goes.
+  await expectKept(renamed, "b", ["--target", recordUrn("a"), "--target", recordUrn("old")]);
+  await expectKept(fixed("c", "www"), "c", ["--target", recordUrn("a")]);
+  if (cliIsAtLeast(160)) await expectKept(renamed, "b", ["--exclude", recordUrn("b")]);
+
+  const unborn = `new DnsRecord("d", { name: new Upstream("new", { value: "d.example.com" }).value, targets: [] });`;
   const runProgram = cliIsAtLeast(160) ? ["--run-program"] : [];
-  succeeded(await stack.destroy({ program: program + fixed("b", "www") + unborn, flags: runProgram }));
+  succeeded(await stack.destroy({ program: upstream(false) + renamed + unborn, flags: runProgram }));
   expect([zoneLines(emulator, "ZTEST1"), markerNames(emulator, "ZTEST1")]).toEqual([[], []]);
+  expect((await stack.state()).deployment.resources ?? []).toEqual([]);
 });
 
 test("a replacement that deletes first has no gap, and loses nothing when its create is refused", () => {

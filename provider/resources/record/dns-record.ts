@@ -5,7 +5,8 @@ import type { DnsRecordArgs } from "./args";
 import { LoadedResource } from "../runtime/loader";
 import { recordInputs, recordOptions } from "./inputs";
 import { noticingSecrets } from "./late-secrets";
-import { watchDeployment } from "./undeployed";
+import { declare, withNeighbours } from "./declared";
+import "./undeployed";
 import { warnAbout } from "./warnings";
 import { keepRunOpen, muteStackTraces } from "../runtime/sdk-internals";
 import { instructionsOf } from "./instructions";
@@ -34,11 +35,14 @@ export class DnsRecord extends LoadedResource {
     const outputs = { fqdn: undefined, zoneId: undefined, status: undefined, __state: undefined };
     const options = noticingSecrets(recordOptions(name, opts));
     const inputs = recordInputs(name, given, opts);
+    const { quiet = false, contributor } = instructionsOf(given);
+    // A component's child never changes its type, and waits for the record that it points to.
+    const __context = quiet ? inputs.__context : withNeighbours(inputs);
     const unmute = muteStackTraces(opts);
     try {
-      super("record", name, { ...outputs, ...inputs }, options);
-      watchDeployment(this, inputs);
-      keepRunOpen(warnAbout(this, instructionsOf(given).quiet ?? false));
+      super("record", name, { ...outputs, ...inputs, __context }, options);
+      if (!quiet) declare(this, inputs, contributor);
+      keepRunOpen(warnAbout(this, quiet));
     } finally {
       unmute();
     }

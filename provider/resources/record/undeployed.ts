@@ -1,61 +1,82 @@
-// The engine does not check a resource that it skips, as one whose upstream has failed or that is not targeted. It
-// still deletes the resource that this one succeeds. So the program tells the provider of such records, through a read:
-// the one call that reaches a provider in any run. The next `up` discards what the read leaves in state.
+// Pulumi deletes whatever a run has not deployed, even where that is because something failed or was left out. A
+// provider sees neither, so the program tells it. The next `up` discards the resources that carry the word.
+import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
-import type { Props } from "../../lifecycle/inputs";
-import { identityOf, UNDEPLOYED_ID, type Undeployed } from "../../lifecycle/program";
-import { LoadedResource } from "../runtime/loader";
-import { engineOutputs, isMocked, keepRunOpen, peek, perRun } from "../runtime/sdk-internals";
 import { UNKNOWN } from "../../dns/unknown";
+import type { Props } from "../../lifecycle/inputs";
+import { identityOf, UNDEPLOYED_ID, type Identity, type Undeployed } from "../../lifecycle/program";
+import { RECORD_TYPE } from "../../lifecycle/state";
+import { DynamicProvider, LoadedResource } from "../runtime/loader";
+import { onRegistered, type Registration } from "../runtime/monitor";
+import { engineOutputs, keepRunOpen, peek, perRun } from "../runtime/sdk-internals";
 
-interface Registered {
-  readonly record: pulumi.Resource;
-  readonly inputs: pulumi.Inputs;
-  readonly deployed: Promise<boolean>;
-}
+/** The paths of `ignoreChanges` under which a record stays another than the program says. */
+const IGNORES_IDENTITY = /^(\*|name|type|zone|routing($|\.setIdentifier))/;
 
-class UndeployedRecords extends LoadedResource {
-  constructor(name: string, word: pulumi.Input<Undeployed>) {
-    super("undeployed", name, { __undeployed: word }, { id: UNDEPLOYED_ID });
+class Word extends LoadedResource {
+  /** A read reaches the provider in any run. Any other resource does only where the engine deploys it. */
+  constructor(name: string, word: Undeployed, isRead: boolean) {
+    super("undeployed", name, { __undeployed: pulumi.secret(word) }, isRead ? { id: UNDEPLOYED_ID } : {});
   }
 }
 
-const run = perRun(() => ({ records: [] as Registered[], told: 0, reads: 0 }));
+const run = perRun(() => ({ failed: false, untold: [] as Identity[], words: 0 }));
 
-async function tell(undeployed: readonly Registered[], all: readonly Registered[]): Promise<void> {
-  const peeked = await Promise.all(all.map(({ inputs }) => peek(inputs)));
-  const identities = peeked.map(({ value }) => identityOf(value as Props));
-  const missing = new Set(undeployed);
-  const records = [];
-  for (const [index, registered] of all.entries()) {
-    const identity = identities[index];
-    if (!identity || !missing.has(registered)) continue;
-    // One with no name yet could succeed any record. That must not stop a destroy, so it counts only after a failure.
-    const counts = identity.name ?? (!registered.inputs.__keep && !(await engineOutputs(registered.record)));
-    if (counts) records.push(identity);
-  }
-  if (records.length === 0) return;
-  const names = new Set(records.map(({ name }) => name));
-  const word = { records, beside: identities.filter(({ name }) => names.has(name)).map(({ urn }) => urn) };
-  const secret = peeked.some((inputs) => inputs.secret);
-  new UndeployedRecords(`records-not-deployed-${++run().reads}`, secret ? pulumi.secret(word) : word);
+/** The resources that may have failed although this answer does not say so. The engine has no record of those that did. */
+function suspectsIn(registration: Registration): string[] {
+  const { kind, urn, origins, isUnsettled } = registration;
+  if (kind === "remote") return [...new Set([...origins("outputs").values()].flat())];
+  return kind === "read" || (kind === "custom" && isUnsettled()) ? [urn] : [];
 }
 
-/** Waits for the records that are registered by then too, so that one read serves many. */
-async function watch(): Promise<void> {
+async function showsFailure(registration: Registration): Promise<boolean> {
+  if (registration.failed) return true;
+  return (await Promise.all(suspectsIn(registration).map(engineOutputs))).includes(undefined);
+}
+
+/** Which record a resource is to be, if the engine has not made it that one. */
+function undeployedIdentity({ inputs, outputs, ignoreChanges }: Registration): Identity | undefined {
+  const [asked, got] = [inputs() as Props, outputs() as Props];
+  if (got.status === undefined) return identityOf(asked);
+  if (asked.__keep ?? asked.__hold ?? ignoreChanges.some((path) => IGNORES_IDENTITY.test(path))) return undefined;
+  const placeOf = ({ name, slot, zone }: Identity): unknown => [name, slot, zone];
+  const isVerbatim = ["name", "type", "zone", "routing"].every((key) => isDeepStrictEqual(asked[key], got[key]));
+  return isVerbatim || isDeepStrictEqual(placeOf(identityOf(asked)), placeOf(identityOf(got)))
+    ? undefined
+    : identityOf(asked);
+}
+
+/**
+ * Whether the run has targets. Nothing else tells such a run from a destroy that runs the program: neither creates a
+ * resource that it finds new, but a destroy does create a provider.
+ */
+const isTargeted = perRun(async () => {
+  const probe = new DynamicProvider(`pulumi-kube-route53-${randomBytes(4).toString("hex")}`);
+  const { value: id } = await peek(probe.id);
+  return !id || id === UNKNOWN;
+});
+
+/** One word serves the records that are answered while the last one is on its way. */
+async function tellOfRecords(): Promise<void> {
   const state = run();
-  const undeployed: Registered[] = [];
-  for (let next; (next = state.records[state.told]); state.told++) if (!(await next.deployed)) undeployed.push(next);
-  if (undeployed.length > 0) await tell(undeployed, [...state.records]);
+  const isRead = await isTargeted();
+  while (state.untold.length > 0) {
+    const records = [...state.untold];
+    const name = `records-${isRead ? "not-deployed" : "left-out"}-${++state.words}`;
+    await peek(new Word(name, { records }, isRead).urn);
+    state.untold.splice(0, records.length);
+  }
 }
 
-export function watchDeployment(record: pulumi.Resource & { readonly status: unknown }, inputs: pulumi.Inputs): void {
-  if (pulumi.runtime.isDryRun() || isMocked()) return;
-  const { records, told } = run();
-  // A registration that is rejected ends the program, and the engine then deletes nothing.
-  const deployed = peek(record.status).then(
-    ({ value }) => value !== undefined && value !== UNKNOWN,
-    () => true,
-  );
-  if (records.push({ record, inputs, deployed }) === told + 1) keepRunOpen(watch());
-}
+onRegistered(async (registration) => {
+  const state = run();
+  if (pulumi.runtime.isDryRun() || state.failed) return;
+  if (await showsFailure(registration)) {
+    if (!state.failed) new Word("run-has-failed", { failed: true }, true);
+    state.failed = true;
+    return;
+  }
+  const identity = registration.type === RECORD_TYPE ? undeployedIdentity(registration) : undefined;
+  if (identity?.name && state.untold.push(identity) === 1) keepRunOpen(tellOfRecords());
+});

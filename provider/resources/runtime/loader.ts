@@ -38,14 +38,14 @@ const TYPES = {
 
 const PACKAGE = "pulumi-nodejs";
 
-class DynamicProvider extends pulumi.ProviderResource {
-  constructor() {
-    super(PACKAGE, "pulumi-kube-route53");
+export class DynamicProvider extends pulumi.ProviderResource {
+  constructor(name = "pulumi-kube-route53") {
+    super(PACKAGE, name);
   }
 }
 
 /** The provider for a stack that has turned the default one off. One serves all, so that it sees the whole program. */
-const ownProvider = perRun(() => {
+export const ownProvider = perRun(() => {
   const disabled = new pulumi.Config("pulumi").getObject<unknown>("disable-default-providers");
   return [disabled].flat().some((name) => name === "*" || name === PACKAGE) ? new DynamicProvider() : undefined;
 });

@@ -13,6 +13,8 @@ interface OutputInternals {
 
 interface ResourceInternals {
   readonly __transformations?: pulumi.ResourceTransformation[];
+  readonly __pulumiType?: string;
+  readonly __name?: string;
   readonly __parentResource?: unknown;
   readonly __childResources?: Set<unknown>;
   readonly __data?: Promise<unknown>;
@@ -94,6 +96,16 @@ function isWithin(resource: unknown, ancestor: pulumi.Resource): boolean {
   );
 }
 
+/** The URN that a resource will get, or its child of this type and name. Awaiting one could wait for oneself. */
+export function urnOf(resource: pulumi.Resource, childType?: string, childName?: string): string {
+  const types = childType ? [childType] : [];
+  for (let at = resource as ResourceInternals | undefined; at; at = at.__parentResource as ResourceInternals) {
+    if (at.__pulumiType !== "pulumi:pulumi:Stack") types.unshift(String(at.__pulumiType));
+  }
+  const name = childName ?? (resource as ResourceInternals).__name;
+  return `urn:pulumi:${pulumi.getStack()}::${pulumi.getProject()}::${types.join("$")}::${name}`;
+}
+
 /** The custom resources that the `dependsOn` of `waiter` stands for, those inside components included. */
 export async function awaitedResources(waiter: pulumi.Resource, dependsOn: unknown): Promise<pulumi.CustomResource[]> {
   const found = await Promise.all(
@@ -114,8 +126,8 @@ export async function awaitedResources(waiter: pulumi.Resource, dependsOn: unkno
  * The outputs that the engine has for a registered resource, with secrets in the clear. Those of a component are the
  * last run's until it registers new ones. Undefined if the engine skipped it, as what it depends on has failed.
  */
-export async function engineOutputs(resource: pulumi.Resource): Promise<Record<string, unknown> | undefined> {
-  const { value: urn } = await peek(resource.urn);
+export async function engineOutputs(resource: pulumi.Resource | string): Promise<Record<string, unknown> | undefined> {
+  const urn = typeof resource === "string" ? resource : (await peek(resource.urn)).value;
   if (isMocked()) return {};
   try {
     const { state } = (await pulumi.runtime.invoke(GET_RESOURCE, { urn })) as { state?: object };

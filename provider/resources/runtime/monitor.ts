@@ -1,0 +1,116 @@
+// What the engine answers to each resource of the program. Like sdk-internals.ts, this relies on what the SDK does not
+// promise: it listens on the SDK's client for the engine. A stack transformation could not tell a resource that failed
+// from one that is not targeted, and would miss an Automation API program, which imports us before it has a stack.
+import { AsyncResource } from "node:async_hooks";
+import * as pulumi from "@pulumi/pulumi";
+import { UNKNOWN } from "../../dns/unknown";
+
+interface Struct {
+  toJavaScript(): Record<string, unknown>;
+}
+
+interface Message {
+  getObject?(): Struct | undefined;
+  getPropertydependenciesMap?(): {
+    forEach(visit: (urns: { getUrnsList(): string[] }, key: string) => void): void;
+  };
+}
+
+interface Request extends Message {
+  getType(): string;
+  getCustom?(): boolean;
+  getRemote?(): boolean;
+  getIgnorechangesList?(): string[];
+}
+
+interface Response extends Message {
+  getUrn(): string;
+  getId?(): string;
+  getResult?(): number;
+}
+
+type Callback = (error: unknown, response?: Response) => void;
+type Client = Record<"registerResource" | "readResource", (request: Request, ...rest: unknown[]) => unknown>;
+
+/** A resource that the engine has dealt with. Its inputs and outputs have their secrets in the clear. */
+export interface Registration {
+  readonly urn: string;
+  readonly type: string;
+  /** A `read` is not managed by this stack. A `remote` component is made by another process. */
+  readonly kind: "custom" | "component" | "remote" | "read";
+  readonly failed: boolean;
+  readonly ignoreChanges: readonly string[];
+  /** Whether the engine has no id for it, or does not know all its outputs. */
+  isUnsettled(): boolean;
+  inputs(): Record<string, unknown>;
+  outputs(): Record<string, unknown>;
+  /** By property, the URNs of the resources that it comes from. Only a remote component has any for its outputs. */
+  origins(of: "inputs" | "outputs"): Map<string, string[]>;
+}
+
+function propertiesOf(message: Message): Record<string, unknown> {
+  const plain = (_: string, value: unknown): unknown => pulumi.runtime.unwrapRpcSecret(value);
+  return JSON.parse(JSON.stringify(message.getObject?.()?.toJavaScript() ?? {}), plain) as Record<string, unknown>;
+}
+
+function kindOf(request: Request): Registration["kind"] {
+  if (!request.getCustom) return "read";
+  return request.getCustom() ? "custom" : request.getRemote?.() ? "remote" : "component";
+}
+
+function registrationOf(request: Request, response: Response): Registration {
+  return {
+    urn: response.getUrn(),
+    type: request.getType(),
+    kind: kindOf(request),
+    failed: Boolean(response.getResult?.()),
+    ignoreChanges: request.getIgnorechangesList?.() ?? [],
+    isUnsettled: () =>
+      !response.getId?.() || JSON.stringify(response.getObject?.()?.toJavaScript() ?? {}).includes(UNKNOWN),
+    inputs: () => propertiesOf(request),
+    outputs: () => propertiesOf(response),
+    origins(of) {
+      const origins = new Map<string, string[]>();
+      const message = of === "inputs" ? request : response;
+      message.getPropertydependenciesMap?.().forEach((urns, key) => origins.set(key, urns.getUrnsList()));
+      return origins;
+    },
+  };
+}
+
+type Listener = (registration: Registration) => Promise<void> | void;
+
+const listeners: Listener[] = [];
+
+/** From here on, in every run of this process, the program gets no answer before `listener` has finished with it. */
+export function onRegistered(listener: Listener): void {
+  listeners.push(listener);
+}
+
+function listenOn(client: Client, method: keyof Client): void {
+  const send = client[method];
+  client[method] = function (request, ...rest) {
+    const callback = rest.pop() as Callback;
+    // The Automation API tells its runs apart by their asynchronous context.
+    const answer = AsyncResource.bind((error: unknown, response?: Response) => {
+      if (error || !response) return callback(error, response);
+      const registration = registrationOf(request, response);
+      Promise.all(listeners.map(async (listener) => listener(registration))).then(
+        () => callback(error, response),
+        (failure: unknown) => callback(failure),
+      );
+    });
+    return send.call(this, request, ...rest, answer);
+  };
+}
+
+// The program's other packages may bring their own copies of the SDK. Its imports have all been loaded by then.
+queueMicrotask(() => {
+  for (const [file, loaded] of Object.entries(require.cache)) {
+    if (!file.endsWith("resource_grpc_pb.js")) continue;
+    const { ResourceMonitorClient } = loaded?.exports as { ResourceMonitorClient?: { prototype: Client } };
+    if (!ResourceMonitorClient) continue;
+    listenOn(ResourceMonitorClient.prototype, "registerResource");
+    listenOn(ResourceMonitorClient.prototype, "readResource");
+  }
+});
