@@ -1,7 +1,17 @@
 // Runs in which something fails or is left out. The engine still deletes what the program no longer registers.
 import { expect, test } from "vitest";
 import { ingress, lb } from "../kubernetes/manifests";
-import { cliIsAtLeast, createStack, emulate, failed, markerNames, scenario, succeeded, UPSTREAM_FAILURE, zoneLines } from "../support";
+import {
+  cliIsAtLeast,
+  createStack,
+  emulate,
+  failed,
+  markerNames,
+  scenario,
+  succeeded,
+  UPSTREAM_FAILURE,
+  zoneLines,
+} from "../support";
 import { code } from "./kubernetes-programs";
 
 const ONWARD = ["--continue-on-error"];
@@ -83,19 +93,20 @@ test("a failure counts in a program that makes no record at all in that run", as
 });
 
 test("records that are named by position have no gap while a value is slow, or fails", () => {
-  const [MX, TXT] = ["example.com MX 10 mail.example.com.", 'example.com TXT "v=spf1 -all"'];
-  const list = (...records) =>
-    records.map((args, index) => `new DnsRecord("r${index}", { name: "example.com", ${args} });`).join("");
+  const list = (label, ...records) => records.map((args, index) => record(`${label}${index}`, label, args)).join("");
   const mx = (value = `"10 mail.example.com"`) => `type: "MX", values: [${value}]`;
   const txt = `type: "TXT", values: ["v=spf1 -all"]`;
-  const slow = `new Promise((resolve) => setTimeout(resolve, 3000, "10 mail.example.com"))`;
-  const failing = `new Upstream("mail", { value: 1, fails: true }).value`;
+  const slow = list("a", txt, mx(`new Promise((resolve) => setTimeout(resolve, 2000, "10 mail.example.com"))`));
+  const failing = list("b", txt, mx(`new Upstream("mail", { value: 1, fails: true }).value`));
+  const [MX, TXT] = ["MX 10 mail.example.com", 'TXT "v=spf1 -all"'].map(
+    (rest) => (label) => `${label}.example.com ${rest}`,
+  );
   return scenario({
     steps: [
-      { program: list(mx()), zone: [MX], settles: false },
-      { program: list(txt, mx(failing)), flags: ONWARD, fails: UPSTREAM_FAILURE, zone: [MX, TXT] },
-      { program: list(mx()), zone: [MX], settles: false },
-      { program: list(txt, mx(slow)), zone: [MX, TXT] },
+      { program: list("a", mx()) + list("b", mx()), zone: [MX("a"), MX("b")], settles: false },
+      { program: slow + list("b", mx()), zone: [MX("a"), TXT("a"), MX("b")], settles: false },
+      { program: slow + failing, flags: ONWARD, fails: UPSTREAM_FAILURE, zone: [MX("a"), TXT("a"), MX("b"), TXT("b")] },
+      { program: slow + list("b", txt, mx()) },
     ],
   });
 });
@@ -119,7 +130,7 @@ test("a run that leaves a successor out keeps the record, and a destroy does not
   if (cliIsAtLeast(160)) await expectKept(renamed, "b", ["--exclude", recordUrn("b")]);
 
   const unborn = `new DnsRecord("d", { name: new Upstream("new", { value: "d.example.com" }).value, targets: [] });`;
-  const runProgram = cliIsAtLeast(160) ? ["--run-program"] : [];
+  const runProgram = cliIsAtLeast(182) ? ["--run-program"] : [];
   succeeded(await stack.destroy({ program: upstream(false) + renamed + unborn, flags: runProgram }));
   expect([zoneLines(emulator, "ZTEST1"), markerNames(emulator, "ZTEST1")]).toEqual([[], []]);
   expect((await stack.state()).deployment.resources ?? []).toEqual([]);

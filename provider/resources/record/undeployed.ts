@@ -3,36 +3,49 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
-import { UNKNOWN } from "../../dns/unknown";
 import type { Props } from "../../lifecycle/inputs";
 import { identityOf, UNDEPLOYED_ID, type Identity, type Undeployed } from "../../lifecycle/program";
-import { RECORD_TYPE } from "../../lifecycle/state";
-import { DynamicProvider, LoadedResource } from "../runtime/loader";
+import { LoadedResource, TYPES } from "../runtime/loader";
 import { onRegistered, type Registration } from "../runtime/monitor";
-import { engineOutputs, keepRunOpen, peek, perRun } from "../runtime/sdk-internals";
+import { engineOutputs, keepRunOpen, peek, perRun, supportsHooks } from "../runtime/sdk-internals";
 
 /** The paths of `ignoreChanges` under which a record stays another than the program says. */
 const IGNORES_IDENTITY = /^(\*|name|type|zone|routing($|\.setIdentifier))/;
 
 class Word extends LoadedResource {
-  /** A read reaches the provider in any run. Any other resource does only where the engine deploys it. */
-  constructor(name: string, word: Undeployed, isRead: boolean) {
-    super("undeployed", name, { __undeployed: pulumi.secret(word) }, isRead ? { id: UNDEPLOYED_ID } : {});
+  constructor(name: string, word: Undeployed, opts: pulumi.CustomResourceOptions) {
+    super("undeployed", name, { __undeployed: pulumi.secret(word) }, opts);
   }
 }
 
-const run = perRun(() => ({ failed: false, untold: [] as Identity[], words: 0 }));
+const run = perRun(() => ({ id: randomBytes(4).toString("hex"), words: 0, failed: false, untold: [] as Identity[] }));
 
-/** The resources that may have failed although this answer does not say so. The engine has no record of those that did. */
-function suspectsIn(registration: Registration): string[] {
-  const { kind, urn, origins, isUnsettled } = registration;
-  if (kind === "remote") return [...new Set([...origins("outputs").values()].flat())];
-  return kind === "read" || (kind === "custom" && isUnsettled()) ? [urn] : [];
+/** Whether the engine makes a new component, as it does unless the run has targets. Only a hook tells. */
+const makesComponents = perRun(async () => {
+  if (!supportsHooks()) return false;
+  let made = false;
+  const hook = new pulumi.ResourceHook(`not-deployed-${run().id}`, () => void (made = true));
+  await peek(new pulumi.ComponentResource(TYPES.undeployed, hook.name, {}, { hooks: { beforeCreate: [hook] } }).urn);
+  return made;
+});
+
+/**
+ * A destroy that runs the program deploys nothing, and must delete all the same. So the word is a new resource, which
+ * a destroy skips. A run with targets would skip it too, so there it is a read, which reaches the provider in any run.
+ */
+async function tell(word: Undeployed): Promise<void> {
+  const opts = (await makesComponents()) ? {} : { id: UNDEPLOYED_ID };
+  await peek(new Word(`not-deployed-${run().id}-${++run().words}`, word, opts).urn);
 }
 
-async function showsFailure(registration: Registration): Promise<boolean> {
-  if (registration.failed) return true;
-  return (await Promise.all(suspectsIn(registration).map(engineOutputs))).includes(undefined);
+/** Whether the engine has failed on this resource, or skipped it because of another. It has no record of the latter. */
+async function showsFailure({ kind, urn, failed, origins, isUnsettled }: Registration): Promise<boolean> {
+  if (failed) return true;
+  // An older SDK drops the result of a read.
+  if (kind === "read") return Object.keys((await engineOutputs(urn)) ?? {}).length === 0;
+  const behind = kind === "remote" ? new Set([...origins("outputs").values()].flat()) : [];
+  const suspects = kind === "custom" && isUnsettled() ? [urn] : [...behind];
+  return (await Promise.all(suspects.map(engineOutputs))).includes(undefined);
 }
 
 /** Which record a resource is to be, if the engine has not made it that one. */
@@ -47,36 +60,23 @@ function undeployedIdentity({ inputs, outputs, ignoreChanges }: Registration): I
     : identityOf(asked);
 }
 
-/**
- * Whether the run has targets. Nothing else tells such a run from a destroy that runs the program: neither creates a
- * resource that it finds new, but a destroy does create a provider.
- */
-const isTargeted = perRun(async () => {
-  const probe = new DynamicProvider(`pulumi-kube-route53-${randomBytes(4).toString("hex")}`);
-  const { value: id } = await peek(probe.id);
-  return !id || id === UNKNOWN;
-});
-
 /** One word serves the records that are answered while the last one is on its way. */
-async function tellOfRecords(): Promise<void> {
-  const state = run();
-  const isRead = await isTargeted();
-  while (state.untold.length > 0) {
-    const records = [...state.untold];
-    const name = `records-${isRead ? "not-deployed" : "left-out"}-${++state.words}`;
-    await peek(new Word(name, { records }, isRead).urn);
-    state.untold.splice(0, records.length);
+async function tellOfRecords(untold: Identity[]): Promise<void> {
+  while (untold.length > 0) {
+    const records = [...untold];
+    await tell({ records });
+    untold.splice(0, records.length);
   }
 }
 
 onRegistered(async (registration) => {
   const state = run();
-  if (pulumi.runtime.isDryRun() || state.failed) return;
+  if (pulumi.runtime.isDryRun() || state.failed || registration.type === TYPES.undeployed) return;
   if (await showsFailure(registration)) {
-    if (!state.failed) new Word("run-has-failed", { failed: true }, true);
+    if (!state.failed) keepRunOpen(tell({ failed: true }));
     state.failed = true;
     return;
   }
-  const identity = registration.type === RECORD_TYPE ? undeployedIdentity(registration) : undefined;
-  if (identity?.name && state.untold.push(identity) === 1) keepRunOpen(tellOfRecords());
+  const identity = registration.type === TYPES.record ? undeployedIdentity(registration) : undefined;
+  if (identity?.name && state.untold.push(identity) === 1) keepRunOpen(tellOfRecords(state.untold));
 });

@@ -29,7 +29,7 @@ throw Object.assign(new Error("This stack has DNS records of pulumi-kube-route53
 };`;
 }
 
-const TYPES = {
+export const TYPES = {
   record: RECORD_TYPE,
   sync: "pulumi-nodejs:dynamic/route53:Sync",
   failure: "pulumi-nodejs:dynamic/route53:Failure",
@@ -38,9 +38,9 @@ const TYPES = {
 
 const PACKAGE = "pulumi-nodejs";
 
-export class DynamicProvider extends pulumi.ProviderResource {
-  constructor(name = "pulumi-kube-route53") {
-    super(PACKAGE, name);
+class DynamicProvider extends pulumi.ProviderResource {
+  constructor() {
+    super(PACKAGE, "pulumi-kube-route53");
   }
 }
 

@@ -1,6 +1,7 @@
 // The one file that relies on what the Pulumi SDK does not promise. The install checks run it on the oldest and
 // the newest SDK.
 import * as pulumi from "@pulumi/pulumi";
+import * as state from "@pulumi/pulumi/runtime/state";
 import { messageOf } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
 
@@ -177,6 +178,11 @@ export function muteStackTraces(opts: pulumi.ResourceOptions): () => void {
 
 export function isConfigSecret(key: string): boolean {
   return runtime.isConfigSecret(key);
+}
+
+/** They came with CLI 3.182. */
+export function supportsHooks(): boolean {
+  return (state as unknown as { getStore(): { supportsResourceHooks: boolean } }).getStore().supportsResourceHooks;
 }
 
 export function isAwsProvider(provider: pulumi.ProviderResource | undefined): boolean {
