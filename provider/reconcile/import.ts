@@ -22,8 +22,11 @@ export interface Adoption {
 }
 
 export type Imported = { readonly name: string; readonly set: RecordSet } & (
-  { readonly args: Declaration } | { readonly skipped: string }
+  { readonly args: Declaration } | { readonly skipped: string; readonly missed: boolean }
 );
+
+/** The set is not for this program to declare, so the program is whole without it. */
+class NotOurs extends UserError {}
 
 /** As long as the ids of a real claim, and longer than most owners, so that what fits here fits then. */
 const STAND_IN = "0".repeat(16);
@@ -39,10 +42,10 @@ function ownPart(view: NameView, set: ListedSet): RecordSet {
 function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption): Declaration {
   const { name, zone } = view;
   if (name === zone.name && (set.type === "SOA" || set.type === "NS"))
-    throw new UserError("It belongs to the zone itself.");
+    throw new NotOurs("It belongs to the zone itself.");
   const own = ownPart(view, set);
   const markers = toolMarkersIn(view, set);
-  if (markers[0] && own.values?.length === 0) throw new UserError(`It is a marker of ${markers[0].tool}.`);
+  if (markers[0] && own.values?.length === 0) throw new NotOurs(`It is a marker of ${markers[0].tool}.`);
 
   const holders = holdersOf(view, set, naming);
   const published = ownershipAt(view).published.get(setKey(set));
@@ -54,7 +57,7 @@ function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption
       !markers.some((marker) => marker.tool === tool && marker.owner === owner),
   );
   if (rival && contributions.length === 0) {
-    throw new UserError(
+    throw new NotOurs(
       `Its owner is ${quoted(rival.owner ?? "")} (${rival.tool}). To take it over, name that in --from.`,
     );
   }
@@ -103,7 +106,7 @@ export function importAt(view: NameView, adoption: Adoption): Imported[] {
       return { name, set, args };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return { name, set, skipped: error.message };
+      return { name, set, skipped: error.message, missed: !(error instanceof NotOurs) };
     }
   });
 }

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { kubeRoute53 } from "./command";
 import { deployment } from "./external-dns";
 import { resourcesOf } from "./generated";
@@ -9,13 +10,18 @@ import { resourcesOf } from "./generated";
 const BASE = ["--source=service", "--domain-filter=example.com"];
 const ROLE = "arn:aws:iam::123456789012:role/dns";
 const sample = (name: string) => readFileSync(join(__dirname, `samples/${name}.yaml`), "utf8");
+const VALUES = parse(sample("values"));
+const release = (kind: string, spec: object) => ({ kind, metadata: { name: "external-dns", namespace: "dns" }, spec });
+const flux = (values: object, chart = {}, more = {}) =>
+  release("HelmRelease", { chart: { spec: { chart: "external-dns", ...chart } }, values, ...more });
+const argo = (helm: object) => release("Application", { source: { chart: "external-dns", helm } });
 const run = (input: string | object, ...flags: string[]) =>
   kubeRoute53(["import", "--external-dns", "-", ...flags], input);
 
 async function imported(input: string | object, ...flags: string[]) {
   const { code, stdout, stderr } = await run(input, ...flags);
-  expect(code, stderr).toBe(0);
   const warnings = [...stderr.matchAll(/^warning: (.*)/gm)].map(([, warning]) => warning);
+  expect(code, stderr).toBe(warnings.length > 0 ? 1 : 0);
   expect([...stdout.matchAll(/^\/\/ Warning: (.*)/gm)].map(([, warning]) => warning)).toEqual(warnings);
   const components = resourcesOf(stdout);
   return { components, args: Object.values(components)[0], warnings, output: stdout + stderr };
@@ -26,11 +32,27 @@ test.each([
   ["a Deployment", sample("deployment")],
   ["the official chart's values", sample("values")],
   ["those of a chart that depends on it", `external-dns:\n${sample("values").replace(/^/gm, "  ")}`],
+  ["a HelmRelease", flux(VALUES)],
+  ["an Application with a text", argo({ values: sample("values") })],
+  ["an Application with an object, which wins", argo({ values: "txtSuffix: other", valuesObject: VALUES })],
+  [
+    "an Application with parameters",
+    argo({
+      valuesObject: { ...VALUES, txtOwnerId: "other", domainFilters: ["example.org"] },
+      parameters: [
+        { name: "txtOwnerId", value: "prod" },
+        { name: "domainFilters[0]", value: "example.com" },
+        { name: "sources", value: "{service,ingress}" },
+      ],
+    }),
+  ],
+  ["a HelmChart of k3s", release("HelmChart", { chart: "external-dns", valuesContent: sample("values") })],
+  ["a Kustomization", { helmCharts: [{ name: "cert-manager" }, { name: "external-dns", valuesInline: VALUES }] }],
   [
     "Bitnami's values, as `helm get values` prints them",
     "USER-SUPPLIED VALUES:\nprovider: aws\npolicy: sync\ndomainFilters: [example.com]\ntxtOwnerId: prod\n" +
       "annotationFilter: example.com/dns notin (off)\naws: { zoneType: public, credentials: { secretKey: never-copied } }\n" +
-      "extraArgs: { txt-prefix: edns- }\npublishInternalServices: no",
+      "extraArgs: { txt-prefix: edns- }\npublishInternalServices: no\nimage: { repository: bitnami/external-dns }",
   ],
 ])("%s", async (_, text) => {
   const { components, warnings, output } = await imported(text);
@@ -78,6 +100,8 @@ test.each([
     "--txt-suffix -%{record_type} --txt-wildcard-replacement=any",
     { adopt: { externalDns: { txtSuffix: "-%{record_type}", txtWildcardReplacement: "any" } } },
   ],
+  ["--annotation-prefix=external-dns.kubernetes.io/ --enable-legacy-annotation-prefix", {}],
+  ["--annotation-prefix=external-dns.alpha.kubernetes.io/", {}],
   ["--interval=5m --events --no-dry-run --aws-evaluate-target-health --aws-zone-type= --aws-api-retries=9", {}],
 ])("`%s` is carried over", async (flags, args) => {
   expect(await withFlags(...flags.split(" ").filter(Boolean))).toMatchObject({ args, warnings: [] });
@@ -92,14 +116,15 @@ test.each([
   "--aws-zone-tags=team",
   "--no-aws-evaluate-target-health",
   "--managed-record-types=A",
-  "--regex-domain-filter=\\Ashop",
+  "--regex-domain-filter=\\Ashop --zone-id-filter=Z1",
   "--fqdn-template={{.Name|toLower}}.example.com",
   "--publish-internal-services",
   "--target-net-filter=10.0.0.0/8",
+  "--annotation-prefix=example.com/",
   "--of-a-later-release=1",
 ])("%s is named as not carried over", async (flag) => {
   const name = flag.replace(/^--no-/, "--").split("=")[0];
-  expect((await withFlags(flag)).warnings).toEqual([
+  expect((await withFlags(...flag.split(" "))).warnings).toEqual([
     expect.stringMatching(`^external-dns: ${name}\\S* is not carried`),
   ]);
 });
@@ -170,7 +195,7 @@ test("a chart deletes nothing by default, and the official one has no `aws` valu
     await imported({ provider: { name: "aws" }, domainFilters: ["a.com"], aws: { zoneType: "public" } }),
   ).toMatchObject({
     args: { zones: [expect.not.objectContaining({ private: false })], maxDeletes: 0 },
-    warnings: [expect.stringContaining("ignores Bitnami's aws.zoneType")],
+    warnings: [expect.stringContaining("Only Bitnami's chart reads aws.zoneType")],
   });
 });
 
@@ -182,6 +207,63 @@ test("a chart's extra arguments add to its defaults", async () => {
 test.each([[{ "namespace=shop": "" }], [{ namespace: "shop" }], [["--namespace", "shop"]], ["--namespace=shop"]])(
   "the extra arguments %j are read",
   async (extraArgs) => expect((await imported({ extraArgs })).args.discover).toEqual({ namespaces: ["shop"] }),
+);
+
+const FALSE_SWITCH = { domainFilters: ["a.com"], extraArgs: { "aws-prefer-cname": false } };
+const GUESS = expect.stringContaining("It is a guess");
+
+test.each([
+  ["the official chart", { ...FALSE_SWITCH, provider: { name: "aws" } }, undefined, []],
+  ["the official chart, by its version", flux(FALSE_SWITCH, { version: "1.21.1" }), undefined, []],
+  ["Bitnami's, which passes the bare switch", flux(FALSE_SWITCH, { sourceRef: { name: "bitnami" } }), true, []],
+  ["either chart", FALSE_SWITCH, undefined, [GUESS]],
+  ["either, with a key of Bitnami's", { domainFilters: ["a.com"], aws: { preferCNAME: true } }, true, [GUESS]],
+  ["either, where both read the same", { domainFilters: ["a.com"], extraArgs: { "aws-prefer-cname": true } }, true, []],
+])("a switch in the values of %s", async (_, input, preferCname, expected) => {
+  const { args, warnings } = await imported(input);
+  expect([args.preferCname, warnings]).toEqual([preferCname, expected]);
+});
+
+test.each([
+  ["valuesFrom", flux(VALUES, {}, { valuesFrom: [{ kind: "ConfigMap" }] })],
+  ["postRenderers", flux(VALUES, {}, { postRenderers: [{}] })],
+  ["valueFiles", argo({ valuesObject: VALUES, valueFiles: ["prod.yaml"] })],
+  ["valuesFile", { helmCharts: [{ name: "external-dns", valuesInline: VALUES, valuesFile: "prod.yaml" }] }],
+  ["patches", [deployment(BASE), { kind: "Kustomization", patches: [{}] }]],
+  ["private-dns", [deployment(BASE), { ...flux(VALUES), metadata: { name: "private-dns" } }]],
+  ["regular expression", deployment([...BASE, "--regex-domain-filter=org$"])],
+])("%s is named, since the program may lack what it says", async (word, input) => {
+  expect((await imported(input)).warnings).toEqual([expect.stringContaining(word)]);
+});
+
+test("a release gives its namespace, and a chart may hold several instances", async () => {
+  expect((await imported(flux({ ...VALUES, namespaced: true }))).args.discover).toEqual({ namespaces: ["dns"] });
+  const values = { "external-dns": VALUES, externalDnsLab: VALUES, "external-dns-off": { ...VALUES, enabled: false } };
+  expect(Object.keys((await imported(values)).components)).toEqual(["external-dns", "externalDnsLab"]);
+});
+
+test.each([
+  ["x:v0.18.0", 6, [], [expect.stringContaining("Before 0.22, --label-filter does not limit traefik-proxy")]],
+  ["x:v0.21.0", 3, [], [expect.stringContaining("Before 0.22, --label-filter does not limit traefik-proxy")]],
+  ["x:v0.22.0", 3, ["web.example.com"], []],
+  ["x:latest", 3, ["web.example.com"], [GUESS, GUESS]],
+])("Traefik's routes under %s", async (image, kinds, names, expected) => {
+  const flags = ["--source=traefik-proxy", "--label-filter=a", "--fqdn-template={{.Name}}.example.com"];
+  const { args, warnings } = await imported(deployment(flags, { image }), "--zone", "example.com");
+  expect(args.kinds).toHaveLength(kinds);
+  expect([args.mapHostnames({ kind: "IngressRoute", metadata: { name: "web" } }, []), warnings]).toEqual([
+    names,
+    expected,
+  ]);
+});
+
+test.each(["external-dns.kubernetes.io", "external-dns.alpha.kubernetes.io"])(
+  "a template reaches a ClusterIP Service whose target is under %s",
+  async (prefix) => {
+    const { args } = await withFlags("--fqdn-template={{.Name}}.example.com");
+    const metadata = { name: "web", annotations: { [`${prefix}/target`]: "192.0.2.1" } };
+    expect(args.mapHostnames({ kind: "Service", metadata, spec: {} }, [])).toEqual(["web.example.com"]);
+  },
 );
 
 test("a dump gives a component for each instance that writes to Route 53", async () => {
@@ -239,7 +321,7 @@ test.each([
   ["joined files", "policy: sync\npolicy: sync", "line 2: A key is given twice"],
   ["a bare wildcard", "domainFilters:\n- *.example.com", "line 2: Put a value that starts with * in quotes"],
   ["many aliases", `a: &a 1\nb: [${"*a,".repeat(101)}]`, "The limit is 100 YAML aliases"],
-  ["a large file", "#\n".repeat(2 ** 21 + 1), "over 4 MiB"],
+  ["a large file", "#".repeat(2 ** 22 + 1), "over 4 MiB"],
   ["another provider", { provider: "google" }, "--provider is not aws"],
   ["no known source", deployment(["--source=pod"]), "No --source is one that KubernetesDns reads"],
   [
@@ -254,6 +336,22 @@ test.each([
   ["a date", "txtOwnerId: 2024-01-01", "txtOwnerId is not text"],
   ["a list that holds itself", "sources: &a [*a]", "line 1: A YAML alias lies inside its own anchor"],
   ["a bad domain", { domainFilters: ["a.com,b.com"] }, '--domain-filter: "a.com,b.com" is not a DNS name'],
+  ["a switch that is neither on nor off", deployment([...BASE, "--aws-prefer-cname=yes"]), "must be true or false"],
+  ["a placeholder for a map", { policy: "sync", aws: "${aws}" }, "The value of aws comes from outside"],
+  ["a placeholder for a switch", { policy: "sync", namespaced: "${own}" }, "namespaced comes from outside"],
+  ["a placeholder for variables", { policy: "sync", env: "${env}" }, "`name` comes from outside"],
+  ["a placeholder for flags", deployment([...BASE, "--events", "${more}"]), "comes from outside"],
+  ["a placeholder in a pattern", deployment([...BASE, "--regex-domain-filter=${zone}$"]), "comes from outside"],
+  ["a placeholder in a template", deployment([...BASE, "--fqdn-template={{.Name}}.{{ zone }}"]), "comes from outside"],
+  ["a placeholder for the values", argo({ values: "${values}" }), "In `values`: It is one text"],
+  ...["{{ .Values.id }}", "!Ref Cluster", "#@ data.values.id", "#{Cluster}", "a\n{% if b %}"].map((value) => [
+    `the bare placeholder ${value}`,
+    `policy: sync\ntxtOwnerId: ${value}\nregistry: txt`,
+    "It has a placeholder of a template",
+  ]),
+  ...["{{ id }}", "{{id}}", "$ID", "<%= id %>", "%{id}", "<id>", "<path:a#b>", "__ID__", "@id@", "%ID%", "((id))"]
+    .concat("[[ .id ]]", "{id}", "#{id}", "%(id)s", "ENC[AES256_GCM,data:a]", "ref+vault://a")
+    .map((value) => [`the placeholder ${value}`, { txtOwnerId: `k8s-${value}` }, "--txt-owner-id comes from outside"]),
   ["a bad selector", { annotationFilter: "a in b" }, "--annotation-filter: "],
 ])("%s is refused", async (_, input, message) => {
   expect(await run(input)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });

@@ -8,9 +8,15 @@ import { BLUE, GREEN, zoneWith } from "./zone";
 /** The arguments that the generated code passes, by resource name, and its comments on what it skipped. */
 async function imported(...flags: string[]) {
   const { code, stdout, stderr } = await kubeRoute53(["import", "--zone", "ZTEST1", ...flags]);
-  expect(code, stderr).toBe(0);
+  expect(code, stderr).toBe(stderr.includes("warning: ") ? 1 : 0);
   const records = resourcesOf(stdout);
-  return { records, stdout, skipped: [...stdout.matchAll(/^\/\/ Skipped (.*)/gm)].map(([, text]) => text).slice(2) };
+  return {
+    code,
+    stderr,
+    records,
+    stdout,
+    skipped: [...stdout.matchAll(/^\/\/ Skipped (.*)/gm)].map(([, text]) => text).slice(2),
+  };
 }
 
 test("record text stays text", async () => {
@@ -43,6 +49,7 @@ test("takes only what nobody holds, or --from names", async () => {
   await deploy(GREEN, { name: "both.example.com", targets: ["192.0.2.2"], shared: true });
 
   const plain = await imported();
+  expect(plain.code).toBe(0);
   expect(Object.keys(plain.records)).toEqual(["note.example.com-TXT", "shop.example.com-TXT"]);
   expect(plain.records["shop.example.com-TXT"]).toMatchObject({ values: ["mine"], shared: true, adopt: true });
   expect(plain.skipped).toEqual([
@@ -70,7 +77,9 @@ test("skips what it could not keep as it is", async () => {
     "near.example.com A 192.0.2.2 [ttl=90 id=b region=eu-west-1]",
     "odd.example.com CNAME 192.0.2.1",
   ]);
-  const { records, skipped } = await imported();
+  const { code, stderr, records, skipped } = await imported();
+  expect(code).toBe(1);
+  for (const set of skipped) expect(stderr).toContain(`warning: Skipped ${set}`);
   expect(Object.keys(records)).toEqual(["near.example.com-A-a"]);
   expect(skipped).toEqual([
     expect.stringMatching(/^big.example.com TXT: .*7,000 characters/),

@@ -3,11 +3,12 @@ import type { ExternalDnsNaming } from "../../dns/declaration";
 import { quoted, UserError } from "../../base/errors";
 import { describeZone } from "../../dns/zone";
 import { holdersOf, ownersOf } from "../../reconcile/holders";
-import { EXIT, type ExitCode, type Terminal } from "../terminal";
+import { conclude } from "../conversion";
+import type { ExitCode, Terminal } from "../terminal";
 import type { ListedZone } from "../../reconcile/listing";
 import { awsOptionsOf, listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
 import { importAt } from "../../reconcile/import";
-import { moduleText, summaryOf } from "./module-text";
+import { describeSkipped, recordsModule } from "./module-text";
 
 export interface ImportOptions extends ZoneOptions, ExternalDnsNaming {
   readonly from?: string;
@@ -21,24 +22,22 @@ function assertHoldsRecords(from: string, { records, views }: ListedZone, naming
   throw new UserError(`${quoted(from)} holds no record in ${describeZone(records.zone)}. ${hint}`);
 }
 
-export async function importZone(options: ImportOptions, { stdout, stderr }: Terminal): Promise<ExitCode> {
+export async function importZone(options: ImportOptions, terminal: Terminal): Promise<ExitCode> {
   const { from } = options;
   const naming = namingOf(options);
-  const listed = await listZone(options, stderr);
+  const listed = await listZone(options, terminal.stderr);
   const { records, views } = listed;
   const { zone } = records;
   if (from !== undefined) assertHoldsRecords(from, listed, naming);
 
   const imported = views.flatMap((view) => importAt(view, { from, naming }));
-  const warning = strayMarkerWarning(listed, naming);
+  const missed = imported.flatMap((one) => ("skipped" in one && one.missed ? describeSkipped(one) : []));
+  const losses = missed.concat(strayMarkerWarning(listed, naming) ?? []);
   const head = [
     `The records of ${describeZone(zone)}, from \`kube-route53 import\`.`,
     "The first `pulumi up` marks them and changes none. From then on, removing one here deletes it.",
-    ...(warning ? [`Warning: ${warning}`] : []),
   ];
   const selector = { id: zone.id, name: zone.name, private: zone.private };
-  stdout.write(moduleText({ head, zone: selector, aws: awsOptionsOf(options), records: imported }));
-  if (warning) stderr.write(`warning: ${warning}\n`);
-  stderr.write(summaryOf(imported));
-  return EXIT.fine;
+  const aws = awsOptionsOf(options);
+  return conclude(terminal, recordsModule({ head, zone: selector, aws, records: imported, losses }));
 }

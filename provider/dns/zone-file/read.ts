@@ -3,19 +3,11 @@ import { quoted, UserError } from "../../base/errors";
 import { isWithin } from "../name";
 import { isRecordType, type RecordType } from "../record-type";
 import { isText } from "../txt";
-import { valueSet } from "../values";
-import { forEachLine, unreadable, type Remark } from "./entries";
+import { unreadable, unreadLines, type Remark } from "./entries";
 import { recordsOf, type FileRecord } from "./records";
+import { readAlias, readRouting } from "./route53";
+import { Sets, type FileSet } from "./sets";
 import { isRelative, readName, readValue, targetWord } from "./spelling";
-import { COMMENTED_SET } from "./write";
-
-export interface FileSet {
-  readonly line: number;
-  readonly name: string;
-  readonly type: RecordType;
-  readonly ttl: number;
-  readonly values: readonly string[];
-}
 
 export interface LeftOut {
   readonly line: number;
@@ -29,22 +21,33 @@ export interface LeftOut {
 export interface ZoneFile {
   readonly sets: readonly FileSet[];
   readonly leftOut: readonly LeftOut[];
-  readonly warnings: readonly Remark[];
+  /** The lines that could not be read, and those whose meaning changes. */
+  readonly remarks: readonly Remark[];
 }
 
-const SIGNING_TYPES = ["CDNSKEY", "CDS", "DNSKEY", "NSEC", "NSEC3", "NSEC3PARAM", "RRSIG", "TYPE65534"];
+const SIGNING_TYPES = ["CDNSKEY", "CDS", "NSEC", "NSEC3", "NSEC3PARAM", "RRSIG", "TYPE65534"];
 const GODADDY_SITE = /^(Parked|Forwarded|WebsiteBuilder Site|GoCentral Published Site)$/i;
 /** Cloudflare writes its "Auto" as a TTL of 1. */
 const CLOUDFLARE_AUTO = { written: 1, meant: 300 };
 
-const isFromCloudflare = ({ type, data, comment }: FileRecord): boolean =>
-  comment.includes("cf_tags=") || (["SOA", "NS"].includes(type) && /\.ns\.cloudflare\.com\.?$/i.test(data[0] ?? ""));
+/** Its old exports have neither tags nor its name servers, only this advice at their top. */
+const CLOUDFLARE_ADVICE = /^;;.{0,100}update the SOA record with the correct authoritative/im;
 
-function whyLeftOut({ name, type, data }: FileRecord, zone: string): Pick<LeftOut, "reason" | "missed"> | undefined {
+const isOfZone = ({ name, type }: FileRecord, zone: string): boolean => name === zone && ["SOA", "NS"].includes(type);
+
+const isFromCloudflare = (record: FileRecord, zone: string): boolean =>
+  record.comment.includes("cf_tags=") ||
+  (isOfZone(record, zone) && /\.ns\.cloudflare\.com\.?$/i.test(record.data[0] ?? ""));
+
+function whyLeftOut(record: FileRecord, zone: string): Pick<LeftOut, "reason" | "missed"> | undefined {
+  const { name, type, data } = record;
   const missed = (reason: string): Pick<LeftOut, "reason" | "missed"> => ({ reason, missed: true });
   if (!isWithin(name, zone)) return missed(`It is outside the zone ${zone}.`);
-  if (name === zone && ["SOA", "NS"].includes(type)) return { reason: "It belongs to the zone itself.", missed: false };
+  if (isOfZone(record, zone)) return { reason: "It belongs to the zone itself.", missed: false };
   if (SIGNING_TYPES.includes(type)) return { reason: "Route 53 makes its own, if it signs the zone.", missed: false };
+  if (type === "DNSKEY") {
+    return missed("The zone is signed, and its keys stay behind. Remove its DS at the registrar before you move it.");
+  }
   if (!isRecordType(type)) return missed(`Route 53 has no ${type} records.`);
   if (name === zone && type === "CNAME") {
     return missed("The apex of a zone cannot be a CNAME. Declare its addresses, or an alias.");
@@ -92,58 +95,49 @@ function assertTransferWhole(text: string, records: readonly FileRecord[]): void
   throw unreadable([{ line: index + 1, text: reason }]);
 }
 
-function assertCnamesAlone(sets: ReadonlyMap<string, FileSet>): void {
-  forEachLine(sets.values(), ({ name, type, values }) => {
-    const cname = sets.get(`${name} CNAME`);
-    if (!cname || (type === "CNAME" && values.length === 1)) return;
-    const fault = type === "CNAME" ? "several CNAMEs" : `a CNAME, in line ${cname.line}, beside its ${type}`;
-    throw new UserError(`${name} has ${fault}. A CNAME must be the only record at its name: remove one.`);
-  });
+function dataOf(record: FileRecord, names: ReadonlySet<string>, cloudflare: boolean): Pick<FileSet, "ttl" | "values"> {
+  const { data, origin, ttl } = record;
+  const type = record.type as RecordType;
+  assertTextWhole(record);
+  const value = readValue(type, data, origin);
+  assertMeantRelative(targetWord(type, data), origin, names);
+  return { ttl: cloudflare && ttl === CLOUDFLARE_AUTO.written ? CLOUDFLARE_AUTO.meant : ttl, values: [value] };
 }
 
-function commentedSets(text: string): Remark[] {
-  return text.split("\n").flatMap((content, index) => {
-    if (!content.startsWith(COMMENTED_SET)) return [];
-    return { line: index + 1, text: `Only a comment, so not declared: ${content.slice(COMMENTED_SET.length)}` };
-  });
-}
-
-/** Throws an error that names each line that cannot be read. */
+/** It throws only where the file as a whole is in doubt. */
 export function readZoneFile(text: string, zone: string): ZoneFile {
-  const records = recordsOf(text, zone);
+  const { records, remarks } = recordsOf(text, zone);
   const foreign = records.find(({ type, name }) => type === "SOA" && name !== zone);
   if (foreign) throw unreadable([{ line: foreign.line, text: `This is the zone ${foreign.name}, not ${zone}.` }]);
-  if (!records.some(({ name }) => isWithin(name, zone))) throw new UserError(`It has no record of the zone ${zone}.`);
+  // Any line of prose passes for a record of some type.
+  const isRecord = ({ type }: FileRecord): boolean => isRecordType(type) || ["SOA", "AWS"].includes(type);
+  if (!records.some((record) => isRecord(record) && isWithin(record.name, zone))) {
+    throw unreadable(remarks, `It has no record of the zone ${zone} that Route 53 can hold.`);
+  }
   assertTransferWhole(text, records);
 
-  const cloudflare = records.some(isFromCloudflare);
+  const cloudflare = CLOUDFLARE_ADVICE.test(text) || records.some((record) => isFromCloudflare(record, zone));
   const names = namesAndParents(records);
-  const gathered = new Map<string, FileSet & { ttl: number; values: string[] }>();
+  const sets = new Sets();
   const leftOut = new Map<string, LeftOut>();
-  const warnings = commentedSets(text);
-  forEachLine(records, (record) => {
-    const { line, name, data, origin } = record;
-    const key = `${name} ${record.type}`;
-    const why = whyLeftOut(record, zone);
-    if (why) return void leftOut.set(key, leftOut.get(key) ?? { line, name, type: record.type, ...why });
+  const proxied = new Map<string, Remark>();
+  const unread = unreadLines(records, (written) => {
+    const { line, name, comment } = written;
+    const { type, alias } =
+      written.type === "AWS" ? readAlias(written.data, written.origin) : { ...written, alias: undefined };
+    const key = `${name} ${type}`;
+    const why = whyLeftOut({ ...written, type }, zone);
+    if (why) return void leftOut.set(key, leftOut.get(key) ?? { line, name, type, ...why });
 
-    const type = record.type as RecordType;
-    assertTextWhole(record);
-    const value = readValue(type, data, origin);
-    assertMeantRelative(targetWord(type, data), origin, names);
-    const ttl = cloudflare && record.ttl === CLOUDFLARE_AUTO.written ? CLOUDFLARE_AUTO.meant : record.ttl;
-    const set = gathered.get(key) ?? { line, name, type, ttl, values: [] };
-    if (set.ttl !== ttl) {
-      warnings.push({ line, text: `${key} has the TTLs ${set.ttl} and ${ttl}. A record set has one: the lowest.` });
+    const data = alias ? { alias } : dataOf(written, names, cloudflare);
+    sets.add({ line, name, type: type as RecordType, routing: readRouting(comment), ...data });
+    if (comment.includes("cf-proxied:true") && !proxied.has(key)) {
+      proxied.set(key, { line, text: `Cloudflare proxies ${key}. Route 53 will send clients straight to the origin.` });
     }
-    if (set.values.length === 0 && record.comment.includes("cf-proxied:true")) {
-      warnings.push({ line, text: `Cloudflare proxies ${key}. Route 53 will send clients straight to the origin.` });
-    }
-    set.ttl = Math.min(set.ttl, ttl);
-    set.values.push(value);
-    gathered.set(key, set);
   });
-  for (const set of gathered.values()) set.values = valueSet(set.values);
-  assertCnamesAlone(gathered);
-  return { sets: [...gathered.values()], leftOut: [...leftOut.values()], warnings };
+  return {
+    sets: sets.all(),
+    leftOut: [...leftOut.values()],
+    remarks: [...remarks, ...unread, ...sets.changes, ...proxied.values()],
+  };
 }

@@ -1,10 +1,13 @@
 // Between a zone file's spelling of names, TTLs and values and Route 53's. In a zone file an escape is decimal, and a
 // name without a final dot is relative. In Route 53 an escape is octal, and every name is whole.
 import { quoted, UserError } from "../../base/errors";
+import { hasPlaceholderMark } from "../../base/template";
 import { MAX_TTL } from "../declaration";
 import { octalEscape, parseName } from "../name";
 import type { RecordType } from "../record-type";
+import { quoteString, unescapeString } from "../txt";
 import { parseValue, wireValue } from "../values";
+import { FileFault } from "./entries";
 
 /** Which word of a value is a name. */
 const NAME_AT: Partial<Record<RecordType, number>> = {
@@ -19,6 +22,18 @@ const NAME_AT: Partial<Record<RecordType, number>> = {
 };
 const SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86400, w: 604800 };
 const STRING = /"(?:[^"\\]|\\.)*"|(?:\\.|[^"\\])+/gs;
+
+/** Nobody escapes a letter or a digit. An escape that gives one, and punctuation in octal, was copied from Route 53. */
+function octalDoubt(word: string): string | undefined {
+  for (const [escape, digits] of word.matchAll(/\\(?:([0-7]{3})|.)/gs)) {
+    if (digits === undefined) continue;
+    const [decimal = "", octal = ""] = [10, 8].map((base) => String.fromCharCode(parseInt(digits, base)));
+    if (!/[a-z0-9]/i.test(decimal) || /[a-z0-9]/i.test(octal)) continue;
+    const meaning = `A zone file's escapes are decimal, so ${escape} is ${quoted(decimal)}.`;
+    return `${meaning} Was ${quoted(octal)} meant, as in Route 53's octal ones? Write the character itself.`;
+  }
+  return undefined;
+}
 
 /** `other` rewrites the escapes that are no number, such as `\.`. */
 function toOctal(word: string, other = (escape: string): string => escape): string {
@@ -44,12 +59,24 @@ export const isRelative = (word: string): boolean => !/\.$|(^|\.)@$/.test(nameIn
 /** The canonical name that a word stands for. The root, as an origin, is the empty name. */
 export function readName(word: string, origin: string): string {
   if (word === ".") return "";
+  // Then all the file's escapes may be octal, and most of them would not show it.
+  const doubt = octalDoubt(word);
+  if (doubt) throw new FileFault(doubt);
   const name = nameInOctal(word);
-  if (isRelative(word)) return parseName(`${name}.${origin}`);
-  // BIND and `dig` write whole names, with most punctuation as it is. In a relative name it is more likely a slip.
-  const escaped = name.replace(/(?!^\*\.)[!#%&'*+,:<=>?[\]^`{|}~]/g, (char) => octalEscape(char.charCodeAt(0)));
-  return parseName(escaped.replace(/@$/, origin));
+  const isWhole = !isRelative(word);
+  if (/\{\{|\}\}/.test(name) || hasPlaceholderMark(name)) {
+    throw new UserError(`${quoted(word)} has a placeholder. Write the name in.`);
+  }
+  // BIND and `dig` write whole names, with punctuation as it is. In a relative name, most of it is more likely a slip.
+  const punctuation = isWhole ? /(?!^\*\.)[!#%&'*+,:<=>?[\]^`{|}~]/g : /[!&+=^~]/g;
+  const escaped = name.replace(punctuation, (char) => octalEscape(char.charCodeAt(0)));
+  return parseName(isWhole ? escaped.replace(/@$/, origin) : `${escaped}.${origin}`);
 }
+
+/** The text between two quotes. */
+export const readString = (inside: string): string => unescapeString(toOctal(inside)).toString();
+
+export const writeString = (text: string): string => toDecimal(quoteString(Buffer.from(text)));
 
 export const writeName = (name: string): string => `${toDecimal(name)}.`;
 
@@ -84,6 +111,8 @@ function readStrings(words: readonly string[]): string {
 /** The canonical value of a record's data. */
 export function readValue(type: RecordType, words: readonly string[], origin: string): string {
   if (words[0] === "\\#") throw new UserError(`The data is in hexadecimal. Write it in the usual form for ${type}.`);
+  const doubt = octalDoubt(words.filter((_, index) => index !== NAME_AT[type]).join(" "));
+  if (doubt) throw new UserError(doubt);
   if (type === "TXT" || type === "SPF") return parseValue(type, readStrings(words));
   const fields = words.map((word, index) => (index === NAME_AT[type] ? `${readName(word, origin)}.` : toOctal(word)));
   return parseValue(type, fields.join(" "));

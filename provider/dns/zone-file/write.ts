@@ -1,10 +1,12 @@
-// From record sets to a zone file. What the format cannot say is written as a comment.
-import { printable, unlessInvalid } from "../../base/errors";
+// From record sets to a zone file. Aliases and routed sets are comments, which only this library reads.
+import { printable, UserError } from "../../base/errors";
 import { canonicalName } from "../name";
 import { describeData, type ListedSet } from "../record-set";
 import { isRecordType } from "../record-type";
 import { parseValue } from "../values";
 import { describeZone, type Zone } from "../zone";
+import { NOT_WRITTEN, ROUTE53_ONLY } from "./entries";
+import { writeAlias, writeRouting } from "./route53";
 import { writeName, writeValue } from "./spelling";
 
 export interface NamedSet {
@@ -12,8 +14,14 @@ export interface NamedSet {
   readonly set: Omit<ListedSet, "listed" | "wireValues">;
 }
 
-/** Starts the comment that stands for a record set. */
-export const COMMENTED_SET = "; Not a plain record: ";
+export interface WrittenFile {
+  readonly text: string;
+  /** Names each set that the file does not hold, and why. */
+  readonly losses: readonly string[];
+}
+
+/** An alias has no TTL. This is the one that cli53 writes in its place. */
+const ALIAS_TTL = 86400;
 
 function soaData(value: string): string {
   return value
@@ -23,24 +31,35 @@ function soaData(value: string): string {
     .join(" ");
 }
 
-/** The data of each record of a set. Undefined where plain records would mean something else. */
-function dataOf({ type, values, routing, trafficPolicy }: NamedSet["set"]): string[] | undefined {
-  if (!values || routing || trafficPolicy) return undefined;
-  if (type === "SOA") return values.map(soaData);
-  if (!isRecordType(type)) return undefined;
+/** The lines of a set. It throws the reason if there are none. */
+function linesOf({ name, set }: NamedSet, zone: Zone): string[] {
+  const { type, ttl = ALIAS_TTL, values = [], alias, routing } = set;
+  if (set.trafficPolicy) throw new UserError("A traffic policy makes it.");
+  if (type !== "SOA" && !isRecordType(type)) throw new UserError("Its type is newer than this library.");
   // Route 53 holds some values that are not valid, such as a CNAME to an address.
-  return unlessInvalid(() => values.map((value) => writeValue(type, parseValue(type, value))));
+  const dataOf = (value: string): string =>
+    type === "SOA" ? soaData(value) : writeValue(type, parseValue(type, value));
+  const records = alias ? [writeAlias(type, alias, zone)] : values.map((value) => `IN\t${type}\t${dataOf(value)}`);
+  const [before, after] = [alias || routing ? ROUTE53_ONLY : "", routing ? ` ${writeRouting(routing)}` : ""];
+  return records.map((record) => `${before}${writeName(name)}\t${ttl}\t${record}${after}`);
 }
 
-/** The file, and how many of the sets are only comments in it. Every name is whole, so each line stands alone. */
-export function writeZoneFile(zone: Zone, sets: readonly NamedSet[]): { text: string; comments: number } {
+/** Every name is whole, so each line stands alone. */
+export function writeZoneFile(zone: Zone, sets: readonly NamedSet[]): WrittenFile {
   const lines = [`; The records of ${printable(describeZone(zone))}.`, `$ORIGIN ${writeName(zone.name)}`];
-  let comments = 0;
+  const losses: string[] = [];
   const soaFirst = sets.toSorted((a, b) => Number(b.set.type === "SOA") - Number(a.set.type === "SOA"));
   for (const { name, set } of soaFirst) {
-    const records = dataOf(set)?.map((data) => [writeName(name), set.ttl, "IN", set.type, data].join("\t"));
-    if (!records) comments++;
-    lines.push(...(records ?? [printable(`${COMMENTED_SET}${writeName(name)} ${set.type} ${describeData(set)}`)]));
+    try {
+      lines.push(...linesOf({ name, set }, zone));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      lines.push(printable(`${NOT_WRITTEN}${writeName(name)} ${set.type} ${describeData(set)}`));
+      losses.push(`Skipped ${name} ${set.type}: ${error.message}`);
+    }
   }
-  return { text: `${lines.join("\n")}\n`, comments };
+  return { text: `${lines.join("\n")}\n`, losses };
 }
+
+/** Whether this is the export of a private zone, whose records must not go to the public one of the same name. */
+export const isOfPrivateZone = (text: string): boolean => /^; The records of private zone /m.test(text);

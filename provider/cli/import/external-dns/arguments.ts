@@ -10,7 +10,7 @@ import { parseFlag } from "../../zone-listing";
 import { filterOf, mapHostnamesOf } from "./callbacks";
 import type { Instance } from "./instance";
 import { noteLeftOver } from "./left-over";
-import { adoptOf, awsOf, domainsOf, zonesOf } from "./zones";
+import { adoptOf, awsOf, domainsOf, filtersByPattern, zonesOf } from "./zones";
 
 /** What the command's own flags say. It goes before what the file says. */
 export interface Stated {
@@ -34,7 +34,7 @@ const KINDS_OF_SOURCE = new Map([
   ["skipper-routegroup", ["RouteGroup.zalando.org"]],
   ["empty", []],
 ]);
-const IGNORE_LABEL_FILTER = ["traefik-proxy", "contour-httpproxy", "skipper-routegroup"];
+const IGNORED_LABEL_FILTER = ["traefik-proxy", "contour-httpproxy", "skipper-routegroup"];
 const ADDRESS_TYPES = ["A", "AAAA", "CNAME"];
 const POLICY = z.enum(["sync", "upsert-only", "create-only"], "It must be sync, upsert-only or create-only.");
 
@@ -43,9 +43,11 @@ const unlessEmpty = (fields: object): object | undefined =>
   Object.keys(defined(fields)).length > 0 ? fields : undefined;
 
 function kindsOf(instance: Instance): string[] {
+  // Before 0.19, Traefik's old group was read unless a flag turned it off.
+  const wasOn = !instance.on("traefik-disable-legacy") && (instance.minorVersion ?? Infinity) < 19;
   const traefikGroups = [
     ...(instance.on("traefik-disable-new") ? [] : ["traefik.io"]),
-    ...(instance.on("traefik-enable-legacy") ? ["traefik.containo.us"] : []),
+    ...(instance.on("traefik-enable-legacy") || wasOn ? ["traefik.containo.us"] : []),
   ];
   const kinds = instance.all("source").flatMap((source) => {
     const known = KINDS_OF_SOURCE.get(source);
@@ -65,9 +67,12 @@ function selectorIn(instance: Instance, flag: string): string | undefined {
 
 function selection(instance: Instance): object {
   const labelSelector = selectorIn(instance, "label-filter");
-  const unfiltered = instance.all("source").filter((source) => IGNORE_LABEL_FILTER.includes(source));
-  if (labelSelector && unfiltered.length > 0) {
-    instance.notes.push(`--label-filter does not limit ${unfiltered.join(", ")}, but \`labelSelector\` does.`);
+  const unfiltered = instance
+    .all("source")
+    .filter((source) => IGNORED_LABEL_FILTER.includes(source))
+    .join(", ");
+  if (labelSelector && unfiltered && !instance.isAtLeast(22, `--label-filter limits ${unfiltered}`)) {
+    instance.notes.push(`Before 0.22, --label-filter does not limit ${unfiltered}, but \`labelSelector\` does.`);
   }
   return {
     discover: { namespaces: someOf(instance.all("namespace")), labelSelector },
@@ -82,11 +87,9 @@ function selection(instance: Instance): object {
 }
 
 function hostnames(instance: Instance, kinds: readonly string[]): object {
-  // A regular expression takes the place of both lists.
-  const byPattern = ["regex-domain-filter", "regex-domain-exclusion"].some((flag) => instance.one(flag));
   const [include = [], exclude = []] = ["domain-filter", "exclude-domains"]
     .map((flag) => domainsOf(instance, flag))
-    .filter(() => !byPattern);
+    .filter(() => !filtersByPattern(instance));
   const tlsHosts = !instance.on("ignore-ingress-tls-spec") && kinds.includes("Ingress");
   const ignoresRules = instance.on("ignore-ingress-rules-spec");
   if (ignoresRules && tlsHosts) instance.notes.push("With --ignore-ingress-rules-spec, TLS hosts are left out too.");

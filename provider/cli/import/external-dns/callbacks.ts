@@ -1,6 +1,7 @@
 // The flags that become code: `filter` and `mapHostnames`.
 import { Code, literal } from "../code";
 import type { Instance } from "./instance";
+import { ANNOTATION_PREFIXES } from "./left-over";
 import type { Domain } from "./zones";
 
 /** Go has these, and JavaScript lacks them or reads them differently. */
@@ -10,7 +11,6 @@ const FIELD = new RegExp(`^${METADATA}\\.(Name|Namespace)$`);
 const ENTRY = new RegExp(
   `^(?:index\\s+${METADATA}\\.(Labels|Annotations)\\s+"([^"\\\\]*)"|${METADATA}\\.(Labels|Annotations)\\.(\\w+))$`,
 );
-const TARGET = "external-dns.alpha.kubernetes.io/target";
 
 function isPortable(source: string): boolean {
   try {
@@ -82,18 +82,21 @@ export function mapHostnamesOf(instance: Instance, kinds: readonly string[]): Co
   const ignoresAnnotation = instance.on("ignore-hostname-annotation");
   const names = templateNames(instance);
   const found = ignoresAnnotation ? "inSpec" : "found";
-  const hasTraefik = kinds.some((kind) => kind.endsWith(".traefik.io"));
+  const hasTraefik = kinds.some((kind) => kind.startsWith("IngressRoute"));
 
   const isService = (test: string): string => `object.kind === "Service" && ${test}`;
   const type = 'object.spec.type ?? "ClusterIP"';
-  const unlessTargeted = `(${type}) === "ClusterIP" && !object.metadata.annotations[${literal(TARGET)}]`;
+  const untargeted = ANNOTATION_PREFIXES.map((prefix) => `!object.metadata.annotations[${literal(`${prefix}target`)}]`);
+  const unlessTargeted = [`(${type}) === "ClusterIP"`, ...untargeted].join(" && ");
   const guards = [
     hasServices &&
       serviceTypes.length > 0 &&
       `if (${isService(`!${literal(serviceTypes)}.includes(${type})`)}) return [];`,
     names && hasServices && `if (${isService(unlessTargeted)}) return ${found};`,
-    // external-dns applies no template to Traefik's routes.
-    names && hasTraefik && `if (object.kind.startsWith("IngressRoute")) return ${found};`,
+    names &&
+      hasTraefik &&
+      !instance.isAtLeast(22, "--fqdn-template applies to Traefik's routes") &&
+      `if (object.kind.startsWith("IngressRoute")) return ${found};`,
   ].filter(Boolean);
   if (guards.length === 0 && !names && !ignoresAnnotation) return undefined;
 

@@ -1,11 +1,24 @@
 // The flags that the official Helm chart and Bitnami's make of their values.
 import { UserError } from "../../../base/errors";
+import { hasPlaceholder } from "../../../base/template";
 import { at, isMap, listAt, textAt } from "../../../kubernetes/manifest";
-import { addArguments, instanceOf } from "./container";
-import { addFlag, type FlagValues, type Instance } from "./instance";
+import { instanceOf } from "./container";
+import { addFlag, fromOutside, type FlagValues, type Instance } from "./instance";
+
+export interface Release {
+  readonly name: string;
+  readonly values: unknown;
+  /** The address or the name of the chart's repository. */
+  readonly repository?: string;
+  /** The chart's. */
+  readonly version?: string;
+  readonly namespace?: string;
+  /** The settings that bring in values from outside the file. */
+  readonly unread?: readonly string[];
+}
 
 /** Each value's path, and its flag. */
-const OFFICIAL = {
+const COMMON = {
   sources: "source",
   policy: "policy",
   registry: "registry",
@@ -16,6 +29,8 @@ const OFFICIAL = {
   excludeDomains: "exclude-domains",
   labelFilter: "label-filter",
   annotationFilter: "annotation-filter",
+};
+const OFFICIAL_ONLY = {
   annotationPrefix: "annotation-prefix",
   gatewayNamespace: "gateway-namespace",
   enableGatewayListenerSets: "gateway-listener-sets",
@@ -41,6 +56,7 @@ const BITNAMI_ONLY = {
   "aws.zoneType": "aws-zone-type",
   "aws.zoneTags": "aws-zone-tags",
   "aws.zoneMatchParent": "aws-zone-match-parent",
+  "aws.roleArn": "aws-assume-role",
   "aws.assumeRoleArn": "aws-assume-role",
   "aws.preferCNAME": "aws-prefer-cname",
   "aws.evaluateTargetHealth": "aws-evaluate-target-health",
@@ -48,8 +64,38 @@ const BITNAMI_ONLY = {
 /** Both charts have these. The program's own default policy is `sync`. */
 const DEFAULTS = { source: ["service", "ingress"], policy: ["upsert-only"], provider: ["aws"] };
 
-const valuesAt = (values: unknown, path: string): unknown[] =>
-  listAt(values, ...path.split(".")).filter((value) => value !== "");
+interface Chart {
+  readonly title: string;
+  /** The values that the other chart ignores. */
+  readonly own: Readonly<Record<string, string>>;
+  /** The switch that limits it to the release's namespace. */
+  readonly namespaced: string;
+  readonly variables: readonly string[];
+}
+
+const OFFICIAL: Chart = {
+  title: "the official chart",
+  own: OFFICIAL_ONLY,
+  namespaced: "namespaced",
+  variables: ["env"],
+};
+const BITNAMI: Chart = {
+  title: "Bitnami's chart",
+  own: BITNAMI_ONLY,
+  namespaced: "watchReleaseNamespace",
+  variables: ["extraEnv", "extraEnvVars"],
+};
+
+/** A placeholder for a whole map would otherwise pass for a map with nothing in it. */
+function valuesAt(values: unknown, path: string): unknown[] {
+  const [first = "", ...rest] = path.split(".");
+  if (rest.length > 0) assertWritten(at(values, first), first);
+  return listAt(values, first, ...rest).filter((value) => value !== "");
+}
+
+function assertWritten(value: unknown, path: string): void {
+  if (typeof value === "string" && hasPlaceholder(value)) throw fromOutside(path);
+}
 
 /** Helm writes a number from a million up, such as an account's id, as 1e+06. */
 function textOf(value: unknown, path: string): string {
@@ -58,54 +104,87 @@ function textOf(value: unknown, path: string): string {
 }
 
 export function isChartValues(document: unknown): boolean {
-  const telling = [...Object.keys({ ...OFFICIAL, ...BITNAMI_ONLY }), "provider", "extraArgs"];
-  return telling.some((path) => path !== "namespace" && valuesAt(document, path).length > 0);
+  const telling = [...Object.keys({ ...COMMON, ...OFFICIAL_ONLY, ...BITNAMI_ONLY }), "provider", "extraArgs"];
+  return telling.some((path) => path !== "namespace" && listAt(document, ...path.split(".")).length > 0);
 }
 
-function flagsOf(values: unknown, paths: Readonly<Record<string, string>>): FlagValues {
+/** The charts pass nothing for `false` or 0, except that Bitnami's turns one switch off. */
+const passedAt = (values: unknown, path: string): unknown[] =>
+  valuesAt(values, path).filter((value) => value || path === "aws.evaluateTargetHealth");
+
+function extraArguments(values: unknown, chart: Chart): string[] {
+  const extra = at(values, "extraArgs");
+  if (!isMap(extra)) return valuesAt(values, "extraArgs").map((word) => textOf(word, "extraArgs"));
+  // A switch is written with no value. Bitnami's chart takes `false` for none too. A key may hold its own value.
+  const isBare = (key: string, value: unknown): boolean =>
+    chart === BITNAMI || key.includes("=") ? !value : value === null;
+  return Object.entries(extra).flatMap(([key, given]) =>
+    [given].flat().map((value) => (isBare(key, value) ? `--${key}` : `--${key}=${textOf(value, "extraArgs")}`)),
+  );
+}
+
+function flagsOf({ values, namespace }: Release, chart: Chart): FlagValues {
   const flags: FlagValues = new Map();
-  for (const [path, flag] of Object.entries(paths)) {
-    for (const value of valuesAt(values, path)) addFlag(flags, flag, textOf(value, path));
+  for (const [path, flag] of Object.entries({ ...COMMON, ...chart.own })) {
+    for (const value of passedAt(values, path)) addFlag(flags, flag, textOf(value, path));
   }
   // Bitnami's chart passes this one only beside a template.
   if (!flags.has("fqdn-template")) flags.delete("ignore-hostname-annotation");
-  const ownNamespace = ["namespaced", "watchReleaseNamespace"].find((key) => at(values, key) === true);
-  if (ownNamespace) {
-    throw new UserError(
-      `The file lacks the release's namespace. In a copy, remove ${ownNamespace} and add --namespace to extraArgs.`,
-    );
+  assertWritten(at(values, chart.namespaced), chart.namespaced);
+  if (at(values, chart.namespaced)) {
+    const watched = textAt(values, "sourceNamespace") ?? textAt(values, "namespaceOverride") ?? namespace;
+    const fix = `In a copy, remove ${chart.namespaced} and add --namespace to extraArgs.`;
+    if (!watched) throw new UserError(`The file lacks the release's namespace. ${fix}`);
+    flags.set("namespace", [watched]);
   }
   const provider = textAt(values, "provider", ...(isMap(at(values, "provider")) ? ["name"] : []));
   if (provider) addFlag(flags, "provider", provider);
   for (const [flag, byDefault] of Object.entries(DEFAULTS)) flags.set(flag, flags.get(flag) ?? [...byDefault]);
-
-  const extra = at(values, "extraArgs");
-  const words = Object.entries(isMap(extra) ? extra : {}).flatMap(([key, given]) =>
-    // A switch is written with no value. Bitnami's chart takes `false` for none too. A key may hold its own value.
-    [given].flat().map((value) => (value || value === 0 ? `--${key}=${textOf(value, "extraArgs")}` : `--${key}`)),
-  );
-  addArguments(flags, words);
   return flags;
 }
 
-export function instanceOfValues(values: unknown): Instance {
-  const listed = isMap(at(values, "extraArgs")) ? [] : valuesAt(values, "extraArgs");
-  const official = isMap(at(values, "provider")) || listed.length > 0;
-  // Bitnami's `args` take the place of all that the chart would pass.
-  const replaced = official ? [] : listAt(values, "args");
-  const container = {
-    args: official ? listed : replaced,
-    env: ["env", "extraEnv", "extraEnvVars"].flatMap((key) => listAt(values, key)),
-    envFrom: ["extraEnvVarsCM", "extraEnvVarsSecret"].flatMap((key) => valuesAt(values, key)),
-    image: `:${textAt(values, "image", "tag")}`,
-  };
-  if (replaced.length > 0) return instanceOf("external-dns", container, new Map());
+/** The official chart 1.N runs external-dns 0.N. Bitnami's stopped before 0.19. */
+function imageOf({ values, version = "" }: Release, chart: Chart): string {
+  const minor = chart === BITNAMI ? "18" : /^v?1\.(\d+)\./.exec(version)?.[1];
+  return `:${textAt(values, "image", "tag") ?? `0.${minor}.0`}`;
+}
 
-  const flags = flagsOf(values, official ? OFFICIAL : { ...OFFICIAL, ...BITNAMI_ONLY });
-  const instance = instanceOf("external-dns", container, flags);
-  const ignored = Object.keys(BITNAMI_ONLY).filter((path) => official && valuesAt(values, path).length > 0);
-  if (ignored.length > 0) {
-    instance.notes.push(`The official chart ignores Bitnami's ${ignored.join(", ")}, and so does this program.`);
+function instanceIn(release: Release, chart: Chart): Instance {
+  const { name, values, namespace } = release;
+  // Bitnami's `args` take the place of all that the chart would pass.
+  const replaced = chart === BITNAMI ? listAt(values, "args") : [];
+  const container = {
+    args: replaced.length > 0 ? replaced : extraArguments(values, chart),
+    env: chart.variables.flatMap((key) => listAt(values, key)),
+    envFrom: ["extraEnvVarsCM", "extraEnvVarsSecret"].flatMap((key) => valuesAt(values, key)),
+    image: imageOf(release, chart),
+  };
+  return instanceOf(name, container, replaced.length > 0 ? new Map() : flagsOf(release, chart), namespace);
+}
+
+/** Undefined where nothing tells. A key that only one chart reads does not: people copy those between the two. */
+function chartOf({ values, repository = "", version = "" }: Release): Chart | undefined {
+  if (/bitnami/i.test(repository)) return BITNAMI;
+  if (repository.includes("kubernetes-sigs") || /^v?1\./.test(version)) return OFFICIAL;
+  const hasList = !isMap(at(values, "extraArgs")) && valuesAt(values, "extraArgs").length > 0;
+  if (isMap(at(values, "provider")) || hasList) return OFFICIAL;
+  return /bitnami/i.test(textAt(values, "image", "repository") ?? "") || /^[6-9]\./.test(version) ? BITNAMI : undefined;
+}
+
+export function instanceOfRelease(release: Release): Instance {
+  const keysOf = ({ own, namespaced }: Chart): string[] =>
+    [...Object.keys(own), namespaced].filter((path) => passedAt(release.values, path).length > 0);
+  const known = chartOf(release);
+  const chart = known ?? (keysOf(BITNAMI).length > 0 || at(release.values, "args") ? BITNAMI : OFFICIAL);
+  const other = chart === OFFICIAL ? BITNAMI : OFFICIAL;
+  const instance = instanceIn(release, chart);
+  const fix = "Import the running Deployment to be sure.";
+  if (!known && !instance.hasFlagsOf(instanceIn(release, other))) {
+    const doubt = `These values could be for ${other.title} too, which reads them differently.`;
+    instance.notes.push(`It is a guess that this is ${chart.title}. ${doubt} ${fix}`);
   }
+  const ignored = keysOf(other).join(", ");
+  if (ignored) instance.notes.push(`Only ${other.title} reads ${ignored}, so this program does not. ${fix}`);
+  for (const key of release.unread ?? []) instance.notes.push(`What \`${key}\` brings in is not read. ${fix}`);
   return instance;
 }

@@ -1,10 +1,11 @@
 // `kube-route53 import --external-dns`: external-dns's settings as a program. It reaches neither AWS nor a cluster.
-import { printable, UserError } from "../../../base/errors";
+import { UserError } from "../../../base/errors";
 import { selectorOf } from "../../../dns/zone";
 import { zoneSchema } from "../../../dns/zone-schema";
+import { conclude } from "../../conversion";
 import { inInput, readText } from "../../input";
 import { counted } from "../../report";
-import { EXIT, type ExitCode, type Terminal } from "../../terminal";
+import type { ExitCode, Terminal } from "../../terminal";
 import { awsOptionsOf, parseFlag, type ZoneOptions } from "../../zone-listing";
 import { comment, construct, moduleOf, uniqueNames } from "../code";
 import { argumentsOf, type Stated } from "./arguments";
@@ -21,7 +22,7 @@ interface Translation {
   readonly notes: readonly string[];
 }
 
-const SETTINGS = { what: "external-dns's Deployment or Helm values", maxMebibytes: 4 };
+const SETTINGS = { what: "external-dns's Deployment or Helm values", maxMebibytes: 4, maxLines: 100_000 };
 const HEAD = [
   "What external-dns publishes, from `kube-route53 import --external-dns`.",
   "It reads the cluster of the stack's `kubernetes:context`, or else kubectl's current one.",
@@ -55,13 +56,10 @@ export async function importExternalDns(
       ...(args ? [construct("KubernetesDns", name, args)] : []),
     ].join("\n"),
   );
-  terminal.stdout.write(moduleOf("KubernetesDns", HEAD, blocks));
-  const warnings = translations.flatMap(({ name, notes }) =>
-    notes.map((note) => `warning: ${name}: ${printable(note)}\n`),
-  );
   const declared = counted(translations.filter(({ args }) => args).length, "component");
-  terminal.stderr.write(
-    `${warnings.join("")}Declared ${declared}. Before \`up\`, run: pulumi preview --json | kube-route53 diff\n`,
-  );
-  return EXIT.fine;
+  return conclude(terminal, {
+    output: moduleOf("KubernetesDns", HEAD, blocks),
+    losses: translations.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
+    summary: `Declared ${declared}. Before \`up\`, run: pulumi preview --json | kube-route53 diff`,
+  });
 }

@@ -1,7 +1,8 @@
 // The flags that a container gets from its arguments and its variables.
 import { UserError } from "../../../base/errors";
+import { hasPlaceholder } from "../../../base/template";
 import { at, listAt, textAt, textsOf } from "../../../kubernetes/manifest";
-import { addFlag, ELSEWHERE, Instance, type FlagValues } from "./instance";
+import { addFlag, ELSEWHERE, fromOutside, Instance, type FlagValues } from "./instance";
 
 type Variables = Map<string, string | typeof ELSEWHERE>;
 
@@ -24,21 +25,27 @@ function expand(text: string, variables: Variables): string {
 function variablesOf(container: unknown, namespace: string | undefined): Variables {
   const variables: Variables = new Map();
   for (const variable of listAt(container, "env")) {
+    const name = textAt(variable, "name");
+    if (name === undefined || hasPlaceholder(name)) throw fromOutside("a variable's `name`");
     const from = at(variable, "valueFrom");
     const outside = (textAt(from, "fieldRef", "fieldPath") === "metadata.namespace" && namespace) || ELSEWHERE;
-    variables.set(textAt(variable, "name") ?? "", from ? outside : expand(textAt(variable, "value") ?? "", variables));
+    variables.set(name, from ? outside : expand(textAt(variable, "value") ?? "", variables));
   }
   return variables;
 }
 
 /** A word that is no flag is the value of the flag before it: external-dns takes no other arguments. */
-export function addArguments(flags: FlagValues, words: readonly string[]): void {
+function addArguments(flags: FlagValues, words: readonly string[]): void {
   for (let index = 0; index < words.length; index++) {
     const [, name, value] = FLAG.exec(words[index] ?? "") ?? [];
     if (name === undefined) {
+      if (hasPlaceholder(words[index] ?? "")) throw fromOutside(`argument ${index + 1}`);
       throw new UserError(`Argument ${index + 1} of external-dns is not a flag. List each as --flag or --flag=value.`);
     }
     const takesNext = value === undefined && words[index + 1]?.startsWith("--") === false;
+    // After a switch, it may stand for more flags.
+    if (takesNext && /^(\$\{|\{\{)/.test(words[index + 1] ?? "") && !name.endsWith("-template"))
+      throw fromOutside(`--${name}`);
     addFlag(flags, name, takesNext ? words[++index] : value);
   }
 }
@@ -57,11 +64,11 @@ export function instanceOf(name: string, container: unknown, flags: FlagValues, 
     flags.set(flag, value === ELSEWHERE ? [value] : value.trimEnd().split(/\r?\n/));
   }
 
-  const instance = new Instance(name, flags);
+  const minor = /:v?0\.(\d+)\./.exec(textAt(container, "image") ?? "")?.[1];
+  const instance = new Instance(name, flags, minor === undefined ? undefined : Number(minor));
   if (listAt(container, "envFrom").length > 0) {
     instance.notes.push(`It takes variables from outside the file. Any ${PREFIX}* among them is not carried over.`);
   }
-  const minor = /:v?0\.(\d+)\./.exec(textAt(container, "image") ?? "")?.[1];
   if (Number(minor) < AAAA_ALIASES_SINCE) {
     instance.notes.push("This release gives most aliases no AAAA. To add none either, set `ipv6: false`.");
   }

@@ -7,12 +7,14 @@ const HARMLESS = [
   /(^|-)(interval|cache-time|cache-duration|retries)$|batch-change-size/,
   /^(aws-sd|dynamodb|akamai|alibaba|azure|cloudflare|coredns|digitalocean|exoscale|godaddy|google|infoblox)-/,
   /^(inmemory|ns1|oci|ovh|pdns|pihole|plural|rfc2136|tls|transip|webhook)-/,
-  /^(zone-name-filter|txt-new-format-only|txt-encrypt-aes-key|gateway-listener-sets)$/,
+  /^(zone-name-filter|txt-new-format-only|txt-encrypt-aes-key|gateway-listener-sets|enable-legacy-annotation-prefix)$/,
 ];
+
+/** The default before 0.22, and the one since. The component reads both. */
+export const ANNOTATION_PREFIXES = ["external-dns.alpha.kubernetes.io/", "external-dns.kubernetes.io/"];
 
 /** The default of any other switch is "false". */
 const DEFAULTS = new Map([
-  ["annotation-prefix", "external-dns.alpha.kubernetes.io/"],
   ["aws-evaluate-target-health", "true"],
   ["crd-source-apiversion", "externaldns.k8s.io/v1alpha1"],
   ["crd-source-kind", "DNSEndpoint"],
@@ -24,7 +26,6 @@ const OTHER_CLUSTER = "Name that cluster in `discover`.";
 const OTHER_KIND = "Describe that kind in `customKinds`.";
 const ANY_TARGET = "Every target is published.";
 const ADVICE = new Map([
-  ["annotation-prefix", "Only external-dns's own prefixes are read."],
   ["aws-assume-role-external-id", "It is a credential. Set `aws.assumeRole.externalId` from a secret."],
   ["aws-evaluate-target-health", "Aliases evaluate health, unless their objects have that annotation."],
   ["crd-source-apiversion", OTHER_KIND],
@@ -42,6 +43,9 @@ const ADVICE = new Map([
 ]);
 
 export function noteLeftOver(instance: Instance): void {
+  if (instance.all("annotation-prefix").some((prefix) => !ANNOTATION_PREFIXES.includes(prefix))) {
+    instance.notCarried("annotation-prefix", "Only external-dns's own prefixes are read.");
+  }
   for (const flag of instance.leftOver((name) => DEFAULTS.get(name) ?? "false")) {
     if (HARMLESS.some((pattern) => pattern.test(flag))) continue;
     instance.notCarried(flag, ADVICE.get(flag) ?? "It has no counterpart. Check the preview for what that changes.");

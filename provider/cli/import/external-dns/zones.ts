@@ -23,6 +23,10 @@ export function domainsOf(instance: Instance, flag: string): Domain[] {
   }));
 }
 
+/** A regular expression takes the place of both lists of domains. */
+export const filtersByPattern = (instance: Instance): boolean =>
+  ["regex-domain-filter", "regex-domain-exclusion"].some((flag) => instance.one(flag));
+
 function tagsOf(instance: Instance): Record<string, string> | undefined {
   const pairs = instance.all("aws-zone-tags").map((tag) => tag.split(/=(.*)/s).map((part) => part.trim()));
   const tags = pairs.flatMap(([key, value]) => (key && value ? [[key, value] as const] : []));
@@ -47,6 +51,7 @@ export function zonesOf(instance: Instance, stated: readonly ZoneSelector[]): Zo
   if (names.length === 0 && !common.tags) instance.notes.push(`No flag names a zone, so \`zones\` is empty. ${fix}`);
   else if (names.length === 0) instance.notes.push(`--aws-zone-tags must match one zone here. If not: ${fix}`);
   else if (matchesParent) instance.notCarried("aws-zone-match-parent", `Each domain is taken for a zone. ${fix}`);
+  else if (filtersByPattern(instance)) instance.notes.push(`A regular expression may match more zones. ${fix}`);
   return names.length === 0 && common.tags ? [common] : names.map((name) => ({ name, ...common }));
 }
 
@@ -62,7 +67,7 @@ export function adoptOf(instance: Instance): unknown {
   if (registry !== "txt" || encrypted) {
     instance.notCarried(
       encrypted ? "txt-encrypt-enabled" : "registry",
-      "Its records cannot be told from hand-made ones, so none is adopted. To take both, remove `unmarked: false`.",
+      "Its records cannot be told from hand-made ones, so none is adopted. To take both, set `unmarked: true`.",
     );
   }
   return parseFlag("--txt-owner-id", ARGUMENT_SCHEMAS.adopt, { from, unmarked: false, externalDns: naming ?? {} });

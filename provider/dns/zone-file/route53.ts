@@ -1,0 +1,108 @@
+// Aliases and routing in a zone file, as cli53 spells them. It lacks geoproximity and CIDR, which follow its pattern.
+//
+//   app 86400 AWS ALIAS A www $self false
+//   db 60 IN A 192.0.2.11 ; AWS routing="WEIGHTED" weight=0 identifier="old"
+import { quoted, UserError } from "../../base/errors";
+import type { Declaration } from "../declaration";
+import { describeFaults, parseArgument } from "../parse-declaration";
+import type { Alias } from "../record-set";
+import { policyOf, type Policy, type Routing } from "../routing";
+import { routingSchema } from "../routing-schema";
+import { defined } from "../schema";
+import type { Zone } from "../zone";
+import { readName, readString, writeName, writeString } from "./spelling";
+
+/** Stands for the id of whichever hosted zone gets the file. */
+const OWN_ZONE = "$self";
+const POLICY_NAMES: Readonly<Record<Policy, string>> = {
+  weight: "WEIGHTED",
+  region: "LATENCY",
+  failover: "FAILOVER",
+  geolocation: "GEOLOCATION",
+  geoproximity: "GEOPROXIMITY",
+  multivalue: "MULTIVALUE",
+  cidr: "CIDR",
+};
+/** Where each setting lies in a `Routing`, in the order of writing. */
+const SETTINGS = new Map([
+  ["weight", ["weight"]],
+  ["region", ["region"]],
+  ["failover", ["failover"]],
+  ["countryCode", ["geolocation", "country"]],
+  ["continentCode", ["geolocation", "continent"]],
+  ["subdivisionCode", ["geolocation", "subdivision"]],
+  ["awsRegion", ["geoproximity", "region"]],
+  ["localZoneGroup", ["geoproximity", "localZoneGroup"]],
+  ["latitude", ["geoproximity", "coordinates", "latitude"]],
+  ["longitude", ["geoproximity", "coordinates", "longitude"]],
+  ["bias", ["geoproximity", "bias"]],
+  ["collectionId", ["cidr", "collectionId"]],
+  ["locationName", ["cidr", "locationName"]],
+  ["healthCheckId", ["healthCheckId"]],
+  ["identifier", ["setIdentifier"]],
+]);
+/** Wider than what can be read, so that damaged routing does not pass for a plain record with a comment. */
+const ROUTING_COMMENT = /\bAWS\s+routing\b\s*=|\b(routing|identifier)\s*=\s*["'“]/i;
+const SETTING = /\s+(\w+)=(?:"((?:[^"\\]|\\.)*)"|(-?\d+(?:\.\d+)?))/gsy;
+
+type Fields = Record<string, unknown>;
+
+/** Undefined for a comment that says nothing of routing. */
+export function readRouting(comment: string): Routing | undefined {
+  if (!ROUTING_COMMENT.test(comment)) return undefined;
+  const invalid = (reason: string): UserError => new UserError(`Its routing cannot be read. ${reason}`);
+  const text = comment.replace(/^;\s*AWS/, "");
+  if (!/^\s*(;|$)/.test(text.replace(SETTING, "")) || text === comment) {
+    throw invalid('Write it like this: ; AWS routing="WEIGHTED" weight=1 identifier="blue"');
+  }
+  const settings = [...text.matchAll(SETTING)].map(
+    ([, key = "", inside, number]) => [key, inside === undefined ? Number(number) : readString(inside)] as const,
+  );
+  const named = new Map(settings).get("routing");
+  const fields: Fields = named === POLICY_NAMES.multivalue ? { multivalue: true } : {};
+  for (const [key, value] of settings.filter(([key]) => key !== "routing")) {
+    const path = SETTINGS.get(key);
+    if (!path) throw invalid(`${quoted(key)} is not one of ${[...SETTINGS.keys()].join(", ")}.`);
+    const holder = path.slice(0, -1).reduce((outer, step) => (outer[step] ??= {}) as Fields, fields);
+    holder[path.at(-1) ?? ""] = value;
+  }
+  const { value: routing, faults } = parseArgument("routing", routingSchema, fields);
+  const policy = routing && policyOf(routing);
+  if (!policy) throw invalid(describeFaults(faults));
+  if (named !== POLICY_NAMES[policy]) throw invalid(`Its settings are those of routing="${POLICY_NAMES[policy]}".`);
+  return routing;
+}
+
+export function writeRouting(routing: Routing): string {
+  const policy = policyOf(routing);
+  if (!policy) throw new UserError("Its routing policy is newer than this library.");
+  const settings = [...SETTINGS].flatMap(([key, path]) => {
+    const value = path.reduce<unknown>((outer, step) => (outer as Fields | undefined)?.[step], routing);
+    return typeof value === "string"
+      ? `${key}=${writeString(value)}`
+      : typeof value === "number"
+        ? `${key}=${value}`
+        : [];
+  });
+  return `; AWS routing="${POLICY_NAMES[policy]}" ${settings.join(" ")}`;
+}
+
+/** Reads the words after `AWS`. An alias within the zone gets no hosted zone id. */
+export function readAlias(words: readonly string[], origin: string): { type: string; alias: Declaration["alias"] } {
+  const [keyword, type = "", target = "", zoneId, health = "", extra] = words;
+  if (keyword?.toUpperCase() !== "ALIAS" || !/^(true|false)$/.test(health) || extra !== undefined) {
+    throw new UserError(`Write an alias as: AWS ALIAS TYPE TARGET ZONE_ID true|false. ZONE_ID may be ${OWN_ZONE}.`);
+  }
+  const isOwn = zoneId === OWN_ZONE;
+  const alias = {
+    dnsName: readName(target, isOwn ? origin : ""),
+    hostedZoneId: isOwn ? undefined : zoneId,
+    evaluateTargetHealth: health === "true",
+  };
+  return { type: type.toUpperCase(), alias: defined(alias) };
+}
+
+export function writeAlias(type: string, { dnsName, hostedZoneId, evaluateTargetHealth }: Alias, zone: Zone): string {
+  const zoneId = hostedZoneId === zone.id ? OWN_ZONE : hostedZoneId;
+  return `AWS\tALIAS\t${type} ${writeName(dnsName)} ${zoneId} ${evaluateTargetHealth}`;
+}

@@ -1,0 +1,60 @@
+// From the lines of a zone file to record sets.
+import { isDeepStrictEqual } from "node:util";
+import { UserError } from "../../base/errors";
+import type { Declaration } from "../declaration";
+import { setKey, setsCollide } from "../record-set";
+import type { RecordType } from "../record-type";
+import { defined } from "../schema";
+import { valueSet } from "../values";
+import type { Remark } from "./entries";
+
+/** It has an alias, or else a TTL and values. */
+export interface FileSet extends Pick<Declaration, "name" | "ttl" | "values" | "alias" | "routing"> {
+  readonly line: number;
+  readonly type: RecordType;
+}
+
+/** Puts the lines of each set together. */
+export class Sets {
+  readonly changes: Remark[] = [];
+  private readonly byName = new Map<string, Map<string, FileSet & { values?: string[] }>>();
+  /** A set has one TTL, and so have the routed sets of one name and type. */
+  private readonly ttls = new Map<string, number>();
+
+  add(part: FileSet): void {
+    const { line, name, type, routing, alias, ttl, values = [] } = part;
+    const here = this.byName.get(name) ?? new Map<string, FileSet & { values?: string[] }>();
+    const key = setKey({ type, routing });
+    const set = here.get(key);
+    const rival = set
+      ? !isDeepStrictEqual([set.routing, set.alias], [routing, alias]) && set
+      : [...here.values()].find((other) => setsCollide({ ...other, alias: undefined }, { type, routing }));
+    if (rival) {
+      const what = `this ${type} of ${name} beside the ${rival.type} in line ${rival.line}`;
+      throw new UserError(`Route 53 cannot hold ${what}. Remove one.`);
+    }
+    if (set) set.values?.push(...values);
+    else this.byName.set(name, here.set(key, { ...part, values: alias ? undefined : [...values] }));
+
+    if (ttl === undefined) return;
+    const before = this.ttls.get(`${name} ${type}`) ?? ttl;
+    if (before !== ttl) {
+      this.changes.push({ line, text: `${name} ${type} has the TTLs ${before} and ${ttl}. It gets the lowest.` });
+    }
+    this.ttls.set(`${name} ${type}`, Math.min(before, ttl));
+  }
+
+  /** In the order of the file. */
+  all(): FileSet[] {
+    return [...this.byName.values()]
+      .flatMap((here) => [...here.values()])
+      .map((set) =>
+        defined({
+          ...set,
+          ttl: set.values && this.ttls.get(`${set.name} ${set.type}`),
+          values: set.values && valueSet(set.values),
+        }),
+      )
+      .sort((a, b) => a.line - b.line);
+  }
+}
