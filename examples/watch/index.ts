@@ -1,6 +1,5 @@
 // A stack for `kube-route53 watch`. Deploy it with `pulumi up`, then build the Dockerfile and apply kubernetes.yaml.
 //
-//   npm install @kubernetes/client-node@1
 //   pulumi config set domain example.com
 //   pulumi config set zoneId Z0123456789ABC
 import * as pulumi from "@pulumi/pulumi";

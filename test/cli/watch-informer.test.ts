@@ -3,15 +3,16 @@ import { createServer } from "node:http";
 import { expect, test, vi } from "vitest";
 import { Informer } from "../../provider/cli/watch/informer";
 import { ClusterClient } from "../../provider/kubernetes/discovery/client";
-import { kubernetesLibrary } from "../../provider/kubernetes/discovery/library";
 import { cleanUpLater } from "../support/cleanup";
 
 const event = (type: string, object: object) => `${JSON.stringify({ type, object })}\n`;
 
 test.each([
   ["has expired", (response) => response.write(event("ERROR", { code: 410, message: "too old" })), "too old"],
-  ["ends with no event", (response) => response.destroy(), /socket hang up/],
-  ["is forbidden", (response) => response.writeHead(403).end(), "Forbidden. Grant `watch` on it."],
+  ["ends at once", (response) => response.end(), "ended it at once"],
+  ["breaks off", (response) => response.write("{", () => response.destroy()), "aborted"],
+  ["is no JSON", (response) => response.write("<html>\n"), "malformed"],
+  ["is forbidden", (response) => response.writeHead(403).end(), /403.*Grant `watch` on it/],
 ])("after a watch that %s, it lists again and misses nothing", async (_, end, reason) => {
   const watched: string[] = [];
   const server = createServer(({ url }, response) => {
@@ -24,8 +25,7 @@ test.each([
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const access = { server: `http://127.0.0.1:${server.address().port}`, cluster: {}, user: {}, env: {} };
   const events = { changed: vi.fn(), lost: vi.fn(), restored: vi.fn() };
-  const library = await kubernetesLibrary("The test");
-  const informer = new Informer(library, () => new ClusterClient(access), { path: "/api/v1/nodes" }, events);
+  const informer = new Informer(() => new ClusterClient(access), { path: "/api/v1/nodes" }, events);
   cleanUpLater(() => (informer.stop(), server.close()));
 
   const items = [

@@ -2,7 +2,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer as createPlainServer } from "node:http";
 import { createServer } from "node:https";
-import { connect } from "node:net";
+import { once } from "node:events";
+import { connect, createServer as createTcpServer } from "node:net";
 import { delimiter, dirname, join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { stringify } from "yaml";
@@ -59,13 +60,28 @@ describe.skipIf(!kubectl || !openssl)("a kubeconfig means what it means to kubec
     [cert, key] = ["cert", "key"].map((file) => readFileSync(join(cwd, file), "utf8"));
     const tls = { cert, key, ca: cert, requestCert: true, rejectUnauthorized: false };
     // Whatever host is asked for, it leads to "prod".
-    const proxy = createPlainServer().on("connect", (_, socket) => {
+    const tunnel = (socket) => {
       tunnels++;
       const onward = connect(Number(new URL(urls.prod).port), "127.0.0.1");
-      socket.write("HTTP/1.1 200 OK\r\n\r\n");
       for (const end of [socket, onward]) end.on("error", () => {});
       socket.pipe(onward).pipe(socket);
+    };
+    const proxy = createPlainServer().on("connect", (_, socket) => {
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      tunnel(socket);
     });
+    // The same for SOCKS 5: a greeting, a request, and then the tunnel.
+    const socks = createTcpServer(async (socket) => {
+      for (const reply of [
+        [5, 0],
+        [5, 0, 0, 1, 0, 0, 0, 0, 0, 0],
+      ]) {
+        await once(socket, "data");
+        socket.write(Buffer.from(reply));
+      }
+      tunnel(socket);
+    });
+    await serve("socks", socks, "socks5");
     await serve("prod", createServer(tls), "https");
     await serve("staging", createServer(tls), "https");
     await serve("plain", createPlainServer(), "http");
@@ -238,6 +254,7 @@ describe.skipIf(!kubectl || !openssl)("a kubeconfig means what it means to kubec
     "the right tls-server-name": () => [only(undefined, { "tls-server-name": "cluster.test" }), PROD],
     "a wrong tls-server-name": () => [only(undefined, { "tls-server-name": "other.test" }), /CERT_ALTNAME_INVALID/],
     "proxy-url": () => [only(undefined, { "proxy-url": urls.proxy }), { ...PROD, tunnelled: true }],
+    "a SOCKS proxy": () => [only(undefined, { "proxy-url": urls.socks }), { ...PROD, tunnelled: true }],
     HTTPS_PROXY: () => [
       { ...only(undefined, { server: "https://cluster.test" }), env: { HTTPS_PROXY: urls.proxy } },
       { ...PROD, tunnelled: true },

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isExempt } from "../../provider/route53/proxy-agent";
+import { isExempt } from "../../provider/base/no-proxy";
 
 test.each([
   ["route53.amazonaws.com", undefined, false],

@@ -1,7 +1,6 @@
 // `kube-route53 watch`. Pulumi stays the only writer: this only decides when it runs, and for which resources.
 import type { AddressInfo } from "node:net";
 import { refuseStandingConfirmation } from "../../base/watcher";
-import { kubernetesLibrary } from "../../kubernetes/discovery/library";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 import { Log } from "./log";
 import { Loop } from "./loop";
@@ -29,7 +28,7 @@ async function runOnce(stop: AbortSignal, runner: Runner, log: Log, refresh = tr
 }
 
 async function runUntil(stop: AbortSignal, runner: Runner, log: Log, options: WatchOptions): Promise<ExitCode> {
-  const loop = new Loop(runner, log, await kubernetesLibrary("`watch`"), options.interval);
+  const loop = new Loop(runner, log, options.interval);
   const server = options.listen && (await serveStatus(options.listen, loop));
   if (server) log.say(`Listening on port ${(server.address() as AddressInfo).port}.`);
   try {

@@ -1,6 +1,5 @@
 // Follows what the components last read, and tells whether they would now derive anything else.
 import { ClusterClient } from "../../kubernetes/discovery/client";
-import type { KubernetesLibrary } from "../../kubernetes/discovery/library";
 import type { Listing } from "../../kubernetes/discovery/lister";
 import { digestOf, type Observation, type Report } from "../../kubernetes/discovery/report";
 import { Informer } from "./informer";
@@ -25,10 +24,7 @@ export class Follower {
   private followed = new Map<string, Followed>();
   private informers = new Map<string, Informer>();
 
-  constructor(
-    private readonly library: KubernetesLibrary,
-    private readonly events: FollowerEvents,
-  ) {}
+  constructor(private readonly events: FollowerEvents) {}
 
   get connected(): boolean {
     return [...this.informers.values()].every(({ connected }) => connected);
@@ -38,7 +34,6 @@ export class Follower {
     const { changed, needsRun, log } = this.events;
     const client = (): ClusterClient => (this.followed.get(component) as Followed).client;
     return new Informer(
-      this.library,
       client,
       { path, labelSelector },
       {

@@ -1,14 +1,12 @@
-// One collection, kept current by the client library's informer, which is started afresh after any failure.
-import type { KubeConfig, KubernetesObject, ListWatch, Watch } from "@kubernetes/client-node" with {
-  "resolution-mode": "import",
-};
+// One collection, kept current by a list and the watches that go on from it. After any failure it is listed afresh.
+import { setTimeout as sleep } from "node:timers/promises";
+import { within } from "../../base/deadlines";
 import { messageOf } from "../../base/errors";
 import type { ClusterClient } from "../../kubernetes/discovery/client";
 import { DiscoveryError } from "../../kubernetes/discovery/errors";
-import type { KubernetesLibrary } from "../../kubernetes/discovery/library";
 import { readCollection, slim, type Collection } from "../../kubernetes/discovery/pages";
 import { essenceOf } from "../../kubernetes/discovery/report";
-import { at, textAt } from "../../kubernetes/manifest";
+import { at, nameOf, namespaceOf, textAt } from "../../kubernetes/manifest";
 
 export interface InformerEvents {
   changed(): void;
@@ -19,33 +17,28 @@ export interface InformerEvents {
 
 /** The server is asked to end each watch after this long. One that outlives it is a dead connection. */
 const WATCH_SECONDS = 300;
-/** The library opens the next watch with no pause. */
+/** The next watch is opened with no pause. */
 const SHORTEST_WATCH_MS = 1000;
 const LONGEST_BACK_OFF_MS = 15_000;
 
-/** The library's view of a cluster, with discovery's credentials in place of its own reading of the kubeconfig. */
-function configFor(library: KubernetesLibrary, client: ClusterClient, path: string): KubeConfig {
-  const config = new library.KubeConfig();
-  config.loadFromClusterAndUser({ name: "cluster", server: client.access.server, skipTLSVerify: false }, { name: "" });
-  config.applyToHTTPSOptions = async (options) => void Object.assign(options, await client.watchOptions(path));
-  return config;
-}
+const keyOf = (object: unknown): string => `${namespaceOf(object)}/${nameOf(object)}`;
 
 export class Informer {
-  private informer?: ListWatch<KubernetesObject>;
-  private timer?: NodeJS.Timeout;
+  private readonly stopping = new AbortController();
+  private connection = new AbortController();
+  private objects = new Map<string, unknown>();
+  private resourceVersion = "";
   private synced = false;
   private outage?: { readonly status?: number };
   private failures = 0;
 
   /** @param client Asked for each connection, as a later run may bring newer credentials. */
   constructor(
-    private readonly library: KubernetesLibrary,
     private readonly client: () => ClusterClient,
     private readonly collection: Collection,
     private readonly events: InformerEvents,
   ) {
-    this.start();
+    void this.follow(this.stopping.signal);
   }
 
   get connected(): boolean {
@@ -54,82 +47,77 @@ export class Informer {
 
   /** Undefined unless they are current. */
   items(): readonly unknown[] | undefined {
-    return this.synced ? this.informer?.list() : undefined;
+    return this.synced ? [...this.objects.values()] : undefined;
   }
 
   stop(): void {
-    clearTimeout(this.timer);
-    const { informer } = this;
-    this.informer = undefined;
-    this.synced = false;
-    void informer?.stop();
+    this.stopping.abort();
+    this.connection.abort();
   }
 
-  private after(ms: number, action: () => void): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(action, ms);
+  private async follow(signal: AbortSignal): Promise<void> {
+    const silent = (): Error => new Error("the connection went silent");
+    while (!signal.aborted) {
+      try {
+        await this.list();
+        while (!signal.aborted) await within((WATCH_SECONDS + 30) * 1000, () => this.watch(), silent);
+      } catch (error) {
+        this.synced = false;
+        this.connection.abort();
+        if (signal.aborted) return;
+        this.report(error);
+        const pause = Math.min(LONGEST_BACK_OFF_MS, 500 * 2 ** this.failures++);
+        await sleep(pause, undefined, { signal }).catch(() => {});
+      }
+    }
   }
 
-  private fail(error: unknown): void {
-    const status = (at(error, "status") ?? at(error, "statusCode")) as number | undefined;
-    const reason = error instanceof DiscoveryError ? error.reason : messageOf(error);
-    const hint = at(error, "statusCode") === 403 ? ". Grant `watch` on it." : "";
-    if (!this.outage || this.outage.status !== status) this.events.lost(reason + hint, status);
+  private report(error: unknown): void {
+    const { reason, status } =
+      error instanceof DiscoveryError ? error : { reason: messageOf(error), status: undefined };
+    if (!this.outage || this.outage.status !== status) this.events.lost(reason, status);
     this.outage = { status };
-    this.stop();
-    this.after(Math.min(LONGEST_BACK_OFF_MS, 500 * 2 ** this.failures++), () => this.start());
   }
 
-  private opened(): void {
+  private async list(): Promise<void> {
+    const found = await readCollection(this.client(), this.collection);
+    if (found === undefined) throw new DiscoveryError("The cluster does not serve it.", 404);
+    this.objects = new Map(found.items.map((item) => [keyOf(item), item]));
+    this.resourceVersion = found.resourceVersion ?? "";
+  }
+
+  private async watch(): Promise<void> {
+    const { path, labelSelector } = this.collection;
+    const query = new URLSearchParams({
+      watch: "true",
+      allowWatchBookmarks: "true",
+      timeoutSeconds: String(WATCH_SECONDS),
+      resourceVersion: this.resourceVersion,
+      ...(labelSelector && { labelSelector }),
+    });
+    this.connection = new AbortController();
+    const stream = await this.client().watch(`${path}?${query}`, this.connection.signal);
+    const openedAt = performance.now();
+    const hasLasted = (): boolean => performance.now() - openedAt > SHORTEST_WATCH_MS;
     if (this.outage) this.events.restored();
     this.outage = undefined;
     this.synced = true;
     this.events.changed();
+    try {
+      for await (const event of stream) this.apply(textAt(event, "type"), at(event, "object"));
+    } finally {
+      if (hasLasted()) this.failures = 0;
+    }
+    if (!hasLasted()) throw new Error("the server ended it at once");
   }
 
-  private start(): void {
-    const { path, labelSelector } = this.collection;
-    const isCurrent = (): boolean => this.informer === informer;
-    const fail = (error: unknown): void => void (isCurrent() && this.fail(error));
-
-    const list = async (): Promise<{ items: KubernetesObject[]; metadata: { resourceVersion?: string } }> => {
-      const found = await readCollection(this.client(), this.collection);
-      if (found === undefined) throw new DiscoveryError("The cluster does not serve it.", 404);
-      return { items: found.items as KubernetesObject[], metadata: { resourceVersion: found.resourceVersion } };
-    };
-
-    const watch: Watch["watch"] = async (_, query, apply, done) => {
-      if (!isCurrent()) return new AbortController();
-      const onEvent = (type: string, object: KubernetesObject): void => {
-        // After an error such as an expired version, the library would go on asking for the same watch.
-        if (type === "ERROR") return fail(new Error(textAt(object, "message")));
-        const before = informer.get(object.metadata?.name ?? "", object.metadata?.namespace);
-        apply(type, slim(object));
-        if (type === "DELETED" || (type !== "BOOKMARK" && essenceOf(before) !== essenceOf(object)))
-          this.events.changed();
-      };
-      this.after((WATCH_SECONDS + 30) * 1000, () => fail(new Error("the connection went silent")));
-      const startedAt = performance.now();
-      let ended = false;
-      const onEnd = (error: unknown): void => {
-        ended = true;
-        if (!isCurrent()) return;
-        const lasted = performance.now() - startedAt > SHORTEST_WATCH_MS;
-        if (lasted) this.failures = 0;
-        if (lasted && !error) done(null);
-        else fail(error ?? new Error("the server ended it at once"));
-      };
-      const parameters = { ...query, allowWatchBookmarks: true, timeoutSeconds: WATCH_SECONDS };
-      const connection = new this.library.Watch(configFor(this.library, this.client(), path));
-      const request = await connection.watch(path, parameters, onEvent, onEnd).catch(onEnd);
-      if (!isCurrent()) request?.abort();
-      else if (!ended) this.opened();
-      return request ?? new AbortController();
-    };
-
-    const informer = new this.library.ListWatch(path, { watch } as Watch, list, false, labelSelector);
-    informer.on("error", fail);
-    this.informer = informer;
-    void informer.start();
+  private apply(type: string | undefined, object: unknown): void {
+    if (type === undefined || type === "ERROR") throw new Error(textAt(object, "message") ?? "an event is malformed");
+    this.resourceVersion = textAt(object, "metadata", "resourceVersion") ?? this.resourceVersion;
+    if (type === "BOOKMARK") return;
+    const before = this.objects.get(keyOf(object));
+    if (type === "DELETED") this.objects.delete(keyOf(object));
+    else this.objects.set(keyOf(object), slim(object));
+    if (type === "DELETED" || essenceOf(before) !== essenceOf(object)) this.events.changed();
   }
 }

@@ -1,5 +1,4 @@
 // The watcher itself: wait until a run is due, see whether it is worth making, make it, and follow what it read.
-import type { KubernetesLibrary } from "../../kubernetes/discovery/library";
 import { Follower } from "./follower";
 import type { Log } from "./log";
 import { Metrics } from "./metrics";
@@ -17,11 +16,10 @@ export class Loop implements Status {
   constructor(
     private readonly runner: Runner,
     private readonly log: Log,
-    library: KubernetesLibrary,
     intervalMs: number,
   ) {
     this.schedule = new Schedule(intervalMs);
-    this.follower = new Follower(library, {
+    this.follower = new Follower({
       changed: () => (this.schedule.changed(performance.now()), this.wake()),
       needsRun: () => (this.schedule.demand(), this.wake()),
       log: log.say,
@@ -32,7 +30,7 @@ export class Loop implements Status {
     return this.trouble ?? (this.follower.connected ? undefined : "A watch on the cluster is down. See the log.");
   }
 
-  metrics(): string {
+  metrics(): Promise<string> {
     return this.figures.text();
   }
 

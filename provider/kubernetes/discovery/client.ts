@@ -1,6 +1,7 @@
-// GET requests to a cluster. The client library's typed API covers no CRD, and drops fields newer than itself.
-import { Agent as HttpAgent, get as httpGet, type IncomingMessage } from "node:http";
-import { Agent as HttpsAgent, get as httpsGet } from "node:https";
+// GET requests to a cluster. The Kubernetes client's typed API covers no CRD, and drops fields newer than itself.
+import { get as httpGet, type IncomingMessage } from "node:http";
+import { get as httpsGet } from "node:https";
+import { createInterface } from "node:readline";
 import { buffer } from "node:stream/consumers";
 import { checkServerIdentity } from "node:tls";
 import { urlToHttpOptions } from "node:url";
@@ -27,7 +28,7 @@ const MOST_WAITING_SECONDS = 60;
 
 const FIXES: Readonly<Record<number, string>> = {
   401: "Renew the kubeconfig's credentials.",
-  403: "Grant `list` on it, or narrow `discover.kinds` or `discover.namespaces`.",
+  403: "Grant `list` on it, or narrow `kinds`, `discover.kinds` or `discover.namespaces`.",
   429: "It stayed too busy. Try again.",
 };
 
@@ -37,9 +38,25 @@ function retryAfter({ statusCode = 0, headers }: IncomingMessage): number | unde
   return statusCode >= 500 ? told : undefined;
 }
 
-function refusal(what: string, { status, json }: Reply): DiscoveryError {
+async function replyOf(response: IncomingMessage): Promise<Reply> {
+  const bytes = await buffer(response);
+  const body = response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes;
+  return { status: response.statusCode ?? 0, json: jsonOf(body.toString()), retryAfter: retryAfter(response) };
+}
+
+async function* jsonLines(input: IncomingMessage): AsyncGenerator<unknown> {
+  const lines = createInterface({ input });
+  try {
+    for await (const line of lines) yield jsonOf(line);
+  } finally {
+    // Left open, it would throw the connection's next error where nothing can catch it.
+    lines.close();
+  }
+}
+
+function refusal(what: string, { status, json }: Reply, fixes = FIXES): DiscoveryError {
   const message = printable(textAt(json, "message") ?? "that is not a Kubernetes reply");
-  const reason = `The cluster answered ${status} for ${what}: ${message}. ${FIXES[status] ?? "Correct that, or try again."}`;
+  const reason = `The cluster answered ${status} for ${what}: ${message}. ${fixes[status] ?? "Correct that, or try again."}`;
   return new (status === 429 || status >= 500 ? ClusterUnreachable : DiscoveryError)(reason, status);
 }
 
@@ -58,8 +75,9 @@ export class ClusterClient {
   /** The JSON at a path, or undefined for 404. Any other failure throws a `DiscoveryError`. */
   async get(path: string): Promise<unknown> {
     const what = path.replace(/\?.*/, "");
+    const encoding = flagAt(this.access.cluster, "disable-compression") ? "identity" : "gzip";
     for (let retries = 0, waited = 0; ; retries++) {
-      const reply = await this.bounded(what, (signal) => this.send(path, signal));
+      const reply = await this.bounded(what, (signal) => this.open(path, encoding, signal).then(replyOf));
       if (reply.status === 404) return undefined;
       if (reply.status === 200 && reply.json !== undefined) return reply.json;
       if (reply.status === 401) this.credentials.forget();
@@ -70,12 +88,16 @@ export class ClusterClient {
     }
   }
 
-  /** For the client library's watches, which take their TLS settings from an agent alone. */
-  async watchOptions(path: string): Promise<Authenticated> {
-    const { headers, agent: proxy, ...tls } = await this.bounded(path, (signal) => this.options(signal));
-    const agent = proxy ?? (this.access.server.startsWith("http:") ? new HttpAgent() : new HttpsAgent());
-    Object.assign((agent as HttpsAgent).options, tls);
-    return { headers, agent };
+  /** The events of a watch, once the cluster has accepted it. Undefined stands for a line that is not JSON. */
+  async watch(path: string, stop: AbortSignal): Promise<AsyncIterable<unknown>> {
+    const what = path.replace(/\?.*/, "");
+    return this.bounded(what, async (signal) => {
+      const response = await this.open(path, "identity", AbortSignal.any([signal, stop]));
+      if (response.statusCode === 200) return jsonLines(response);
+      const reply = await replyOf(response);
+      if (reply.status === 401) this.credentials.forget();
+      throw refusal(what, reply, { ...FIXES, 403: "Grant `watch` on it." });
+    });
   }
 
   private async options(signal: AbortSignal): Promise<Authenticated> {
@@ -100,10 +122,9 @@ export class ClusterClient {
     }
   }
 
-  private async send(path: string, signal: AbortSignal): Promise<Reply> {
-    const { server, cluster } = this.access;
+  private async open(path: string, encoding: string, signal: AbortSignal): Promise<IncomingMessage> {
+    const { server } = this.access;
     const options = await this.options(signal);
-    const encoding = flagAt(cluster, "disable-compression") ? "identity" : "gzip";
     const headers = { ...options.headers, accept: "application/json", "accept-encoding": encoding };
     const get = server.startsWith("http:") ? httpGet : httpsGet;
     const response = await new Promise<IncomingMessage | undefined>((resolve, reject) => {
@@ -111,9 +132,6 @@ export class ClusterClient {
       // The server may have closed a kept connection just as it was used again.
       request.on("error", (error) => (request.reusedSocket && !signal.aborted ? resolve(undefined) : reject(error)));
     });
-    if (response === undefined) return this.send(path, signal);
-    const bytes = await buffer(response);
-    const body = response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes;
-    return { status: response.statusCode ?? 0, json: jsonOf(body.toString()), retryAfter: retryAfter(response) };
+    return response ?? this.open(path, encoding, signal);
   }
 }

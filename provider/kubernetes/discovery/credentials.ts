@@ -4,8 +4,8 @@ import type { RequestOptions } from "node:https";
 import { unlessInvalid } from "../../base/errors";
 import { at, listAt, textAt } from "../manifest";
 import { runPlugin, type Credential } from "./credential-plugin";
+import { DiscoveryError } from "./errors";
 import { contentOf, flagAt, type Access, type Entry } from "./kubeconfig";
-import { kubernetesLibrary } from "./library";
 
 export type Authenticated = RequestOptions & { readonly headers: OutgoingHttpHeaders };
 
@@ -35,9 +35,13 @@ function impersonation(user: Entry): OutgoingHttpHeaders {
   return Object.fromEntries(texts.filter(([, values]) => values.length > 0));
 }
 
-/** The forerunners of `exec`, such as `oidc`, are left to the client library. */
+/** The forerunners of `exec`, such as `oidc`, are left to the Kubernetes client, an optional peer. */
 async function fromAuthProvider(authProvider: unknown): Promise<Credential> {
-  const config = new (await kubernetesLibrary("A kubeconfig with an `auth-provider`")).KubeConfig();
+  const { KubeConfig } = await import("@kubernetes/client-node").catch((error: unknown) => {
+    if (!/MODULE_NOT_FOUND/.test(textAt(error, "code") ?? "")) throw error;
+    throw new DiscoveryError("An `auth-provider` needs the Kubernetes client: npm install @kubernetes/client-node@1");
+  });
+  const config = new KubeConfig();
   config.loadFromClusterAndUser({ name: "", server: "https:", skipTLSVerify: false }, { name: "", authProvider });
   const options: RequestOptions = {};
   await config.applyToHTTPSOptions(options);
