@@ -2,7 +2,8 @@
 // `pulumi:providers:pulumi-nodejs`. Only what was set as a secret is encrypted there.
 import * as pulumi from "@pulumi/pulumi";
 import { printable } from "../../base/errors";
-import { isConfigSecret, perRun } from "./sdk-internals";
+import { programError } from "./program-error";
+import { isConfigSecret, isMocked, perRun } from "./sdk-internals";
 
 const SECRET_KEYS = ["aws:secretKey", "aws:token"];
 /** A field of a kubeconfig's user that has a value, in YAML or JSON, even JSON inside a string. */
@@ -15,6 +16,19 @@ export function holdsCredential(key: string, value: string): boolean {
   if (/^aws:https?Proxy$/.test(key)) return /:[^/]*@/.test(value);
   return value.includes("clusters") && value.includes("users") && USER_CREDENTIAL.test(value);
 }
+
+/** Stops the program before anything makes the engine register that provider. */
+export const refusePlainCredentials: () => unknown = perRun(() => {
+  const keys = Object.entries(pulumi.runtime.allConfig())
+    .filter(([key, value]) => !isConfigSecret(key) && holdsCredential(key, value))
+    .map(([key]) => printable(key));
+  if (keys.length === 0 || isMocked()) return keys;
+  throw programError(
+    `The stack's configuration holds credentials in the clear: ${keys.join(", ")}. Pulumi would copy them into the ` +
+      "state of any stack with a DnsRecord. Set each again with `pulumi config set --secret`. If an earlier run has " +
+      "stored them, and others can read the state, replace them.",
+  );
+});
 
 /** Warns, once in a run, of the credentials that the stack's configuration holds in the clear. */
 export const warnOfPlainCredentials: () => unknown = perRun(() => {
