@@ -50,6 +50,6 @@ jobs:
         env:
           PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
         run: |
-          pulumi preview --stack "$STACK" --refresh --json | tee preview.json |
+          pulumi preview --stack "$STACK" --refresh --json --show-sames | tee preview.json |
             npx --no -- kube-route53 diff --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
           npx --no -- kube-route53 diff preview.json --format json | jq --exit-status '.zones == []'

@@ -37,6 +37,7 @@ jobs:
       - run: npm ci
       # With no command, this only installs the Pulumi CLI.
       - uses: pulumi/actions@v6
+      # The preview and `diff` both read the zone with this role.
       - uses: aws-actions/configure-aws-credentials@v4
         with:
           role-to-assume: ${{ vars.DNS_PREVIEW_ROLE_ARN }}
@@ -51,6 +52,7 @@ jobs:
             npx --no -- kube-route53 diff preview.json > /dev/null
             exit 1
           fi
+          # This writes the report, and then fails if `pulumi up` would refuse a record or delete too many.
           npx --no -- kube-route53 diff preview.json --format markdown --max-deletes 5 > dns.md
 
       - name: Comment

@@ -19,8 +19,6 @@ export interface RecordChange {
   readonly uncertain?: true;
 }
 
-export const WHILE_ALONE = "while nobody else contributes";
-
 /** The sets at a name, each with the claims that it comes from. */
 function sidesOf(view: NameView): Map<string, Published> {
   const published = publishedBy(claimsOf(view));
@@ -66,10 +64,7 @@ export function ownPart(change: RecordChange): RecordChange {
 function changeOf(name: string, old: Published | undefined, next: Published | undefined): RecordChange {
   const claimed = [old, next].flatMap((side) => (side?.claims.length ? side : []));
   const shared = claimed.length > 0 && claimed.every(isShared);
-  const change = { action: actionOf(old?.set, next?.set), name, before: old?.set, after: next?.set, shared };
-  return shared && [old, next].some((side) => side && isFallback(side))
-    ? { ...change, note: WHILE_ALONE, uncertain: true }
-    : change;
+  return { action: actionOf(old?.set, next?.set), name, before: old?.set, after: next?.set, shared };
 }
 
 export function changesBetween(earlier: NameView, later: NameView): RecordChange[] {

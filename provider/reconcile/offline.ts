@@ -1,5 +1,5 @@
 // A name that exists only in memory, for trying plans on.
-import { byKey, setKey, type ListedSet, type RecordSet } from "../dns/record-set";
+import { setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { wireValue } from "../dns/values";
 import type { Claim } from "../ownership/claim";
 import { markerName } from "../ownership/marker";
@@ -17,14 +17,15 @@ export function bareSet({ type, ttl, values, alias, routing }: RecordSet): Recor
   return { type, ttl, values, alias, routing };
 }
 
-/** A name that holds what these claims publish, and some sets that nobody marks. */
-export function nameWith(
-  { zone, name }: Place,
-  claims: readonly Claim[],
-  foreign: readonly RecordSet[] = [],
-): NameView {
-  const sets = byKey([...foreign, ...[...publishedBy(claims).values()].map(({ set }) => set)]);
-  return { zone, name, claims, sets: [...sets.values()].map(asListed), markerSets: [] };
+/** A name that holds just what these claims publish. */
+export function nameWith({ zone, name }: Place, claims: readonly Claim[]): NameView {
+  return {
+    zone,
+    name,
+    claims,
+    sets: [...publishedBy(claims).values()].map(({ set }) => asListed(set)),
+    markerSets: [],
+  };
 }
 
 export const tryPut = (view: NameView, request: PutRequest): Plan => planPut(view, request, "offline");

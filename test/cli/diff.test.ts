@@ -5,14 +5,13 @@ import {
   A1,
   at,
   create,
+  deployed,
   diff,
   ELB,
   preview,
-  PRIVATE,
   remove,
   replace,
   same,
-  secretZone,
   shared,
   txt,
   update,
@@ -37,95 +36,64 @@ describe("the net effect", () => {
     ["an alias that loses its AAAA", [update({ targets: [ELB] }, { targets: [ELB], ipv6: false })],
       [`- www.example.com AAAA alias ${ELB} (evaluating health)`]],
     ["one of two identical resources", [same(at(1)), remove(at(1))], []],
-    ["what a failed rename has left", [same(at(2)), remove(at(1))], []],
-    ["destroying that", [remove(at(2)), remove(at(1))], ["- www.example.com A 192.0.2.2 (TTL 300)  [several resources in state are about it]"]],
+    ["what a failed rename has left", [remove(at(1)), same(at(2))], []],
+    ["destroying that", [remove(at(1)), remove(at(2))], ["- www.example.com A 192.0.2.2 (TTL 300)"]],
     ["going pending", [update(at(1), at())], []],
     ["a pending rename", [create(at()), remove(at(1))], []],
     ["a pending rename to another owner", [create({ ...at(), owner: "team" }), remove(at(1))], []],
-    ["a rename to another owner", [create({ ...at(1), owner: "team" }), remove(at(1))], [`+ ${A1}  [may be refused]`]],
     ["a pending replacement", [replace(at(1), at())], []],
-    ["a pending move to another zone", [update(at(1), { ...at(), zone: "www.example.com" })], []],
     ["a held rename", [create({ ...at(), __hold: { type: "TXT" } }), remove(txt("a"))], []],
-    ["the end of a hold", [update({ ...at(1), __hold: {} }, at(1), { status: "pending" })], []],
-    ["deleting what a pending record kept", [remove(at(), { status: "pending" })], ["- www.example.com A/AAAA/CNAME (what is there now)  [if it has kept anything]"]],
-    ["a pending rename of a pending record", [create(at()), remove(at(), { status: "pending" })], []],
-    ["an address at last", [update(at(), at(1), { status: "pending", claimed: false })], [`+ ${A1}`]],
-    ["an address beside a weighted sibling",
-      [same({ ...at(2), ...weighted("b") }), update({ ...at(), ...weighted("a") }, { ...at(1), ...weighted("a") }, { status: "pending" })],
-      ['~ www.example.com A/AAAA/CNAME (what is there now) (set "a") -> A 192.0.2.1 (TTL 300, set "a", weight 1)  [may be unchanged]']],
-    ["deleting an unmanaged record", [remove(at(1), { status: "unmanaged", claimed: false })], []],
-    ["adopting an unmanaged record", [update(at(1), { ...at(1), adopt: true }, { status: "unmanaged", claimed: false })], []],
-    ["deleting a blocked record", [remove(at(1), { status: "blocked", claimed: false })], []],
+    ["the end of a hold", [update({ ...at(1), __hold: {} }, at(1), { was: at(1) })], []],
+    ["deleting what a pending record kept", [remove(at(), { was: at(1) })], [`- ${A1}`]],
+    ["deleting a pending record that kept nothing", [remove(at())], []],
+    ["a pending rename of a pending record", [create(at()), remove(at(), { was: at(1) })], []],
+    ["an address at last", [update(at(), at(1))], [`+ ${A1}`]],
+    ["the same address again", [update(at(), at(1), { was: at(1) })], []],
     ["retainOnDelete", [remove(at(1), { resource: { retainOnDelete: true } })], []],
     ["withdrawing", [update(at(1), { ...at(), whenEmpty: "withdraw" })], [`- ${A1}`]],
     ["withdrawing to a fallback", [update(at(1), { ...at(), whenEmpty: { cname: "all.example.com" } })],
       [`- ${A1}`, "+ www.example.com CNAME all.example.com (TTL 300)"]],
-    ["a TXT that must wait for a CNAME to go", [update({ targets: ["lb.example.net"] }, at(1)), create(txt("a"))],
-      [`~ www.example.com CNAME lb.example.net (TTL 300) -> A 192.0.2.1 (TTL 300)`, '+ www.example.com TXT "a" (TTL 300)']
-        .map((line) => `${line}  [depends on which resource is written first]`)],
     ["a shared contribution that leaves", [remove({ ...at(1), ...shared })], [`- ${A1}  [shared]`]],
     ["the same beside another", [same({ ...at(2), ...shared }), remove({ ...at(1, 2), ...shared })], [`- ${A1}  [shared]`]],
     ["a shared value that comes", [update({ ...at(2), ...shared }, { ...at(1, 2), ...shared })], [`+ ${A1}  [shared]`]],
     ["unknown targets", [update({ targets: [ELB] }, { targets: UNKNOWN })], ["A", "AAAA"].map((type) =>
-      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> A/AAAA/CNAME (known after apply) (TTL 300)`)],
+      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> A/AAAA/CNAME (known after apply) (TTL 300)  [values known after apply]`)],
     ["an unknown TTL and weight", [create({ ...txt("a"), ttl: UNKNOWN, ...weighted("a", UNKNOWN) })],
       ['+ www.example.com TXT "a" (TTL (known after apply), set "a", weight (known after apply))']],
     ["an unknown alias", [create({ type: "A", alias: UNKNOWN })], ["+ www.example.com A alias (known after apply) (evaluating health)"]],
     ["unknown names", ["a", "b"].map((resource) => create({ name: UNKNOWN, ...at(1), resource })),
-      ["a", "b"].map((resource) => `+ (known after apply) A 192.0.2.1 (TTL 300)  [resource "${resource}"]`)],
+      ["a", "b"].map((resource) => `+ (known after apply) A 192.0.2.1 (TTL 300)  [name known after apply; resource "${resource}"]`)],
     ["quotes in text", [update(txt("a", "b"), txt('a", "b'))], ['~ www.example.com TXT "a", "b" (TTL 300) -> "a\\", \\"b" (TTL 300)']],
     ["one of two secret shares", [same({ ...txt("a"), ...shared, secrets: ["values"] }), remove({ ...txt("b"), ...shared, secrets: ["values"] })],
       ["- www.example.com TXT [secret] (TTL 300)  [shared]"]],
     ["one of two secret routings", [same({ ...at(2), ...weighted("b"), secrets: ["routing"] }), remove({ ...at(1), ...weighted("a"), secrets: ["routing"] })],
-      ["- www.example.com A 192.0.2.1 (TTL 300, set [secret])"]],
+      ["- www.example.com A 192.0.2.1 (TTL 300, set [secret])  [secret routing]"]],
     ["a kept record that never was", [{ ...create(at()), newState: { urn: create(at()).urn, inputs: { __keep: true } } }], []],
-    ["a name that may change", [update(at(1), { name: UNKNOWN, ...at(1) })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [its name is known after apply]`]],
-    ["secrets, though shown", [update({ ...txt("old"), secrets: ["values"] }, { ...txt("new"), secrets: ["values"] })],
-      ["~ www.example.com TXT [secret] (TTL 300) -> [secret] (TTL 300)  [may be unchanged]"]],
+    ["a name that may change", [update(at(1), { name: UNKNOWN, ...at(1) })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [name known after apply]`]],
+    ["a secret that may change", [update({ ...txt("old"), secrets: ["values"] }, { ...txt("new"), secrets: ["values"] })],
+      ["~ www.example.com TXT [secret] (TTL 300) -> [secret] (TTL 300)  [secret values]"]],
     ["a secret that stays", [same({ ...txt("old"), ttl: 5, secrets: ["values", "ttl"] })], []],
-    ["a secret name", [remove({ ...at(1), secrets: ["name"], resource: "a" })], ['- [secret] A 192.0.2.1 (TTL 300)  [resource "a"]']],
+    ["a secret name", [remove({ ...at(1), secrets: ["name"], resource: "a" })], ['- [secret] A 192.0.2.1 (TTL 300)  [secret name; resource "a"]']],
     ["an unknown ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: UNKNOWN })], ["A", "AAAA"].map((type) =>
-      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [its ipv6 is known after apply]`)],
+      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [ipv6 known after apply]`)],
     ["a secret ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: false, secrets: ["ipv6"] })], ["A", "AAAA"].map((type) =>
-      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [may be unchanged]`)],
-    ["an unknown account", [update(at(1), { ...at(1), aws: UNKNOWN })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [its aws is known after apply]`]],
-    ["a create in a secret zone", [create({ ...at(1), ...secretZone("Z1") })], [`+ ${A1}`]],
-    ["a rename between secret zones", [create({ ...at(1), ...secretZone("Z2") }), remove({ ...at(1), ...secretZone("Z1") })],
-      [`~ ${A1} -> 192.0.2.1 (TTL 300)  [may be unchanged]`]],
-    ["a move between secret zones",
-      [{ ...replace({ ...at(1), ...secretZone("Z1") }, { ...at(1), ...secretZone("Z2") }), replaceReasons: ["zone"] }], [`- ${A1}`, `+ ${A1}`]],
-    ["a move that Pulumi takes for an update", [update(at(1), { ...at(1), zone: { private: true } }, { resource: { retainOnDelete: true } })],
-      [`+ ${A1}`, `- ${A1}`]],
-    ["withdrawing an unmanaged record", [update(at(1), { ...at(), whenEmpty: "withdraw" }, { status: "unmanaged", claimed: false })], []],
-    ["a rename that respells the zone, under a secret state",
-      [create(at(1)), remove({ ...at(1), zone: "example.com" }, { outputs: { __state: "[secret]" } })], []],
-    ["deleting what has drifted", [remove(at(1), { outputs: { drift: "Any words." } })], [`- ${A1}  [has drifted, and stays if its marker is lost]`]],
-    ["drift that the inputs cannot show", [update(at(1), at(1), { outputs: { drift: "www.example.com holds more." } })],
-      [`~ ${A1} -> 192.0.2.1 (TTL 300)  [repairs drift]`]],
+      `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [secret ipv6]`)],
+    ["an unknown account", [update(at(1), { ...at(1), aws: UNKNOWN })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [account known after apply]`]],
+    ["a create in a secret zone", [create({ ...at(1), zone: "Z1", secrets: ["zone"] })], [`+ ${A1}  [secret zone]`]],
+    ["a create in a zone that is being made", [create({ ...at(1), zone: { id: UNKNOWN, name: "example.com" } })], [`+ ${A1}  [zone known after apply]`]],
+    ["a rename that respells the zone, under a secret state", [create(at(1)), remove({ ...at(1), zone: "example.com", secrets: ["ttl"] })], []],
   ])("%s", async (_, steps, lines) => {
     const { code, stdout, stderr } = await diff(steps);
     expect({ code, stderr, lines: marked(stdout) }).toEqual({ code: 0, stderr: "", lines });
   });
 });
 
-describe("zones", () => {
-  const headings = async (steps: object[]) =>
-    (await diff(steps)).stdout.split("\n").filter((line) => line.includes("zone "));
-  const other = { name: "api.example.com", ...at(1) };
-  // prettier-ignore
-  test.each<[string, object[], string[]]>([
-    ["nothing known", [create(at(1)), create(other), create({ ...at(1), name: "example.org" })],
-      ["zone for names under example.com", "zone for names under example.org"]],
-    ["known from another record", [create(at(1)), remove(other)], ["zone example.com (Z1)"]],
-    ["named by another new record", [create(at(1)), create({ ...other, zone: "example.com" })], ["zone example.com"]],
-    ["a rename beside a private twin", [create(at(1)), remove(at(1)), remove(other, { zone: PRIVATE })], ["private zone example.com (Z2)"]],
-    ["a move to the private twin", [create({ ...at(1), zone: { name: "example.com", private: true } }), remove(at(1))],
-      ["private zone example.com", "zone example.com (Z1)"]],
-    ["a move to another account", [create({ ...at(1), aws: { profile: "other" } }), remove(at(1))],
-      ["zone example.com (Z1)", "zone for names under example.com"]],
-    ["a move to a zone that is being made", [create({ ...at(1), zone: { id: UNKNOWN, name: "example.com" } }), remove(at(1))],
-      ["zone example.com", "zone example.com (Z1)"]],
-  ])("%s", async (_, steps, expected) => expect(await headings(steps)).toEqual(expected));
+test("a record is listed under the zone that `up` would choose", async () => {
+  const { stdout } = await diff([create(at(1)), create({ ...at(1), name: "db.corp.example.org" })]);
+  expect(stdout.split("\n").filter((line) => line.includes("zone "))).toEqual([
+    "private zone corp.example.org (Z2)",
+    "zone example.com (Z1)",
+  ]);
 });
 
 describe("formats", () => {
@@ -141,7 +109,17 @@ describe("formats", () => {
       zones: [
         {
           ...ZONE,
-          changes: [{ action: "update", name: "www.example.com", before, after, shared: false }],
+          changes: [
+            {
+              action: "update",
+              name: "www.example.com",
+              before,
+              after,
+              shared: false,
+              uncertain: true,
+              note: "values known after apply",
+            },
+          ],
           refused: [],
           withheld: [],
         },
@@ -157,18 +135,18 @@ describe("formats", () => {
     const line = '+ www.example.com TXT "\\u{a}```\\u{a}<img src=x> @all \\u{1b}[2J" (TTL 300)';
     expect(marked((await diff(steps)).stdout)).toEqual([line]);
     expect((await diff(steps, "--format=markdown")).stdout).toContain(
-      `\n\`\`\`\`diff\n# zone for names under example.com\n${line}\n\`\`\`\`\n`,
+      `\n\`\`\`\`diff\n# zone example.com (Z1)\n${line}\n\`\`\`\`\n`,
     );
   });
 
   test("colour only on a terminal", async () => {
-    expect((await kubeRoute53(["diff"], preview([create(at(1))]), true)).stdout).toContain(`\x1b[32m+ ${A1}`);
+    expect((await kubeRoute53(["diff"], await deployed([create(at(1))]), true)).stdout).toContain(`\x1b[32m+ ${A1}`);
     expect((await diff([create(at(1))])).stdout).not.toContain("\x1b");
   });
 
   test("Markdown fits a comment, deletions first, and says what it cut", async () => {
     const creates = Array.from({ length: 900 }, (_, n) =>
-      create({ name: `n${n}.a.org`, ...txt("é".repeat(n === 0 ? 900 : 50)) }),
+      create({ name: `n${n}.example.com`, ...txt("é".repeat(n === 0 ? 900 : 50)) }),
     );
     const { stdout } = await diff([...creates, remove(at(1))], "--format=markdown");
     const shown = marked(stdout);
@@ -192,6 +170,7 @@ describe("formats", () => {
 describe("input", () => {
   const text = `\uFEFF${JSON.stringify(preview([create(at(1))]), null, 2).replaceAll("\n", "\r\n")}`;
   test.each(["utf8", "utf16le"] as const)("saved by PowerShell as %s", async (encoding) => {
+    await deployed([]);
     expect(marked((await kubeRoute53(["diff"], Buffer.from(text, encoding))).stdout)).toEqual([`+ ${A1}`]);
   });
 
@@ -203,11 +182,13 @@ describe("input", () => {
     [[], "JSON of another kind"],
     [{ version: 3, deployment: {} }, "JSON of another kind"],
     [{ steps: [{}], duration: 1 }, "`steps.0.op` is missing"],
+    [{ result: "succeeded", duration: 1 }, "Use `pulumi preview --json`"],
     [{ changeSummary: { delete: 3 } }, "lists no steps"],
     [preview([{ ...create(at(1)), newState: undefined }]), "does not show the inputs"],
     [preview([{ ...create(at(1)), op: "teleport" }]), "Upgrade"],
     [preview([], [{ severity: "error", message: "error: boom\n" }]), "The preview failed"],
   ])("is refused: %j", async (input, message) => {
+    await deployed([]);
     expect(await kubeRoute53(["diff"], input)).toEqual({
       code: 2,
       stdout: "",

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bin } from "../../package.json";
 import { checkout, launch } from "../../scripts/toolchain";
-import { kubeRoute53, marked } from "../cli/command";
+import { diffOf, marked } from "../cli/command";
 import { createStack, editZone, emulate, failed, succeeded, zoneLines } from "../support";
 
 const HELPERS = `const at = (...hosts) => ({ targets: hosts.map((host) => "192.0.2." + host) });
 const record = (name, args, opts) => new DnsRecord(name, { name: name.replace(/-.*/, "") + ".example.com", ...args }, opts);`;
 
-test("the manual shows real output, from a command that loads neither Pulumi nor the AWS SDK", async () => {
+test("the manual shows real output, from a command that loads no Pulumi SDK", async () => {
   const zones = [{ id: "Z0123456789ABC", name: "example.com", records: ["mail.example.com A 192.0.2.25"] }];
   const stack = createStack(await emulate({ zones }));
   succeeded(
@@ -24,21 +24,21 @@ test("the manual shows real output, from a command that loads neither Pulumi nor
 
   const spy = join(stack.folder, "spy.cjs");
   writeFileSync(spy, `process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));`);
-  const args = ["--require", spy, join(checkout, bin["kube-route53"]), "diff", "--max-deletes", "0"];
+  const args = ["--require", spy, join(checkout, bin["kube-route53"]), "diff"];
   const { exitCode, stdout, output } = await launch(process.execPath, args, {
     cwd: stack.folder,
     env: stack.env,
     input,
   });
   expect(exitCode, output).toBe(1);
-  for (const page of ["README.md", "docs/pull-requests.md"]) {
+  for (const page of ["docs/pull-requests.md", "README.md"]) {
     expect(readFileSync(join(checkout, page), "utf8")).toContain(`\`\`\`text\n${stdout}\`\`\``);
   }
   expect(output).toMatch(/node_modules.commander/);
-  expect(output).not.toMatch(/node_modules.@(pulumi|aws-sdk|smithy)/);
+  expect(output).not.toMatch(/node_modules.@pulumi/);
 
   const broken = failed(await stack.run(["preview", "--json"], { program: `throw "boom";` }));
-  expect(await kubeRoute53(["diff"], broken.stdout)).toEqual({
+  expect(await diffOf(stack, broken.stdout)).toEqual({
     code: 2,
     stdout: "",
     stderr: expect.stringContaining("boom"),
@@ -46,7 +46,7 @@ test("the manual shows real output, from a command that loads neither Pulumi nor
 });
 
 test("diff says what up then does", async () => {
-  const foreign = ["unmanaged", "equal", "blocked", "masked", "adopted", "overwritten"].map(
+  const foreign = ["unmanaged", "equal", "blocked", "adopted", "overwritten"].map(
     (label) => `${label}.example.com A 192.0.2.7`,
   );
   const emulator = await emulate({ zones: [{ name: "example.com", records: foreign }] });
@@ -59,7 +59,7 @@ test("diff says what up then does", async () => {
     metadata: { name: "web", annotations: { "external-dns.alpha.kubernetes.io/hostname": "held.example.com${annotations}", "external-dns.alpha.kubernetes.io/ttl": "${ttl}" } },
   }] });`;
   const both = `${HELPERS} record("drifted", at(1)); record("gone", at(1)); record("twin-a", at(1)); record("pool-a", { ...at(1), shared: true });
-    record("masked", { ...at(1), owner: pulumi.secret("pulumi"), onConflict: "warn" });`;
+       record("token", { type: "TXT", values: [pulumi.secret("hush")] });`;
   succeeded(
     await stack.up({
       program: `${both} ${service("60")}
@@ -69,9 +69,15 @@ test("diff says what up then does", async () => {
         record("theirs", { ...at(1), owner: "team" }, { retainOnDelete: true });
         record("unmarked", { ...at(1), onConflict: "warn" });
         record("unmanaged", at(7));
+        record("taken", at(1));
+        record("secret", { type: "TXT", values: [pulumi.secret("hush")] });
         record("blocked", { ...at(1), onConflict: "warn" });
         record("hidden", { ...at(1), name: pulumi.secret("hidden.example.com") });`,
     }),
+  );
+  const other = createStack(emulator, { name: "other" });
+  succeeded(
+    await other.up({ program: `${HELPERS} record("taken", { ...at(5), adopt: { from: "${stack.owner}" } });` }),
   );
   editZone(emulator, "ZTEST1", [
     "drifted.example.com A 192.0.2.9",
@@ -96,18 +102,16 @@ test("diff says what up then does", async () => {
   // The engine blanks a secret of the configuration out of every message.
   succeeded(await stack.run(["config", "set", "--secret", "word", "pulumi"]));
   const diff = async (...args: string[]) =>
-    (await kubeRoute53(["diff"], succeeded(await stack.run([...args, "--json"], { program })).stdout)).stdout;
+    (await diffOf(stack, succeeded(await stack.run([...args, "--json"], { program })).stdout)).stdout;
 
   const deletions = [
-    '[secret] A 192.0.2.1 (TTL 300)  [resource "hidden"]',
+    '[secret] A 192.0.2.1 (TTL 300)  [secret name; resource "hidden"]',
     "moved.example.com A 192.0.2.1 (TTL 300)",
     "pool.example.com A 192.0.2.2 (TTL 300)  [shared]",
+    "secret.example.com TXT [secret] (TTL 300)",
     "theirs.example.com A 192.0.2.1 (TTL 300)",
     "withdrawn.example.com A 192.0.2.1 (TTL 300)",
   ].map((line) => `- ${line}`);
-  // A secret state does not say whether a blocked record has published.
-  const masked = "masked.example.com A/AAAA/CNAME (what is there now)";
-  const blocked = `~ ${masked} -> A 192.0.2.1 (TTL 300)  [may be refused]`;
   const overwritten = "~ overwritten.example.com A 192.0.2.7 (TTL 300) -> 192.0.2.1 (TTL 300)";
   const unmarked = "~ unmarked.example.com A 192.0.2.1 (TTL 300) -> 192.0.2.2 (TTL 300)";
   const [moved, unknown] = [
@@ -115,12 +119,12 @@ test("diff says what up then does", async () => {
     "+ unknown.example.com TXT (known after apply) (TTL 300)",
   ];
   const plain = await diff("preview", "--show-sames", "--show-replacement-steps");
-  expect(marked(plain)).toEqual([...deletions, blocked, overwritten, unmarked, moved, unknown]);
+  expect(marked(plain)).toEqual([...deletions, overwritten, unmarked, moved, unknown]);
+  expect(plain).not.toContain("hush");
   expect(marked(plain, "!").join("\n")).toMatch(/x\.example\.org/);
   expect(marked(await diff("preview", "--refresh"))).toEqual([
     ...deletions,
     "~ drifted.example.com A 192.0.2.9 (TTL 300) -> 192.0.2.1 (TTL 300)  [repairs drift]",
-    blocked,
     overwritten,
     `${unmarked}  [repairs drift]`,
     moved,
@@ -136,11 +140,8 @@ test("diff says what up then does", async () => {
     return [...new Set(changed.map((line) => line.split(".")[0]))].sort();
   };
   expect(await namesChangedBy(async () => succeeded(await stack.up({ flags: ["--refresh"] })))).toEqual(
-    "drifted elsewhere gone hidden moved overwritten pool theirs unknown unmarked withdrawn".split(" "),
+    "drifted elsewhere gone hidden moved overwritten pool secret theirs unknown unmarked withdrawn".split(" "),
   );
-  const kept = `- ${masked}  [if it has kept anything]`;
-  const lines = marked(await diff("destroy", "--preview-only"));
-  expect(lines).toContain(kept);
-  const destroyed = lines.filter((line) => line !== kept).map((line) => /^- (\w+)/.exec(line)?.[1]);
+  const destroyed = marked(await diff("destroy", "--preview-only")).map((line) => /^- (\w+)/.exec(line)?.[1]);
   expect(await namesChangedBy(async () => succeeded(await stack.destroy()))).toEqual(destroyed);
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkCodeBlocks } from "../../scripts/checks/code-blocks";
-import { kubeRoute53, marked } from "../cli/command";
+import { diffOf, kubeRoute53, marked } from "../cli/command";
 import { pointAt } from "../cli/zone";
 import { createStack, emulate, markerNames, succeeded } from "../support";
 import { isMarker } from "../support/zones";
@@ -62,7 +62,7 @@ test("the first up of an import changes no record, and a release is the way out 
   writeFileSync(join(stack.folder, "records.mjs"), code);
   const preview = await stack.previewJson({ program: `await import("./records.mjs");` });
   // Only the set that loses external-dns's marker.
-  expect(marked((await kubeRoute53(["diff"], preview)).stdout)).toEqual([expect.stringContaining("~ edns-cname-shop")]);
+  expect(marked((await diffOf(stack, preview)).stdout)).toEqual([expect.stringContaining("~ edns-cname-shop")]);
   succeeded(await stack.up());
   expect(records()).toEqual(expected);
 

@@ -1,7 +1,7 @@
 // What the tests of a component's memory have in common.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { kubeRoute53 } from "../cli/command";
+import { diffOf } from "../cli/command";
 import { succeeded, type Stack } from "../support";
 
 /** Makes the stack's state what a release with no memory would have left. */
@@ -18,6 +18,6 @@ export async function review(stack: Stack, options = {}) {
   const steps = (preview.steps ?? []).filter(({ op }) => op !== "same");
   return {
     steps: steps.map(({ op, urn }) => `${op} ${urn.split("::").at(-1)}`).sort(),
-    ...(await kubeRoute53(["diff", "--max-deletes", "0"], preview)),
+    ...(await diffOf(stack, preview, "--max-deletes", "0")),
   };
 }

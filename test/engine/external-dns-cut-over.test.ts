@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkout, launch } from "../../scripts/toolchain";
-import { kubeRoute53 } from "../cli/command";
+import { diffOf, kubeRoute53 } from "../cli/command";
 import { pointAt } from "../cli/zone";
 import { ingress, lb, LB1, LB2, service } from "../kubernetes/manifests";
 import { condaPrograms, emulate, markerNames, startApiServer, succeeded, zoneLines } from "../support";
@@ -57,7 +57,7 @@ test.skipIf(lacksTools || !awsBin)("a cluster moves from external-dns and back, 
   const saved = await aws("list-resource-record-sets", "--output", "json", "--query", query);
   writeFileSync(join(stack.folder, "markers.json"), saved.stdout);
 
-  const diff = await kubeRoute53(["diff"], await stack.previewJson({ program }));
+  const diff = await diffOf(stack, await stack.previewJson({ program }));
   expect(diff.stdout).toContain("No DNS changes.");
   expect(diff.stdout).toMatch(/cdn\.example\.com/);
 

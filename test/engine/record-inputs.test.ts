@@ -229,7 +229,7 @@ test("warnings follow what the engine uses: transformations, ignoreChanges and u
     new DnsRecord("joined", { name: "joined.example.com", targets: ["192.0.2.1"], shared: true, adopt: true });`;
 
   const { output } = succeeded(await stack.preview({ program: program("first") + unknowns }));
-  expect(output).toMatch(/refused.example.com are not known yet, but .* likely to refuse them. .*198.51.100.7/);
+  expect(output).toMatch(/likely to refuse .* refused.example.com are not known yet. .*198.51.100.7/);
   expect(output).toContain("values to joined.example.com, which holds A 198.51.100.7 (TTL 300). What is there stays.");
   for (const label of ["adopted", "replaced"])
     expect(output).toContain(

@@ -49,8 +49,8 @@ test.each([
   ["routed, they follow their own set", ours([X]), ours([weighted("x", ANY)]), [change("update", X, weighted("x", ANY))]],
   ["but no other", ours([Y]), ours([weighted("x", ANY)]), [change("delete", Y, undefined), change("create", undefined, weighted("x", ANY))]],
   ["a fallback is a record of its own", ours([a(1)]), ours([], SORRY), [change("delete", a(1), undefined), change("create", undefined, cname("sorry"))]],
-  ["a shared fallback is not certain", {}, ours([], SORRY, SHARED),
-    [change("create", undefined, cname("sorry"), { shared: true, uncertain: true, note: "while nobody else contributes" })]],
+  ["a shared fallback is shared", {}, ours([], SORRY, SHARED),
+    [change("create", undefined, cname("sorry"), { shared: true })]],
   ["a foreign set that returns is no fallback", ours([a(1)]), { foreign: [cname("lb")] }, [change("update", a(1), cname("lb"))]],
   ["a foreign set is not shared", { foreign: [a(1)] }, {}, [change("delete", a(1), undefined)]],
   ["one that is joined is", { foreign: [a(9)] }, { ...ours([a(1)], SHARED), live: [a(1, 9)] }, [change("update", a(9), a(1, 9), { shared: true })]],
@@ -68,8 +68,6 @@ test.each([
   expect([action, before, after]).toEqual(expected);
 });
 
-const WEIGHT = { setIdentifier: "x", weight: 1 };
-
 // prettier-ignore
 test.each([
   [ttl(ttlPlaceholder(UNKNOWN, 7), a(1)), "A", "192.0.2.1 (TTL (known after apply))"],
@@ -79,8 +77,8 @@ test.each([
   [ttl(NO_TTL, set("A", ...ANY.values, "192.0.2.1")), "A", "(known after apply), 192.0.2.1"],
   [txt("my-targets"), "TXT", '"my-targets" (TTL 300)'],
   [alias("lb"), "A", "alias lb.example.net (evaluating health)"],
-  [unlistedSet({ family: "A" }, WEIGHT, 1), "A/AAAA/CNAME", '(what is there now) (set "x")'],
-  [unlistedSet({ family: "MX" }, undefined, 1), "MX", "(what is there now)"],
+  [unlistedSet({ family: "A", setIdentifier: "x" }), "A/AAAA/CNAME", '(what is there now) (set "x")'],
+  [unlistedSet({ family: "MX" }), "MX", "(what is there now)"],
 ])("the set %j reads as %s %s", (one, type, text) => {
   expect([labelledSet(one).type, describeLabelled(one)]).toEqual([type, text]);
 });

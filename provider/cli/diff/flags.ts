@@ -10,7 +10,7 @@ function wholeNumber(text: string): number {
 export const defineDiff: DefineCommand = (program, terminal, finish) => {
   program
     .command("diff")
-    .description("show what a Pulumi preview will do to DNS")
+    .description("show what a Pulumi preview will do to the live zones")
     .argument("[file]", "the output of `pulumi preview --json`, or - for standard input", "-")
     .addOption(formatOption())
     .option("--max-deletes <n>", "exit with 1 if there are more deletions than this", wholeNumber)

@@ -1,9 +1,10 @@
-// A line for each change.
+// A line for each change, and one for each cause of warnings.
 import { describeResource } from "../../lifecycle/inputs";
-import { reviewPreview, type ZoneReview } from "../../lifecycle/review";
+import { changesIn } from "../../lifecycle/review";
+import type { Placed, Warning } from "../../lifecycle/review/findings";
 import type { RecordChange } from "../../reconcile/changes";
 import { describeLabelled, labelled, shownType } from "../../reconcile/placeholders";
-import { plainLine, sortedBy, type Line } from "../report";
+import { counted, plainLine, sortedBy, type Line } from "../report";
 import { parsePreview, PREVIEW } from "./preview";
 
 type Row = Pick<RecordChange, "name" | "before" | "after"> & Partial<RecordChange> & { readonly urn?: string };
@@ -12,7 +13,7 @@ type Row = Pick<RecordChange, "name" | "before" | "after"> & Partial<RecordChang
 const KINDS = {
   delete: { mark: "-", noun: "deletion" },
   refused: { mark: "x", noun: "refusal", remark: "refused" },
-  withheld: { mark: "=", noun: "withheld deletion", remark: "deletion withheld" },
+  withheld: { mark: "=", noun: "withheld record", remark: "withheld" },
   update: { mark: "~", noun: "change" },
   create: { mark: "+", noun: "creation" },
 } as const;
@@ -33,21 +34,39 @@ export function lineOf(kind: Kind, { name, before, after, shared, note, urn }: R
   return { mark, noun, text: `${labelled(name)} ${sides.join(" -> ")}`.trimEnd() + (remarks && `  [${remarks}]`) };
 }
 
-/** The rows of one kind, in the order of their lines. Pulumi lists steps as they happened to finish. */
-export function rowsOf({ changes, refused, withheld }: ZoneReview, kind: Kind): Row[] {
-  const others = { refused, withheld: withheld.map((name) => ({ name })) };
-  const rows: readonly Row[] =
-    kind === "refused" || kind === "withheld" ? others[kind] : changes.filter(({ action }) => action === kind);
-  return sortedBy(rows, (row) => lineOf(kind, row).text);
+export type Entry = Row & Placed & { readonly kind: Kind };
+
+/** In the order of a report. Pulumi lists steps as they happened to finish. */
+export function inOrder(entries: readonly Entry[]): Entry[] {
+  return sortedBy(entries, (entry) => `${ALL_KINDS.indexOf(entry.kind)} ${lineOf(entry.kind, entry).text}`);
 }
 
-export function linesOf(zone: ZoneReview, kinds: readonly Kind[] = ALL_KINDS): Line[] {
-  return kinds.flatMap((kind) => rowsOf(zone, kind).map((row) => lineOf(kind, row)));
+export function describeKnownZone({ id, name, private: isPrivate }: Placed["zone"]): string {
+  const which = name && id ? `${name} (${id})` : (name ?? id ?? "that the preview does not show");
+  return `${isPrivate ? "private zone" : "zone"} ${which}`;
 }
 
-/** The plain lines for some steps, which have the shape of a preview's. */
+const HOST = "<host>";
+
+/** Warnings that differ only in their host become one, which lists the hosts. */
+export function warningLines(warnings: readonly Warning[]): Line[] {
+  const causes = new Map<string, Warning[]>();
+  for (const warning of warnings) {
+    const cause = warning.name ? warning.message.replaceAll(warning.name, HOST) : warning.message;
+    causes.set(cause, [...(causes.get(cause) ?? []), warning]);
+  }
+  return [...causes].map(([cause, alike]) => {
+    const hosts = [...new Set(alike.flatMap(({ name }) => name ?? []))].sort();
+    const text =
+      hosts.length > 1 ? `${cause} ${counted(hosts.length, "host")}: ${hosts.join(", ")}` : alike[0]?.message;
+    return { mark: "!", noun: "warning", text: labelled(text ?? "").replaceAll("\n", " ") };
+  });
+}
+
+/** The plain lines for the steps of a run that is over, which have the shape of a preview's. */
 export function changeLines(steps: readonly object[]): string[] {
-  return reviewPreview(parsePreview(PREVIEW.schema.parse({ steps, duration: 0 }))).zones.flatMap((zone) =>
-    linesOf(zone).map(plainLine),
+  const changes = changesIn(parsePreview(PREVIEW.schema.parse({ steps, duration: 0 })).steps);
+  return inOrder(changes.map((change) => ({ ...change, kind: change.action }))).map((entry) =>
+    plainLine(lineOf(entry.kind, entry)),
   );
 }

@@ -1,12 +1,13 @@
-// From the output of `pulumi preview --json` to the steps and tags that a review needs.
+// From the output of `pulumi preview --json` to the steps and warnings that a review needs.
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { UserError } from "../../base/errors";
+import { readWithheld, saysIncomplete, saysRefused, type Withheld } from "../../lifecycle/phrases";
 import { UNDEPLOYED_ID } from "../../lifecycle/program";
 import type { Preview } from "../../lifecycle/review";
 import { AWS_RECORD_TYPE } from "../../lifecycle/review/aws-records";
-import type { Step } from "../../lifecycle/review/steps";
-import { untagged, type Tag } from "../../reconcile/tag";
+import type { Warning } from "../../lifecycle/review/findings";
+import type { Step } from "../../lifecycle/review/shown";
 import type { Document } from "../json-input";
 import { isRecord, parseUrn, type StoredResource } from "../stored-resource";
 import { shownResource } from "./shape";
@@ -16,11 +17,11 @@ const stepSchema = z.object({
   urn: z.string(),
   oldState: shownResource.optional(),
   newState: shownResource.optional(),
-  replaceReasons: z.array(z.string()).optional(),
 });
 
 const schema = z
   .object({
+    config: z.record(z.string(), z.string()).optional(),
     steps: z.array(stepSchema).optional(),
     diagnostics: z
       .array(z.object({ urn: z.string().optional(), message: z.string(), severity: z.string() }))
@@ -36,13 +37,9 @@ const schema = z
 export type PreviewJson = z.infer<typeof schema>;
 export const PREVIEW: Document<PreviewJson> = { command: "pulumi preview --json", schema };
 
-export interface Warning {
-  readonly urn?: string;
-  readonly message: string;
-}
-
 export interface ParsedPreview extends Preview {
   readonly warnings: readonly Warning[];
+  readonly withheld: readonly Withheld[];
   readonly incomplete: boolean;
 }
 
@@ -54,7 +51,7 @@ const OPS = new Map<string, Step["op"] | undefined>([
   ["delete", "delete"],
   // The left-over of an earlier replacement is deleted under this name too.
   ["delete-replaced", "delete"],
-  ["refresh", "refresh"],
+  ["refresh", undefined],
   ["create-replacement", undefined],
   ["remove-pending-replace", undefined],
   ["read", undefined],
@@ -90,13 +87,7 @@ function assertUsable({ steps = [], diagnostics = [], changeSummary = {}, result
 }
 
 /** The step of a record, unless it stands for none. */
-function stepOf({
-  op: shown,
-  urn,
-  oldState,
-  newState,
-  replaceReasons,
-}: z.infer<typeof stepSchema>): Omit<Step, "tags"> | undefined {
+function stepOf({ op: shown, urn, oldState, newState }: z.infer<typeof stepSchema>): Step<StoredResource> | undefined {
   const op = OPS.get(shown);
   if (!OPS.has(shown)) {
     throw new UserError(`The preview has a step "${shown}" for ${urn}. Upgrade pulumi-kube-route53 to read it.`);
@@ -111,50 +102,40 @@ function stepOf({
   };
   const old = op === "create" ? undefined : recordOf(oldState);
   const next = op === "create" || op === "update" || op === "replace" ? recordOf(newState) : undefined;
-  return old ? { op, old, next, leavesZone: replaceReasons?.includes("zone") } : next && { op: "create", next };
+  return old ? { op, old, next } : next && { op: "create", next };
 }
 
-function recordSteps(preview: PreviewJson, tagsOf: (urn: string) => Step["tags"], hidesSames: boolean): Step[] {
-  const steps = new Map<string, Step>();
+function recordSteps(preview: PreviewJson, refused: ReadonlySet<string | undefined>): Step<StoredResource>[] {
+  const steps = new Map<string, Step<StoredResource>>();
   for (const shown of preview.steps?.filter(isRecord) ?? []) {
     const step = stepOf(shown);
     // The id outlasts a change of URN.
     const key = step?.old?.id ?? shown.urn;
     const isPartOfReplace = step?.op === "delete" && steps.get(key)?.op === "replace";
-    if (step && !isPartOfReplace) steps.set(key, { ...step, tags: tagsOf(shown.urn) });
+    if (step && !isPartOfReplace) steps.set(key, { ...step, refused: !!step.next && refused.has(shown.urn) });
   }
-  // A resource that was refreshed, and is then created or not shown among the rest, was found gone.
-  const isGone = ({ op, old }: Step): boolean => op === "refresh" && (!hidesSames || steps.has(old?.urn ?? ""));
-  return [...steps.values()].filter((step) => !isGone(step));
+  return [...steps.values()];
 }
 
 export function parsePreview(preview: PreviewJson): ParsedPreview {
   assertUsable(preview);
   const { steps: shown = [], diagnostics = [], changeSummary } = preview;
+  const names = new Map(shown.map(({ urn, oldState, newState }) => [urn, (newState ?? oldState)?.inputs.name]));
   const notes = diagnostics
-    .filter(({ urn }) => isOurs(urn) || isStack(urn))
-    .map(({ urn, severity, message }) => ({ urn, severity, ...untagged(textOf(message)) }))
-    .filter(({ severity, tag }) => severity === "warning" || tag);
-  // Without tags, a warning on the stack may be the first release's, that it could not read the zone.
-  const mayBeUnread =
-    !notes.some(({ tag }) => tag) &&
-    shown.some((step) => isRecord(step) && ["create", "update", "replace"].includes(step.op));
-  const ours = notes.filter(({ urn, tag }) => isOurs(urn) || tag || mayBeUnread);
-  const unread: Tag[] = ours.some(({ urn }) => isStack(urn)) ? [{ kind: "unread" }] : [];
-  const tags = new Map<string | undefined, Step["tags"]>();
-  for (const { urn, tag } of ours) tags.set(urn, [...(tags.get(urn) ?? []), tag]);
-
-  const hidesSames = (changeSummary?.same ?? 0) > shown.filter(({ op }) => op === "same").length;
+    .filter(({ urn, severity }) => severity === "warning" && isOurs(urn))
+    .map(({ urn = "", message }) => ({ urn, ...readWithheld(textOf(message)) }));
+  const refused = new Set(notes.filter(({ message }) => saysRefused(message)).map(({ urn }) => urn));
   const awsDeletes = shown.flatMap(({ op, urn, oldState: old, newState: next }) => {
     const goes = op === "delete" || (op === "replace" && old?.inputs.name !== next?.inputs.name);
     return goes && old && typeOf(urn) === AWS_RECORD_TYPE && !old.retainOnDelete ? old : [];
   });
   return {
-    steps: recordSteps(preview, (urn) => [...(tags.get(urn) ?? []), ...unread], hidesSames),
-    withheld: ours.flatMap(({ tag }) => (tag?.kind === "withheld" ? tag.records : [])),
-    incomplete: ours.some(({ tag }) => tag?.kind === "incomplete"),
-    warnings: ours.filter(({ severity }) => severity === "warning").map(({ urn, message }) => ({ urn, message })),
+    steps: recordSteps(preview, refused),
+    withheld: notes.flatMap(({ withheld }) => withheld),
+    incomplete: notes.some(({ message }) => saysIncomplete(message)),
+    warnings: notes.map(({ urn, message }) => ({ urn, message, name: z.string().safeParse(names.get(urn)).data })),
     awsDeletes,
-    hidesSames,
+    hidesSames: (changeSummary?.same ?? 0) > shown.filter(({ op }) => op === "same").length,
+    createsZone: shown.some(({ op, urn }) => ["create", "replace"].includes(op) && /route53.*Zone$/.test(typeOf(urn))),
   };
 }

@@ -1,6 +1,8 @@
 // The shape of a record in a preview, as far as a review relies on it. Its values are not judged: after a refresh,
 // they are whatever the zone holds.
 import { z } from "zod";
+import { stackIdOf } from "../../lifecycle/inputs";
+import { HIDDEN } from "../../reconcile/placeholders";
 import { contextSchema, recordsFit, resourceSchema } from "../stored-resource";
 
 const text = z.string();
@@ -30,9 +32,24 @@ const inputs = z.object({
   __context: contextSchema.optional(),
 });
 
-const outputs = z.object({
+const outputs = inputs.extend({
   zoneId: text.optional(),
-  __state: fields({ zone: z.object({ id: text, name: text }), written: z.array(text).optional() }),
+  __state: z
+    .union([
+      z.literal(HIDDEN),
+      z.object({
+        version: z.number(),
+        token: text,
+        zone: z.object({ id: text, name: text }),
+        connection: z.object({ roles: z.array(z.object({ roleArn: text })).optional() }),
+        written: z.array(text).optional(),
+      }),
+    ])
+    .optional(),
 });
 
-export const shownResource = resourceSchema.superRefine(recordsFit(z.object({ inputs, outputs })));
+export const shownResource = resourceSchema
+  .extend({ provider: text.optional() })
+  .superRefine(recordsFit(z.object({ inputs, outputs })))
+  // A provider's reference is its URN and its id.
+  .transform(({ provider, ...rest }) => ({ ...rest, stackId: provider && stackIdOf(provider.replace(/.*::/, "")) }));

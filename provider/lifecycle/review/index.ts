@@ -1,80 +1,192 @@
-// What the deployment of a preview will do to DNS, zone by zone.
-import { printable } from "../../base/errors";
-import { setsCollide, type RecordSet } from "../../dns/record-set";
-import type { RecordChange } from "../../reconcile/changes";
-import { review } from "../../reconcile/review";
-import { HIDDEN, type Withheld } from "../../reconcile/tag";
-import { describeResource } from "../inputs";
-import { awsRecordOf, RETAIN_ADVICE } from "./aws-records";
-import type { ShownResource } from "./shown";
-import { workOf, type Step, type Work } from "./steps";
-import { Zones, type KnownZone } from "./zones";
+// What the deployment of a preview will do to DNS, name by name.
+import { isDeepStrictEqual } from "node:util";
+import { UserError } from "../../base/errors";
+import { changesBetween, ownPart, type RecordChange } from "../../reconcile/changes";
+import { hasPlaceholder } from "../../reconcile/placeholders";
+import { UnreadError } from "../../reconcile/rehearsal";
+import { blockedNotice } from "../notices";
+import { WILL_REFUSE } from "../phrases";
+import { awsDeletion } from "./aws-records";
+import { together, type Findings, type Placed, type Warning } from "./findings";
+import { masked } from "./masking";
+import { lacksZone, play, type LiveAccounts, type Played, type Refusal } from "./play";
+import { hiddenContent, hiddenPlace, shownSteps, type Shown, type Step, type StoredResource } from "./shown";
+import { statedChanges, statedSets, statedZoneOf } from "./stated";
 
 export interface Preview {
-  readonly steps: readonly Step[];
-  readonly withheld?: readonly Withheld[];
+  readonly steps: readonly Step<StoredResource>[];
   /** The `aws.route53.Record`s whose records it deletes. */
-  readonly awsDeletes?: readonly ShownResource[];
+  readonly awsDeletes?: readonly StoredResource[];
   /** It leaves out resources that stay the same. */
   readonly hidesSames?: boolean;
+  readonly createsZone?: boolean;
 }
 
-/** The resource that a line is about, where the name does not tell. */
-interface Attributed {
-  readonly urn?: string;
-}
+const resourcesOf = ({ old, next }: Step): Shown[] => [old ?? [], next ?? []].flat();
+const latestOf = ({ old, next }: Step): Shown => (next ?? old) as Shown;
+const uncertain = <T>(change: T, note: string | undefined): T => (note ? { ...change, note, uncertain: true } : change);
 
-export interface ZoneReview {
-  readonly zone: KnownZone;
-  readonly changes: (RecordChange & Attributed)[];
-  readonly refused: ({ readonly name: string; readonly after: RecordSet } & Attributed)[];
-  /** The names whose deletion is held back. */
-  readonly withheld: string[];
-}
-
-export interface PreviewReview {
-  readonly zones: readonly ZoneReview[];
-  readonly warnings: readonly { readonly urn: string; readonly message: string }[];
-}
-
-function declaredAt({ staying, foreign, puts }: Work): RecordSet[] {
-  return [...foreign, ...[...staying, ...puts.map(({ request }) => request.want)].flatMap(({ sets }) => sets)];
-}
-
-export function reviewPreview({ steps, withheld = [], awsDeletes = [], hidesSames }: Preview): PreviewReview {
-  const zones = new Zones();
-  const reviews = new Map<KnownZone, ZoneReview>();
-  const inZone = (zone: KnownZone): ZoneReview =>
-    reviews.get(zone) ?? (reviews.set(zone, { zone, changes: [], refused: [], withheld: [] }).get(zone) as ZoneReview);
-
-  const declared = new Map<string, Work[]>();
-  for (const work of workOf(steps, zones)) {
-    const { name, knownZone, urn, puts, going, staying, foreign } = work;
-    if (puts.length + staying.length + foreign.length > 0) declared.set(name, [...(declared.get(name) ?? []), work]);
-    if (puts.length + going.length === 0) continue;
-    const { changes, refused } = review(work);
-    for (const change of changes) inZone(knownZone).changes.push({ ...change, urn });
-    for (const after of refused) inZone(knownZone).refused.push({ name, after, urn });
+function groupedBy(steps: readonly Step[], keyOf: (resource: Shown) => string): Step[][] {
+  const groups = new Map<string, Step[]>();
+  for (const step of steps) {
+    const key = keyOf(step.old ?? latestOf(step));
+    groups.set(key, [...(groups.get(key) ?? []), step]);
   }
-  for (const { name, zone } of withheld) inZone(zones.ofId(zone)).withheld.push(name);
+  return [...groups.values()].filter((group) => group.some(({ op }) => op !== "same"));
+}
 
-  const warnings = awsDeletes.flatMap((resource) => {
-    const record = awsRecordOf(resource);
-    if (!record) return [];
-    const { name, zoneId, set } = record;
-    const subject = `aws.route53.Record ${describeResource(resource.urn)}`;
-    const work = declared.get(name)?.find(({ knownZone: { id = zoneId } }) => id === zoneId || zoneId === HIDDEN);
-    if (work) {
-      const sets = declaredAt(work);
-      const taken = sets.length === 0 || sets.some((other) => other.type === set.type || setsCollide(other, set));
-      const note = taken ? `by ${subject}; to keep it, ${RETAIN_ADVICE}` : `by ${subject}`;
-      inZone(work.knownZone).changes.push({ action: "delete", name, before: set, shared: false, note });
-    }
-    if (work || !hidesSames) return [];
-    const message =
-      `Deleting ${subject} deletes ${printable(`${name} ${set.type}`)}. If a DnsRecord has taken that over, ` +
-      `${RETAIN_ADVICE}. A preview with --show-sames tells.`;
-    return { urn: resource.urn, message };
+/** A replacement that moves to another name or zone is a create there, and a delete here. */
+function withMovesApart(steps: readonly Step[], key: "name" | "zone"): Step[] {
+  return steps.flatMap((step): Step[] => {
+    const { op, old, next, refused } = step;
+    if (op !== "replace" || isDeepStrictEqual(old?.inputs[key], next?.inputs[key])) return [step];
+    return [
+      { op: "create", next, refused },
+      { op: "delete", old },
+    ];
   });
-  return { zones: [...reviews.values()], warnings };
+}
+
+/** The steps at each name that changes. Names that are not shown have placeholders that differ. */
+const byName = (steps: readonly Step[]): Step[][] =>
+  groupedBy(withMovesApart(steps, "name"), ({ inputs }) => inputs.name);
+
+/** The steps at one name, zone by zone as far as their arguments tell. */
+function byZone(steps: readonly Step[]): { place: Placed; steps: Step[] }[] {
+  return groupedBy(withMovesApart(steps, "zone"), ({ inputs }) => JSON.stringify([inputs.zone, inputs.aws])).map(
+    (group) => {
+      const resources = group.flatMap(resourcesOf);
+      const known = resources.find(({ id }) => id) ?? (resources[0] as Shown);
+      const { name } = known.inputs;
+      return {
+        place: { zone: statedZoneOf(known), name, urn: hasPlaceholder(name) ? known.urn : undefined },
+        steps: group,
+      };
+    },
+  );
+}
+
+/** The changes that steps state, with no look at the zone: for a run that is over. */
+export function changesIn(steps: Preview["steps"]): (Placed & RecordChange)[] {
+  return byName(shownSteps(steps))
+    .flatMap(byZone)
+    .flatMap(({ place, steps: group }) => statedChanges(place.name, group).map((change) => ({ ...place, ...change })));
+}
+
+/** Steps that cannot be planned: each record is listed, even where its arguments look the same. */
+function unplanned(all: readonly Step[], reason: string): Findings[] {
+  return byZone(all).map(({ place, steps }) => {
+    const refused = steps.filter((step) => step.refused && !step.next?.inputs.onConflict);
+    if (refused.length > 0) {
+      return { refused: refused.flatMap((step) => statedSets(latestOf(step)).map((after) => ({ ...place, after }))) };
+    }
+    const stated = statedChanges(place.name, steps);
+    const rewritten = steps
+      .flatMap(({ next }) => (next ? statedSets(next) : []))
+      .map((set): RecordChange => ({ ...place, action: "update", before: set, after: set, shared: false }));
+    return { changes: (stated.length > 0 ? stated : rewritten).map((one) => uncertain({ ...place, ...one }, reason)) };
+  });
+}
+
+function refusalFindings({ step, zone, sets, message, blocked }: Refusal, race: string | undefined): Findings {
+  const { urn, inputs } = latestOf(step);
+  const { name } = inputs;
+  // A placeholder equals nothing, whereas the real value may be just what is there.
+  const hidden = hiddenContent(inputs) ?? (step.old && !step.old.outputs.__state ? "secret state" : undefined);
+  const doubt = race ?? (step.refused ? undefined : hidden);
+  if (doubt && sets.length > 0) {
+    const creates = sets.map((after) => ({ zone, name, action: "create" as const, after, shared: !!inputs.shared }));
+    const warnings = [{ urn, name, message: `${name} may be refused. ${message}` }];
+    return { changes: creates.map((change) => uncertain(change, `${doubt}; may be refused`)), warnings };
+  }
+  const warnings = [{ urn, name, message: blocked ? blockedNotice(name, message) : `${WILL_REFUSE} ${message}` }];
+  return {
+    refused: blocked ? [] : (sets.length > 0 ? sets : [undefined]).map((after) => ({ zone, name, after })),
+    warnings,
+  };
+}
+
+/** The engine writes side by side. These are all the orders of up to three writes, and some of more. */
+function ordersOf(steps: readonly Step[]): Step[][] {
+  const [puts, rest] = [steps.filter(({ next }) => next), steps.filter(({ next }) => !next)];
+  const turns = puts.slice(0, puts.length > 2 ? 3 : 1).map((_, turn) => [...puts.slice(turn), ...puts.slice(0, turn)]);
+  const orders = puts.length > 1 ? [...turns, ...turns.map((order) => order.toReversed())] : [puts];
+  return orders.map((order) => [...order, ...rest]);
+}
+
+function outcomeOf({ views, refusals }: Played): unknown {
+  const changes = views.flatMap(([before, after]) => changesBetween(before, after));
+  return [new Set(changes), new Set(refusals.filter(({ blocked }) => !blocked).map(({ step }) => latestOf(step).urn))];
+}
+
+async function planned(accounts: LiveAccounts, steps: readonly Step[], mask: typeof masked): Promise<Findings[]> {
+  const [played, ...others] = (await Promise.all(ordersOf(steps).map((order) => play(accounts, order)))) as [Played];
+  const differing = (others as Played[]).filter((other) => !isDeepStrictEqual(outcomeOf(other), outcomeOf(played)));
+  const race = differing.length > 0 ? "depends on which resource is written first" : undefined;
+  // Of a race, the order that changes most is shown.
+  const size = ({ views, refusals }: Played): number =>
+    views.flatMap((pair) => changesBetween(...pair)).length + refusals.length;
+  const { views, refusals } = differing.reduce((most, other) => (size(other) > size(most) ? other : most), played);
+  const hidden = steps.map(({ next }) => next && hiddenContent(next.inputs)).find(Boolean);
+  const drifted = steps.some(({ op, old }) => op === "update" && old?.outputs.drift !== undefined);
+  const changes = views.flatMap(([before, after]) =>
+    changesBetween(before, after).map((change) => {
+      const shown = {
+        ...mask(ownPart(change), before, steps),
+        zone: before.zone,
+        ...(drifted && { note: "repairs drift" }),
+      };
+      // A placeholder says by itself that a new record is not shown in full.
+      return uncertain(shown, race ?? (change.before && hidden));
+    }),
+  );
+  return [
+    { changes, planned: steps.map((step) => latestOf(step).urn) },
+    ...refusals.map((refusal) => refusalFindings(refusal, race)),
+  ];
+}
+
+function unreadFindings(steps: readonly Step[], error: UnreadError, createsZone: boolean): Findings[] {
+  if (!(error.cause instanceof UserError)) throw error.cause;
+  if (lacksZone(error) && createsZone) return unplanned(steps, "its zone may be new");
+  if (!lacksZone(error) || steps.some(({ old }) => old)) {
+    const message = `The zone could not be read, so its changes are uncertain. ${error.message}`;
+    return [...unplanned(steps, "zone not read"), { warnings: [{ message }] }];
+  }
+  const warnings = steps
+    .map(latestOf)
+    .map(({ urn, inputs: { name } }): Warning => ({ urn, name, message: `${WILL_REFUSE} ${error.message}` }));
+  const failing = steps.map((step) => ({
+    ...step,
+    refused: true,
+    next: { ...latestOf(step), inputs: { ...latestOf(step).inputs, onConflict: undefined } },
+  }));
+  return [...unplanned(failing, ""), { warnings }];
+}
+
+/** `mask` decides which live values are shown. */
+export async function reviewPreview(
+  preview: Preview,
+  accounts: LiveAccounts,
+  mask = masked,
+): Promise<Required<Findings>> {
+  const { awsDeletes = [], hidesSames = false, createsZone = false } = preview;
+  const all = shownSteps(preview.steps);
+  const hiddenIn = (step: Step): string | undefined =>
+    resourcesOf(step)
+      .map(({ inputs }) => hiddenPlace(inputs))
+      .find(Boolean);
+
+  async function review(group: readonly Step[]): Promise<Findings[]> {
+    const steps = group.filter((step) => step.op !== "same" || !hiddenIn(step));
+    const hidden = steps.map(hiddenIn).find(Boolean);
+    if (hidden) return unplanned(steps, hidden);
+    return planned(accounts, steps, mask).catch((error: unknown) => {
+      if (!(error instanceof UnreadError)) throw error;
+      return unreadFindings(steps, error, createsZone);
+    });
+  }
+
+  const found = await Promise.all(byName(all).map(review));
+  return together([...found.flat(), ...awsDeletes.map((resource) => awsDeletion(resource, all, hidesSames))]);
 }

@@ -1,23 +1,35 @@
-// A record resource as a preview shows it, and what it wants, with placeholders for the rest.
-import { unlessInvalid } from "../../base/errors";
-import { familyOf } from "../../dns/record-type";
+// A record resource as a preview shows it, with placeholders for what it does not.
 import { defined } from "../../dns/schema";
 import { UNKNOWN } from "../../dns/unknown";
-import type { Zone } from "../../dns/zone";
-import { keeping, setsOf, type Want } from "../../ownership/claim";
 import * as placeholders from "../../reconcile/placeholders";
-import { HIDDEN } from "../../reconcile/tag";
-import { wantIn, type Inputs } from "../inputs";
+import { CONTENT_KEYS, type Inputs } from "../inputs";
 import type { Outputs } from "../state";
 
-const { hasPlaceholder, NO_TTL, SECRET } = placeholders;
+const { hasPlaceholder, HIDDEN, NO_TTL, SECRET } = placeholders;
 
-export interface ShownResource {
+export interface StoredResource {
   readonly urn: string;
   readonly id?: string;
   readonly inputs: Readonly<Record<string, unknown>>;
   readonly outputs: Readonly<Record<string, unknown>>;
   readonly retainOnDelete?: boolean;
+  /** See `stackIdOf`. */
+  readonly stackId?: string;
+}
+
+export interface Shown extends Pick<StoredResource, "urn" | "id" | "retainOnDelete" | "stackId"> {
+  readonly inputs: Inputs;
+  /** Of a resource in state. Any secret input hides its `__state`. */
+  readonly outputs: Inputs & Partial<Outputs>;
+}
+
+/** One record resource's part in a deployment. */
+export interface Step<Resource = Shown> {
+  readonly op: "same" | "create" | "update" | "replace" | "delete";
+  readonly old?: Resource;
+  readonly next?: Resource;
+  /** The program, which sees secrets, has warned that the record will be refused or blocked. */
+  readonly refused?: boolean;
 }
 
 function mapStrings<T>(value: T, change: (text: string) => string): T {
@@ -27,68 +39,75 @@ function mapStrings<T>(value: T, change: (text: string) => string): T {
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, mapStrings(field, change)])) as T;
 }
 
-/** The inputs with every secret replaced, even where `--show-secrets` has printed it. */
-export function shownInputs({ urn, inputs }: ShownResource): Inputs {
-  const { __context: context } = inputs as Partial<Inputs>;
-  const shown = Object.entries(inputs).map(([key, value]) => [
-    key,
-    context?.secrets?.includes(key) ? SECRET : mapStrings(value, (text) => (text === HIDDEN ? SECRET : text)),
-  ]);
-  return { ...Object.fromEntries(shown), __context: { urn, ...context } } as Inputs;
-}
-
-/** `serial` tells this want's placeholders from all others. */
-export function shownWant(given: Inputs, zone: Zone, serial: number): Want {
-  /** An argument with its placeholders numbered. `whole` gives it its shape where all of it is one. */
-  const shaped = <T>(argument: T, whole: (placeholder: string) => T): T => {
-    const value = mapStrings(argument, (text) => (hasPlaceholder(text) ? placeholders.numbered(text, serial) : text));
-    return typeof value === "string" ? whole(value) : value;
+/** Gives each argument that is not shown the shape that the planners need. */
+function shaped(given: Inputs, serial: number): Inputs {
+  const whole = <T>(value: T, shape: (placeholder: string) => T): T =>
+    typeof value === "string" ? shape(value) : value;
+  const alias = whole(given.alias, (dnsName) => ({ dnsName }));
+  const targets = whole(given.targets, (target) => [target]);
+  // A placeholder among the targets would pass for a hostname.
+  const asValues = hasPlaceholder(targets) && {
+    targets: undefined,
+    type: "A",
+    values: targets?.map((target) => (hasPlaceholder(target) ? placeholders.targetsPlaceholder(target) : target)),
+    ttl: NO_TTL,
   };
-  const alias = shaped(given.alias, (dnsName) => ({ dnsName }));
-  const inputs = defined({
+  return defined({
     ...given,
-    ttl: typeof given.ttl === "string" ? placeholders.ttlPlaceholder(given.ttl, serial) : given.ttl,
-    values: shaped(given.values, (value) => [value]),
-    targets: shaped(given.targets, (target) => [target]),
+    values: whole(given.values, (value) => [value]),
+    targets,
     alias: alias && hasPlaceholder(alias.dnsName) ? { hostedZoneId: alias.dnsName, ...alias } : alias,
-    routing: shaped(given.routing, (setIdentifier) => ({ setIdentifier })),
-    // An unknown hold may turn out to be none.
-    __hold:
-      (given.__hold as unknown) === SECRET ? {} : (given.__hold as unknown) === UNKNOWN ? undefined : given.__hold,
-  });
-  const { type = "A", targets, ttl = NO_TTL, routing, shared } = inputs;
-  // A placeholder among the targets would pass for a hostname. Drift may show arguments that no program could give.
-  const want = hasPlaceholder(targets) && !inputs.__hold ? undefined : unlessInvalid(() => wantIn(inputs, zone));
-  if (want) return { ...want, sets: want.sets.filter((set) => set.values ?? set.alias) };
-  const { contributor } = inputs.__context;
-  const slot = defined({ family: familyOf(type), setIdentifier: routing?.setIdentifier, contributor, shared });
-  const values =
-    targets?.map((target) => (hasPlaceholder(target) ? placeholders.targetsPlaceholder(target) : target)) ??
-    inputs.values;
-  const set = values ? defined({ type, ttl, routing, values }) : placeholders.unlistedSet(slot, routing, serial);
-  return { ...slot, sets: [set] };
+    routing: whole(given.routing, (setIdentifier) => ({ setIdentifier })),
+    ...asValues,
+    ...(given.ttl !== undefined && { ttl: whole(given.ttl, (ttl) => placeholders.ttlPlaceholder(ttl, serial)) }),
+  }) as Inputs;
 }
 
-/** What a resource in state has in the zone. After a refresh that found drift, its inputs show what is live. */
-export function standingWant(inputs: Inputs, outputs: Partial<Outputs>, zone: Zone, serial: number): Want {
-  const { status, __state: state } = outputs;
-  const want = shownWant(inputs, zone, serial);
-  // A secret `__state` does not say whether there is a claim. Assuming one shows a deletion rather than hiding it.
-  if (typeof state === "object" && state.written === undefined && status !== "unmanaged") {
-    return status === "withdrawn" ? { ...want, sets: [], fallback: undefined } : keeping(want);
-  }
-  if (status !== "pending" && status !== "blocked") return want;
-  // The inputs of a held record are those that it last published.
-  const last = inputs.__hold ? shownWant({ ...inputs, __hold: undefined }, zone, serial) : want;
-  const isHeld = inputs.__hold && status === "pending" && setsOf(last).length > 0;
-  // Those of a blocked record were never written, so its weight or role may be another.
-  const { setIdentifier } = want;
-  const routing = status === "blocked" && setIdentifier !== undefined ? { setIdentifier } : inputs.routing;
-  const sets = isHeld ? last.sets : [placeholders.unlistedSet(want, routing, serial)];
-  return defined({
-    ...keeping(want),
-    shared: last.shared ?? inputs.shared,
-    sets,
-    fallback: isHeld ? last.fallback : undefined,
-  });
+/** `serial` tells this resource's placeholders from all others. */
+function shownProps({ urn, inputs }: StoredResource, props: object, serial: number): Inputs {
+  const { __context: context } = inputs as Partial<Inputs>;
+  const mark = (text: string): string =>
+    text === HIDDEN || text === UNKNOWN ? placeholders.numbered(text === HIDDEN ? SECRET : text, serial) : text;
+  const entries = Object.entries(props)
+    .map(([key, value]: [string, unknown]) => [key, context?.secrets?.includes(key) ? HIDDEN : value] as const)
+    // An unknown hold may turn out to be none.
+    .filter(([key, value]) => !(key === "__hold" && value === UNKNOWN) && !(key === "__state" && value === HIDDEN));
+  const shown = mapStrings(Object.fromEntries(entries), mark);
+  return shaped({ ...shown, __context: { urn, ...(shown.__context as object) } } as Inputs, serial);
+}
+
+export function shownSteps(steps: readonly Step<StoredResource>[]): Step[] {
+  const show = (resource: StoredResource | undefined, serial: number): Shown | undefined =>
+    resource && {
+      ...resource,
+      inputs: shownProps(resource, resource.inputs, serial),
+      outputs: shownProps(resource, { ...resource.inputs, ...resource.outputs }, serial),
+    };
+  return steps.map((step, index) => ({
+    ...step,
+    old: show(step.old, 2 * index),
+    next: show(step.next, 2 * index + 1),
+  }));
+}
+
+const LABELS: Record<string, string> = { aws: "account", __aws: "account", __hold: "hold", __dualStack: "type" };
+
+/** Why one of these arguments is not shown, if one is not. */
+function hiddenAmong(inputs: object, keys: readonly string[]): string | undefined {
+  const [key, value] = Object.entries(inputs).find(([one, field]) => keys.includes(one) && hasPlaceholder(field)) ?? [];
+  if (key === undefined) return undefined;
+  const label = LABELS[key] ?? key;
+  return placeholders.isSecret(value) ? `secret ${label}` : `${label} known after apply`;
+}
+
+/** Why the preview does not tell what a record is to hold. */
+export const hiddenContent = (inputs: Inputs): string | undefined =>
+  hiddenAmong({ values: inputs.values, ...inputs }, CONTENT_KEYS);
+
+/** Why it does not even tell where the record stands, whose it is or which sets it has, so that nothing can be planned. */
+export function hiddenPlace(inputs: Inputs): string | undefined {
+  const place = ["name", "zone", "aws", "__aws", "owner", "adopt", "shared", "type", "routing", "__hold"];
+  const shape = hasPlaceholder([inputs.values, inputs.alias]) ? [] : ["ipv6", "preferCname", "__dualStack"];
+  const emptiness = inputs.targets?.length === 0 ? ["whenEmpty"] : [];
+  return hiddenAmong({ ...inputs, routing: inputs.routing?.setIdentifier }, [...place, ...shape, ...emptiness]);
 }

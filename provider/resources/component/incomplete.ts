@@ -1,23 +1,25 @@
 // A run in which a component cannot tell all the records that it wants. It keeps those that it has, and says so.
 import * as pulumi from "@pulumi/pulumi";
-import { tagged, type Tag, type Withheld } from "../../reconcile/tag";
-import { isMocked } from "../runtime/sdk-internals";
+import { INCOMPLETE, withheldLines, type Withheld } from "../../lifecycle/phrases";
 
-export function warn(component: pulumi.Resource, message: string, tag?: Tag): void {
-  void pulumi.log.warn(pulumi.runtime.isDryRun() && !isMocked() ? tagged(message, tag) : message, component);
+export function warn(component: pulumi.Resource, message: string): void {
+  void pulumi.log.warn(message, component);
 }
 
-/** @param records Those that stay as they are, with "[secret]" for each name or id that is one. */
+/**
+ * A preview also lists the records, zone by zone, which is how `kube-route53 diff` learns of them.
+ * @param records Those that stay as they are, with "[secret]" for each name or id that is one.
+ */
 export function warnWithheld(component: pulumi.Resource, message: string, records: readonly Withheld[]): void {
-  warn(component, message, { kind: "withheld", records });
+  warn(component, pulumi.runtime.isDryRun() ? message + withheldLines(records) : message);
 }
 
 /** @param cause Such as "Its clusters are not known yet". */
 export function warnIncomplete(component: pulumi.Resource, cause: string): void {
   const effect = pulumi.runtime.isDryRun()
-    ? "so this preview is incomplete: `pulumi up` may create, change or delete records that it does not show."
+    ? `so this preview is incomplete: ${INCOMPLETE}`
     : "as a resource has failed or was not targeted, so no record is deleted. Run `pulumi up` again once that is deployed.";
-  warn(component, `${cause}, ${effect}`, { kind: "incomplete" });
+  warn(component, `${cause}, ${effect}`);
 }
 
 /** @param component Such as `KubernetesDns "edge"`. */

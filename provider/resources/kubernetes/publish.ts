@@ -4,7 +4,7 @@ import { hostsOf } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
 import { messagesOf, skipsOf, type Warning } from "../../kubernetes/warning";
 import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
-import { warn, warnIncomplete } from "../component/incomplete";
+import { warn, warnIncomplete, warnWithheld } from "../component/incomplete";
 import { hostnamesOutput, memoryOutput } from "../component/memory";
 import type { DnsRecord } from "../record/dns-record";
 import { programError } from "../runtime/program-error";
@@ -104,7 +104,7 @@ export async function publish(
   if (failure) failRun(component, name, failure, derivation.past);
   else report(derivation.warnings);
   if (incomplete && !failure) warnIncomplete(component, incomplete);
-  if (withheld) warn(component, withheld.message, withheld.tag);
+  if (withheld) warnWithheld(component, withheld.message, withheld.records);
 
   const family = { name, args, derivation, options: childOptions(component, opts), made: new Map() };
   const { records, late } = registerChildren(family, guarded, report);

@@ -1,7 +1,8 @@
 // What a component says of the deletions that it withholds, and how the user confirms them.
 import { printable } from "../../base/errors";
 import type { Withholding } from "../../kubernetes/deletions";
-import { HIDDEN, type Tag } from "../../reconcile/tag";
+import type { Withheld as WithheldRecord } from "../../lifecycle/phrases";
+import { HIDDEN } from "../../reconcile/placeholders";
 
 const ALLOW_DELETES = "KUBE_ROUTE53_ALLOW_DELETES";
 const MOST_LISTED = 50;
@@ -9,7 +10,7 @@ const HIDDEN_ZONE = { id: HIDDEN, name: HIDDEN, private: false };
 
 export interface Withheld {
   readonly message: string;
-  readonly tag: Tag;
+  readonly records: readonly WithheldRecord[];
 }
 
 export function isConfirmed(name: string): boolean {
@@ -47,6 +48,6 @@ export function describeWithheld(name: string, withholding: Withholding, secretZ
     message:
       `${why}, so the deletions are withheld, and these stay as they are: ${names.slice(0, MOST_LISTED).join(", ")}${more}. ` +
       `Check ${check}. ${howToConfirm(name)}`,
-    tag: { kind: "withheld", records },
+    records,
   };
 }

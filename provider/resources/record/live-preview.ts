@@ -7,13 +7,12 @@ import { belowDelegationMessage } from "../../dns/delegation";
 import { containsUnknown } from "../../dns/unknown";
 import { selectorOf } from "../../dns/zone";
 import { connectionOf, type Inputs } from "../../lifecycle/inputs";
-import { driftWarnings, planWarnings, previewRequest, type PreviewWarning } from "../../lifecycle/preview";
+import { driftWarnings, planWarnings, previewRequest } from "../../lifecycle/preview";
 import { redact } from "../../lifecycle/redact";
 import type { Outputs } from "../../lifecycle/state";
 import { setsOf } from "../../ownership/claim";
 import type { Accounts } from "../../reconcile/account";
 import { findDelegation } from "../../reconcile/delegation";
-import { tagged } from "../../reconcile/tag";
 import { connectionKey } from "../../route53/connection";
 import { isZoneGone, Route53Error } from "../../route53/errors";
 import { AmbiguousZoneError } from "../../route53/zone-directory";
@@ -25,7 +24,7 @@ export type Returned = Inputs & Partial<Outputs> & { readonly id?: string };
 
 const run = perRun(() => ({ accounts: stackAccounts(previewDeadlineMs), unreachable: new Set<string>() }));
 
-async function look(accounts: Accounts, { id, ...inputs }: Returned): Promise<PreviewWarning[]> {
+async function look(accounts: Accounts, { id, ...inputs }: Returned): Promise<string[]> {
   const { name, __state: state } = inputs;
   const account = await accounts.get(connectionOf(inputs));
   const zone = state?.zone ?? (await account.zones.find(selectorOf(inputs.zone), inputs, false));
@@ -35,11 +34,11 @@ async function look(accounts: Accounts, { id, ...inputs }: Returned): Promise<Pr
   const warnings = state
     ? driftWarnings(inputs as Outputs, await records.view(name))
     : planWarnings(inputs, request, await records.view(name, request));
-  return delegation ? [...warnings, { message: belowDelegationMessage(name, delegation) }] : warnings;
+  return delegation ? [...warnings, belowDelegationMessage(name, delegation)] : warnings;
 }
 
 /** The warnings for one record. Where the zone cannot be read, the stack gets one warning and the preview goes on. */
-export async function liveWarnings(record: Returned): Promise<PreviewWarning[]> {
+export async function liveWarnings(record: Returned): Promise<string[]> {
   const { name, zone, aws, owner, adopt, shared, routing } = record;
   if (containsUnknown([name, zone, aws, owner, adopt, shared, routing])) return [];
   const { accounts, unreachable } = run();
@@ -51,10 +50,9 @@ export async function liveWarnings(record: Returned): Promise<PreviewWarning[]> 
     if (!(error instanceof UserError)) throw error;
     // `check` has reported a tie, unless the record exists and keeps its zone.
     if (error instanceof AmbiguousZoneError) return [];
-    const tag = { kind: "unread" } as const;
-    if (!(error instanceof Route53Error) || isZoneGone(error)) return [{ message: `${name}: ${error.message}`, tag }];
+    if (!(error instanceof Route53Error) || isZoneGone(error)) return [`${name}: ${error.message}`];
     const message = `This preview could not read the live zone, so it cannot warn of conflicts or drift. ${error.message}`;
-    if (unreachable.size === 0) void pulumi.log.warn(tagged(redact(message, record), tag));
+    if (unreachable.size === 0) void pulumi.log.warn(redact(message, record));
     unreachable.add(key);
     return [];
   }

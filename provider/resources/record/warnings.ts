@@ -7,9 +7,7 @@ import { belowDelegationMessage } from "../../dns/delegation";
 import { hostnameOf } from "../../dns/targets";
 import { containsUnknown } from "../../dns/unknown";
 import { valueWarnings } from "../../dns/value-warnings";
-import type { PreviewWarning } from "../../lifecycle/preview";
 import { redact } from "../../lifecycle/redact";
-import { tagged } from "../../reconcile/tag";
 import { unlistedSecrets } from "./late-secrets";
 import { liveWarnings, type Returned } from "./live-preview";
 import { isMocked, returnedProperties } from "../runtime/sdk-internals";
@@ -41,14 +39,12 @@ function argumentWarnings({ name, targets, whenEmpty, preferCname }: Declaration
   ];
 }
 
-const lateSecretWarning = (key: string): PreviewWarning => ({
-  message:
-    `This record's \`${key}\` is secret only by an option, such as \`transforms\`, which its provider cannot see: a refresh ` +
-    "that finds drift would show it and store it in the clear. Wrap the argument itself in `pulumi.secret`.",
-});
+const lateSecretWarning = (key: string): string =>
+  `This record's \`${key}\` is secret only by an option, such as \`transforms\`, which its provider cannot see: a refresh ` +
+  "that finds drift would show it and store it in the clear. Wrap the argument itself in `pulumi.secret`.";
 
 /** What can be said with no look at the zone. */
-function offlineWarnings(record: Returned, quiet: boolean): PreviewWarning[] {
+function offlineWarnings(record: Returned, quiet: boolean): string[] {
   const { name, targets, type, values, whenEmpty, __hold: hold, __state: state } = record;
   return [
     ...(state?.notice ? [state.notice] : []),
@@ -56,7 +52,7 @@ function offlineWarnings(record: Returned, quiet: boolean): PreviewWarning[] {
     ...(state?.delegation && !pulumi.runtime.isDryRun() ? [belowDelegationMessage(name, state.delegation)] : []),
     ...(hold || containsUnknown([name, targets]) ? [] : argumentWarnings(record, quiet)),
     ...(hold || containsUnknown([name, type, values, whenEmpty]) ? [] : valueWarnings(record)),
-  ].map((message) => ({ message }));
+  ];
 }
 
 /** It goes by what the engine returns, not by the arguments: transformations and `ignoreChanges` lie in between. */
@@ -75,10 +71,5 @@ export async function warnAbout(resource: pulumi.CustomResource, quiet: boolean)
     ...offlineWarnings(record, quiet),
     ...(previews ? await liveWarnings(record) : []),
   ];
-  await Promise.all(
-    warnings.map(({ message, tag, informs }) => {
-      const text = redact(message, record);
-      return pulumi.log[informs ? "info" : "warn"](previews ? tagged(text, tag) : text, resource);
-    }),
-  );
+  await Promise.all(warnings.map((message) => pulumi.log.warn(redact(message, record), resource)));
 }

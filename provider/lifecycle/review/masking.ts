@@ -1,0 +1,57 @@
+// The zone holds more than a report may print: the values of secret records, and those of other contributors.
+import type { RecordSet } from "../../dns/record-set";
+import { familyOf } from "../../dns/record-type";
+import { defined } from "../../dns/schema";
+import { urnHashOf, type Claim } from "../../ownership/claim";
+import type { NameView } from "../../ownership/name-view";
+import type { RecordChange } from "../../reconcile/changes";
+import { claimsOf } from "../../reconcile/holders";
+import { hasPlaceholder, isSecret, OTHERS, SECRET, ttlPlaceholder } from "../../reconcile/placeholders";
+import { resourceHash, slotOf } from "../inputs";
+import type { Step } from "./shown";
+
+const dataOf = (set: RecordSet | undefined): readonly string[] =>
+  set?.alias ? [set.alias.dnsName] : (set?.values ?? []);
+
+/** A change with only the values that the preview shows anyway, and those that go and are no secret or contribution. */
+export function masked(change: RecordChange, start: NameView, steps: readonly Step[]): RecordChange {
+  const inputs = steps.flatMap(({ old, next }) => [old, next].flatMap((resource) => resource?.inputs ?? []));
+  const declared = new Set(
+    inputs.flatMap(({ values = [], targets = [], alias, whenEmpty }) => [
+      ...[...values, ...targets, alias?.dnsName],
+      typeof whenEmpty === "object" && whenEmpty.cname,
+    ]),
+  );
+  const isOurs = (claim: Claim): boolean =>
+    inputs.some(({ __context }) => resourceHash(__context.urn) === urnHashOf(claim));
+  const contributed = claimsOf(start).flatMap((claim) =>
+    claim.shared && !isOurs(claim) ? claim.sets.flatMap(dataOf) : [],
+  );
+
+  function mask(set: RecordSet, isGoing: (value: string) => boolean): RecordSet {
+    const kin = inputs.filter((one) => slotOf(one).family === familyOf(set.type));
+    const secret = kin.some(({ values, alias, whenEmpty }) => isSecret([values, alias, whenEmpty]));
+    const shown = (value: string): string => {
+      if (declared.has(value) || hasPlaceholder(value)) return value;
+      if (secret) return SECRET;
+      return isGoing(value) && !contributed.includes(value) ? value : OTHERS;
+    };
+    const values = [...new Set(dataOf(set).map(shown))];
+    // DNS does not show a set's identifier, so another stack's may be a secret.
+    const { setIdentifier } = set.routing ?? {};
+    const isForeign = values[0] === OTHERS && !kin.some(({ routing }) => routing?.setIdentifier === setIdentifier);
+    return defined({
+      ...set,
+      ...(set.alias && values[0] === set.alias.dnsName ? {} : { values, alias: undefined }),
+      ...(set.ttl !== undefined && kin.some(({ ttl }) => isSecret(ttl)) && { ttl: ttlPlaceholder(SECRET, 0) }),
+      ...(set.routing && isForeign && { routing: { setIdentifier: OTHERS } }),
+    });
+  }
+
+  const { before, after } = change;
+  return {
+    ...change,
+    before: before && mask(before, (value) => !dataOf(after).includes(value)),
+    after: after && mask(after, () => false),
+  };
+}
