@@ -299,11 +299,11 @@ describe("bad arguments", () => {
     ]);
   });
 
-  test("include discovery that would ignore the component's Kubernetes provider", async () => {
+  test("include discovery through a provider that is only a mock", async () => {
     const faults = await faultsOf(
       () => ({ zones, discover: {} }),
       () => ({ providers: [new Provider("k")] }),
     );
-    expect(faults).toEqual([expect.stringMatching(/^discover.kubeconfig: .*will not guess/)]);
+    expect(faults).toEqual([expect.stringMatching(/^discover: A mocked provider has no cluster/)]);
   });
 });
