@@ -15,7 +15,7 @@ import { assertInZone } from "../dns/zone";
 import { assertSwappable } from "../ownership/size";
 import { argumentsOf, CONTENT_KEYS, omit, slotOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
 import { withTextBoundaries } from "./joined-text";
-import { identityOf, type Program } from "./program";
+import { identityOf, type Entry, type Program } from "./program";
 import { redact } from "./redact";
 import { rivalry } from "./rivals";
 import { withSecretInputsMarked } from "./secret-outputs";
@@ -103,7 +103,10 @@ export class Checker {
     const identity = valid ? { urn: __context.urn, name: valid.name, slot: slotOf(valid) } : identityOf(inputs);
     const { retainOnDelete } = run;
     this.program.declare({ ...identity, inputs: valid, retainOnDelete, run, awaitsCreate: !olds.__context });
-    const rival = valid && (await rivalry(this.hints, valid, this.program.at(valid.name)));
+    // Where types collide the planner refuses the second, which for a component's host is no failure.
+    const isContender = ({ slot, inputs: its }: Entry): boolean =>
+      slot.family === identity.slot.family || !(valid?.onConflict ?? its?.onConflict);
+    const rival = valid && (await rivalry(this.hints, valid, this.program.at(valid.name).filter(isContender)));
     if (rival) faults.push({ property: "name", reason: rival });
     // Given a property, the engine would print its value, secret or not.
     return {

@@ -5,10 +5,10 @@ import { defined } from "../../dns/schema";
 import { UNKNOWN } from "../../dns/unknown";
 import { absent, hostsOf, type Remembered } from "../../kubernetes/deletions";
 import { contributionsOf, LEVELS, memberWarning } from "../../kubernetes/federation";
-import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
-import { claimedChildren } from "../component/claimed";
-import { forgottenMessage, warn, warnIncomplete } from "../component/incomplete";
-import { hostnamesOutput, memoryOutput, pastOf, recall, type Past } from "../component/memory";
+import { childOptions, keepChild, waitOnce } from "../component/children";
+import { childrensClaims, claimsIn } from "../component/claimed";
+import { warn, warnIncomplete } from "../component/incomplete";
+import { hostnamesOutput, memoryOutput, pastOf } from "../component/memory";
 import { resolveZone } from "../component/shared";
 import { hasSkippedUpstream } from "../component/upstream";
 import type { DnsRecordArgs } from "../record/args";
@@ -65,21 +65,22 @@ function createChildren(
   return children;
 }
 
-async function searchMarkers(run: Run, past: Past): Promise<Remembered[] | undefined> {
-  const { args, opts, clusters } = run;
+/** The children that the zone's claims tell of. */
+async function claimedChildren({ component, name, args, opts, clusters }: Run): Promise<Remembered[]> {
   const { domain } = clusters.federation;
+  const isChild = childrensClaims(component, name);
   try {
     const zone = await resolveZone(args.zone, args.aws, opts, domain === UNKNOWN ? undefined : domain);
     // Nothing tells whether a name came from a secret.
-    const claimed = await claimedChildren({ ...run, past }, [zone], ({ contributor }, hostname) =>
-      LEVELS.map((level) => ({ child: childOf(contributor, level), hostname, secret: true })),
+    const claimed = ((await claimsIn([zone], args.owner)) ?? []).flatMap(({ claim, hostname }) =>
+      LEVELS.map((level) => ({ child: childOf(claim.contributor, level), hostname, secret: true })).filter(({ child }) => isChild(claim, child)),
     );
     // A cluster that has withdrawn from a name has a child there, but no claim.
-    const members = new Set(claimed?.map(({ child }) => child.split("/")[0]));
+    const members = new Set(claimed.map(({ child }) => child.split("/")[0]));
     const all = [...members].flatMap((member) => LEVELS.map((level) => ({ child: childOf(member, level) })));
-    return claimed && [...claimed, ...absent(all, claimed)];
+    return [...claimed, ...absent(all, claimed)];
   } catch (error) {
-    if (error instanceof UserError) return undefined;
+    if (error instanceof UserError) return [];
     throw error;
   }
 }
@@ -104,11 +105,9 @@ export async function publish(
 
   const past = await pastOf(component, name);
   const incomplete = !members || (await hasSkippedUpstream(past, wanted, args, ["source", "targets"]));
-  const preview = pulumi.runtime.isDryRun();
-  const remembered = incomplete ? await recall(past, () => searchMarkers(run, past), !preview) : [];
-  const kept = absent(remembered ?? [], wanted);
-  if (!remembered && !preview) failRun(component, name, forgottenMessage(title), past);
-  else if (incomplete) warnIncomplete(component, "Its clusters are not known yet");
+  const remembered = incomplete ? (past.memory?.records ?? (await claimedChildren(run))) : [];
+  const kept = absent(remembered, wanted);
+  if (incomplete) warnIncomplete(component, "Its clusters are not known yet");
   records.push(...kept.map((record) => keepChild(name, record, childOptions(component, opts))));
 
   if (syncedByParent) waitOnce(component, name, records);
@@ -117,6 +116,6 @@ export async function publish(
   return {
     records,
     hostnames: hostnamesOutput(incomplete || names.includes(UNKNOWN) ? undefined : names, secret),
-    memory: memoryOutput(remembered && { records: [...wanted, ...kept] }),
+    memory: memoryOutput(incomplete && !past.memory ? undefined : { records: [...wanted, ...kept] }),
   };
 }

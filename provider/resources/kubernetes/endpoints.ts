@@ -2,31 +2,44 @@
 import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import type { ClusterIdentity } from "../../kubernetes/cluster-identity";
+import { sameCluster, type ClusterIdentity } from "../../kubernetes/cluster-identity";
 import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
+import type { Wanted } from "../../kubernetes/guard";
+import { claimedRecords, keyOf, recall, type Recalled } from "../../kubernetes/recall";
 import type { KubeObject } from "../../kubernetes/source";
 import { listed, type Warning } from "../../kubernetes/warning";
-import type { Claimed } from "../component/claimed";
+import { claimsIn } from "../component/claimed";
+import { forgottenMessage } from "../component/incomplete";
 import { pastOf, type Past } from "../component/memory";
+import { isManagedOrigin } from "../component/origin";
 import { dependencyDigest } from "../component/upstream";
 import { faultsError, faultsMessage } from "../runtime/program-error";
 import type { KubernetesDnsArgs } from "./args";
-import { checkDiscovery, emptinessError, runDiscovery, unservedError } from "./discovery";
-import { searchMarkers } from "./remembered";
+import { checkDiscovery, emptinessError, kindNotes, runDiscovery, unservedError } from "./discovery";
+import { Neighbourhood } from "./neighbours";
+import { toRemember } from "./remembered";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type Sources } from "./sources";
-import { isContested, isUnrecorded } from "./unrecorded";
 import { resolveZones, type Zones } from "./zones";
 
-export interface Derivation extends Omit<Derived, "incomplete"> {
+export interface Derivation extends Omit<Derived, "incomplete" | "records"> {
+  readonly wanted: readonly Wanted[];
+  readonly recalled: readonly Recalled[];
+  /** Whether `recalled` is all that the component has. */
+  readonly isRecalled: boolean;
+  /** See `recall`. */
+  readonly inherits: boolean;
+  readonly neighbourhood: Neighbourhood;
   readonly checked: CheckedSettings;
   readonly zones: Zones;
   readonly past: Past;
-  /** Looks for the component's claims in its zones, once. */
-  readonly search: () => Promise<Claimed[] | undefined>;
+  /** Looks for the stack's claims in the component's zones, once. */
+  readonly search: () => Promise<Recalled[] | undefined>;
   /** The cluster that was read. */
   readonly cluster?: ClusterIdentity;
+  readonly formerCluster?: ClusterIdentity;
+  readonly isManaged: boolean;
   /** What went into the derivation, if a cluster was read. */
   readonly read?: { readonly discovery: Discovery; readonly passed: KubeObject[]; readonly options: DeriveOptions };
   /** See `dependencyDigest`. */
@@ -72,6 +85,20 @@ function isAboutToChange(dependencies: string | undefined, { memory }: Past): bo
   return dependencies === UNKNOWN || (differs && pulumi.runtime.isDryRun());
 }
 
+/** The records that only discovered objects ask for, and that the component has not published. */
+function newcomersAmong(wanted: readonly Wanted[], recalled: readonly Recalled[]): Wanted[] {
+  const published = new Set(recalled.filter(({ namespace, heldBy }) => namespace ?? heldBy === "own").map(keyOf));
+  return wanted.filter(
+    ({ derived, remembered }) =>
+      derived.endpoints.every(({ source }) => source.discovered) && !published.has(keyOf(remembered)),
+  );
+}
+
+function yieldWarning({ derived: { hostname, endpoints } }: Wanted): Warning {
+  const reason = "Another resource of this stack has that name, so it is left out. Remove the host from one of them.";
+  return { kind: "newcomer", hostname, sources: endpoints.map(({ source }) => source), reason, skipped: true };
+}
+
 export async function deriveRecords(
   component: pulumi.Resource,
   name: string,
@@ -79,26 +106,40 @@ export async function deriveRecords(
   opts: pulumi.ComponentResourceOptions,
 ): Promise<Derivation> {
   const title = `KubernetesDns "${name}"`;
+  const neighbourhood = new Neighbourhood(component, name);
   const [checked, zones, sources, discovery] = await Promise.all([
     checkSettings(args),
     resolveZones(args, opts),
     readSources(args),
-    checkDiscovery(args.discover, component),
+    checkDiscovery(args.discover, component, opts.dependsOn),
   ]);
   const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults);
   if (faults.length > 0) throw faultsError(title, [...faults, ...(discovery.lost ?? [])]);
 
   // This waits for the component's URN, and so for everything in its `dependsOn`.
   const past = await pastOf(component, name);
+  const { records: remembered = [], cluster: formerCluster } = past.memory ?? {};
+  neighbourhood.remember(remembered);
   const query = past.kind === "skipped" ? undefined : discovery.query;
   const [listing, dependencies] = query
     ? await Promise.all([
-        runDiscovery({ ...query, settings: checked.settings }, sources.objects),
+        runDiscovery({ ...query, settings: checked.settings }, sources.objects, remembered),
         dependencyDigest(component, opts.dependsOn),
       ])
     : [];
   const discovered = listing instanceof UserError ? undefined : listing;
   const unlisted = Boolean(discovery.unknown) || query !== discovery.query;
+
+  let searching: Promise<Recalled[] | undefined> | undefined;
+  const search = (): Promise<Recalled[] | undefined> =>
+    (searching ??= claimsIn(zones.resolved, args.owner).then(
+      (claims) => claims && claimedRecords(claims, neighbourhood.holders()),
+    ));
+  // A guarded component with nothing to go by may be an old one under a new name.
+  const inherits = args.discover ? !formerCluster : !past.memory && checked.settings.maxDeletes !== undefined;
+  const isElsewhere = discovered && formerCluster && !sameCluster(discovered.identity, formerCluster);
+  const claimed = inherits || isElsewhere || (!past.memory && past.kind !== "new") ? await search() : [];
+  const recalled = recall(remembered, claimed ?? [], inherits);
 
   const options = {
     ...checked.settings,
@@ -106,14 +147,12 @@ export async function deriveRecords(
     discovered,
     statements: statementsOf(name, sources),
     incomplete: sources.unknown.length > 0 || unlisted,
+    live: recalled,
   };
-  let searching: Promise<Claimed[] | undefined> | undefined;
-  const search = (): Promise<Claimed[] | undefined> =>
-    (searching ??= searchMarkers({ component, name, args, past }, zones.resolved));
-  let derived = derive(sources.objects, { ...options, live: past.memory?.records });
-  if (isUnrecorded(past) && derived.records.some(isContested)) {
-    derived = derive(sources.objects, { ...options, live: await search() });
-  }
+  const derived = derive(sources.objects, options);
+  const asked = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
+  const newcomers = checked.settings.shared ? [] : newcomersAmong(asked, recalled);
+  const yielding = new Set(await neighbourhood.yielding(asked, newcomers));
 
   const unknown = [
     ...sources.unknown,
@@ -131,20 +170,25 @@ export async function deriveRecords(
   const unserved = discovered && !incomplete ? unservedError(name, discovered) : undefined;
   const error = listing instanceof UserError ? listing : (unserved ?? emptiness);
 
-  const notes = (discovered?.absent ?? []).map(
-    ({ id }) => `The cluster does not serve ${id}. Install its CRD, or take it out of \`kinds\` or \`discover.kinds\`.`,
-  );
-  const warnings = [...opaqueWarnings(sources), ...derived.warnings];
+  // With no cluster read and no run behind it, it has nothing to change or to lose.
+  const isIdle = incomplete && !discovered && past.kind !== "unrecorded";
+  const isLost = !claimed && (inherits || !past.memory) && !isIdle && !pulumi.runtime.isDryRun();
+
+  const notes = discovered ? kindNotes(discovered) : [];
+  const warnings = [...opaqueWarnings(sources), ...derived.warnings, ...[...yielding].map(yieldWarning)];
   if (discovery.paused) notes.push(PAUSED);
   else if (!incomplete && sources.objects.length > 0 && derived.endpoints.length + warnings.length === 0)
     notes.push(NO_HOSTS);
   return {
     ...derived,
     warnings: [...notes.map(note), ...warnings],
-    ...{ checked, zones, past, search, dependencies, incomplete },
+    wanted: asked.filter((one) => !yielding.has(one)),
+    ...{ checked, zones, past, recalled, inherits, neighbourhood, search, formerCluster, dependencies, incomplete },
+    isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
+    isManaged: discovered !== undefined && (await isManagedOrigin(discovery.origin)),
     cluster: discovered?.identity,
     read: discovered && { discovery: discovered, passed: sources.objects, options },
     paused: discovery.paused,
-    failure: discovery.lost ? faultsMessage(title, discovery.lost) : error?.message,
+    failure: discovery.lost ? faultsMessage(title, discovery.lost) : isLost ? forgottenMessage(title) : error?.message,
   };
 }

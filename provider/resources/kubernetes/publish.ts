@@ -2,9 +2,10 @@
 import * as pulumi from "@pulumi/pulumi";
 import { hostsOf } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
+import { isInherited, type Recalled } from "../../kubernetes/recall";
 import { messagesOf, skipsOf, type Warning } from "../../kubernetes/warning";
 import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
-import { warn, warnIncomplete, warnWithheld } from "../component/incomplete";
+import { warn, warnIncomplete } from "../component/incomplete";
 import { hostnamesOutput, memoryOutput } from "../component/memory";
 import type { DnsRecord } from "../record/dns-record";
 import { programError } from "../runtime/program-error";
@@ -12,8 +13,9 @@ import { peek } from "../runtime/sdk-internals";
 import type { KubernetesDnsArgs, SkippedHost } from "./args";
 import { createChild, rerouted, withdrawChild, type Family } from "./children";
 import { deriveRecords, type Derivation } from "./endpoints";
-import { guard, type Guarded } from "./guard";
+import { guardRun, type GuardedRun } from "./guard";
 import { noteDeployment } from "./watch-report";
+import { reportWithheld, withheldMessage } from "./withheld";
 
 export interface Published {
   readonly records: DnsRecord[];
@@ -31,11 +33,12 @@ function strictFailure(name: string, warnings: readonly Warning[], more: readonl
 }
 
 /** A strict component that has something to say fails, and so changes none of its records. */
-async function guardStrictly(name: string, args: KubernetesDnsArgs, derivation: Derivation): Promise<Guarded> {
-  const guarded = await guard(name, args, derivation);
+async function guardStrictly(name: string, args: KubernetesDnsArgs, derivation: Derivation): Promise<GuardedRun> {
+  const guarded = await guardRun(name, args, derivation);
   if (!derivation.checked.settings.strict || guarded.failure) return guarded;
-  const failure = strictFailure(name, derivation.warnings, guarded.withheld ? [guarded.withheld.message] : []);
-  return failure ? guard(name, args, { ...derivation, failure }) : guarded;
+  const withheld = guarded.withheld ? [withheldMessage(name, guarded.withheld)] : [];
+  const failure = strictFailure(name, derivation.warnings, withheld);
+  return failure ? guardRun(name, args, { ...derivation, failure }) : guarded;
 }
 
 /** Gives a way to warn that says nothing twice. */
@@ -61,24 +64,30 @@ function reportingLate(record: DerivedRecord, { name, derivation }: Family, repo
   return { ...record, outcome };
 }
 
+/** A child that publishes nothing of its own. When the resource that holds the record goes, it hands it over. */
+function heirTo(record: Recalled, { zones }: Derivation): DerivedRecord | undefined {
+  const { hostname, type, setIdentifier, secret = false } = record;
+  const zone = zones.resolved.find((resolved) => resolved.zone.id === record.zone?.id)?.zone;
+  if (!isInherited(record) || !hostname || !zone) return undefined;
+  const outcome = { sources: [], secret, warnings: [] };
+  return { hostname, zone, type, setIdentifier, secretName: secret, retain: false, endpoints: [], isSplit: false, outcome, after: [] };
+}
+
 /** Gives the children sorted by hostname, and the warnings that came late. */
 function registerChildren(
   family: Family & { readonly made: Map<DerivedRecord, DnsRecord> },
-  { wanted, kept }: Guarded,
+  { written, kept }: GuardedRun,
   report: Report,
 ): { records: DnsRecord[]; late: Promise<Warning[]> } {
   const { name, derivation, options, made } = family;
   const children = kept.map((remembered) => {
-    const changed = derivation.paused ? rerouted(remembered, derivation) : undefined;
+    const changed = (derivation.paused ? rerouted(remembered, derivation) : undefined) ?? heirTo(remembered, derivation);
     const child = changed ? createChild(changed, family) : keepChild(name, remembered, options);
     return { hostname: remembered.hostname ?? "", child };
   });
 
-  const isKept = new Set(kept.map(({ child }) => child));
   const late: Promise<readonly Warning[]>[] = [];
-  for (const [index, derived] of derivation.records.entries()) {
-    const remembered = wanted[index];
-    if (!remembered || isKept.has(remembered.child)) continue;
+  for (const { derived } of written) {
     const record = reportingLate(derived, family, report);
     if (record.outcome instanceof Promise) late.push(record.outcome.then(({ warnings }) => warnings));
     const child = createChild(record, family);
@@ -104,7 +113,8 @@ export async function publish(
   if (failure) failRun(component, name, failure, derivation.past);
   else report(derivation.warnings);
   if (incomplete && !failure) warnIncomplete(component, incomplete);
-  if (withheld) warnWithheld(component, withheld.message, withheld.records);
+  const secretZones = derivation.zones.resolved.some(({ secret }) => secret);
+  if (withheld) reportWithheld(component, name, withheld, secretZones);
 
   const family = { name, args, derivation, options: childOptions(component, opts), made: new Map() };
   const { records, late } = registerChildren(family, guarded, report);

@@ -1,11 +1,8 @@
 // Between the records that derivation gives and those that the component remembers.
-import { isRecordType } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
 import { childName } from "../../kubernetes/child-name";
 import type { Remembered } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
-import { claimedChildren, type Claimed, type Searcher } from "../component/claimed";
-import type { ResolvedZone } from "../component/shared";
 
 type Identity = Pick<Remembered, "zone" | "type" | "setIdentifier" | "secret"> & { readonly hostname: string };
 
@@ -28,9 +25,3 @@ export function toRemember(record: DerivedRecord): Remembered {
   });
 }
 
-export function searchMarkers(searcher: Searcher, zones: readonly ResolvedZone[]): Promise<Claimed[] | undefined> {
-  return claimedChildren(searcher, zones, ({ family, setIdentifier }, hostname, zone) => {
-    const type = family !== "A" && isRecordType(family) ? family : undefined;
-    return [false, true].map((secret) => named({ hostname, zone, type, setIdentifier, secret }));
-  });
-}

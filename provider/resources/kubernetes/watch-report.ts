@@ -10,13 +10,14 @@ import { sameCluster } from "../../kubernetes/cluster-identity";
 import { absent, type Remembered } from "../../kubernetes/deletions";
 import type { Answer, Report } from "../../kubernetes/discovery/report";
 import { isMap } from "../../kubernetes/manifest";
+import { withinHour, withRun } from "../../kubernetes/recent-changes";
 import type { Deployment } from "../component/memory";
 import { stackConnection } from "../record/stack-account";
 import { peek, registerOutputsOnlyOf } from "../runtime/sdk-internals";
 import { isDeferred } from "../runtime/unwrap";
 import type { KubernetesDnsArgs } from "./args";
 import type { Derivation } from "./endpoints";
-import type { Guarded } from "./guard";
+import type { GuardedRun } from "./guard";
 
 const watcher = currentWatcher();
 // `--target` does not protect outputs. Those of the stack would go back to what the watcher's checkout exports.
@@ -78,7 +79,7 @@ export async function noteDeployment(
   component: pulumi.Resource,
   { name, args, opts }: { name: string; args: KubernetesDnsArgs; opts: pulumi.ResourceOptions },
   { past, cluster, read, zones }: Derivation,
-  { wanted, kept, failure }: Guarded,
+  { wanted, kept, failure }: GuardedRun,
 ): Promise<Noted> {
   const { value: query } = await peek(args.discover);
   if (query === undefined || query === null) return { withdrawn: [] };
@@ -101,5 +102,7 @@ export async function noteDeployment(
     dropped: leaving(past.memory?.records),
   };
   const { pinned } = (await askWatcher(watcher, "report", report)) as Answer;
-  return { deployment: last, withdrawn: leaving(pinned) };
+  const [before, now] = [past.memory?.records ?? [], Date.now()];
+  const recent = withRun(withinHour(last?.recent, now), { before, after: failure ? before : [...wanted, ...kept] }, now);
+  return { deployment: last && { ...last, recent }, withdrawn: leaving(pinned) };
 }

@@ -139,12 +139,6 @@ export async function engineOutputs(resource: pulumi.Resource | string): Promise
   }
 }
 
-/** Whether any of the `engineOutputs` of a resource that has them is a secret. */
-export async function hasSecretOutputs(resource: pulumi.Resource): Promise<boolean> {
-  const { value: urn } = await peek(resource.urn);
-  return pulumi.isSecret(pulumi.runtime.invokeOutput(GET_RESOURCE, { urn }));
-}
-
 /** Whether a resource with these options meets a transformation: its own, a parent's or the stack's. */
 function isTransformed(opts: pulumi.ResourceOptions): boolean {
   const parent = (opts.parent ?? pulumi.runtime.getStackResource()) as ResourceInternals | undefined;
