@@ -87,7 +87,7 @@ export function createRecordProvider(
         const stored = storedOutputs(olds);
         const difference = entry?.frozen
           ? { changes: false, replaces: [] }
-          : await diff(hints, stored, news as unknown as Inputs);
+          : await diff(hints, stored, news as unknown as Inputs, entry?.run?.stackId);
         if (entry && difference.replaces.length > 0) entry.replaces = stored.__state.token;
         if (entry && entry.frozen !== "unknown" && !difference.changes) entry.outputs = stored;
         return difference;

@@ -116,7 +116,7 @@ export class Writer {
     // What it gives up may be what another resource of this run is about to take.
     if (olds && !isDeepStrictEqual(shapeOf(olds), shapeOf(inputs))) await this.program.quiet(account.clock);
     const copied = olds !== undefined && isCopied(olds, inputs);
-    const stackId = olds?.__state.stackId;
+    const stackId = entry?.run?.stackId ?? olds?.__state.stackId;
     const request = {
       ...requestOf(inputs, zone, copied ? resourceHash(token + stackHash(inputs)) : token, stackId),
       formerToken: token,

@@ -6,8 +6,10 @@ import { containsUnknown } from "../../dns/unknown";
 import type { AwsOptions } from "../../dns/zone";
 import type { Context, RunContext } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
+import { inStack, type Author } from "../../ownership/claim";
 import { programError } from "../runtime/program-error";
 import { isAwsProvider, peek } from "../runtime/sdk-internals";
+import { stackId } from "../runtime/stack-id";
 import { accountContext, stackConnection } from "./stack-account";
 import { instructionsOf } from "./instructions";
 import { zoneArgument } from "./zone-input";
@@ -31,6 +33,12 @@ function organization(): string {
 
 export function defaultOwner(): string {
   return `${organization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
+}
+
+/** Whom this stack writes as, given a resource's `owner`. A claim is this stack's if `isSameOwner` says so of the two. */
+export async function thisStack(owner: pulumi.Input<string> | undefined): Promise<Author> {
+  const explicit = (await peek(owner)).value as string | undefined;
+  return { owner: explicit ?? defaultOwner(), resource: inStack("", explicit ? undefined : await stackId()) };
 }
 
 export function recordOptions(name: string, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {

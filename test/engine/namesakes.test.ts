@@ -1,0 +1,53 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { createStack, emulate, failed, markerNames, succeeded, zoneLines } from "../support";
+
+const record = (id, address, args = "") =>
+  `new DnsRecord("${id}", { name: "www.example.com", targets: ["192.0.2.${address}"], ${args} });`;
+const at = (address) => [`www.example.com A 192.0.2.${address}`];
+
+test("a stack of the same name in another backend is another owner, until it adopts from that name", async () => {
+  const emulator = await emulate();
+  const [first, second] = [createStack(emulator), createStack(emulator)];
+  const zone = () => zoneLines(emulator, "ZTEST1");
+  succeeded(await first.up({ program: record("www", 1) }));
+
+  const refusal = failed(await second.up({ program: record("www", 2) }));
+  expect(refusal.output).toContain(`another stack named "${first.owner}"`);
+  expect(succeeded(await second.up({ program: record("www", 1) })).output).toContain("it is unmanaged");
+  succeeded(await second.destroy());
+  expect(zone()).toEqual(at(1));
+
+  succeeded(await second.up({ program: record("www", 2, `adopt: { from: "${first.owner}" }`) }));
+  succeeded(await first.destroy());
+  expect(zone()).toEqual(at(2));
+  succeeded(await second.destroy());
+  expect([zone(), markerNames(emulator, "ZTEST1")]).toEqual([[], []]);
+});
+
+test("a stack stays itself under --target, with other configuration, and in the backend that it moves to", async () => {
+  const emulator = await emulate();
+  const [stack, moved] = [createStack(emulator), createStack(emulator)];
+  const zone = () => zoneLines(emulator, "ZTEST1");
+  succeeded(await stack.up({ program: record("a", 1), flags: ["--target", "**::a", "--target", "**::test-dev"] }));
+
+  // Each step is a rename with a new value, which another owner would be refused.
+  const config = { "pulumi-nodejs:anything": "1", "aws:region": "eu-west-1" };
+  succeeded(await stack.up({ program: record("b", 2), config, flags: ["--target", "**::a", "--target", "**::b"] }));
+  expect(zone()).toEqual(at(2));
+
+  const file = join(moved.folder, "state.json");
+  writeFileSync(file, succeeded(await stack.run(["stack", "export", "--show-secrets"])).stdout);
+  succeeded(await moved.run(["stack", "import", "--file", file]));
+  succeeded(await moved.up({ program: record("c", 3) }));
+  expect(zone()).toEqual(at(3));
+
+  // This gives the stack a new provider, and so a new id.
+  succeeded(await moved.up({ config: { "pulumi:disable-default-providers": ["pulumi-nodejs"] } }));
+  succeeded(await moved.up({ program: record("d", 4) }));
+  failed(await stack.up({ program: record("e", 5) }));
+  expect(zone()).toEqual(at(4));
+  succeeded(await moved.destroy());
+  expect(zone()).toEqual([]);
+});
