@@ -7,7 +7,7 @@ import { RECORD_TYPES, type RecordType } from "./record-type";
 import { routingSchema } from "./routing-schema";
 import { chosen, defined, fields, flag, matching, nonEmptyText, oneOf, parsedString, wholeNumber } from "./schema";
 import { hostnameOf, parseTarget } from "./targets";
-import { isText, withoutTerraformCuts } from "./txt";
+import { parseValueArgument } from "./value-arguments";
 import { parseValue, valueSet } from "./values";
 import { awsSchema, zoneIdSchema, zoneSchema } from "./zone-schema";
 
@@ -98,7 +98,7 @@ function listOf(parse: (text: string) => string): z.ZodType<string[]> {
 }
 
 export function valuesSchema(type: RecordType | undefined): z.ZodType<string[]> {
-  return listOf((text) => (type ? parseValue(type, isText(type) ? withoutTerraformCuts(text) : text) : text));
+  return listOf((text) => (type ? parseValueArgument(type, text) : text));
 }
 
 /** For values that were stored, and so mean what they say. */

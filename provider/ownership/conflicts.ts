@@ -3,6 +3,7 @@ import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set"
 import { familyOf } from "../dns/record-type";
 import { holderOf } from "./adoption";
 import { isSameOwner, setsOf, slotsMeet, type Claim, type Want } from "./claim";
+import { cnameGroupConflict } from "./cname-group";
 import { canJoin } from "./converge";
 import type { Ownership, NameView } from "./name-view";
 import type { ToolMarker } from "./other-tools";
@@ -35,6 +36,8 @@ export function claimConflict(
 ): Refused | Unmanaged | undefined {
   const { want, owner } = request;
   const others = before.claims.filter((claim) => claim !== earlier);
+  const group = cnameGroupConflict(view, want, others);
+  if (group) return group;
   const fallback = [...before.published.values()].find(({ claims }) => claims.some((c) => c.fallback && c !== earlier));
   for (const there of [...others.flatMap((claim) => claim.sets), ...(fallback ? [fallback.set] : [])]) {
     const wanted = want.sets.find((set) => setsCollide(set, there));

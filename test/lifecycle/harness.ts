@@ -48,11 +48,12 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     return createRecordProvider({ get: async () => account }, (line) => reports.push(line));
   }
 
-  async function checked(provider, id, { stack = "blue", hidden, contributor, run, ...args }, olds = {}) {
+  async function checked(provider, id, { stack = "blue", hidden, contributor, run, secrets, ...args }, olds = {}) {
     const __context = {
       urn: `urn:pulumi:${stack}::test::Record::${id}`,
       defaultOwner: stack,
       ...(contributor && { contributor }),
+      ...(secrets && { secrets }),
       run,
     };
     const { inputs, failures } = await provider.check(olds, {
@@ -92,6 +93,8 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     ...Object.fromEntries(["create", "update", "delete", "refresh"].map((operation) => [operation, alone(operation)])),
     /** Runs several operations in one process. */
     together: (work) => run(work(operations(process()), clock)),
+    /** Within `together`: the operations of a second process. */
+    another: () => operations(process()),
     edit: (...edits) => editZone(emulator, ZONE.id, edits),
     lines: () => zoneLines(emulator, ZONE.id),
     markers: () => markerNames(emulator, ZONE.id),

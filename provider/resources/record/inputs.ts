@@ -55,11 +55,13 @@ export function recordOptions(name: string, opts: pulumi.CustomResourceOptions):
 function runContext(
   inputs: readonly { key: string; value: unknown }[],
   opts: pulumi.CustomResourceOptions,
+  id: string | undefined,
 ): RunContext {
   const unknown = pulumi.runtime.isDryRun() ? [] : inputs.filter(({ value }) => containsUnknown(value));
   const positions = opts.ignoreChanges?.filter((path) => /^(values|targets)\[\d+\]/.test(path)) ?? [];
   return defined({
     unknown: unknown.length > 0 ? unknown.map(({ key }) => key) : undefined,
+    stackId: id,
     retainOnDelete: opts.retainOnDelete === true || undefined,
     ignoredPositions: positions.length > 0 ? positions : undefined,
   });
@@ -92,7 +94,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
       .filter((entry) => entry.secret)
       .map(({ key }) => key)
       .sort();
-    const run = runContext(entries, opts);
+    const run = runContext(entries, opts, await stackId());
     return defined({
       // As an Output, the URN would make this resource depend on its parent's children, and so on itself.
       urn: String((await peek(pulumi.createUrn(name, RECORD_TYPE, opts.parent))).value),
