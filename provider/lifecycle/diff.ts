@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors";
+import { setsCollide } from "../dns/record-set";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf } from "../dns/zone";
-import { isSameStack } from "../ownership/claim";
-import { connectionOf, isPending, type Inputs } from "./inputs";
+import { isSameStack, setsOf } from "../ownership/claim";
+import { connectionOf, isPending, requestOf, type Inputs } from "./inputs";
 import { inputsOf, isCopied, type Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
 
@@ -35,11 +36,22 @@ async function replacing(hints: ZoneHints, olds: Outputs, news: Inputs): Promise
   return zone && !(zone instanceof UserError) && zone.id !== olds.zoneId ? ["zone"] : [];
 }
 
+/** Whether a resource has to be written again although its arguments are the same. */
+async function isUnfinished(hints: ZoneHints, olds: Outputs): Promise<boolean> {
+  const { status, __state: state } = olds;
+  if (olds.drift !== undefined || status === "blocked") return true;
+  const { want, adopt, secret } = requestOf(olds, state.zone, state.token);
+  if (secret && state.written && !state.sealed) return true;
+  // Whatever made such a record may delete it, even later in the run that found it, and no marker stops that.
+  const live = adopt || status === "unmanaged" ? await hints.setsAt(olds) : undefined;
+  return !!live && setsOf(want).some((set) => !live.some((there) => setsCollide(set, there)));
+}
+
 export async function diff(hints: ZoneHints, olds: Outputs, news: Inputs, stackId?: string): Promise<Difference> {
   const changed = !isDeepStrictEqual(inputsOf(olds), inputsOf(news));
   const changesHands = isCopied(olds, news) || !isSameStack(olds.__state.stackId, stackId);
   return {
-    changes: changed || olds.drift !== undefined || olds.status === "blocked" || changesHands,
+    changes: changed || changesHands || (await isUnfinished(hints, olds)),
     replaces: changed ? await replacing(hints, olds, news) : [],
   };
 }

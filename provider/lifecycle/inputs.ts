@@ -113,6 +113,18 @@ export function claimantOf(inputs: Written, token: string, stackId = inputs.__st
   return { owner: owner ?? context.defaultOwner, resource, token };
 }
 
+/** Whether a claim would give away more of a secret argument than a query for its record does. */
+function holdsSecret(inputs: Inputs, zone: Zone, { sets, contributor }: Want): boolean {
+  const isSecret = (key: keyof Inputs): boolean => inputs[key] !== undefined && !!inputs.__context.secrets?.includes(key);
+  // With no sets of its own, a claim keeps or inherits others, or waits with a fallback.
+  const isAllInDns = sets.length > 0 && !contributor && sets.every(({ values, routing }) => values && !routing);
+  return (
+    (["owner", "routing", "__hold"] as const).some(isSecret) ||
+    (!isAllInDns && (["values", "alias", "targets", "whenEmpty"] as const).some(isSecret)) ||
+    (isSecret("zone") && sets.some(({ alias }) => alias?.hostedZoneId === zone.id))
+  );
+}
+
 /** A component is the parent's type in the URN of its records. */
 const COMPONENT = /:(KubernetesDns|FederatedDns)\$/;
 
@@ -124,6 +136,7 @@ export function requestOf(inputs: Written, zone: Zone, token: string, stackId?: 
     want,
     adopt: adoptAt(inputs.name, inputs.adopt),
     inComponent: COMPONENT.test(inputs.__context.urn) || undefined,
+    secret: holdsSecret(inputs, zone, want) || undefined,
     routing,
   });
 }

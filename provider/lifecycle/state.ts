@@ -21,6 +21,8 @@ export interface State {
   readonly connection: Connection;
   /** Set if the marker held this resource's claim after its last write: the fingerprints of what it claimed. */
   readonly written?: readonly string[];
+  /** Its last write sealed the marker. Versions before 0.3 left secrets readable there. */
+  readonly sealed?: true;
   /** The change that the parent component waits for. */
   readonly changeId?: string;
   /** The name of the delegation that hides the record from resolvers. */

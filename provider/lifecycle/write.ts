@@ -144,6 +144,7 @@ export class Writer {
       stackId,
       ...destination,
       written,
+      sealed: request.secret,
       delegation,
       changeId: context.syncedByParent ? changeId : undefined,
       notice: redact(notices.join("\n"), inputs) || undefined,

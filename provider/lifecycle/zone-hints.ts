@@ -1,13 +1,15 @@
-// Zones for `check` and `diff`. The engine calls those one resource at a time, and a preview may have no access
+// Zones and records for `check` and `diff`. The engine calls those one resource at a time, and a preview may have no access
 // or come before the zone exists, so here a zone that cannot be found is no error and is not asked for twice.
 import { UserError } from "../base/errors";
+import type { RecordSet } from "../dns/record-set";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf, statedZone, type Zone } from "../dns/zone";
-import type { Accounts } from "../reconcile/account";
+import type { Account, Accounts } from "../reconcile/account";
 import { previewDeadlineMs, within } from "../base/deadlines";
-import { connectionKey } from "../route53/connection";
+import { connectionKey, type Connection } from "../route53/connection";
 import { AmbiguousZoneError, NoSuchZoneError } from "../route53/zone-directory";
 import { connectionOf, type Inputs } from "./inputs";
+import type { Outputs } from "./state";
 
 export type Located = Pick<Inputs, "name" | "zone" | "aws" | "__aws">;
 
@@ -22,15 +24,26 @@ export class ZoneHints {
   async find(inputs: Located): Promise<Zone | AmbiguousZoneError | undefined> {
     if (containsUnknown(whereabouts(inputs))) return undefined;
     const selector = selectorOf(inputs.zone);
-    const stated = statedZone(selector);
-    const connection = connectionOf(inputs);
-    const key = `${connectionKey(connection)} ${selector.id}`;
-    if (stated || this.unreachable.has(key)) return stated;
+    const find = ({ zones }: Account): Promise<Zone | AmbiguousZoneError> =>
+      zones.find(selector, inputs, false).catch((error: unknown) => {
+        if (error instanceof AmbiguousZoneError) return error;
+        throw error;
+      });
+    return statedZone(selector) ?? this.ask(connectionOf(inputs), `zone ${selector.id}`, find);
+  }
+
+  /** What stands at a deployed record's name, or undefined if it cannot be told now. */
+  async setsAt({ name, __state: { connection, zone } }: Outputs): Promise<readonly RecordSet[] | undefined> {
+    return (await this.ask(connection, `records ${zone.id}`, (account) => account.records(zone).view(name)))?.sets;
+  }
+
+  private async ask<T>(connection: Connection, topic: string, question: (account: Account) => Promise<T>): Promise<T | undefined> {
+    const key = `${connectionKey(connection)} ${topic}`;
+    if (this.unreachable.has(key)) return undefined;
     try {
-      const find = async (): Promise<Zone> => (await this.accounts.get(connection)).zones.find(selector, inputs, false);
-      return await within(previewDeadlineMs(), find, () => new UserError("No answer in time."));
+      const answer = async (): Promise<T> => question(await this.accounts.get(connection));
+      return await within(previewDeadlineMs(), answer, () => new UserError("No answer in time."));
     } catch (error) {
-      if (error instanceof AmbiguousZoneError) return error;
       if (!(error instanceof UserError)) throw error;
       if (!(error instanceof NoSuchZoneError)) this.unreachable.add(key);
       return undefined;

@@ -4,7 +4,7 @@ import { byKey, sameSet, setKey, setsCollide, type Change, type ListedSet, type 
 import { valueSet } from "../dns/values";
 import { worthKeeping, type Claim } from "./claim";
 import { withoutFallbacks, type Ownership, type NameView } from "./name-view";
-import { markerName } from "./marker";
+import { isSealed, markerName, sealMarker } from "./marker";
 import type { Outcome } from "./plan";
 import { isShared, isUnion, publishedBy, publishedFor, type Published } from "./published";
 import { markerToWrite } from "./size";
@@ -95,14 +95,21 @@ export function sameClaims(a: readonly Claim[], b: readonly Claim[]): boolean {
   return a.length === b.length && isDeepStrictEqual(summary(a), summary(b));
 }
 
-/** The swap of the marker, which guards every other change in its batch. */
+/**
+ * The swap of the marker, which guards every other change in its batch. A sealed one stays so, since a secret may have
+ * passed to a claim whose resource does not know it for one.
+ */
 export function swapMarker(
   view: NameView,
   { claims, sets }: Outcome,
   revision: string,
   records: readonly Change[] = [],
+  seal = false,
 ): Change[] {
   const batch = [...view.markerSets, ...records.map(({ set }) => set)];
-  const marker = claims.length > 0 ? [markerToWrite({ revision, claims }, sets, batch)] : [];
-  return swap(markerName(view.name, view.zone.name), view.markerSets, marker);
+  const name = markerName(view.name, view.zone.name);
+  if (claims.length === 0) return swap(name, view.markerSets, []);
+  const marker = { revision, claims };
+  const sealed = seal || isSealed(view.markerSets) ? sealMarker(marker) : undefined;
+  return swap(name, view.markerSets, [sealed ?? markerToWrite(marker, sets, batch)]);
 }

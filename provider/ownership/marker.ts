@@ -1,5 +1,5 @@
 // The marker of a name: where it stands, and its text. The formats are described in docs/markers.md.
-import { createHash } from "node:crypto";
+import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { z } from "zod";
 import { ownerSchema, RESERVED_LABEL, storedValuesSchema, ttlSchema } from "../dns/argument-schemas";
@@ -34,14 +34,24 @@ const MAX_TEXT_LENGTH = 512 * 1024;
 // The best quality takes eight times as long, and saves a few percent.
 const COMPRESSION = { params: { [constants.BROTLI_PARAM_QUALITY]: 10 } };
 
-/** For each format, how to get from its joined parts to the marker's text. */
-const FORMATS = new Map<string, (body: string) => string>([
+const CIPHER = "aes-256-gcm";
+/** Each key encrypts one text, so the nonce need not vary. */
+const NONCE = Buffer.alloc(12);
+const TAG_LENGTH = 16;
+
+const expand = (bytes: Buffer): string => brotliDecompressSync(bytes, { maxOutputLength: MAX_TEXT_LENGTH }).toString();
+
+function decrypt(bytes: Buffer, key: string): Buffer {
+  const decipher = createDecipheriv(CIPHER, Buffer.from(key, "hex"), NONCE, { authTagLength: TAG_LENGTH });
+  decipher.setAuthTag(bytes.subarray(-TAG_LENGTH));
+  return Buffer.concat([decipher.update(bytes.subarray(0, -TAG_LENGTH)), decipher.final()]);
+}
+
+/** For each format, how to get from its joined parts and its set identifier to the marker's text. */
+const FORMATS = new Map<string, (body: string, key: string) => string>([
   ["1", (body): string => body],
-  [
-    "2",
-    (body): string =>
-      brotliDecompressSync(Buffer.from(body, "base64"), { maxOutputLength: MAX_TEXT_LENGTH }).toString(),
-  ],
+  ["2", (body): string => expand(Buffer.from(body, "base64"))],
+  ["3", (body, key): string => expand(decrypt(Buffer.from(body, "base64"), key))],
 ]);
 
 export function markerName(name: string, zoneName: string): string {
@@ -75,11 +85,33 @@ export function encodeMarker(marker: Marker): RecordSet {
   return inParts(1, textOf(marker));
 }
 
+function compress(marker: Marker): Buffer | undefined {
+  const text = textOf(marker);
+  return text.length > MAX_TEXT_LENGTH ? undefined : brotliCompressSync(text, COMPRESSION);
+}
+
 /** Format 2. Undefined where readers would refuse to expand it. */
 export function compressMarker(marker: Marker): RecordSet | undefined {
-  const text = textOf(marker);
-  if (text.length > MAX_TEXT_LENGTH) return undefined;
-  return inParts(2, brotliCompressSync(text, COMPRESSION).toString("base64"));
+  const bytes = compress(marker);
+  return bytes && inParts(2, bytes.toString("base64"));
+}
+
+/**
+ * Format 3: format 2, encrypted. The key is the set's identifier, which Route 53's API shows and DNS does not. A name
+ * holds one SECONDARY set of a type, and no simple one beside it, so of two first writers one still fails.
+ */
+export function sealMarker(marker: Marker): RecordSet | undefined {
+  const bytes = compress(marker);
+  if (!bytes) return undefined;
+  const key = randomBytes(32);
+  const cipher = createCipheriv(CIPHER, key, NONCE);
+  const body = Buffer.concat([cipher.update(bytes), cipher.final(), cipher.getAuthTag()]).toString("base64");
+  return { ...inParts(3, body), routing: { setIdentifier: key.toString("hex"), failover: "SECONDARY" } };
+}
+
+/** For a marker that can be read: whether it is in format 3. */
+export function isSealed(sets: readonly RecordSet[]): boolean {
+  return sets[0]?.routing !== undefined;
 }
 
 const id = z.string().regex(/^[\w-]{1,64}$/);
@@ -161,14 +193,14 @@ function decode(sets: readonly RecordSet[]): MarkerReading {
   const values = sets.flatMap((each) => each.values ?? []).map(joinedTxt);
   const formats = values.flatMap((value) => /^pulumi-owner\/(\d+)/.exec(value)?.[1] ?? []);
   if (formats.some((format) => !FORMATS.has(format))) return { kind: "newer" };
-  if (sets.length > 1 || set.type !== "TXT" || set.routing || !set.values)
+  if (sets.length > 1 || set.type !== "TXT" || !set.values || (set.routing && !formats.includes("3")))
     return damaged("it is not one plain TXT set");
   const joined = joinParts(values);
-  const expand = joined && FORMATS.get(joined.format);
-  if (!expand) return damaged("a value is missing from it, or does not belong in it");
+  const open = joined && FORMATS.get(joined.format);
+  if (!open) return damaged("a value is missing from it, or does not belong in it");
   let data: unknown;
   try {
-    data = JSON.parse(decodeURIComponent(expand(joined.body).replaceAll("'", '"')));
+    data = JSON.parse(decodeURIComponent(open(joined.body, set.routing?.setIdentifier ?? "").replaceAll("'", '"')));
   } catch {
     return damaged("its text is garbled, or too long");
   }

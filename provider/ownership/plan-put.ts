@@ -6,6 +6,7 @@ import { claimConflict, foreignConflict } from "./conflicts";
 import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
 import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
+import { isSealed } from "./marker";
 import { claimsAt } from "./marker-claims";
 import { toolMarkerNames, toolMarkersOf } from "./other-tools";
 import { adoptedOwner, type Plan, type PutRequest } from "./plan";
@@ -74,11 +75,12 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
   const outcome = outcomeOf(view, { sets, before, claims, own, overwritten: obstacles.overwritten });
   const records = [...swap(view.name, view.sets, [...outcome.sets.values()]), ...removeMarkersElsewhere(view, going)];
   const claim = outcome.claims.find(({ token }) => token === request.token);
-  const unchanged = records.length === 0 && sameClaims(found.claims, outcome.claims) && !(request.touch && claim);
-  const changes = unchanged ? [] : [...records, ...swapMarker(view, outcome, revision, records)];
+  const seals = !!claim && !!request.secret && !isSealed(view.markerSets);
+  const unchanged = records.length === 0 && sameClaims(found.claims, outcome.claims) && !(request.touch && claim) && !seals;
+  const changes = unchanged ? [] : [...records, ...swapMarker(view, outcome, revision, records, request.secret)];
   if (
     !unchanged &&
-    !(fitsOneBatch(sizeOf(changes.map(({ set }) => set))) && releasable(outcome.claims, outcome.sets))
+    !(fitsOneBatch(sizeOf(changes.map(({ set }) => set))) && releasable(outcome.claims, outcome.sets, request.secret ?? isSealed(view.markerSets)))
   ) {
     return tooLarge(view);
   }

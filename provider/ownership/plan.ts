@@ -14,6 +14,8 @@ export interface PutRequest extends Claimant {
   readonly routing?: Routing;
   /** What this resource has written here before, which it may mark again. See `fingerprintsOf`. */
   readonly written?: readonly string[];
+  /** The claim holds a secret that DNS would not show otherwise, so the marker has to be sealed. */
+  readonly secret?: true;
   /** Rewrites the marker even if nothing changes, which gives a change id to wait for. */
   readonly touch?: boolean;
   /** The token that the resource had until now, if it is taking a new one. */
@@ -83,8 +85,8 @@ export type Plan = Accepted | Refused | Unmanaged;
 export const NO_CHANGES: Accepted = { kind: "accepted", changes: [], adopted: [], warnings: [] };
 
 /** What a blocked resource asks for instead. If it is a rename, the old resource's record must be able to pass to it. */
-export function blockedRequest({ owner, resource, token, formerToken, written, want }: PutRequest): PutRequest {
-  return { owner, resource, token, formerToken, written, want: keeping(want) };
+export function blockedRequest({ owner, resource, token, formerToken, written, secret, want }: PutRequest): PutRequest {
+  return { owner, resource, token, formerToken, written, secret, want: keeping(want) };
 }
 
 export function adoptAt(name: string, adopt: Adopt | undefined): Adopt | undefined {

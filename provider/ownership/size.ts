@@ -6,7 +6,7 @@ import { createHash } from "node:crypto";
 import { UserError } from "../base/errors";
 import { fitsOneBatch, LIMITS, sameSet, setKey, sizeOf, type RecordSet } from "../dns/record-set";
 import type { Claim, Want } from "./claim";
-import { compressMarker, encodeMarker, type Marker } from "./marker";
+import { compressMarker, encodeMarker, sealMarker, type Marker } from "./marker";
 import type { Place } from "./name-view";
 import { publishedBy } from "./published";
 import { tooLarge } from "./refusals";
@@ -24,6 +24,10 @@ const shorter = (a: RecordSet, b: RecordSet | undefined): RecordSet => (b && len
 const plainMarker = (claims: readonly Claim[]): RecordSet => encodeMarker({ revision: LONGEST_ID, claims });
 const shortestMarker = (claims: readonly Claim[]): RecordSet =>
   shorter(plainMarker(claims), compressMarker({ revision: PADDING, claims }));
+
+/** One that is too long to seal fits no batch in format 1 either. */
+const sealedMarker = (claims: readonly Claim[]): RecordSet =>
+  sealMarker({ revision: PADDING, claims }) ?? plainMarker(claims);
 
 /** Throws if a want is too large even with its name to itself. That never takes a compressed marker. */
 export function assertSwappable(place: Place, want: Want, owner = LONGEST_ID): void {
@@ -72,11 +76,11 @@ function unevenGroups(claims: readonly Claim[]): RecordSet[] {
 }
 
 /** Whether these claims could all be released, in any order, so that no owner is ever stuck with one. */
-export function releasable(claims: readonly Claim[], sets: Sets): boolean {
+export function releasable(claims: readonly Claim[], sets: Sets, sealed = false): boolean {
   if ([...sets.values()].some(({ values = [] }) => values.length > LIMITS.valuesPerSet)) return false;
-  if (hasAmpleRoom(plainMarker(claims), claims, sets)) return true;
+  if (!sealed && hasAmpleRoom(plainMarker(claims), claims, sets)) return true;
   const uneven = unevenGroups(claims);
-  return eachCanLeave(claims, sets, shortestMarker, (claim) => [...claim.sets, ...uneven]);
+  return eachCanLeave(claims, sets, sealed ? sealedMarker : shortestMarker, (claim) => [...claim.sets, ...uneven]);
 }
 
 /**
