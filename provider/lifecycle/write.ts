@@ -1,6 +1,6 @@
 // Create, update and delete: from a resource's inputs to requests of reconcile/, and from the answers to its outputs.
 import { isDeepStrictEqual } from "node:util";
-import { messageOf, UserError } from "../base/errors";
+import { messageOf, unlessInvalid, UserError } from "../base/errors";
 import { describeSets } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { describeZone, selectorOf, type Zone } from "../dns/zone";
@@ -17,7 +17,7 @@ import { isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
 import { claimantOf, connectionOf, isPending, requestOf, resourceHash, slotOf, type Inputs } from "./inputs";
 import { blockedNotice } from "./notices";
-import type { Program } from "./program";
+import type { Entry, Program } from "./program";
 import { redact } from "./redact";
 import { isCopied, stackHash, STATE_VERSION, type Outputs } from "./state";
 import type { RecordStatus } from "./status";
@@ -89,7 +89,8 @@ export class Writer {
     const copied = isCopied(going, this.program.stack ?? going);
     try {
       // Even where state knows of no claim: a run that was killed may have written one.
-      const request = { ...claimantOf(going, state.token), want, written: state.written, copied, ...remaining };
+      const secret = this.hasSecretAt(name, state.zone);
+      const request = { ...claimantOf(going, state.token), want, written: state.written, copied, secret, ...remaining };
       const { plan, changeId } = await account.records(state.zone).remove(name, request);
       if (plan.kind === "accepted") {
         for (const warning of plan.warnings) this.report(redact(`warning: ${describeWarning(name, warning)}`, going));
@@ -98,6 +99,12 @@ export class Writer {
     } catch (error) {
       if (!isZoneGone(error)) throw error;
     }
+  }
+
+  /** One resource's write can make a claim for another of the run, as an heir's or an interim one. */
+  private hasSecretAt(name: string, zone: Zone): true | undefined {
+    const isSecret = ({ inputs }: Entry): unknown => inputs && unlessInvalid(() => requestOf(inputs, zone, "").secret);
+    return this.program.at(name).some(isSecret) || undefined;
   }
 
   private async destinationOf(inputs: Inputs, olds?: Outputs): Promise<Destination> {
@@ -119,6 +126,7 @@ export class Writer {
     const stackId = entry?.run?.stackId ?? olds?.__state.stackId;
     const request = {
       ...requestOf(inputs, zone, copied ? resourceHash(token + stackHash(inputs)) : token, stackId),
+      ...defined({ secret: this.hasSecretAt(name, zone) }),
       formerToken: token,
       written: moved ? undefined : olds?.__state.written,
       touch: waitForSync ?? context.syncedByParent,
@@ -127,7 +135,7 @@ export class Writer {
     };
     const records = account.records(zone);
     const delegation = await findDelegation(records, name, setsOf(request.want));
-    const { plan, changeId, written, overwritten } = await publish(records, name, request, !!onConflict);
+    const { plan, changeId, written, overwritten } = await publish(records, name, request, !!onConflict, this.program);
     if (plan.kind === "refused" && !onConflict) throw new UserError(plan.message);
     if (overwritten.length > 0) {
       this.report(redact(`Adopted ${name} in ${describeZone(zone)}. It held ${describeSets(overwritten)}.`, inputs));

@@ -3,7 +3,8 @@ import { messageOf } from "../base/errors";
 import { byKey, setKey, type RecordSet } from "../dns/record-set";
 import { blockedRequest, type Accepted, type Plan, type PutRequest } from "../ownership/plan";
 import { rejected } from "../ownership/refusals";
-import { isRejection } from "../route53/errors";
+import { isDeniedWrite, isRejection } from "../route53/errors";
+import { deniesOnlySomeNames } from "./denial";
 import type { Applied, ZoneRecords } from "./zone-records";
 
 export interface Publication {
@@ -13,6 +14,12 @@ export interface Publication {
   readonly written?: readonly string[];
   /** The sets of others that are gone or changed, as they were. */
   readonly overwritten: readonly RecordSet[];
+}
+
+/** What the run as a whole declares. */
+export interface Run {
+  names(): readonly string[];
+  willWrite(name: string): boolean;
 }
 
 /** A batch deletes only the sets that it changes. */
@@ -29,10 +36,12 @@ export async function publish(
   name: string,
   request: PutRequest,
   blocks: boolean,
+  run: Run,
 ): Promise<Publication> {
   const put = (attempt: PutRequest): Promise<Applied<Plan>> =>
-    records.put(name, attempt).catch((error: unknown) => {
-      if (isRejection(error)) return { plan: rejected(messageOf(error)), sent: [] };
+    records.put(name, attempt, (target) => run.willWrite(target)).catch(async (error: unknown) => {
+      const isDenied = blocks && isDeniedWrite(error) && (await deniesOnlySomeNames(records, request, () => run.names()));
+      if (isRejection(error) || isDenied) return { plan: rejected(messageOf(error)), sent: [] };
       throw error;
     });
   const { plan, changeId, sent } = await put(request);

@@ -1,9 +1,10 @@
 // The write loop: read a name, plan, swap; and again if someone got there first.
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors";
-import { isWithin } from "../dns/name";
+import { isWithin, wireName } from "../dns/name";
 import type { ListedSet } from "../dns/record-set";
 import type { Zone } from "../dns/zone";
+import { markerName } from "../ownership/marker";
 import type { NameView, StrayMarker } from "../ownership/name-view";
 import type { Accepted, Plan, PutRequest, Refused } from "../ownership/plan";
 import { namesToConsult, needsStrays, planPut } from "../ownership/plan-put";
@@ -12,7 +13,7 @@ import { strayMarkers } from "../ownership/stray-markers";
 import type { RecordApi } from "../route53/api";
 import { Batcher } from "../route53/batcher";
 import { backOff, type Clock } from "../base/clock";
-import { isMissingAliasTarget, isRace, isZoneGone } from "../route53/errors";
+import { isMissingAliasTarget, isRace, isRejection, isZoneGone } from "../route53/errors";
 import { Page } from "../route53/page";
 import { PageCache } from "../route53/page-cache";
 import { consult, readName, type Snapshot } from "./read-name";
@@ -22,6 +23,8 @@ export interface Planner<P extends Plan> {
   plan(view: NameView, revision: string, committed: boolean): P;
   namesToConsult?(view: NameView): readonly string[];
   needsStrays?(view: NameView): boolean;
+  /** Whether this run has yet to write a record at a name, so that an alias to it is worth another try. */
+  readonly willWrite?: (name: string) => boolean;
 }
 
 export interface Applied<P extends Plan> {
@@ -35,6 +38,8 @@ interface Failure {
   readonly error: unknown;
   readonly suspected: boolean;
   readonly view: NameView;
+  /** An alias's target was on its way when the batch was sent. */
+  readonly early: boolean;
 }
 
 /** How old a page may be for the finding that nothing needs to be written. */
@@ -94,8 +99,19 @@ export class ZoneRecords {
     return all;
   }
 
-  put(name: string, request: PutRequest): Promise<Applied<Plan>> {
-    return this.apply(name, putPlanner(request));
+  put(name: string, request: PutRequest, willWrite?: Planner<Plan>["willWrite"]): Promise<Applied<Plan>> {
+    return this.apply(name, { ...putPlanner(request), willWrite });
+  }
+
+  /** Whether IAM lets these credentials write a name's marker. It asks with a delete that matches no marker. */
+  async mayWrite(name: string): Promise<boolean> {
+    const ResourceRecordSet = {
+      Name: wireName(markerName(name, this.zone.name)),
+      Type: "TXT" as const,
+      TTL: 0,
+      ResourceRecords: [{ Value: '"pulumi-kube-route53 checks its access"' }],
+    };
+    return this.api.changeRecordSets(this.zone.id, [{ Action: "DELETE", ResourceRecordSet }]).then(() => true, isRejection);
   }
 
   remove(name: string, request: RemoveRequest): Promise<Applied<Accepted | Refused>> {
@@ -157,10 +173,12 @@ export class ZoneRecords {
       if (plan.kind !== "accepted" || plan.changes.length === 0) return { plan, changeId, sent };
 
       const elapsed = this.clock.now() - startTime;
+      const early = plan.changes.some(({ set }) => set.alias && planner.willWrite?.(set.alias.dnsName));
       const unchanged = failure !== undefined && isDeepStrictEqual(failure.view, view);
       if (failure && unchanged && !failure.suspected) {
         const targetOnItsWay =
           isMissingAliasTarget(failure.error, this.zone.id) &&
+          (early || failure.early) &&
           elapsed < Math.min(ALIAS_TARGET_WAIT_MS, this.deadlineMs);
         if (!targetOnItsWay && !(isRace(failure.error) && ++traceless < TRACELESS_RACES)) throw failure.error;
       } else if (failures > 1 && elapsed > this.deadlineMs) {
@@ -180,7 +198,7 @@ export class ZoneRecords {
       } else {
         if (isZoneGone(submission.error)) throw submission.error;
         // Whatever the error, the batch may have committed on an attempt whose reply was lost.
-        failure = { ...submission, view };
+        failure = { ...submission, view, early };
         await this.clock.sleep(backOff(this.clock, failures++, 50, 2000));
       }
       since = this.pages.now();

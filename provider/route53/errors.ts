@@ -7,6 +7,7 @@ export class Route53Error extends UserError {
     readonly code: string,
     readonly detail: string,
     message: string,
+    readonly action?: string,
   ) {
     super(message);
   }
@@ -25,6 +26,10 @@ const REJECTION = /^(Invalid(ChangeBatch|Input|Argument)|Malformed(Input|XML)|No
 export const isRejection = (error: unknown): boolean => error instanceof Route53Error && REJECTION.test(error.code);
 
 export const isDenial = (error: unknown): boolean => hasCode(error, "AccessDenied", "AccessDeniedException");
+
+export function isDeniedWrite(error: unknown): boolean {
+  return error instanceof Route53Error && error.action === "ChangeResourceRecordSets" && isDenial(error);
+}
 
 /** Whether a batch failed because a set was not as it had been read. Guardrails and protections say other things. */
 export function isRace(error: unknown): boolean {
@@ -88,7 +93,7 @@ export function explain(action: string, error: unknown): Route53Error {
   // A failed connection to several addresses has a code and no message.
   const detail = messageOf(error) || String((error as { code?: unknown }).code ?? "no detail");
   const cause = `The call ${action} failed: ${code === "Error" ? "" : `${code}: `}${printable(detail)}`;
-  return new Route53Error(code, detail, `${cause}\n${advice(action, code, detail)}`);
+  return new Route53Error(code, detail, `${cause}\n${advice(action, code, detail)}`, action);
 }
 
 export type Send<T> = (options: { abortSignal: AbortSignal }) => Promise<T>;

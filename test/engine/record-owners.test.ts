@@ -100,13 +100,11 @@ test("a record moves from a resource that deletes blindly, with no gap", () => {
       { program: ours, output: /1 deleted/, markers: ["_pulumi-owner.www.example.com"] },
       { title: "without the recipe", program: blind("{}") + ours, settles: false },
       {
-        title: "no marker can stop that delete, and a refresh repairs it",
+        title: "no marker can stop that delete, and the next run repairs it",
         before: async ({ emulator, stack }) => {
           succeeded(await stack.up({ program: ours }));
           expect(zoneLines(emulator, "ZTEST1")).toEqual([]);
         },
-        flags: ["--refresh"],
-        settles: false,
       },
     ],
     afterDestroy: [],

@@ -299,3 +299,21 @@ test("an adoption says what it overwrote, even if the reply to it was lost", asy
     "Adopted www.example.com in zone example.com (Z1). It held CNAME cdn.example.net (TTL 60).",
   ]);
 });
+
+test.each([
+  ["adopted", { adopt: true }],
+  ["unmanaged", {}],
+])("an %s record that its former manager deletes is restored by a plain run", async (_, more) => {
+  const line = "www.example.com A 192.0.2.10";
+  const zone = harness([line]);
+  const args = { targets, ...more };
+  const changes = async (record) => (await zone.together(({ keep }) => keep(record, args))).changes;
+  const record = await zone.create("a", args);
+  expect(await changes(record)).toBe(false);
+  zone.edit("www.example.com A 198.51.100.7");
+  expect(await changes(record)).toBe(false);
+  zone.edit("delete www.example.com A");
+  expect(await changes(record)).toBe(true);
+  const restored = await zone.update(record, args);
+  expect([restored.status, zone.lines(), await changes(restored)]).toEqual(["published", [line], false]);
+});

@@ -155,7 +155,7 @@ test.each([
   ["text, and not the marker beside it", [`${WWW} TXT "x"`, `txt-${WWW} TXT "${heritage("old")}"`], [txt("y")], [txt("x")]],
 ])("an adoption says that it overwrote %s", async (_, lines, sets, expected) => {
   const { records, run } = zoneWith(lines);
-  const { overwritten } = await run(publish(records, WWW, web(sets, { adopt: { from: "old", unmarked: true } }), false));
+  const { overwritten } = await run(publish(records, WWW, web(sets, { adopt: { from: "old", unmarked: true } }), false, { willWrite: () => false }));
   expect(described(overwritten)).toEqual(described(expected));
 });
 

@@ -171,12 +171,55 @@ describe("an alias within the zone", () => {
     expect([zone.lines().length, zone.calls.batches.length]).toEqual([3, 1]);
   });
 
-  test("waits a while for its target, and no longer", async () => {
+  test("waits a while for a target that the run declares, and no longer", async () => {
     const zone = harness();
-    await zone.together(({ create }, clock) =>
-      Promise.all([create("a", alias(1, 2)), clock.sleep(5000).then(() => create("b", host(2)))]),
-    );
+    await zone.together(async ({ check, create }, clock) => {
+      await Promise.all([check("b", host(2)), check("d", host(4))]);
+      await Promise.all([create("a", alias(1, 2)), clock.sleep(5000).then(() => create("b", host(2)))]);
+      await expect(create("c", alias(3, 4))).rejects.toThrow("Check the alias target");
+    });
     expect(zone.lines()).toHaveLength(2);
-    await expect(zone.create("c", alias(3, 4))).rejects.toThrow("Check the alias target");
+  });
+
+  test("does not wait for a target that nothing declares", async () => {
+    const zone = harness();
+    await expect(zone.create("a", alias(1, 2))).rejects.toThrow("Check the alias target");
+    expect([zone.calls.batches.length, zone.calls.reads]).toEqual([1, 2]);
+  });
+});
+
+describe("a name that IAM denies", () => {
+  const blockable = (index) => ({ ...host(index), onConflict: "warn" });
+  const allowOnly = (zone, ...indexes) => {
+    zone.intercept.write = (changes) => {
+      const isAllowed = ({ ResourceRecordSet: { Name } }) => indexes.some((index) => Name.endsWith(`${host(index).name}.`));
+      if (!changes.every(isAllowed)) throw awsError("AccessDenied", "not authorized");
+    };
+  };
+
+  test("is blocked beside a host that the same run publishes", async () => {
+    const zone = harness();
+    allowOnly(zone, 2);
+    const { results } = await inParallel(zone, 2, [1, 2], ({ create }, index) => create(`r${index}`, blockable(index)));
+    expect(results.map(({ status }) => status)).toEqual(["blocked", "published"]);
+    expect(results[0].__state.notice).toContain("Allow route53:ChangeResourceRecordSets");
+  });
+
+  test("is blocked among many such, beside a host of an earlier run", async () => {
+    const zone = harness();
+    await zone.create("old", host(99));
+    allowOnly(zone, 99);
+    const { results } = await inParallel(zone, 40, range(40), ({ create }, index) => create(`r${index}`, blockable(index)));
+    expect(new Set(results.map(({ status }) => status))).toEqual(new Set(["blocked"]));
+    expect([zone.lines(), zone.markers().length]).toEqual([["h99.example.com A 192.0.2.1"], 1]);
+  });
+
+  test("fails a record that may not be blocked, and any record where the whole zone is denied", async () => {
+    const zone = harness();
+    await zone.create("old", host(2));
+    allowOnly(zone, 2);
+    await expect(zone.create("a", host(1))).rejects.toThrow("AccessDenied");
+    allowOnly(zone);
+    await expect(zone.create("a", blockable(1))).rejects.toThrow("AccessDenied");
   });
 });
