@@ -115,7 +115,8 @@ export function claimantOf(inputs: Written, token: string, stackId = inputs.__st
 
 /** Whether a claim would give away more of a secret argument than a query for its record does. */
 function holdsSecret(inputs: Inputs, zone: Zone, { sets, contributor }: Want): boolean {
-  const isSecret = (key: keyof Inputs): boolean => inputs[key] !== undefined && !!inputs.__context.secrets?.includes(key);
+  const isSecret = (key: keyof Inputs): boolean =>
+    inputs[key] !== undefined && !!inputs.__context.secrets?.includes(key);
   // With no sets of its own, a claim keeps or inherits others, or waits with a fallback.
   const isAllInDns = sets.length > 0 && !contributor && sets.every(({ values, routing }) => values && !routing);
   return (

@@ -8,7 +8,7 @@ import { familyOf, RECORD_TYPES } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { describeZone, type Zone } from "../dns/zone";
-import { keeping, type Declared, type Slot } from "../ownership/claim";
+import { isSameStack, keeping, type Declared, type Slot } from "../ownership/claim";
 import { heirOf, type Heir } from "../ownership/plan-release";
 import type { Remaining, Unwritten } from "../ownership/plan-remove";
 import { claimantOf, describeResource, requestOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
@@ -128,6 +128,7 @@ export class Program {
   async declared(own: Inputs, zone: Zone): Promise<Declared[]> {
     const { name, __context: context } = own;
     const { urn } = context;
+    const stackId = this.entryOf(own)?.run?.stackId;
     const declared: Declared[] = [];
     for (const other of [...this.expected.values()].filter((one) => one.name === name && one.urn !== urn)) {
       const its = await this.hints.find({ ...other, name });
@@ -135,6 +136,7 @@ export class Program {
       const { owner, resource } = claimantOf(
         { ...own, owner: other.owner, __context: { ...context, urn: other.urn } },
         "",
+        stackId,
       );
       // One whose type is to come too may be of any.
       for (const family of other.slot.family ? [other.slot.family] : new Set(RECORD_TYPES.map(familyOf))) {
@@ -146,7 +148,7 @@ export class Program {
       const args = outputs ?? inputs;
       if (!args || !its || its instanceof UserError || its.id !== zone.id || outputs?.status === "unmanaged") continue;
       const want = unlessInvalid(() => wantIn(args, zone));
-      const { owner, resource } = claimantOf(args, "");
+      const { owner, resource } = claimantOf(args, "", stackId);
       if (want) declared.push({ owner, resource, ...want });
     }
     return declared;
@@ -184,7 +186,9 @@ export class Program {
         continue;
       }
       const { status, __state: state } = outputs;
-      if (status === "withdrawn" || status === "unmanaged") continue;
+      // Under a new id of the stack, what it found may be the very record that is going.
+      const isAnothers = status === "unmanaged" && isSameStack(state.stackId, going.__state.stackId);
+      if (status === "withdrawn" || isAnothers) continue;
       if (state.zone.id === zone.id) waiting.push(heirOf(requestOf(outputs, zone, state.token)));
       // A record cannot pass to another zone. Zones of one name, as for two VPCs, usually hold separate records.
       else if (

@@ -37,7 +37,11 @@ export class ZoneHints {
     return (await this.ask(connection, `records ${zone.id}`, (account) => account.records(zone).view(name)))?.sets;
   }
 
-  private async ask<T>(connection: Connection, topic: string, question: (account: Account) => Promise<T>): Promise<T | undefined> {
+  private async ask<T>(
+    connection: Connection,
+    topic: string,
+    question: (account: Account) => Promise<T>,
+  ): Promise<T | undefined> {
     const key = `${connectionKey(connection)} ${topic}`;
     if (this.unreachable.has(key)) return undefined;
     try {

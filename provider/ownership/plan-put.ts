@@ -76,11 +76,15 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
   const records = [...swap(view.name, view.sets, [...outcome.sets.values()]), ...removeMarkersElsewhere(view, going)];
   const claim = outcome.claims.find(({ token }) => token === request.token);
   const seals = !!claim && !!request.secret && !isSealed(view.markerSets);
-  const unchanged = records.length === 0 && sameClaims(found.claims, outcome.claims) && !(request.touch && claim) && !seals;
+  const unchanged =
+    records.length === 0 && sameClaims(found.claims, outcome.claims) && !(request.touch && claim) && !seals;
   const changes = unchanged ? [] : [...records, ...swapMarker(view, outcome, revision, records, request.secret)];
   if (
     !unchanged &&
-    !(fitsOneBatch(sizeOf(changes.map(({ set }) => set))) && releasable(outcome.claims, outcome.sets, request.secret ?? isSealed(view.markerSets)))
+    !(
+      fitsOneBatch(sizeOf(changes.map(({ set }) => set))) &&
+      releasable(outcome.claims, outcome.sets, request.secret ?? isSealed(view.markerSets))
+    )
   ) {
     return tooLarge(view);
   }

@@ -23,7 +23,11 @@ async function allowsAny(records: ZoneRecords, author: Author, declared: () => r
 }
 
 /** Whether the credentials may write any name that this owner holds or declares in the zone. It is asked once a run. */
-export function deniesOnlySomeNames(records: ZoneRecords, author: Author, declared: () => readonly string[]): Promise<boolean> {
+export function deniesOnlySomeNames(
+  records: ZoneRecords,
+  author: Author,
+  declared: () => readonly string[],
+): Promise<boolean> {
   const answer = answers.get(records) ?? allowsAny(records, author, declared);
   answers.set(records, answer);
   return answer;

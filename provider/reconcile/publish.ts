@@ -39,11 +39,14 @@ export async function publish(
   run: Run,
 ): Promise<Publication> {
   const put = (attempt: PutRequest): Promise<Applied<Plan>> =>
-    records.put(name, attempt, (target) => run.willWrite(target)).catch(async (error: unknown) => {
-      const isDenied = blocks && isDeniedWrite(error) && (await deniesOnlySomeNames(records, request, () => run.names()));
-      if (isRejection(error) || isDenied) return { plan: rejected(messageOf(error)), sent: [] };
-      throw error;
-    });
+    records
+      .put(name, attempt, (target) => run.willWrite(target))
+      .catch(async (error: unknown) => {
+        const isDenied =
+          blocks && isDeniedWrite(error) && (await deniesOnlySomeNames(records, request, () => run.names()));
+        if (isRejection(error) || isDenied) return { plan: rejected(messageOf(error)), sent: [] };
+        throw error;
+      });
   const { plan, changeId, sent } = await put(request);
   if (plan.kind === "accepted") {
     const overwritten = [...byKey(sent.flatMap((attempt) => overwrittenBy(attempt, name))).values()];

@@ -111,7 +111,9 @@ export class ZoneRecords {
       TTL: 0,
       ResourceRecords: [{ Value: '"pulumi-kube-route53 checks its access"' }],
     };
-    return this.api.changeRecordSets(this.zone.id, [{ Action: "DELETE", ResourceRecordSet }]).then(() => true, isRejection);
+    return this.api
+      .changeRecordSets(this.zone.id, [{ Action: "DELETE", ResourceRecordSet }])
+      .then(() => true, isRejection);
   }
 
   remove(name: string, request: RemoveRequest): Promise<Applied<Accepted | Refused>> {

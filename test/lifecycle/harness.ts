@@ -1,4 +1,5 @@
 // The real provider on the emulator's zone, with no engine, HTTP or waiting: for tables of many small cases.
+import { runtime } from "@pulumi/pulumi";
 import { createRecordProvider } from "../../provider/lifecycle/record-provider";
 import { Account } from "../../provider/reconcile/account";
 import { explain } from "../../provider/route53/errors";
@@ -8,6 +9,10 @@ import { parseLine } from "../support/record-lines";
 import { editZone, markerNames, zoneLines } from "../support/zones";
 
 const ZONE = { id: "Z1", name: "example.com" };
+
+/** An operation's outputs as the engine hands them back, with secrets as plain values. */
+const opened = ({ outs }) =>
+  Object.fromEntries(Object.entries(outs).map(([key, output]) => [key, runtime.unwrapRpcSecret(output)]));
 
 export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped" } = {}) {
   const { clock, run } = virtualTime(1);
@@ -69,10 +74,10 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
 
   /** Each gives the resource's outputs, with `id` for the next operation. */
   const operations = (provider) => ({
-    create: async (id, args) => ({ id, ...(await provider.create(await checked(provider, id, args))).outs }),
+    create: async (id, args) => ({ id, ...opened(await provider.create(await checked(provider, id, args))) }),
     update: async ({ id, ...olds }, args) => ({
       id,
-      ...(await provider.update(id, olds, await checked(provider, id, args, olds))).outs,
+      ...opened(await provider.update(id, olds, await checked(provider, id, args, olds))),
     }),
     /** The engine's look at a resource that stays as it is. */
     keep: async ({ id, ...olds }, args) => provider.diff(id, olds, await checked(provider, id, args, olds)),

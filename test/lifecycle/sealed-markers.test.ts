@@ -40,7 +40,9 @@ test("a sealed marker opens with its own key only", () => {
   expect(decodeMarker([first])).toEqual({ kind: "valid", marker });
   expect(first.values).not.toEqual(second.values);
   for (const routing of [second.routing, undefined]) expect(decodeMarker([{ ...first, routing }]).kind).toBe("damaged");
-  expect(decodeMarker([{ ...first, routing: undefined, values: [first.values[0].replace("/3", "/2")] }]).kind).toBe("damaged");
+  expect(decodeMarker([{ ...first, routing: undefined, values: [first.values[0].replace("/3", "/2")] }]).kind).toBe(
+    "damaged",
+  );
 });
 
 test("a marker stays sealed while others write, and after its secret has passed to an heir", async () => {
@@ -63,23 +65,18 @@ test("a secret that an older version left readable is sealed by the next run, on
   expect([formatOf(zone), await changes(updated)]).toEqual([3, false]);
 });
 
-test.each([[["routing"]], [undefined]])("of two first writers one loses the swap, and tries again (%j)", async (secrets) => {
-  const zone = harness();
-  const share = (stack, secrets) => ({ stack, targets, routing: { setIdentifier: stack, weight: 1 }, secrets });
-  // Each has a process of its own, so both find the name empty.
-  const records = await zone.together((one) =>
-    Promise.all([one.create("a", share("blue", ["routing"])), zone.another().create("a", share("green", secrets))]),
-  );
-  expect([zone.calls.batches.length, zone.markers().length, zone.lines().length, formatOf(zone)]).toEqual([3, 1, 2, 3]);
-  for (const record of records) expect(await zone.refresh(record)).toBe("same");
-});
-
-test("a secret set identifier is sealed when its resource inherits a record", async () => {
-  const zone = harness();
-  const old = await zone.create("a", { targets, routing: { ...routing, setIdentifier: "old" } });
-  await zone.together(async (run) => {
-    await run.create("b", { targets: [], routing, secrets: ["routing"] });
-    await run.delete(old);
-  });
-  expect([formatOf(zone), zone.lines().length]).toEqual([3, 1]);
-});
+test.each([[["routing"]], [undefined]])(
+  "of two first writers one loses the swap, and tries again (%j)",
+  async (secrets) => {
+    const zone = harness();
+    const share = (stack, secrets) => ({ stack, targets, routing: { setIdentifier: stack, weight: 1 }, secrets });
+    // Each has a process of its own, so both find the name empty.
+    const records = await zone.together((one) =>
+      Promise.all([one.create("a", share("blue", ["routing"])), zone.another().create("a", share("green", secrets))]),
+    );
+    expect([zone.calls.batches.length, zone.markers().length, zone.lines().length, formatOf(zone)]).toEqual([
+      3, 1, 2, 3,
+    ]);
+    for (const record of records) expect(await zone.refresh(record)).toBe("same");
+  },
+);

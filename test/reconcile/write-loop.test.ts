@@ -192,7 +192,8 @@ describe("a name that IAM denies", () => {
   const blockable = (index) => ({ ...host(index), onConflict: "warn" });
   const allowOnly = (zone, ...indexes) => {
     zone.intercept.write = (changes) => {
-      const isAllowed = ({ ResourceRecordSet: { Name } }) => indexes.some((index) => Name.endsWith(`${host(index).name}.`));
+      const isAllowed = ({ ResourceRecordSet: { Name } }) =>
+        indexes.some((index) => Name.endsWith(`${host(index).name}.`));
       if (!changes.every(isAllowed)) throw awsError("AccessDenied", "not authorized");
     };
   };
@@ -209,7 +210,9 @@ describe("a name that IAM denies", () => {
     const zone = harness();
     await zone.create("old", host(99));
     allowOnly(zone, 99);
-    const { results } = await inParallel(zone, 40, range(40), ({ create }, index) => create(`r${index}`, blockable(index)));
+    const { results } = await inParallel(zone, 40, range(40), ({ create }, index) =>
+      create(`r${index}`, blockable(index)),
+    );
     expect(new Set(results.map(({ status }) => status))).toEqual(new Set(["blocked"]));
     expect([zone.lines(), zone.markers().length]).toEqual([["h99.example.com A 192.0.2.1"], 1]);
   });
