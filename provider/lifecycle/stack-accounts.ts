@@ -2,14 +2,7 @@
 // 3.139 on: the current ones where the program runs, and otherwise those that the last `up` left in state.
 import { Accounts, type Account } from "../reconcile/account";
 import type { Connection } from "../route53/connection";
-import {
-  CREDENTIAL_SETTINGS,
-  describeKeys,
-  NETWORK_SETTINGS,
-  StackSettings,
-  VARIABLES,
-  type SettingKey,
-} from "../route53/stack-settings";
+import { describeKeys, NETWORK_SETTINGS, StackSettings, VARIABLES, type SettingKey } from "../route53/stack-settings";
 import type { Props } from "./inputs";
 import type { RecordProvider } from "./record-provider";
 
@@ -33,7 +26,6 @@ function notReceived(keys: readonly SettingKey[]): string {
 
 export class StackAccounts {
   private config?: Config;
-  private programRuns = false;
   private accounts?: Accounts;
   private warned = false;
 
@@ -53,15 +45,11 @@ export class StackAccounts {
   }
 
   private settings(): StackSettings {
-    return new StackSettings((key) => this.config?.get(key), !this.programRuns);
+    return new StackSettings((key) => this.config?.get(key));
   }
 
   private admit(news: Props): Props {
     const settings = this.settings();
-    // In `up --refresh`, other credentials may have stood in for the stack's so far. They must create nothing.
-    if (settings.stored && settings.setKeys(CREDENTIAL_SETTINGS).length > 0) this.accounts = undefined;
-    this.programRuns = true;
-
     const { stackKeys = [], ...context } = news.__context as Props["__context"] & AccountContext;
     const missing = stackKeys.filter((key) => settings.get(key) === undefined);
     const ofAccount = missing.filter((key) => !(key in NETWORK_SETTINGS));

@@ -7,19 +7,12 @@ import {
 import { UserError } from "../base/errors";
 import { backOff, systemClock } from "../base/clock";
 import type { Connection } from "./connection";
-import {
-  ambientCredentials,
-  environmentKeys,
-  stackCredentials,
-  throughRoles,
-  type Credentials,
-  type Sources,
-} from "./credentials";
-import { attempt, isAccountFailure } from "./errors";
+import { ambientCredentials, stackCredentials, throughRoles, type Credentials, type Sources } from "./credentials";
+import { attempt } from "./errors";
 import type { Pace } from "./pace";
 import { loadProfile } from "./profile";
 import { servicesOf } from "./services";
-import { CREDENTIAL_SETTINGS, type StackSettings } from "./stack-settings";
+import type { StackSettings } from "./stack-settings";
 
 type RetryStrategy = Extract<Route53ClientConfig["retryStrategy"], { acquireInitialRetryToken: unknown }>;
 type RetryToken = Awaited<ReturnType<RetryStrategy["acquireInitialRetryToken"]>>;
@@ -59,28 +52,6 @@ async function accountOf(credentials: Credentials, { services }: Sources, deadli
   return (await attempt("GetCallerIdentity", deadlineMs, (options) => client.send(command, options))).Account ?? "";
 }
 
-/**
- * What may stand in for the stack's credentials if AWS refuses them. That is safe only where something else fixes
- * the account: a role that the record names, or the zone's id in state.
- */
-function standIn(sources: Sources): Credentials | undefined {
-  const { connection, settings } = sources;
-  const role = connection.roles?.at(-1)?.roleArn;
-  if (role !== undefined && role !== settings.roles().at(-1)?.roleArn) return ambientCredentials(sources);
-  return settings.stored && settings.unrepeatedKeys(CREDENTIAL_SETTINGS).length > 0 ? environmentKeys() : undefined;
-}
-
-async function credentialsOf(sources: Sources, deadlineMs: number): Promise<Credentials> {
-  const source = stackCredentials(sources);
-  const first = throughRoles(source ?? ambientCredentials(sources), sources);
-  const other = source && standIn(sources);
-  if (!other) return first;
-  const isRefused = (credentials: Credentials): Promise<boolean> =>
-    accountOf(credentials, sources, deadlineMs).then(() => false, isAccountFailure);
-  const second = throughRoles(other, sources);
-  return (await isRefused(first)) && !(await isRefused(second)) ? second : first;
-}
-
 /** Throws if the stack's `aws:allowedAccountIds` or `aws:forbiddenAccountIds` rule these credentials out. */
 async function guardAccount(credentials: Credentials, sources: Sources, deadlineMs: number): Promise<void> {
   const { allowedAccountIds: allowed, forbiddenAccountIds: forbidden } = sources.connection;
@@ -106,7 +77,7 @@ export async function createClient(
   const profile = await loadProfile(connection, settings);
   const services = await servicesOf(connection, settings, profile, deadlineMs);
   const sources = { connection, settings, profile, services };
-  const credentials = await credentialsOf(sources, deadlineMs);
+  const credentials = throughRoles(stackCredentials(sources) ?? ambientCredentials(sources), sources);
   await guardAccount(credentials, sources, deadlineMs);
   const client = new Route53Client({ ...services.route53, credentials, retryStrategy: retryStrategy(deadlineMs) });
   // This step lies inside the SDK's retries, so each attempt takes its turn.

@@ -41,7 +41,7 @@ function fromKeys(accessKeyId?: string, secretAccessKey?: string, sessionToken?:
   return accessKeyId && secretAccessKey ? async () => ({ accessKeyId, secretAccessKey, sessionToken }) : undefined;
 }
 
-export function environmentKeys(): Credentials | undefined {
+function environmentKeys(): Credentials | undefined {
   const { env } = process;
   const [id, secret] = [env.AWS_ACCESS_KEY_ID || env.AWS_ACCESS_KEY, env.AWS_SECRET_ACCESS_KEY || env.AWS_SECRET_KEY];
   return fromKeys(id, secret, env.AWS_SESSION_TOKEN || undefined);

@@ -76,7 +76,7 @@ function advice(action: string, code: string, detail: string): string {
   if (code.startsWith("ExpiredToken")) {
     return (
       "Provide fresh AWS credentials. Where they are in the stack's configuration, a refresh or a destroy has those " +
-      "of the last `pulumi up`: add `--run-program`, or set AWS_ACCESS_KEY_ID and its companions."
+      "of the last `pulumi up`: add `--run-program`."
     );
   }
   if (CREDENTIALS.test(code)) return "Provide valid AWS credentials, or set `aws.profile`.";

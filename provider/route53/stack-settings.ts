@@ -39,11 +39,7 @@ export interface RoleSetting {
 }
 
 export class StackSettings {
-  /** `stored` says that they come from state, as in a refresh or a destroy, so that credentials may have expired. */
-  constructor(
-    private readonly read: (key: string) => string | undefined = () => undefined,
-    readonly stored = false,
-  ) {}
+  constructor(private readonly read: (key: string) => string | undefined = () => undefined) {}
 
   get(key: Key): string | undefined {
     return this.read(`aws:${key}`) || undefined;

@@ -5,7 +5,6 @@ import { DnsRecord } from "../../provider";
 import { StackAccounts } from "../../provider/lifecycle/stack-accounts";
 import { holdsCredential } from "../../provider/resources/runtime/plain-credentials";
 import { peek } from "../../provider/resources/runtime/sdk-internals";
-import { emulate } from "../support/zones";
 
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -79,24 +78,3 @@ test.each([
   ["project:cluster", asJson, true],
   ["project:clusters", JSON.stringify({ blue: asJson, green: kubeconfig("token: abc") }), true],
 ])("%s = %j holds a credential: %s", (key, value, holds) => expect(holdsCredential(key, value)).toBe(holds));
-
-test("keys that stood in for the stack's during a refresh are dropped once the program runs", async () => {
-  const emulator = await emulate();
-  for (const [name, value] of Object.entries(emulator.env)) vi.stubEnv(name, value);
-  const accounts = new StackAccounts(() => undefined);
-  const provider = accounts.serve({ check: async (_, news) => news });
-  await provider.configure({
-    config: new Map([
-      ["aws:accessKey", "STACK"],
-      ["aws:secretKey", "s"],
-    ]),
-  });
-  async function signer() {
-    await (await accounts.get({})).zones.find({ id: "ZTEST1" });
-    return emulator.requests.at(-1).accessKeyId;
-  }
-  emulator.addFault({ kind: "denied", action: "GetCallerIdentity" });
-  expect(await signer()).toBe(emulator.env.AWS_ACCESS_KEY_ID);
-  await provider.check({}, { __context: {} });
-  expect(await signer()).toBe("STACK");
-});

@@ -76,7 +76,6 @@ export interface SetUp {
   /** The stack's `aws:` keys that the provider gets from the engine. */
   config?: Record<string, unknown>;
   /** Whether those come from state, as in a refresh. */
-  stored?: boolean;
   connection?: Connection;
   /** By path in the home folder. `~` in them, or in a variable, stands for that folder. */
   files?: Record<string, string>;
@@ -89,7 +88,7 @@ export function ssoLogin(id: string, expiresAt = later()) {
 }
 
 /** Makes one call to Route 53, in an environment and a home folder that hold only what is given. */
-export async function callRoute53({ env, config = {}, stored, connection = {}, files = {} }: SetUp) {
+export async function callRoute53({ env, config = {}, connection = {}, files = {} }: SetUp) {
   const home = scratchFolder();
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(home, path)), { recursive: true });
@@ -101,7 +100,7 @@ export async function callRoute53({ env, config = {}, stored, connection = {}, f
   const settings = new StackSettings((key) => {
     const value = config[key.replace("aws:", "")];
     return typeof value === "string" ? value : JSON.stringify(value)?.replaceAll("~", home);
-  }, stored);
+  });
   try {
     await (await new Accounts(() => 60_000, settings).get(connection)).zones.find({ id: "Z1" });
   } finally {

@@ -76,14 +76,7 @@ test.each<[string, SetUp, string]>([
   ["the stack names a credentials file", { config: { sharedCredentialsFiles: ["~/other-credentials"] } }, "OTHERFILE"],
   ["it does so by the older key", { config: { sharedCredentialsFile: "~/other-credentials" } }, "OTHERFILE"],
   ["it names a config file", { env: NO_FILES, config: { sharedConfigFiles: ["~/other-config"] } }, "OTHERCONFIG"],
-  ["the keys in state hold", { env: ENV_KEYS, config: STACK_KEYS, stored: true }, "STACK"],
-  ["the keys in state have expired", { env: ENV_KEYS, config: EXPIRED_KEYS, stored: true }, "ENV"],
   ["the record has a role", { config: STACK_KEYS, connection: { roles: roles("own") } }, "role-own-from-STACK"],
-  [
-    "the record's role refuses the stack's keys",
-    { env: ENV_KEYS, config: EXPIRED_KEYS, connection: { roles: roles("own") } },
-    "role-own-from-ENV",
-  ],
 ])("the account where %s", async (_, setUp, key) => {
   await call(setUp);
   expect(toRoute53().map((request) => request.key)).toEqual([key]);
@@ -97,8 +90,12 @@ test.each<[string, SetUp, string]>([
   ["a web identity has no role", { env: { AWS_WEB_IDENTITY_TOKEN_FILE: "~/token" } }, "needs a role's ARN"],
   ["its file is missing", { env: { ...WEB, AWS_WEB_IDENTITY_TOKEN_FILE: "~/none" } }, "cannot be read"],
   ["the stack has half of its keys", { env: ENV_KEYS, config: { accessKey: "STACK" } }, "both aws:accessKey and"],
-  ["the stack's keys have expired", { env: ENV_KEYS, config: EXPIRED_KEYS }, "Provide fresh AWS credentials"],
-  ["only a profile could replace those in state", { config: EXPIRED_KEYS, stored: true }, "--run-program"],
+  ["the stack's keys have expired", { env: ENV_KEYS, config: EXPIRED_KEYS }, "--run-program"],
+  [
+    "the record's role refuses the stack's keys",
+    { env: ENV_KEYS, config: EXPIRED_KEYS, connection: { roles: roles("own") } },
+    "ExpiredToken",
+  ],
   [
     "the stack's role refuses the stack's keys",
     { env: ENV_KEYS, config: { ...EXPIRED_KEYS, assumeRoles: roles("a") }, connection: { roles: roles("a") } },
