@@ -24,7 +24,6 @@ export interface Remembered {
 /** The most hosts that one run may delete. */
 export type MaxDeletes = { readonly hosts?: number; readonly percent?: number };
 
-
 export function hostsOf(records: readonly Remembered[]): string[] {
   return [...new Set(records.flatMap(({ hostname }) => hostname ?? []))].sort();
 }

@@ -5,7 +5,7 @@ import { defined } from "../dns/schema";
 import type { Zone } from "../dns/zone";
 import type { Claim } from "../ownership/claim";
 import { childName } from "./child-name";
-import { identityKey, type Live } from "./live";
+import type { Live } from "./live";
 
 /** One of this stack's claims. */
 export interface FoundClaim {
@@ -28,7 +28,9 @@ export interface Recalled extends Live {
 /** Whether the component has no child that holds the record, and so has to take it over to keep it. */
 export const isInherited = ({ heldBy }: Recalled): boolean => heldBy === "nobody" || heldBy === "component";
 
-export const keyOf = (record: Live): string => identityKey({ ...record, private: record.zone?.private });
+export function keyOf({ hostname, zone, type, setIdentifier }: Live): string {
+  return JSON.stringify([hostname, zone?.private, type, setIdentifier]);
+}
 
 /** @param holderOf Is given the name that a child would have, less its component's, if it held the claim. */
 export function claimedRecords(
@@ -41,7 +43,16 @@ export function claimedRecords(
     // Only a child's name tells that its hostname is no secret.
     const [plain, secret] = [undefined, true].map((isSecret) => {
       const child = childName("", { hostname, private: zone.private, type, setIdentifier, secret: isSecret }).slice(1);
-      return defined({ child, hostname, zone, type, setIdentifier, secret: isSecret, sets, heldBy: holderOf(claim, child) });
+      return defined({
+        child,
+        hostname,
+        zone,
+        type,
+        setIdentifier,
+        secret: isSecret,
+        sets,
+        heldBy: holderOf(claim, child),
+      });
     }) as [Recalled, Recalled];
     const record = plain.heldBy === "own" || plain.heldBy === "component" ? plain : secret;
     // The others' shares of a set are beside the component's, not in its place.

@@ -63,11 +63,9 @@ export function memoryOutput(memory: Memory | undefined): unknown {
   // A saved plan holds `up` to the outputs of its preview.
   if (pulumi.runtime.isDryRun()) return pulumi.output(pulumi.unknown);
   // What a marker has said of a record holds for this run only.
-  const isStored = ([key, value]: [string, unknown]): boolean => !["sets", "heldBy"].includes(key) && !containsUnknown(value);
-  const records = memory?.records.map((record) =>
-    Object.fromEntries(Object.entries(record).filter(isStored)),
-  );
+  const isStored = ([key, value]: [string, unknown]): boolean =>
+    !["sets", "heldBy"].includes(key) && !containsUnknown(value);
+  const records = memory?.records.map((record) => Object.fromEntries(Object.entries(record).filter(isStored)));
   // Any name, zone or digest in it may have come from a secret, in this run or an earlier one.
   return pulumi.secret({ ...memory, records, version: STATE_VERSION });
 }
-

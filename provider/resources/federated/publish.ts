@@ -73,7 +73,9 @@ async function claimedChildren({ component, name, args, opts, clusters }: Run): 
     const zone = await resolveZone(args.zone, args.aws, opts, domain === UNKNOWN ? undefined : domain);
     // Nothing tells whether a name came from a secret.
     const claimed = ((await claimsIn([zone], args.owner)) ?? []).flatMap(({ claim, hostname }) =>
-      LEVELS.map((level) => ({ child: childOf(claim.contributor, level), hostname, secret: true })).filter(({ child }) => isChild(claim, child)),
+      LEVELS.map((level) => ({ child: childOf(claim.contributor, level), hostname, secret: true })).filter(
+        ({ child }) => isChild(claim, child),
+      ),
     );
     // A cluster that has withdrawn from a name has a child there, but no claim.
     const members = new Set(claimed.map(({ child }) => child.split("/")[0]));

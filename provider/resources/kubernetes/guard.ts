@@ -30,7 +30,10 @@ async function guardFully(situation: Situation, run: Derivation): Promise<Guarde
   const claimed = (await run.search()) ?? [];
   const recalled = recall(run.past.memory?.records ?? [], claimed, run.inherits);
   const others = claimed.filter(({ heldBy }) => heldBy === "component");
-  const leaving = absent(recalled, situation.wanted.map(({ remembered }) => remembered));
+  const leaving = absent(
+    recalled,
+    situation.wanted.map(({ remembered }) => remembered),
+  );
   const mayBeTaken = first.withheld && !run.checked.settings.shared;
   return guard({ ...situation, recalled, taken: mayBeTaken ? await run.neighbourhood.taken(leaving, others) : [] });
 }

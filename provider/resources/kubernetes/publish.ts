@@ -70,7 +70,18 @@ function heirTo(record: Recalled, { zones }: Derivation): DerivedRecord | undefi
   const zone = zones.resolved.find((resolved) => resolved.zone.id === record.zone?.id)?.zone;
   if (!isInherited(record) || !hostname || !zone) return undefined;
   const outcome = { sources: [], secret, warnings: [] };
-  return { hostname, zone, type, setIdentifier, secretName: secret, retain: false, endpoints: [], isSplit: false, outcome, after: [] };
+  return {
+    hostname,
+    zone,
+    type,
+    setIdentifier,
+    secretName: secret,
+    retain: false,
+    endpoints: [],
+    isSplit: false,
+    outcome,
+    after: [],
+  };
 }
 
 /** Gives the children sorted by hostname, and the warnings that came late. */
@@ -81,7 +92,8 @@ function registerChildren(
 ): { records: DnsRecord[]; late: Promise<Warning[]> } {
   const { name, derivation, options, made } = family;
   const children = kept.map((remembered) => {
-    const changed = (derivation.paused ? rerouted(remembered, derivation) : undefined) ?? heirTo(remembered, derivation);
+    const changed =
+      (derivation.paused ? rerouted(remembered, derivation) : undefined) ?? heirTo(remembered, derivation);
     const child = changed ? createChild(changed, family) : keepChild(name, remembered, options);
     return { hostname: remembered.hostname ?? "", child };
   });

@@ -24,4 +24,3 @@ export function toRemember(record: DerivedRecord): Remembered {
     retain: retain || undefined,
   });
 }
-

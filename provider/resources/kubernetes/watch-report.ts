@@ -103,6 +103,10 @@ export async function noteDeployment(
   };
   const { pinned } = (await askWatcher(watcher, "report", report)) as Answer;
   const [before, now] = [past.memory?.records ?? [], Date.now()];
-  const recent = withRun(withinHour(last?.recent, now), { before, after: failure ? before : [...wanted, ...kept] }, now);
+  const recent = withRun(
+    withinHour(last?.recent, now),
+    { before, after: failure ? before : [...wanted, ...kept] },
+    now,
+  );
   return { deployment: last && { ...last, recent }, withdrawn: leaving(pinned) };
 }

@@ -35,7 +35,10 @@ function causeOf({ cause, records, limit, outOf }: Withholding): { why: string; 
         check: raise,
       };
     case "hourly limit":
-      return { why: "With those of the last hour, the watcher would delete more hosts than `maxDeletes` allows", check: raise };
+      return {
+        why: "With those of the last hour, the watcher would delete more hosts than `maxDeletes` allows",
+        check: raise,
+      };
   }
 }
 
