@@ -5,6 +5,7 @@ import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
 import { sameSet, setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
+import { asArgument } from "../dns/value-arguments";
 import { valueSet } from "../dns/values";
 import { wantOf } from "../ownership/claim";
 import type { NameView } from "../ownership/name-view";
@@ -68,10 +69,17 @@ function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption
   const values = contributions.length > 0 && isUnion(set) ? valueSet(contributed) : own.values;
   const shared = contributions.length > 0 || markers.some(({ owner }) => owner !== from) || undefined;
   const former = holders.find(({ owner }) => owner !== undefined && owner === from)?.owner;
-  const adopt: Adopt = former === undefined && !naming ? true : defined({ from: former, externalDns: naming });
+  const whose = former === undefined ? { unmarked: true } : { from: former };
+  const adopt: Adopt = former === undefined && !naming ? true : defined({ ...whose, externalDns: naming });
 
   const { type, ttl, alias, routing } = set;
-  const { declaration, faults } = parseDeclaration({ name, type, values, alias, ttl, routing, shared, adopt });
+  return declarationOf({ name, type, values, alias, ttl, routing, shared, adopt });
+}
+
+/** The arguments that publish these canonical values. It throws the reason if there are none. */
+export function declarationOf(args: Omit<Declaration, "type"> & { readonly type: string }): Declaration {
+  const values = args.values?.map((value) => asArgument(args.type, value));
+  const { declaration, faults } = parseDeclaration({ ...args, values });
   if (!declaration) throw new UserError(`DnsRecord cannot express it. ${describeFaults(faults)}`);
   return declaration;
 }

@@ -69,6 +69,27 @@ test("takes only what nobody holds, or --from names", async () => {
   });
 });
 
+test("each record says whose it adopts, beside an owner's and where its value looks mistaken", async () => {
+  await zoneWith([
+    "shop.example.com A 192.0.2.2",
+    "shop.example.com AAAA 2001:db8::2",
+    "shop.example.com MX 10 mail.",
+    'e-a-shop.example.com TXT "heritage=external-dns,external-dns/owner=prod"',
+    "old.example.com A 192.0.2.3",
+    'e-old.example.com TXT "heritage=external-dns,external-dns/owner=prod", "mine"',
+  ]);
+  const { code, records } = await imported("--from", "prod", "--txt-prefix", "e-");
+  const externalDns = { txtPrefix: "e-" };
+  expect(code).toBe(0);
+  expect(records).toMatchObject({
+    "shop.example.com-A": { adopt: { from: "prod", externalDns } },
+    "shop.example.com-AAAA": { values: ["2001:db8::2"] },
+    "shop.example.com-MX": { values: ["10 mail."], adopt: { unmarked: true, externalDns } },
+    "old.example.com-A": { adopt: { from: "prod", externalDns } },
+    "e-old.example.com-TXT": { values: ["mine"] },
+  });
+});
+
 test("skips what it could not keep as it is", async () => {
   const long = ["a", "b", "c"].map((letter) => ({ Value: wireTxt(letter.repeat(3000)) }));
   await zoneWith([

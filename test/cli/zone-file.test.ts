@@ -150,6 +150,7 @@ test.each([
       "a.example.com. 1 IN A 192.0.2.1",
     "a.example.com 300 A 192.0.2.1",
   ],
+  ["a target of one label", "@ 5 MX 10 mail.", "example.com 5 MX 10 mail."],
   ["no mail", "@ 5 MX 0 .", "example.com 5 MX 0 ."],
   ["a string of more than 255 bytes", `k 5 TXT "${"k".repeat(400)}"`, `k.example.com 5 TXT ${"k".repeat(400)}`],
   ["a text that looks like code", 't 5 TXT "\\"]}); throw 1; //\\010"', 't.example.com 5 TXT "]}); throw 1; //\n'],
@@ -270,6 +271,12 @@ test("an export of cli53 keeps its aliases and routing", async () => {
     ["any.example.com", "A", ["192.0.2.3"], { setIdentifier: "one", multivalue: true }],
   ]);
   expect(warnings).toEqual([]);
+});
+
+test("the sets past Route 53's limit for one name are named", async () => {
+  const line = (id: number) => `a A 192.0.2.1 ; AWS routing="MULTIVALUE" identifier="${id}"\n`;
+  const { records, warnings } = await imported(Array.from({ length: 101 }, (_, id) => line(id)).join(""));
+  expect([records.length, warnings]).toEqual([100, [expect.stringMatching(/^line 101: .* holds 100 sets/)]]);
 });
 
 test("one set identifier has one routing, and a routed group one TTL", async () => {

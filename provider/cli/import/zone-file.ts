@@ -1,6 +1,5 @@
 // `kube-route53 import --zone-file`: a zone file as a program. It does not reach AWS.
 import { UserError } from "../../base/errors";
-import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
 import { selectorOf, type AwsOptions, type ZoneSelector } from "../../dns/zone";
 import { describeRemarks } from "../../dns/zone-file/entries";
 import { readZoneFile } from "../../dns/zone-file/read";
@@ -12,7 +11,7 @@ import { wantOf } from "../../ownership/claim";
 import { isMarkerName } from "../../ownership/marker";
 import { markerValuesIn } from "../../ownership/other-tools";
 import { assertSwappable } from "../../ownership/size";
-import type { Imported } from "../../reconcile/import";
+import { declarationOf, type Imported } from "../../reconcile/import";
 import { conclude, type Conversion } from "../conversion";
 import { inInput, readText } from "../input";
 import type { ExitCode, Terminal } from "../terminal";
@@ -30,8 +29,7 @@ function declare({ name, type, ttl, values: all, alias, routing }: FileSet, zone
     return { name, set, skipped: "It is an ownership marker.", missed: false };
   }
   try {
-    const { declaration, faults } = parseDeclaration({ name, type, values, alias, ttl, routing });
-    if (!declaration) throw new UserError(`DnsRecord cannot express it. ${describeFaults(faults)}`);
+    const declaration = declarationOf({ name, type, values, alias, ttl, routing });
     const zone = { id: "", name: zoneName, private: false };
     assertSwappable({ zone, name }, wantOf(declaration, zone));
     return { name, set, args: declaration };

@@ -14,6 +14,8 @@ export interface FileSet extends Pick<Declaration, "name" | "ttl" | "values" | "
   readonly type: RecordType;
 }
 
+const MAX_ROUTED_SETS = 100;
+
 /** Puts the lines of each set together. */
 export class Sets {
   readonly changes: Remark[] = [];
@@ -26,9 +28,13 @@ export class Sets {
     const here = this.byName.get(name) ?? new Map<string, FileSet & { values?: string[] }>();
     const key = setKey({ type, routing });
     const set = here.get(key);
+    const others = set ? [] : [...here.values()];
+    if (others.filter((other) => other.type === type).length >= MAX_ROUTED_SETS) {
+      throw new UserError(`Route 53 holds ${MAX_ROUTED_SETS} sets of one name and type. Remove some.`);
+    }
     const rival = set
       ? !isDeepStrictEqual([set.routing, set.alias], [routing, alias]) && set
-      : [...here.values()].find((other) => setsCollide({ ...other, alias: undefined }, { type, routing }));
+      : others.find((other) => setsCollide({ type: other.type, routing: other.routing }, { type, routing }));
     if (rival) {
       const what = `this ${type} of ${name} beside the ${rival.type} in line ${rival.line}`;
       throw new UserError(`Route 53 cannot hold ${what}. Remove one.`);

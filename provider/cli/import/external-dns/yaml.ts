@@ -16,7 +16,7 @@ const SLIPS = [
   [/^ *\t/, "Indent with spaces, not tabs."],
   [/\u00a0/, PLAIN_SPACES],
   [/^```/, "Remove the Markdown fence."],
-  [/\{\{|[{<]%|[$%]\{|\[\[|@\w+@/, RENDER],
+  [/\{\{|[{<]%|[$%]\{|@\w+@/, RENDER],
 ] as const;
 
 function assertParsable(text: string): void {
