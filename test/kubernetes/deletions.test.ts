@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { deletions, withholding, type Remembered, type Situation } from "../../provider/kubernetes/deletions";
+import { deletions, hostsOf, type Remembered } from "../../provider/kubernetes/deletions";
+import { guard, type Situation } from "../../provider/kubernetes/guard";
 
 const zone = { id: "Z1", name: "example.com", private: false };
 const record = (hostname: string, fields: Partial<Remembered> = {}): Remembered => ({
@@ -16,10 +17,20 @@ const [prod, staging] = [
 ];
 const discovered = { cluster: prod, formerCluster: prod };
 
+function withholding({ remembered, wanted, ...situation }) {
+  const asked = wanted.map((one) => ({ remembered: one, derived: { endpoints: [] } }));
+  return guard({ recalled: remembered, wanted: asked, ...situation }).withheld;
+}
+
 test.each<[string, number, Remembered[], Partial<Situation>, string | undefined]>([
   ["without discovery there is no limit", 20, [], {}, undefined],
-  ["five hosts may always go", 6, hosts(5, 6), discovered, undefined],
-  ["six of seven may not", 7, hosts(6, 7), discovered, "limit 6/5"],
+  ["five of ten hosts may go", 10, hosts(5, 10), discovered, undefined],
+  ["six of twelve may not", 12, hosts(6, 12), discovered, "limit 6/5"],
+  ["nor five of six", 6, hosts(5, 6), discovered, "limit 5/3"],
+  ["half may", 6, hosts(3, 6), discovered, undefined],
+  ["the last one may", 1, [], discovered, undefined],
+  ["both of two may not", 2, [], discovered, "limit 2/1"],
+  ["none may while a kind cannot be listed", 10, hosts(1, 10), { ...discovered, hasUnreadKinds: true }, "unread kinds 1"],
   ["30% may go", 100, hosts(30, 100), discovered, undefined],
   ["31% may not", 100, hosts(31, 100), discovered, "limit 31/30"],
   ["a number", 10, hosts(2, 10), { maxDeletes: { hosts: 2 } }, undefined],
@@ -29,13 +40,13 @@ test.each<[string, number, Remembered[], Partial<Situation>, string | undefined]
   ["a percentage rounds down", 10, hosts(2, 10), { maxDeletes: { percent: 19 } }, "limit 2/1"],
   ["new hosts do not offset deletions", 10, hosts(10, 50), discovered, "limit 10/5"],
   ["nor do they raise the limit later", 110, hosts(10, 110), { ...discovered, hostsBefore: 10 }, "limit 10/5"],
-  ["another cluster", 10, hosts(1, 10), { cluster: staging, formerCluster: prod }, "another cluster 1/0"],
+  ["another cluster", 10, hosts(1, 10), { cluster: staging, formerCluster: prod }, "another cluster 1"],
   [
     "and with a limit",
     10,
     hosts(1, 10),
     { cluster: staging, formerCluster: prod, maxDeletes: { hosts: 9 } },
-    "another cluster 1/0",
+    "another cluster 1",
   ],
   ["but not with none", 10, [], { cluster: staging, formerCluster: prod, maxDeletes: { percent: 100 } }, undefined],
   ["another cluster with the same hosts", 10, hosts(0, 10), { cluster: staging, formerCluster: prod }, undefined],
@@ -51,12 +62,12 @@ test.each<[string, number, Remembered[], Partial<Situation>, string | undefined]
     10,
     hosts(1, 10),
     { cluster: { server: "b" }, formerCluster: prod },
-    "another cluster 1/0",
+    "another cluster 1",
   ],
   ["and may be the same", 10, hosts(1, 10), { cluster: { server: "a" }, formerCluster: prod }, undefined],
 ])("%s", (_, count, wanted, situation, expected) => {
   const found = withholding({ remembered: hosts(0, count), wanted, ...situation });
-  expect(found && `${found.cause} ${found.hosts}/${found.limit}`).toBe(expected);
+  expect(found && `${found.cause} ${hostsOf(found.records).length}${found.cause === "limit" ? `/${found.limit}` : ""}`).toBe(expected);
 });
 
 const inPrivate = { zone: { ...zone, private: true } };
