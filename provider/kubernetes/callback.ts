@@ -69,7 +69,9 @@ function completed({ kind, manifest }: KubeObject): object {
 export function callBack<T>(object: KubeObject, { name, call, parse, expected, secret }: Callback<T>): Called<T> {
   const seen = { unknown: false, secret: secret === true || object.secrets.some((path) => path.length === 0) };
   const failure = (cause: string): UserError =>
-    new UserError(`\`${name}\` failed for ${object.label}, so no record was changed or deleted. ${cause}`);
+    new UserError(
+      `\`${name}\` failed${object.discovered ? "" : ` for ${object.label}, so no record was changed or deleted`}. ${cause}`,
+    );
   let returned: unknown;
   try {
     returned = call(watchedCopy(completed(object), object.secrets, seen) as KubernetesObject);

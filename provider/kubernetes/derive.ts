@@ -1,22 +1,27 @@
-// From Kubernetes objects to records, with no Pulumi and no network. There are three steps:
+// From Kubernetes objects to records, with no Pulumi and no network. There are four steps:
 //
 //   read      each object gives endpoints, as the descriptor of its kind says
 //   place     the endpoints' names decide which records exist
+//   admit     what is live, and who holds each name, decide which of them their sources may have
 //   outcome   the endpoints of each record decide what it publishes
 import { UNKNOWN } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
 import { Cluster, objectKey } from "./cluster";
 import { sourcesOf, type Endpoint } from "./endpoint";
-import { DEFAULT_KINDS, kindOf, KINDS, kindsWith } from "./kinds";
+import { groupBy } from "./group";
+import { withKept } from "./keep";
+import { DEFAULT_KINDS, kindOf, kindsWith, kindWithId } from "./kinds";
 import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
 import type { Live } from "./live";
 import { textAt } from "./manifest";
 import { outcomesOf, type Outcome } from "./outcome";
-import { aliasOrder } from "./order";
-import { place, type Placed } from "./placement";
+import { aliasOrder, withTargetTypes } from "./order";
+import { fromOutside } from "./outside";
+import { insiderOf, place, withPast, withPin, type Placed } from "./placement";
 import { readObject, readStated, type Read } from "./read";
 import type { Settings } from "./settings";
 import { kubeObject, type KubeObject, type Source } from "./source";
+import { admit } from "./tenancy";
 import type { Warning } from "./warning";
 
 export interface Manifest {
@@ -34,11 +39,11 @@ export interface Statement extends Source {
 export interface DeriveOptions extends SettingsWithKinds {
   /** No two have the same name and privacy. */
   readonly zones: readonly Zone[];
-  /** From a live cluster: the objects that publish hosts, those that are only looked up, and kinds that were not listed. */
+  /** From a live cluster: the objects that publish hosts, those that are only looked up, and those of kinds that are not read. */
   readonly discovered?: {
     readonly objects: readonly KubeObject[];
     readonly referred: readonly KubeObject[];
-    readonly unread?: readonly Kind[];
+    readonly unread?: readonly KubeObject[];
   };
   readonly statements?: readonly Statement[];
   /** Whether there may be more objects than a preview can know. */
@@ -61,6 +66,8 @@ export interface DerivedRecord extends Placed {
 
 export interface Derived {
   readonly endpoints: readonly Endpoint[];
+  /** The records that sources ask for, including those that they may not have. */
+  readonly placed: readonly Placed[];
   /** Sorted by hostname. */
   readonly records: readonly DerivedRecord[];
   /** All but those of the outcomes that are promises. */
@@ -84,22 +91,28 @@ function clusterOf(given: readonly (KubeObject | Manifest)[], options: DeriveOpt
   // What the program passes is newer than what the cluster has during a preview.
   const keys = new Set(discovered && passed.map(objectKey));
   const isNew = (object: KubeObject): boolean => !keys.has(objectKey(object));
-  const objects = [...passed, ...(discovered?.objects.filter(isNew) ?? [])];
+  const objects = [...passed, ...(discovered?.objects.filter(isNew).map(fromOutside) ?? [])];
   const changes = kinds.flatMap((kind) => kind.amend?.(objects.filter((object) => object.kind === kind)) ?? []);
   const amended = (object: KubeObject): KubeObject => changes.reduce((changed, change) => change(changed), object);
-  return new Cluster(objects.map(amended), discovered?.referred.filter(isNew).map(amended), options.incomplete);
+  return new Cluster(
+    objects.map(amended),
+    discovered?.referred.filter(isNew).map(fromOutside).map(amended),
+    options.incomplete,
+  );
 }
 
-function unreadNotes({ objects }: Cluster, { kinds = DEFAULT_KINDS, discovered }: DeriveOptions): Warning[] {
-  const seen = new Set([...objects.map(({ kind }) => kind), ...(discovered?.unread ?? [])]);
-  return KINDS.filter((kind) => kind.optIn && seen.has(kind) && !kinds.some(({ id }) => id === kind.id)).map(
-    ({ id }) => ({
-      kind: "unread",
-      sources: [],
-      reason: `Objects of the kind ${id} are not read. To publish their hosts, name it in \`kinds\`, with the others to read.`,
-      note: true,
-    }),
-  );
+/** The records that objects of the kinds that are not read would give. */
+function unreadRecords(cluster: Cluster, options: DeriveOptions): Placed[] {
+  const { kinds = DEFAULT_KINDS, discovered, zones } = options;
+  const passed = cluster.objects.filter(({ kind }) => !kinds.some(({ id }) => id === kind.id));
+  const all = new Cluster([...passed, ...(discovered?.unread?.map(fromOutside) ?? [])], cluster.all);
+  // The program's functions were not written for these kinds.
+  const settings = { ...options, filter: undefined, mapHostnames: undefined };
+  const reads = all.objects.flatMap((object) => {
+    const kind = kindWithId(object.kind.id);
+    return kind ? readObject(object, kind, all, settings).endpoints : [];
+  });
+  return place(reads, zones, settings).records;
 }
 
 /** Each stated hostname as an endpoint with unknown targets, and what it comes to once its source is ready. */
@@ -123,6 +136,17 @@ function discreet(warnings: readonly Warning[], { secretValues }: Settings): rea
   return secretValues ? warnings.map((warning) => ({ ...warning, detail: undefined })) : warnings;
 }
 
+/**
+ * A record that waited for its source has its child already, so it goes by having no values. That comes too late to be
+ * counted, so `maxDeletes` must have room for all such records.
+ */
+function emptied(outcome: Outcome, { setIdentifier }: Placed, waiting: number, { maxDeletes }: Settings): Outcome {
+  const { isWithdrawn, routing } = outcome;
+  const hasRoom = maxDeletes === undefined || maxDeletes.percent === 100 || (maxDeletes.hosts ?? 0) >= waiting;
+  if (!isWithdrawn || !hasRoom || routing?.setIdentifier !== setIdentifier) return outcome;
+  return { ...outcome, draft: { args: { targets: [], whenEmpty: "withdraw", routing }, sets: [] } };
+}
+
 function recordsAt(
   name: readonly Placed[],
   late: Map<Endpoint, Promise<Read>>,
@@ -142,15 +166,22 @@ function recordsAt(
     return decide(
       name.map((record, index) => ({ ...record, endpoints: reads[index]?.flatMap((read) => read.endpoints) ?? [] })),
       reads.flat().flatMap((read) => read.warnings),
-    );
+    ).map((outcome, index) => emptied(outcome, name[index] as Placed, late.size, options));
   };
   const outcomes = name.some(({ endpoints }) => endpoints.some((one) => late.has(one))) ? decideLate() : decide(name);
-  return name.map((record, index) => ({
-    secretName: [options, ...record.endpoints.flatMap(sourcesOf)].some(({ secretNames }) => secretNames),
-    retain: record.endpoints.some((endpoint) => endpoint.options.paused === "deletion too"),
-    outcome: outcomes instanceof Promise ? outcomes.then((all) => all[index] as Outcome) : (outcomes[index] as Outcome),
-    ...record,
-  }));
+  return name.map((record, index) => {
+    const outcome =
+      outcomes instanceof Promise ? outcomes.then((all) => all[index] as Outcome) : (outcomes[index] as Outcome);
+    const insiders = record.endpoints.filter(insiderOf(record));
+    return {
+      secretName: [options, ...record.endpoints.flatMap(sourcesOf)].some(({ secretNames }) => secretNames),
+      retain: (insiders.length > 0 ? insiders : record.endpoints).some(
+        ({ options }) => options.paused === "deletion too",
+      ),
+      outcome,
+      ...record,
+    };
+  });
 }
 
 function ordered(unordered: readonly Omit<DerivedRecord, "after">[]): DerivedRecord[] {
@@ -169,27 +200,40 @@ function ordered(unordered: readonly Omit<DerivedRecord, "after">[]): DerivedRec
   return records;
 }
 
+/** The records of each hostname among the public zones, and among the private ones. Sorted by hostname. */
+function byName(records: readonly Placed[]): Placed[][] {
+  const names = groupBy(records, ({ hostname, zone }) => `${hostname} ${zone.private}`);
+  return [...names].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+}
+
 export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {
-  const { kinds = DEFAULT_KINDS, statements = [] } = options;
+  const { kinds = DEFAULT_KINDS, statements = [], live = [], zones } = options;
   const cluster = clusterOf(given, options);
   const read = new Map(kinds.map((kind) => [kind.id, kind]));
   const reads = cluster.objects.flatMap((object) => {
     const kind = read.get(object.kind.id);
-    return kind ? readObject(object, kind, cluster, options) : [];
+    return kind ? { object, ...readObject(object, kind, cluster, options) } : [];
   });
   const late = new Map(statements.flatMap((statement) => statedEndpoints(statement, cluster, options)));
   const endpoints = [...reads.flatMap(({ endpoints }) => endpoints), ...late.keys()];
-  const placement = place(endpoints, options.zones, options, options.live);
-  const decided = placement.names.flatMap((name) => recordsAt(name, late, options));
-  const records = ordered(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isReplaced));
-  const warnings = [
-    ...(kinds.length > 0 ? unreadNotes(cluster, options) : []),
-    ...discreet(
-      [...reads, placement].flatMap((step) => step.warnings),
-      options,
-    ),
-    ...records.flatMap(({ outcome }) => (outcome instanceof Promise ? [] : outcome.warnings)),
+  const placement = place(endpoints, zones, options);
+  const early = [...reads, placement].flatMap((step) => step.warnings);
+  const unnamed = [
+    ...new Set([
+      ...early.flatMap(({ kind, sources }) => (kind === "unnamed" ? sources : [])),
+      ...reads.flatMap(({ object, hasMalformed }) => (hasMalformed ? object : [])),
+      ...placement.unnamed,
+    ]),
   ];
-  const unnamed = new Set(warnings.flatMap(({ kind, sources }) => (kind === "unnamed" ? sources : [])));
-  return { endpoints, records, warnings, unnamed: [...unnamed], incomplete: placement.incomplete };
+  const placed = withKept(placement.records, { unnamed, unread: () => unreadRecords(cluster, options) }, options);
+  const admitted = admit(withPast(placed, live), live, options).map((record) => withPin(record, zones));
+  const decided = byName(admitted).flatMap((name) => recordsAt(name, late, options));
+  const records = ordered(
+    withTargetTypes(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isDropped)),
+  );
+  const warnings = [
+    ...discreet(early, options),
+    ...decided.flatMap(({ outcome }) => (outcome instanceof Promise ? [] : outcome.warnings)),
+  ];
+  return { endpoints, placed, records, warnings, unnamed, incomplete: placement.incomplete };
 }

@@ -16,6 +16,7 @@ import { wantOf } from "../ownership/claim";
 import { assertSwappable } from "../ownership/size";
 import { at } from "./manifest";
 import type { Endpoint, RecordOptions } from "./endpoint";
+import { targetsFor } from "./horizon";
 import type { Placed } from "./placement";
 import type { Settings } from "./settings";
 import type { Problem, Warning } from "./warning";
@@ -28,8 +29,6 @@ type Warn = (warning: Omit<Warning, "sources">) => void;
 interface Place extends Placed {
   /** Whether addresses that the internet cannot reach must be left out. */
   readonly publicOnly: boolean;
-  /** Whether it is routed or shared. */
-  readonly grouped: boolean;
 }
 
 /** A record that can be published, or is pending. */
@@ -37,6 +36,10 @@ export interface Draft {
   readonly args: RecordArgs;
   /** Whether the alias in `args` is wanted as AAAA too. */
   readonly dualStack?: boolean;
+  /** Whether that alias is to have the types of its target, a name of the same zone. */
+  readonly asTarget?: boolean;
+  /** Whether it has a type that only an earlier release would give it. */
+  readonly isExempt?: boolean;
   /** Empty while it is pending or unknown. */
   readonly sets: readonly RecordSet[];
   readonly routing?: Routing;
@@ -86,26 +89,34 @@ function usableTargets(written: readonly string[], place: Place, warn: Warn): st
 /** `targets` gives the usual alias. One with options of its own has to be spelled out. */
 function spelledOutAlias(
   target: string,
-  options: RecordOptions,
-  { hostname: name, zone, grouped }: Place,
+  { options, family }: Endpoint,
+  { hostname: name, zone, standing }: Place,
 ): Partial<Draft> | undefined {
-  const { alias, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth, preferCname, ipv6 } = options;
+  const { alias, aliasZoneId, evaluateTargetHealth, preferCname } = options;
+  // Earlier releases gave such an alias both types, and what is live stays.
+  const isExempt = family !== undefined && standing === "earlier" && !isWithin(target, zone.name);
+  const stated = isExempt ? undefined : family;
+  const aliasOnlyIpv6 = stated === undefined ? options.aliasOnlyIpv6 : stated === "AAAA";
+  const ipv6 = stated === "A" ? false : options.ipv6;
   // This zone takes no alias to it, whatever the options.
   if (aliasZoneFor(target) !== aliasZoneFor(target, zone)) return undefined;
-  const isUsual = aliasZoneId === undefined && !aliasOnlyIpv6 && evaluateTargetHealth !== false;
+  const isUsual = aliasZoneId === undefined && stated === undefined && !aliasOnlyIpv6 && evaluateTargetHealth !== false;
   const isAskedFor = alias === true || (aliasZoneId !== undefined && (!preferCname || name === zone.name));
-  if (becomesAlias({ name, target, preferCname: preferCname === true, grouped }, zone) ? isUsual : !isAskedFor)
-    return undefined;
+  if (becomesAlias({ name, target, preferCname: preferCname === true }, zone) ? isUsual : !isAskedFor) return undefined;
   // Route 53 refuses an alias to a name in the same zone that has no set of that type.
-  const lacksIpv6 = isWithin(target, zone.name) || (!aliasZoneId && aliasTypes({ name, target }, zone).length === 1);
+  const lacksIpv6 =
+    (isWithin(target, zone.name) && !options.aliasBothTypes) ||
+    (!aliasZoneId && aliasTypes({ name, target }, zone).length === 1);
   const settings = { dnsName: target, hostedZoneId: aliasZoneId, evaluateTargetHealth };
   return {
     args: { type: aliasOnlyIpv6 ? "AAAA" : "A", alias: defined(settings) },
     dualStack: ipv6 !== false && !aliasOnlyIpv6 && !lacksIpv6,
+    asTarget: options.aliasAsTarget && ipv6 !== false && !aliasOnlyIpv6 && isWithin(target, zone.name),
   };
 }
 
-function hostShape({ targets: written, options }: Endpoint, place: Place, warn: Warn): Partial<Draft> {
+function hostShape(endpoint: Endpoint, place: Place, warn: Warn): Partial<Draft> {
+  const [{ options }, written] = [endpoint, targetsFor(endpoint, place)];
   const { ipv6, preferCname, aliasZoneId, evaluateTargetHealth, zoneId } = options;
   if (containsUnknown([written, preferCname, aliasZoneId, evaluateTargetHealth, zoneId])) {
     return { args: { targets: UNKNOWN, ipv6, preferCname } };
@@ -113,7 +124,7 @@ function hostShape({ targets: written, options }: Endpoint, place: Place, warn: 
   const targets = usableTargets(written, place, warn);
   const target = hostnameOf(targets);
   return (
-    (target === undefined ? undefined : spelledOutAlias(target, options, place)) ?? {
+    (target === undefined ? undefined : spelledOutAlias(target, endpoint, place)) ?? {
       args: { targets, ipv6, preferCname },
     }
   );
@@ -154,7 +165,7 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
   const { ttl, routing } = endpoint.options;
   assertIdentified(endpoint.options);
   const publicOnly = !zone.private && !settings.allowPrivateTargets && !endpoint.stated;
-  const place = { publicOnly, grouped: routing !== undefined || settings.shared === true, ...record };
+  const place = { publicOnly, ...record };
   const values = containsUnknown(endpoint.targets) ? UNKNOWN : endpoint.targets;
   const shape = type === undefined ? hostShape(endpoint, place, warn) : { args: { type, values } };
 
@@ -166,7 +177,20 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
       detail: describeFaults(faults),
     });
   }
+  // Escapes in a value can spell it.
+  if (containsUnknown(inputs) && !containsUnknown([shape.args, ttl, routing])) {
+    throw new Unpublishable({ reason: "A value is the text that Pulumi reserves for unknown values. Change it." });
+  }
   const decidable = !containsUnknown([shape.args, routing]);
   const sets = decidable ? setsIn(place, { shared: settings.shared || undefined, ...known, name }, settings.owner) : [];
-  return { args: inputs, dualStack: shape.dualStack, sets, routing: known.routing };
+  const hasExtraType = endpoint.options.alias
+    ? endpoint.family !== undefined
+    : !zone.private && Boolean(endpoint.internal?.length);
+  return {
+    ...shape,
+    isExempt: record.standing === "earlier" && hasExtraType,
+    args: inputs,
+    sets,
+    routing: known.routing,
+  };
 }

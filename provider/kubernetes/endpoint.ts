@@ -17,6 +17,10 @@ export interface RecordOptions extends Pick<Settings, "ttl" | "ipv6" | "preferCn
   readonly alias?: OrUnknown<boolean>;
   readonly aliasZoneId?: string;
   readonly aliasOnlyIpv6?: boolean;
+  /** Whether an alias to a name of its own zone has the types of that name. */
+  readonly aliasAsTarget?: boolean;
+  /** Whether an alias is stated as A and as AAAA. */
+  readonly aliasBothTypes?: boolean;
   readonly evaluateTargetHealth?: OrUnknown<boolean>;
   /** The object asks that its record be left alone: while it exists, or for ever. */
   readonly paused?: "updates" | "deletion too";
@@ -33,6 +37,8 @@ export interface Targets {
   readonly origin?: "annotation" | "cluster" | "none";
   /** Set where the source speaks for one address family alone. */
   readonly family?: "A" | "AAAA";
+  /** The AWS load balancers that addresses among the targets beat. A zone that the addresses do not suit gets these. */
+  readonly outranked?: readonly string[];
   /** Why the record must stay as it is. */
   readonly faults?: readonly Problem[];
   /** Why there are no targets, where waiting for an address is not the fix. */
@@ -58,6 +64,12 @@ export interface Endpoint extends Targets {
   readonly options: RecordOptions;
   /** Whether the internet can reach its targets. Left out where that cannot be told yet. */
   readonly scheme?: "internal" | "internet-facing";
+  /** Those of its targets, outranked ones too, that the internet cannot reach. */
+  readonly internal?: readonly string[];
+  /** Whether a spec or an annotation says that it is internal, and not just a status, which may flap. */
+  readonly isMeantInternal?: boolean;
+  /** Whether it only keeps a live record that its source may still want. */
+  readonly isStandIn?: boolean;
   /** What its annotations say of where it points. Left out for one that neither yields to a sibling nor beats one. */
   readonly says?: "target or routing" | "alias options" | "nothing";
 }
@@ -68,6 +80,15 @@ export function sourcesOf({ source, via = [] }: Endpoint): Source[] {
 
 export function faulty(reason: string, detail?: string): Targets {
   return { targets: [], faults: [{ reason, detail }] };
+}
+
+/** For a source whose spec says that it has no address outside the cluster, whatever it had before. */
+export function released(reason: string): Targets {
+  return { targets: [], wouldBe: [], faults: [{ reason, released: true }] };
+}
+
+export function isReleased({ wouldBe, faults = [], options }: Endpoint): boolean {
+  return wouldBe !== undefined && faults.length > 0 && faults.every((fault) => fault.released) && !options.paused;
 }
 
 /** For a route that is not being served by what has these `targets`. */

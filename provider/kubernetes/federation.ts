@@ -33,6 +33,8 @@ export interface Contribution {
   readonly targets: OrUnknown<readonly string[]>;
   readonly whenEmpty?: OrUnknown<"withdraw" | { readonly cname: string }>;
   readonly routing?: OrUnknown<Routing>;
+  /** Clusters join one by one, and Route 53 would not let the CNAMEs of a group become aliases one by one. */
+  readonly preferCname?: true;
 }
 
 function joined(...labels: string[]): string {
@@ -57,7 +59,9 @@ export function contributionsOf(
     if (healthy === false) return { level, name, targets: [], whenEmpty };
     if (healthy === UNKNOWN) return { level, name, targets: UNKNOWN, whenEmpty: UNKNOWN, routing: UNKNOWN };
     if (typeof targets === "string") return { level, name, targets, routing: UNKNOWN };
-    return { level, name, targets, ...(hostnameOf(targets) && { routing: { setIdentifier: member.name, weight: 1 } }) };
+    const routing = hostnameOf(targets) && { routing: { setIdentifier: member.name, weight: 1 } };
+    const isCname = kindOf(member) === "a hostname that cannot be an alias";
+    return { level, name, targets, ...routing, ...(isCname && { preferCname: true as const }) };
   });
 }
 

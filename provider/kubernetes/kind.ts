@@ -11,4 +11,15 @@ export type KubernetesKind =
   | "Route"
   | "DNSEndpoint"
   | "DNSEntry"
-  | "DNSRecord";
+  | "DNSRecord"
+  | "Gateway.networking.istio.io"
+  | "VirtualService.networking.istio.io"
+  | "IngressRoute.traefik.io"
+  | "IngressRouteTCP.traefik.io"
+  | "IngressRouteUDP.traefik.io"
+  | "IngressRoute.traefik.containo.us"
+  | "IngressRouteTCP.traefik.containo.us"
+  | "IngressRouteUDP.traefik.containo.us"
+  | "HTTPProxy.projectcontour.io"
+  | "RouteGroup.zalando.org"
+  | "DNSAnnotation.dns.gardener.cloud";

@@ -7,10 +7,12 @@ import { UNKNOWN } from "../dns/unknown";
 import { collisionsOf, type Entry } from "./collisions";
 import { draftRecord, Unpublishable, type Draft } from "./draft";
 import { sourcesOf, type Endpoint } from "./endpoint";
-import type { Placed } from "./placement";
+import { isExposed } from "./horizon";
+import { insiderOf, isHeld, type Placed } from "./placement";
 import { contest } from "./rivals";
 import type { Settings } from "./settings";
 import type { Source } from "./source";
+import { verdictOn } from "./verdict";
 import { listed, type Problem, type Warning } from "./warning";
 
 export interface Outcome {
@@ -18,8 +20,14 @@ export interface Outcome {
   readonly draft?: Draft;
   /** For a record that is left as it is: its routing, where that is beyond doubt. A weight of 0 must not wait. */
   readonly routing?: Routing;
-  /** Whether another record of the name takes its place, so that it need not exist. */
-  readonly isReplaced?: boolean;
+  /** Whether it is not to exist: another record takes its place, or its sources have nothing for this zone. */
+  readonly isDropped?: boolean;
+  /** Whether it is dropped with no other record in its place. */
+  readonly isWithdrawn?: boolean;
+  /** Whether it is as it is only because an earlier release published it so. */
+  readonly isExempt?: boolean;
+  /** The endpoints that have a say in it. */
+  readonly heard?: readonly Endpoint[];
   /** Of the source that wins. Undefined where rivals from several namespaces hold each other up, or it is secret. */
   readonly namespace?: string;
   /** Every object that has a say in the record. */
@@ -31,6 +39,7 @@ export interface Outcome {
 
 interface Contested extends Entry {
   readonly agreed?: Endpoint;
+  readonly heard: readonly Endpoint[];
   readonly warnings: Warning[];
 }
 
@@ -57,15 +66,24 @@ function warningAbout(
 
 /** Runs the contest for a record, and tells the losers. */
 function entryFor(record: Placed): Contested {
-  const { holder } = record;
-  const { contenders, agreed, beaten, newcomers, idle } = contest(record);
+  if (record.refusal)
+    return { record, contenders: record.endpoints, heard: record.endpoints, warnings: [], isLive: false };
+  const { contenders, agreed, beaten, newcomers, idle, losing } = contest(record);
   const lose = (endpoint: Endpoint, kind: Warning["kind"], problem: Problem): Warning =>
     warningAbout(record, [endpoint], { ...problem, kind, skipped: true });
-  const holding = holder === undefined ? [] : record.endpoints.filter(({ source }) => source.namespace === holder);
+  const heard = record.endpoints.filter((endpoint) => !losing?.has(endpoint));
+  const isInsider = insiderOf(record);
+  const holding = heard.filter(isInsider);
   const stated = `The name is stated by ${labels(contenders)}, which beats a rule. Remove it from one of them.`;
-  const taken =
-    `The namespace ${printable(holder ?? "")} has this host live, and keeps it while it asks for it, as ` +
-    `${labels(holding)} does. To move the host, remove it there.`;
+  const isLive = isHeld(record);
+  const holder = holding[0]?.source.namespace;
+  const outside =
+    `${holder === undefined ? "The program has this host" : `The namespace ${printable(holder)} has this host${isLive ? " live" : ""}`}, ` +
+    `and keeps it while it asks for it, as ${labels(holding)} does. To move the host, remove it there.`;
+  const taken = ({ source }: Endpoint): string =>
+    holding.length > 0 && source.namespace !== holder
+      ? outside
+      : `The host is live for ${labels(contenders)}. To move it, remove it there.`;
   const warnings = [
     ...idle.flatMap((endpoint) =>
       endpoint.faults?.length
@@ -73,27 +91,21 @@ function entryFor(record: Placed): Contested {
         : lose(endpoint, "pending", pendingProblem(endpoint)),
     ),
     ...beaten.map((endpoint) => lose(endpoint, "rival", { reason: stated })),
-    ...newcomers.map((endpoint) => lose(endpoint, "newcomer", { reason: taken })),
+    ...newcomers.map((endpoint) => lose(endpoint, "newcomer", { reason: taken(endpoint) })),
   ];
-  const namespaces = [...new Set(contenders.flatMap(({ source }) => source.namespace ?? []))].sort();
+  const leading = contenders.some(isInsider) ? contenders.filter(isInsider) : contenders;
+  const namespaces = [...new Set(leading.flatMap(({ source }) => source.namespace ?? []))].sort();
   const winner = agreed || namespaces.length === 1 ? namespaces[0] : undefined;
-  const isLive = holding.length > 0;
-  return { record, contenders, agreed, warnings, isLive, namespace: isLive ? holder : winner };
+  return { record, contenders, agreed, heard, warnings, isLive, namespace: isLive ? record.holder : winner };
 }
 
 const EXPOSED = {
   kind: "internal",
   reason:
-    "Its address is internal, and its zone is public. To keep it to a private zone, use the `aws-hosted-zone-id` " +
-    "annotation; if it is meant, set `allowPrivateTargets`.",
+    "Its address is internal, and its zone is public. Add a private zone for it to `zones`; " +
+    "if it is meant, set `allowPrivateTargets`.",
   note: true,
 } as const;
-
-/** An internal address that goes into a public zone with nobody having chosen that. */
-function isExposed({ scheme, says, origin, options }: Endpoint, { zone }: Placed, settings: Settings): boolean {
-  const isChosen = settings.allowPrivateTargets || options.zoneId !== undefined || origin !== undefined || !says;
-  return scheme === "internal" && !zone.private && !isChosen;
-}
 
 const OTHER_ZONE = "Its `aws-hosted-zone-id` annotation names another zone. Correct it, or add that zone to `zones`.";
 
@@ -126,7 +138,8 @@ function draftFor({ record, contenders, agreed, warnings }: Contested, settings:
   if (pending.length > 0 && record.type !== undefined) return undefined;
   try {
     const draft = draftRecord(agreed, record, settings, (warning) => warn(contenders, warning));
-    if (draft.sets.length > 0 && isExposed(agreed, record, settings)) warn(contenders, EXPOSED);
+    const isNoted = warnings.some(({ kind }) => kind === "internal");
+    if (draft.sets.length > 0 && !isNoted && isExposed(agreed, record, settings)) warn(contenders, EXPOSED);
     return draft;
   } catch (error) {
     if (!(error instanceof Unpublishable)) throw error;
@@ -148,19 +161,30 @@ const COLLISION =
 
 /** One outcome for each of the records, which share a hostname. */
 export function outcomesOf(records: readonly Placed[], settings: Settings): Outcome[] {
-  const entries = records.map(entryFor).map((entry) => ({ draft: draftFor(entry, settings), ...entry }));
+  const entries = records.map(entryFor).map((entry) => {
+    const { record, contenders, warnings } = entry;
+    const { fate, problems = [] } = verdictOn(record, contenders, settings) ?? {};
+    for (const { about, reason, ...rest } of problems) {
+      warnings.push(warningAbout(record, about, { ...rest, reason: fate === "held" ? `${STAYS} ${reason}` : reason }));
+    }
+    return { draft: fate === "held" || fate === "dropped" ? undefined : draftFor(entry, settings), fate, ...entry };
+  });
+  const standing = entries.filter(({ fate }) => fate !== "dropped");
   return entries.map((entry) => {
-    const { record, namespace, draft, warnings } = entry;
+    const { record, namespace, draft, warnings, heard, fate } = entry;
     const sources = [...new Set(record.endpoints.flatMap(sourcesOf))];
     const secret = [settings, ...sources].some(({ secretNames, secretValues }) => secretNames || secretValues);
-    const common = { namespace, sources, secret };
-    const { rivals, successors } = collisionsOf(entry, entries);
+    const common = { namespace, sources, secret, heard, isExempt: fate === "exempt" || draft?.isExempt };
+    if (record.refusal) return { ...common, warnings, isDropped: fate === "dropped" };
+    if (fate === "dropped")
+      return { ...common, warnings, routing: undoubtedRouting(entry), isDropped: true, isWithdrawn: true };
+    const { rivals, successors } = collisionsOf(entry, standing);
     if (successors.length > 0) {
       // One that is pending or held cannot take over yet, so what is live has to stay.
       return {
         ...common,
         warnings: [],
-        isReplaced: successors.some((other) => other.draft?.args.targets === UNKNOWN || other.draft?.sets.length),
+        isDropped: successors.some((other) => other.draft?.args.targets === UNKNOWN || other.draft?.sets.length),
       };
     }
     if (rivals.length === 0)

@@ -1,15 +1,15 @@
 // Which records exist. This looks at names alone, never at an address, so that a preview can list records whose
 // addresses are still unknown.
-import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
 import { isWithin } from "../dns/name";
-import { parseArgument } from "../dns/parse-declaration";
 import type { RecordType } from "../dns/record-type";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { closestZones, type Zone } from "../dns/zone";
-import { sourcesOf, type Endpoint } from "./endpoint";
+import { isReleased, sourcesOf, type Endpoint } from "./endpoint";
 import { isOutsideDomains } from "./filters";
-import { holderOf, identityKey, liveByIdentity, type Live } from "./live";
+import { holderOf, identityKey, placeKey, standingOf, type Live, type Standing } from "./live";
+import { recordName } from "./record-name";
 import type { Settings } from "./settings";
+import type { Source } from "./source";
 import type { Warning } from "./warning";
 
 /** One record to be, and the endpoints that ask for it. */
@@ -25,12 +25,26 @@ export interface Placed {
   readonly isSplit: boolean;
   /** The namespace that has it live. */
   readonly holder?: string;
+  /** The namespaces that hold its name, if discovered objects of others are kept out. */
+  readonly tenants?: readonly string[];
+  /** The same record in the last run. */
+  readonly live?: Live;
+  /** Its own, or for a new set that of the one whose place it takes. Default: none. */
+  readonly standing?: Standing;
+  /** Why its sources may not have it. */
+  readonly refusal?: Refusal;
+}
+
+export interface Refusal extends Pick<Warning, "kind" | "reason"> {
+  /** Whether what is live stays all the same. */
+  readonly keeps?: boolean;
 }
 
 export interface Placement {
-  /** The records of each hostname among the public zones, and among the private ones. Sorted by hostname. */
-  readonly names: Placed[][];
+  readonly records: Placed[];
   readonly warnings: Warning[];
+  /** The sources with a name that is malformed. */
+  readonly unnamed: Source[];
   /** Whether there may be more records than a preview can know. */
   readonly incomplete: boolean;
 }
@@ -44,49 +58,69 @@ function pinnedZone({ options: { zoneId } }: Endpoint, hostname: string, zones: 
   return zoneId === UNKNOWN ? undefined : zones.find((zone) => zone.id === zoneId && isWithin(hostname, zone.name));
 }
 
-/** A record that is pinned to a zone further up goes there, unless another namespace has it live. */
-function withPin(record: Placed, zones: readonly Zone[]): Placed {
-  const { hostname, endpoints, holder } = record;
-  const holding = endpoints.filter(({ source }) => holder !== undefined && source.namespace === holder);
-  const pins = new Set((holding.length > 0 ? holding : endpoints).map((one) => pinnedZone(one, hostname, zones)));
+/** A record that is pinned to a zone further up goes there, unless only another namespace than its own pins it. */
+export function withPin(record: Placed, zones: readonly Zone[]): Placed {
+  const insiders = record.endpoints.filter(insiderOf(record));
+  const pins = new Set(
+    (insiders.length > 0 ? insiders : record.endpoints).map((one) => pinnedZone(one, record.hostname, zones)),
+  );
   return pins.has(record.zone) ? record : { ...record, zone: zones.find((zone) => pins.has(zone)) ?? record.zone };
 }
 
+/** Whether the program itself gives the endpoint, and it can have an address. */
+export function isOwnWish({ source, origin, wouldBe }: Endpoint): boolean {
+  return !source.discovered && origin !== "none" && wouldBe === undefined;
+}
+
+/** The namespaces that ask for a record. One whose address is released has nothing to hold it with. */
+export function namespacesOf({ endpoints }: Placed): string[] {
+  return endpoints.flatMap((endpoint) => (isReleased(endpoint) ? [] : (endpoint.source.namespace ?? [])));
+}
+
+export function isHeld(record: Placed): boolean {
+  return record.holder !== undefined && namespacesOf(record).includes(record.holder);
+}
+
+/** Gives a test for the endpoints that come first: those of the record's holder, or else of its name's. */
+export function insiderOf(record: Placed): (endpoint: Endpoint) => boolean {
+  const { holder, tenants } = record;
+  if (isHeld(record)) return ({ source }) => source.namespace === holder;
+  return (endpoint) =>
+    tenants !== undefined && (isOwnWish(endpoint) || tenants.includes(endpoint.source.namespace ?? ""));
+}
+
+/** Tells each record what it was in the last run. */
+export function withPast(records: readonly Placed[], all: readonly Live[]): Placed[] {
+  const byIdentity = new Map(all.map((live) => [identityKey(live), live]));
+  const byPlace = new Map(all.filter(({ published }) => published !== false).map((live) => [placeKey(live), live]));
+  return records.map((record) => {
+    const live = byIdentity.get(identityKey(record));
+    const standing = standingOf(live ?? byPlace.get(placeKey(record)), record.endpoints);
+    return { ...record, live, standing, holder: live && holderOf(live, record.endpoints) };
+  });
+}
+
 /** @param zones No two have the same name and privacy. */
-export function place(
-  endpoints: readonly Endpoint[],
-  zones: readonly Zone[],
-  settings: Settings,
-  live?: readonly Live[],
-): Placement {
+export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], settings: Settings): Placement {
   const known = zones.filter((zone) => !containsUnknown([zone.name, zone.private]));
   const groups = [false, true].map((isPrivate) => known.filter((zone) => zone.private === isPrivate));
-  const names = new Map<string, Map<string, Placed & { endpoints: Endpoint[] }>>();
+  const records = new Map<string, Placed & { endpoints: Endpoint[] }>();
   const warnings: Warning[] = [];
+  const unnamed: Source[] = [];
 
   function add(endpoint: Endpoint, hostname: string): void {
-    const {
-      type,
-      options: { setIdentifier },
-    } = endpoint;
+    const { type, options } = endpoint;
     const closest = groups.flatMap((group) => closestZones(hostname, group, type));
     if (closest.length === 0 && known.length === zones.length) {
       warnings.push({ kind: "outside", sources: sourcesOf(endpoint), hostname, reason: OUTSIDE, skipped: true });
     }
     const pinned = pinnedZone(endpoint, hostname, known);
     for (const zone of closest.filter((one) => one.private === (pinned ?? one).private)) {
-      const [nameKey, key] = [`${hostname} ${zone.private}`, JSON.stringify([type, setIdentifier])];
-      const records = names.get(nameKey) ?? new Map();
-      const record = records.get(key) ?? {
-        hostname,
-        zone,
-        type,
-        setIdentifier,
-        endpoints: [],
-        isSplit: closest.length > 1,
-      };
+      const identity = { hostname, zone, type, setIdentifier: options.setIdentifier };
+      const key = identityKey(identity);
+      const record = records.get(key) ?? { endpoints: [], isSplit: closest.length > 1, ...identity };
       record.endpoints.push(endpoint);
-      names.set(nameKey, records.set(key, record));
+      records.set(key, record);
     }
   }
 
@@ -95,29 +129,19 @@ export function place(
       warnings.push({ kind: "unknown", sources: [endpoint.source], reason: UNKNOWN_HOSTS, note: true });
       continue;
     }
-    const { value: hostname, faults } = parseArgument("name", ARGUMENT_SCHEMAS.name, endpoint.hostname.trim());
-    if (hostname === undefined) {
-      const problem = { reason: "The hostname is malformed. Correct it.", detail: faults[0]?.reason };
-      warnings.push({
-        ...problem,
-        kind: "invalid",
-        sources: sourcesOf(endpoint),
-        hostname: endpoint.hostname,
-        skipped: true,
-      });
+    const { hostname, problem } = recordName(endpoint.hostname, endpoint.options.setIdentifier);
+    if (problem) {
+      const about = { sources: sourcesOf(endpoint), hostname: endpoint.hostname };
+      unnamed.push(endpoint.source);
+      warnings.push({ ...problem, ...about, kind: "invalid", skipped: true });
     } else if (!isOutsideDomains(hostname, settings)) {
       add(endpoint, hostname);
     }
   }
-  const former = liveByIdentity(live);
-  const withHolder = (record: Placed): Placed => {
-    const found = former.get(identityKey({ ...record, private: record.zone.private }));
-    return { ...record, holder: found && holderOf(found, record.endpoints) };
-  };
-  const sorted = [...names].sort(([a], [b]) => (a < b ? -1 : 1));
   return {
-    names: sorted.map(([, records]) => [...records.values()].map((record) => withPin(withHolder(record), known))),
+    records: [...records.values()],
     warnings,
+    unnamed,
     incomplete: known.length < zones.length || warnings.some(({ kind }) => kind === "unknown"),
   };
 }

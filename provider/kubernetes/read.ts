@@ -1,5 +1,5 @@
 // From objects to their endpoints.
-import { quoted } from "../base/errors";
+import { messageOf, quoted, UserError } from "../base/errors";
 import { UNKNOWN } from "../dns/unknown";
 import { Annotations } from "./annotations/annotations";
 import { readOptions } from "./annotations/options";
@@ -10,7 +10,9 @@ import { UNKNOWN_HOST } from "./kinds/common";
 import type { Host, Kind, Reading } from "./kinds/descriptor";
 import { at, isMap, textAt } from "./manifest";
 import { isNearMiss } from "./near-miss";
-import { schemeOf } from "./scheme";
+import { excessAsked, excessWritten } from "./outside";
+import { recordName } from "./record-name";
+import { reachOf } from "./scheme";
 import { selects } from "./selector";
 import type { Settings } from "./settings";
 import type { KubeObject } from "./source";
@@ -19,9 +21,13 @@ import type { Warning } from "./warning";
 export interface Read {
   readonly endpoints: readonly Endpoint[];
   readonly warnings: readonly Warning[];
+  /** Whether one of its names is malformed, although no endpoint may have it. */
+  readonly hasMalformed?: boolean;
 }
 
 const OUR_CONTROLLER = "dns-controller";
+/** Each is repeated for every name of the object. */
+const MOST_FAULTS = 5;
 
 function startReading(
   object: KubeObject,
@@ -56,8 +62,11 @@ function endpointOf(reading: Reading, host: Host, options: RecordOptions): Endpo
   const { hostname, stated, type, via, faults = [] } = host;
   // An annotation that cannot be seen yet may be a target.
   if (annotations.unknown) return { source, hostname, stated, type, via, options, targets: [UNKNOWN] };
-  const [scheme, says] = [type === undefined ? schemeOf(host, reading) : undefined, saidBy(reading, host, options)];
-  return { source, scheme, says, ...host, options, faults: [...faults, ...annotations.faults] };
+  const reach = type === undefined ? reachOf(host, source, reading.cluster) : undefined;
+  // A record CRD's targets are in its spec.
+  const isMeantInternal = reading.kind.isRecord ?? reach?.isMeantInternal;
+  const all = [...faults.slice(0, MOST_FAULTS), ...annotations.faults.slice(0, MOST_FAULTS)];
+  return { source, says: saidBy(reading, host, options), ...host, ...reach, isMeantInternal, options, faults: all };
 }
 
 /** Undefined while that is unknown. */
@@ -79,6 +88,8 @@ function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
   for (const problem of annotations.unsupported()) warn({ kind: "ignored", ...problem });
   // Where set identifiers disagree, either may be that of the record, so each is kept.
   const identifiers = isRecord ? [] : annotations.texts("set-identifier");
+  const excess = reading.object.discovered && excessAsked(hosts, new Set(identifiers).size || 1);
+  if (excess) throw new UserError(excess);
   return hosts.flatMap((host) => {
     const { options = common } = host;
     return [...new Set([options.setIdentifier, ...identifiers])].map((setIdentifier) =>
@@ -87,12 +98,14 @@ function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
   });
 }
 
-export function readObject(object: KubeObject, kind: Kind, cluster: Cluster, settings: Settings): Read {
+function readWhole(object: KubeObject, kind: Kind, cluster: Cluster, settings: Settings): Read {
   const warnings: Warning[] = [];
   const reading = startReading(object, kind, cluster, settings, warnings);
   const isOurs = isForUs(reading);
   if (!isOurs) return { endpoints: isOurs === false ? [] : [endpointOf(reading, UNKNOWN_HOST, {})], warnings };
 
+  const excess = object.discovered && excessWritten(object);
+  if (excess) throw new UserError(excess);
   const found = kind.hosts?.(reading) ?? [];
   if (reading.annotations.unknown && !kind.isRecord) found.push(UNKNOWN_HOST);
   const mapped = mappedHosts(reading, found);
@@ -109,7 +122,20 @@ export function readObject(object: KubeObject, kind: Kind, cluster: Cluster, set
     kind === "filtered" || (hostname === undefined ? !isForeign || kind === "unnamed" : passes(hostname) !== false);
   // Asking `filter` about a warning's host may add a warning of its own.
   warnings.forEach(concernsUs);
-  return { endpoints, warnings: warnings.filter(concernsUs) };
+  const lost = [...(hosts.length < mapped.length ? mapped : []), ...warnings].flatMap(({ hostname }) => hostname ?? []);
+  const hasMalformed = lost.some((hostname) => hostname !== UNKNOWN && recordName(hostname).problem);
+  return { endpoints, warnings: warnings.filter(concernsUs), hasMalformed };
+}
+
+/** Whatever goes wrong with a discovered object, even in one of the program's functions, is that object's alone. */
+export function readObject(object: KubeObject, kind: Kind, cluster: Cluster, settings: Settings): Read {
+  try {
+    return readWhole(object, kind, cluster, settings);
+  } catch (error) {
+    if (!object.discovered) throw error;
+    const problem = { reason: "It is not read, so its records stay as they are.", detail: messageOf(error) };
+    return { endpoints: [], warnings: [{ ...problem, kind: "unnamed", sources: [object], skipped: true }] };
+  }
 }
 
 /** What the `source` of a stated hostname gives it. Its record was named without the source, by `routing` alone. */

@@ -5,7 +5,7 @@ import { defined } from "../dns/schema";
 import type { Zone } from "../dns/zone";
 import type { Claim } from "../ownership/claim";
 import { childName } from "./child-name";
-import type { Live } from "./live";
+import { identityKey, type Holder, type Live } from "./live";
 
 /** One of this stack's claims. */
 export interface FoundClaim {
@@ -14,23 +14,13 @@ export interface FoundClaim {
   readonly claim: Claim;
 }
 
-/**
- * Who holds a claim: the component itself, another one, any other resource of the program, or nobody. In the last
- * case its resource is about to be deleted, and may be a child of this component under its former name.
- */
-export type Holder = "own" | "component" | "resource" | "nobody";
-
-export interface Recalled extends Live {
-  /** Left out for a record that only the memory has. */
-  readonly heldBy?: Holder;
-}
+export type { Holder };
+export type Recalled = Live;
 
 /** Whether the component has no child that holds the record, and so has to take it over to keep it. */
 export const isInherited = ({ heldBy }: Recalled): boolean => heldBy === "nobody" || heldBy === "component";
 
-export function keyOf({ hostname, zone, type, setIdentifier }: Live): string {
-  return JSON.stringify([hostname, zone?.private, type, setIdentifier]);
-}
+export const keyOf = identityKey;
 
 /** @param holderOf Is given the name that a child would have, less its component's, if it held the claim. */
 export function claimedRecords(

@@ -4,8 +4,11 @@ import { parseTarget } from "../dns/targets";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { parseValue, valueSet } from "../dns/values";
 import type { Endpoint } from "./endpoint";
-import type { Placed } from "./placement";
+import { groupBy } from "./group";
+import { isAddOn } from "./kinds";
+import { insiderOf, isHeld, type Placed } from "./placement";
 import { forZone, withoutDefaults, withoutSilent } from "./precedence";
+import type { KubeObject } from "./source";
 
 export interface Contest {
   /** Stated names beat implied ones, so only one of the two sorts is in the running. */
@@ -16,6 +19,8 @@ export interface Contest {
   readonly beaten: readonly Endpoint[];
   /** Those that want something else than the namespace that has the record live. */
   readonly newcomers: readonly Endpoint[];
+  /** All that have no say because another holds the record, whether they are told or not. */
+  readonly losing?: ReadonlySet<Endpoint>;
   /** Those with no targets that would change nothing if they had any. */
   readonly idle: readonly Endpoint[];
 }
@@ -48,7 +53,7 @@ function isUnknown({ targets, options }: Endpoint): boolean {
 function agreedTargets(endpoints: readonly Endpoint[]): readonly string[] | undefined {
   if (endpoints.some(isUnknown)) return [UNKNOWN];
   // An A and an AAAA record of the CRDs are two halves of one answer.
-  const halves = endpoints.every(({ family }) => family !== undefined)
+  const halves = endpoints.every(({ family, options }) => family !== undefined && !options.alias)
     ? ["A", "AAAA"].map((wanted) => endpoints.filter(({ family }) => family === wanted))
     : [endpoints];
   if (!allAlike(endpoints, optionsKey) || !halves.every((half) => allAlike(half, targetsKey))) return undefined;
@@ -62,7 +67,10 @@ function agreement(endpoints: readonly Endpoint[]): Endpoint | undefined {
   const ttls = endpoints.flatMap(({ options }) => options.ttl ?? []);
   const ttl = containsUnknown(ttls) ? UNKNOWN : ttls.sort((a, b) => Number(a) - Number(b))[0];
   const alias = endpoints.some(({ options }) => options.alias === true) || first.options.alias;
-  return targets && { ...first, targets, options: { ...first.options, ttl, alias } };
+  const family = allAlike(endpoints, (endpoint) => endpoint.family ?? "") ? first.family : undefined;
+  const internal = endpoints.flatMap((endpoint) => endpoint.internal ?? []);
+  const aliasBothTypes = ["A", "AAAA"].every((type) => endpoints.some((endpoint) => endpoint.family === type));
+  return targets && { ...first, targets, family, internal, options: { ...first.options, ttl, alias, aliasBothTypes } };
 }
 
 function beatenBy(stated: readonly Endpoint[], implied: readonly Endpoint[]): Endpoint[] {
@@ -119,23 +127,56 @@ function goesAlongWith({ contenders, agreed }: Contest, { zone }: Placed): (endp
   };
 }
 
-/** The namespace that has the record live keeps it for as long as it asks for it. */
+/** The namespaces that ask for a record, sorted, if they all want the same. Otherwise none. */
+export function agreeingNamespaces(record: Placed): string[] {
+  const suited = withoutDefaults(forZone(record));
+  const idle = idleAmong(suited);
+  const running = groupBy(
+    suited.filter((one) => !idle.has(one)),
+    ({ source }) => source.namespace ?? "",
+  );
+  const wishes = [...running.values()].map((endpoints) => openContest(endpoints).agreed);
+  const keys = wishes
+    .filter((wish) => !wish || !isUnknown(wish))
+    .map((wish) => wish && targetsKey(wish) + optionsKey(wish));
+  return new Set(keys).size > 1 ? [] : [...running.keys()].sort();
+}
+
+/** Add-ons were once read only on request, so their objects may have named a host all along with no effect. */
+function withoutLateAddOns(endpoints: readonly Endpoint[], { live, standing = "none" }: Placed): readonly Endpoint[] {
+  const isOfAddOn = ({ source }: Endpoint): boolean => "kind" in source && isAddOn((source as KubeObject).kind);
+  if (live === undefined || standing === "none" || !endpoints.some(isOfAddOn)) return endpoints;
+  const isFormer = (endpoint: Endpoint): boolean =>
+    live.sources?.includes(endpoint.source.label) ?? !isOfAddOn(endpoint);
+  const hasFormer = endpoints.some(
+    (endpoint) => !isOfAddOn(endpoint) && isFormer(endpoint) && endpoint.origin !== "none",
+  );
+  return hasFormer ? endpoints.filter((endpoint) => !isOfAddOn(endpoint) || isFormer(endpoint)) : endpoints;
+}
+
+/** The namespace that has the record live, or holds its name, keeps it for as long as it asks for it. */
 export function contest(record: Placed): Contest {
-  const { holder, endpoints: all } = record;
-  const holds = ({ source }: Endpoint): boolean => holder !== undefined && source.namespace === holder;
-  const isOutsider = ({ source }: Endpoint): boolean => (source.namespace ?? holder) !== holder;
+  const { endpoints: all } = record;
+  const [holds, hasHolder] = [insiderOf(record), isHeld(record)];
   const suited = forZone(record);
   const endpoints = suited.some(holds) || !all.some(holds) ? suited : all;
-  if (!endpoints.some(holds) || !endpoints.some(isOutsider)) return openContest(endpoints);
+  const isOutsider = (endpoint: Endpoint): boolean =>
+    !holds(endpoint) && (hasHolder ? endpoint.source.namespace !== undefined : endpoint.source.discovered === true);
+  const insiders = withoutLateAddOns(
+    endpoints.some(holds) ? endpoints.filter((one) => !isOutsider(one)) : endpoints,
+    record,
+  );
+  if (insiders.length === endpoints.length) return openContest(endpoints);
 
-  const own = openContest(endpoints.filter((endpoint) => !isOutsider(endpoint)));
-  const goesAlong = goesAlongWith(own, record);
-  const losing = new Set(endpoints.filter((endpoint) => isOutsider(endpoint) && !goesAlong(endpoint)));
+  const own = openContest(insiders);
+  const [goesAlong, inside] = [goesAlongWith(own, record), new Set(insiders)];
+  const losing = new Set(endpoints.filter((endpoint) => !inside.has(endpoint) && !goesAlong(endpoint)));
   // A sibling that would yield anyway loses nothing, and an unknown may turn out the same.
   const running = new Set(withoutSilent(withoutDefaults(endpoints), "target or routing"));
   const newcomers = [...losing].filter((endpoint) => running.has(endpoint) && !isUnknown(endpoint));
   return {
     ...openContest(endpoints.filter((endpoint) => !losing.has(endpoint))),
     newcomers: own.contenders.some(isUnknown) ? [] : newcomers,
+    losing,
   };
 }

@@ -1,5 +1,7 @@
+import type { RecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import type { KubernetesHost, KubernetesObject } from "./callback-args";
+import type { MaxDeletes } from "./deletions";
 import type { Selector } from "./selector";
 
 /** In a preview, any value that is not known yet is the string UNKNOWN. */
@@ -20,6 +22,9 @@ export interface Settings {
   readonly ingressHosts?: "all" | "wildcards" | "annotated";
   readonly ingressClasses?: readonly string[];
   readonly tlsHosts?: boolean;
+  readonly recordTypes?: readonly RecordType[];
+  readonly namespacesMayShare?: boolean | readonly string[];
+  readonly maxDeletes?: MaxDeletes;
   readonly allowPrivateTargets?: boolean;
   readonly shared?: boolean;
   readonly owner?: string;

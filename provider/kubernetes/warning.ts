@@ -1,4 +1,5 @@
 import { printable } from "../base/errors";
+import { groupBy } from "./group";
 import type { Source } from "./source";
 
 export interface Problem {
@@ -6,6 +7,8 @@ export interface Problem {
   readonly reason: string;
   /** The values at fault. Left out of messages about a secret. */
   readonly detail?: string;
+  /** Whether it shows that any address that the source had is no longer its own. */
+  readonly released?: boolean;
 }
 
 export type WarningKind =
@@ -27,8 +30,6 @@ export type WarningKind =
   | "unknown"
   /** `filter` leaves the host out, and says why. */
   | "filtered"
-  /** Objects of a kind that is not read. */
-  | "unread"
   /** Some of the source's names cannot be told, as where they come from an object that is missing. */
   | "unnamed"
   /** It is about the component's arguments. */
@@ -51,37 +52,75 @@ export interface Skip {
   readonly reason: string;
 }
 
-const MOST_LISTED = 5;
+/** Messages and `skipped` quote what tenants write, and `skipped` is stored, so each part and the whole are bounded. */
+const MOST = { listed: 5, hosts: 20, messages: 200, skips: 1000 };
+const LONGEST = { hostname: 260, reason: 700, detail: 300 };
 
 export function listed(items: readonly string[]): string {
-  const distinct = [...new Set(items)].sort();
-  const more = distinct.length - MOST_LISTED;
-  return distinct.slice(0, MOST_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return firstOf([...new Set(items)].sort(), MOST.listed);
 }
 
-function worded({ sources, hostname = "", reason, detail }: Warning): Skip {
+function firstOf(items: readonly string[], most: number): string {
+  return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+/** The middle goes, as the end often says what is wrong. */
+function clipped(text: string, longest: number): string {
+  const cut = (whole: string): string =>
+    whole.length > longest
+      ? `${whole.slice(0, longest / 2)}…${whole.slice(-longest / 2)}`.replace(/\p{Cs}/gu, "")
+      : whole;
+  return cut(printable(cut(text)));
+}
+
+function worded({ sources, hostname = "", reason, detail }: Warning): Skip & { readonly tenant?: string } {
   const hideDetail = detail === undefined || sources.some((source) => source.secretValues);
+  const isSecret = sources.some((source) => source.secretNames) && hostname !== "";
   return {
-    hostname: sources.some((source) => source.secretNames) && hostname !== "" ? "[secret]" : printable(hostname),
+    hostname: isSecret ? "[secret]" : clipped(hostname, LONGEST.hostname),
     source: listed(sources.map((source) => source.label)),
-    reason: hideDetail ? reason : `${reason} ${printable(detail)}`,
+    reason: clipped(reason, LONGEST.reason) + (hideDetail ? "" : ` ${clipped(detail, LONGEST.detail)}`),
+    tenant: sources[0]?.namespace,
   };
 }
 
+/** The namespaces take turns, so that one's flood does not hide what concerns another. The order stays. */
+function fairShare<T extends { readonly tenant?: string }>(items: readonly T[], most: number): readonly T[] {
+  if (items.length <= most) return items;
+  const turns = [...groupBy(items, ({ tenant }) => tenant).values()].flatMap((own) =>
+    own.map((item, turn) => ({ item, turn })),
+  );
+  const chosen = new Set(
+    turns
+      .sort((a, b) => a.turn - b.turn)
+      .slice(0, most)
+      .map(({ item }) => item),
+  );
+  return items.filter((item) => chosen.has(item));
+}
+
+const leftOut = (count: number): string => `${count} more are left out. Mend those above to see them.`;
+
 /** One message for each source and cause, however many hosts and zones it concerns. */
 export function messagesOf(warnings: readonly Warning[]): string[] {
-  const hostnamesByText = new Map<string, Set<string>>();
-  for (const { hostname, source, reason } of warnings.map(worded)) {
-    const text = source === "" ? reason : `${source}: ${reason}`;
-    const hostnames = hostnamesByText.get(text) ?? new Set();
-    hostnamesByText.set(text, hostname === "" ? hostnames : hostnames.add(hostname));
-  }
-  return [...hostnamesByText].map(([text, names]) => (names.size > 0 ? `${[...names].join(", ")} of ${text}` : text));
+  const byText = groupBy(warnings.map(worded), ({ source, reason }) =>
+    source === "" ? reason : `${source}: ${reason}`,
+  );
+  const all = [...byText].map(([text, alike]) => {
+    const names = [...new Set(alike.flatMap(({ hostname }) => hostname || []))];
+    return { text: names.length > 0 ? `${firstOf(names, MOST.hosts)} of ${text}` : text, tenant: alike[0]?.tenant };
+  });
+  const shown = fairShare(all, MOST.messages).map(({ text }) => text);
+  return shown.length < all.length ? [...shown, leftOut(all.length - shown.length)] : shown;
 }
 
 /** The skipped hosts, sorted and without repeats. */
 export function skipsOf(warnings: readonly Warning[]): Skip[] {
   const skips = warnings.filter((warning) => warning.skipped).map(worded);
   const byText = new Map(skips.map((skip) => [`${skip.hostname} ${skip.source} ${skip.reason}`, skip]));
-  return [...byText].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, skip]) => skip);
+  const all = [...byText].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, skip]) => skip);
+  const shown = fairShare(all, MOST.skips).map(({ tenant, ...skip }) => skip);
+  return shown.length < all.length
+    ? [...shown, { hostname: "", source: "", reason: leftOut(all.length - shown.length) }]
+    : shown;
 }

@@ -22,7 +22,7 @@ describe("zones", () => table([
   ["an alias at the apex, in spite of preferCname", named("example.com", lb(LB1)), [alias("example.com", LB1)], [], { preferCname: true }],
   ["a CNAME at the apex", named("example.com", lb("edge.example.net")), ["example.com held"], [/CNAME at the apex/]],
   ["a zone that is not known yet", named("api.example.org"), [], [], { zones: [{ id: UNKNOWN, name: UNKNOWN, private: false }] }],
-  ["a rule's private address", [rule("i", INSIDE)], ["api held", a("private api", "10.0.0.1")], [/no private address in a public zone.*allowPrivateTargets/], SPLIT],
+  ["a rule's private address", [rule("i", INSIDE)], ["api held"], [/no private address in a public zone.*allowPrivateTargets/]],
   ["its public addresses stay", [rule("i", lb("100.64.0.1", "fd00::1", "192.0.2.1"))], [a("api", "192.0.2.1")], [/no private address/]],
   ["allowPrivateTargets", [rule("i", INSIDE)], [a("api", "10.0.0.1")], [], { allowPrivateTargets: true }],
   ["a stated private address", [api("s", INSIDE), rule("i", INSIDE)], [a("api", "10.0.0.1")], [/address is internal, and its zone is public/]],

@@ -77,7 +77,7 @@ describe("targets", () => table([
   ["a Gateway with no address", [gateway([{}], { status: {} }), route(WWW)], ["www pending"], [/no address yet/]],
   ["no Gateway", [route(WWW)], ["www held"], [/Gateway was not found.*Gateway default\/gw/]],
   ["no Gateway, and no hostnames", [route()], [], [/Gateway was not found.*cannot be told/]],
-  ["Istio's Gateway", [{ ...gateway(), apiVersion: "networking.istio.io/v1" }, route(WWW)], ["www held"], [/`kinds`/, /not found/]],
+  ["Istio's Gateway", [{ ...gateway(), apiVersion: "networking.istio.io/v1" }, route(WWW)], ["www held"], [/not found/]],
   ["no parentRefs", [route(WWW, { parentRefs: [] })], ["www held"], [/no `parentRefs`/]],
   ["a mistyped group", [gateway(), route(WWW, { parentRefs: [{ group: GATEWAY_API, name: "gw" }] })], ["www held"], [/not a Gateway/]],
   ["a mistyped kind of parent", [route(WWW, { parentRefs: [{ kind: "Gatewy", name: "s" }] })], ["www held"], [/not a Gateway/]],

@@ -32,7 +32,7 @@ describe("siblings", () => table([
   ["routing", [rule("web", BLUE), rule("canary")], [WEIGHTED]],
   ["routing, while it is pending", [rule("web", BLUE, {}), rule("canary")], ["shop pending", "shop held"], [/default\/web: It has no address yet/]],
   ["live routing, beside a typo", [rule("web", { ...BLUE, ttl: "x" }), rule("canary")], ["shop held blue", "shop held"], [/ttl is malformed/], { live: [liveAt("shop", "default", { setIdentifier: "blue" })] }],
-  ["routing that never was published holds nobody back", [service("s", { hostname: HOST, ...BLUE }, {}, { type: "ClusterIP" }), rule("web")], ["shop held blue", a("shop", IP)], [/no address outside/]],
+  ["routing that never was published holds nobody back", [service("s", { hostname: HOST, ...BLUE }, {}, { type: "ClusterIP" }), rule("web")], [a("shop", IP)], [/no address outside/]],
   ["routing over the component's", [rule("web", { "aws-weight": "5" }), rule("canary")], [WEIGHTED], [], { routing: { setIdentifier: "blue", weight: 1 } }],
   ["alias options", [rule("web", { alias: "false" }, lb(LB1)), rule("redirect", {}, lb(LB1))], [cname("shop", LB1)]],
   ["alias options choose no load balancer", [rule("web", { alias: "false" }, lb(LB1)), rule("b", {}, lb(LB2))], ["shop held"], [RIVALS]],
@@ -65,12 +65,13 @@ describe("split horizon", () => table([
   ["a newcomer does not take the private zone", [rule("shop/out", {}, lb(LB1)), rule("b/in", {}, lb(INTERNAL_ALB))], each(LB1), [/b\/in: The namespace shop/], { ...SPLIT, ...HELD }],
   ["two internal ones are rivals in the private zone alone", [outside, rule("a", {}, lb(INTERNAL_ALB)), rule("b", {}, lb("10.0.0.1"))], [alias("shop", LB1), "private shop held"], [RIVALS], SPLIT],
   ["with one zone they are rivals", [outside, rule("in", {}, lb(INTERNAL_ALB))], ["shop held"], [RIVALS]],
-  ["an internal one alone", [rule("in", {}, lb(INTERNAL_ALB))], [alias("shop", INTERNAL_ALB), alias("private shop", INTERNAL_ALB)], [EXPOSED], SPLIT],
-  ["the halves of a spelled-out record", [endpoints("e", { dnsName: HOST, recordType: "A", targets: ["10.0.0.1"] }, { dnsName: HOST, recordType: "AAAA", targets: ["2001:db8::1"] })], ["", "private "].map((zone) => `${a(`${zone}shop`, "10.0.0.1")}; AAAA 2001:db8::1 (TTL 300)`), [], SPLIT],
+  ["an internal one alone", [rule("in", {}, lb(INTERNAL_ALB))], [alias("private shop", INTERNAL_ALB)], [], SPLIT],
+  ["an internal one that is stated, with no private zone", [stated("in", {}, lb(INTERNAL_ALB))], [alias("shop", INTERNAL_ALB)], [EXPOSED]],
+  ["the halves of a spelled-out record", [endpoints("e", { dnsName: HOST, recordType: "A", targets: ["10.0.0.1"] }, { dnsName: HOST, recordType: "AAAA", targets: ["2001:db8::1"] })], ["shop AAAA 2001:db8::1 (TTL 300)", `${a("private shop", "10.0.0.1")}; AAAA 2001:db8::1 (TTL 300)`], [], SPLIT],
 ]));
 
 test("the word about an internal address never fails strict", () =>
-  expect(derive([rule("in", {}, lb(INTERNAL_ALB))]).derived.warnings).toMatchObject([
+  expect(derive([stated("in", {}, lb(INTERNAL_ALB))]).derived.warnings).toMatchObject([
     { kind: "internal", note: true },
   ]));
 
@@ -116,7 +117,6 @@ const DRAINED = { "set-identifier": "blue", "aws-weight": "0" };
 test.each([
   ["is pending", [rule("i", DRAINED, {})], true],
   ["has a malformed TTL", [rule("i", { ...DRAINED, ttl: "x" })], true],
-  ["has lost its load balancer", [service("s", { hostname: HOST, ...DRAINED }, {}, { type: "ClusterIP" })], true],
   ["has rivals that agree on it", [rule("a", DRAINED), rule("b", DRAINED, lb(OTHER))], true],
   ["has rivals that do not", [rule("a", DRAINED), rule("b", BLUE)], false],
   ["has a mistyped weight", [rule("i", { ...DRAINED, "aws-weight": "O" })], false],

@@ -35,21 +35,7 @@ describe("hosts of a mesh and a proxy", () => {
     virtualService("shop", ["shop.mesh.example.com"]),
     virtualService("other", []),
   ];
-  withAll([["are published with kinds", objects, at("*.mesh", "a", "b", "shop.mesh")]]);
-
-  test("get one note for each kind without", () => {
-    const { derived, warnings } = derive(objects, {
-      discovered: { objects: [], referred: [], unread: [kindWithId("HTTPProxy.projectcontour.io")] },
-    });
-    expect(derived.records).toEqual([]);
-    expect(derived.warnings.every(({ note }) => note)).toBe(true);
-    expect(warnings.map((text) => /kind (\w+)\..*`kinds`/.exec(text)[1])).toEqual([
-      "Gateway",
-      "VirtualService",
-      "IngressRoute",
-      "HTTPProxy",
-    ]);
-  });
+  table([["are published by default", objects, at("*.mesh", "a", "b", "shop.mesh")]]);
 });
 
 describe("Traefik", () => {
@@ -128,7 +114,7 @@ describe("a VirtualService", () => table([
   ["with a name in an annotation", mesh(["*"], shop({}, [], { hostname: "www.example.com" })), at("www")],
   ["whose Gateway is missing", [shop()], ["shop held"], [/Gateway was not found.*edge\/gw/]],
   ["whose Gateway is unknown", mesh(["*"], shop({ gateways: UNKNOWN })), ["shop unknown"]],
-].map(([title, objects, records, warnings = []]) => [title, objects, records, [...(objects.length > 1 ? [/kind Gateway.networking.istio.io/] : []), ...warnings], reading("VirtualService")])));
+].map(([title, objects, records, warnings = []]) => [title, objects, records, warnings, reading("VirtualService")])));
 
 // prettier-ignore
 describe("Contour and Skipper", () => withAll([

@@ -81,7 +81,6 @@ describe("beside the program's objects", () => table([
   ["one that is only referred to gives no host", [route([HOST])], [a("www", "192.0.2.30")], [], found([], [NAMED_GATEWAY])],
   ["the program's version of it is the one", [gateway([{}], { status: addresses("192.0.2.1") }), route([HOST])], [a("www", "192.0.2.1")], [], found([], [NAMED_GATEWAY])],
   ["a pending one is not told to use Pulumi's wait", [], ["a pending"], [/no address yet.* Run `pulumi up` again once it has one\.$/], found([named("a", {})])],
-  ["a kind that is not read is named", [], [], [/^Objects of the kind HTTPProxy.projectcontour.io are not read.*`kinds`/], found([], [], { unread: [withSecrets(PROXY).kind] })],
   ["not where only stated names are wanted", [PROXY], [], [], { kinds: [] }],
 ]));
 

@@ -38,8 +38,8 @@ const plain = (annotations, spec, status = {}) => service("s", annotations, stat
 describe("other types", () => table([
   ["ClusterIP, in both families", [plain(INTERNAL, { clusterIP: "10.0.0.1", clusterIPs: ["10.0.0.1", "fd00::1"] })], [`${a("in", "10.0.0.1")}; AAAA fd00::1 (TTL 300)`]],
   ["ClusterIP in a first preview", [plain(INTERNAL, {}, UNKNOWN)], ["in unknown"]],
-  ["ClusterIP with an outside name", [plain(API, { clusterIP: "10.0.0.1" })], ["api held"], [/internal-hostname/]],
-  ["ExternalName", [plain({ ...API, ...INTERNAL }, { type: "ExternalName", externalName: "db.example.net" })], [cname("api", "db.example.net"), cname("in", "db.example.net")]],
+  ["ClusterIP with an outside name", [plain(API, { clusterIP: "10.0.0.1" })], [], [/internal-hostname/]],
+  ["ExternalName", [plain({ ...API, ...INTERNAL }, { type: "ExternalName", externalName: "db.example.net" })], [cname("api", "db.example.net"), cname("in", "db.example.net")], [/^in.example.com .* its zone is public/]],
   ["ExternalName with externalIPs", [plain(API, { type: "ExternalName", externalName: "db.example.net", externalIPs: ["192.0.2.7"] })], [a("api", "192.0.2.7")]],
   ["headless", [plain(API, { clusterIP: "None" })], [], [/^api.example.com of Service default\/s: A headless/]],
   ["headless with a mistyped target key", [plain({ ...API, targets: "192.0.2.8" }, { clusterIP: "None" })], ["api held"], [/headless/, /mistyped `target`/]],

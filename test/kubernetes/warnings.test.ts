@@ -2,12 +2,11 @@
 import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { listed } from "../../provider/kubernetes/warning";
-import { derive, EVERY_KIND, reading, table, withSecrets, heldByShop } from "./derive";
+import { derive, EVERY_KIND, table, withSecrets, heldByShop } from "./derive";
 import {
   dnsAnnotation,
   endpoints,
   gateway,
-  httpProxy,
   ingress,
   istioGateway,
   lb,
@@ -63,7 +62,6 @@ test.each([
   ["a headless Service", [web({}, {}, { clusterIP: "None" })], "ignored skipped", /^www.example.com of .*headless/],
   ["local traffic", [node("n", "10.0.0.1", IP), web({}, {}, { type: "NodePort", externalTrafficPolicy: "Local" })], "ignored", /every node is published. Run it on every node/],
   ["a host that `filter` leaves out", [web()], "filtered skipped", /leaves it out: not ours$/, { filter: () => "not ours" }],
-  ["a kind that is not read", [httpProxy("p", HOST, lb(IP))], "unread note", /are not read/, reading("Service")],
   ["a host that no listener has", [gateway([{ hostname: "a.example.com" }]), route([HOST])], "invalid skipped", /^www.example.com of .*matches no listener/],
   ["a missing Gateway", [route([HOST])], "invalid skipped", /Its Gateway was not found.*It names Gateway default\/gw\./],
   ["a route with neither hosts nor parents", [route(undefined, { parentRefs: [] })], "invalid", /no `parentRefs`.*any that it had are deleted/],

@@ -35,15 +35,26 @@ test.each([
   expect(faults.map(({ property, reason }) => `${property}: ${reason}`)).toEqual([expect.stringMatching(fault)]);
 });
 
-test("a custom kind is read beside those that are named, in place of an opt-in one", async () => {
+test("a custom kind is read beside those that are named, in place of an add-on's", async () => {
   const proxy = { ...SITE, apiVersion: "projectcontour.io/v1", kind: "HTTPProxy" };
   const { settings } = await check(() => ({
     kinds: ["Ingress", "ListenerSet", "HTTPProxy"],
     customKinds: [SITE, proxy],
   }));
-  expect(settings.kinds.map(({ id, optIn }) => [id, optIn])).toEqual(
-    ["Ingress", "Site.acme.example", "HTTPProxy.projectcontour.io"].map((id) => [id, undefined]),
-  );
+  expect(settings.kinds.map(({ id, plural }) => [id, plural])).toEqual([
+    ["Ingress", "ingresses"],
+    ["Site.acme.example", ""],
+    ["HTTPProxy.projectcontour.io", ""],
+  ]);
+});
+
+test.each([
+  [{}, true],
+  [{ kinds: ["Ingress"] }, false],
+  [{ kinds: ["HTTPProxy.projectcontour.io"] }, true],
+])("with the discovery %j, whether an add-on's kind is read is %s", async (discover, isRead) => {
+  const { settings } = await check(() => ({ discover }));
+  expect(settings.kinds.some(({ name }) => name === "HTTPProxy")).toBe(isRead);
 });
 
 test("a manifest with no apiVersion is of the built-in kind, where a custom one has the same name", async () => {

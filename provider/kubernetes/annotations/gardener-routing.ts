@@ -44,6 +44,9 @@ export function parseGardenerRouting(text: string): Record<string, unknown> {
   if (at(policy, "setIdentifier") === undefined && salvageSetIdentifier(text) !== undefined) {
     throw new UserError('Write the key as "setIdentifier".');
   }
+  if (!text.includes(UNKNOWN) && JSON.stringify(policy).toLowerCase().includes(UNKNOWN)) {
+    throw new UserError("It spells the text that Pulumi reserves for unknown values. Change that.");
+  }
   const parameter = (name: string, parse = (value: string): unknown => value): unknown => {
     const value = textAt(policy, "parameters", name)?.trim();
     return value === undefined || value === UNKNOWN ? value : parse(value);
@@ -68,5 +71,5 @@ export function parseGardenerRouting(text: string): Record<string, unknown> {
 
 /** The set identifier in a policy that is malformed elsewhere. */
 export function salvageSetIdentifier(text: string): string | undefined {
-  return /\bset[ _-]?[id]{1,2}\w*\b["']?\s*:?\s*["']?([^"':,}\s][^"',}\n]*)/i.exec(text)?.[1]?.trim();
+  return /\bset[ _-]?[id]{1,2}\w{0,20}\b["']?\s*(?::\s*)?["']?([^"':,}\s][^"',}\n]*)/i.exec(text)?.[1]?.trim();
 }

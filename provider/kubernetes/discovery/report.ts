@@ -90,10 +90,9 @@ async function derived(recipe: Recipe, lists: ReadonlyMap<string, readonly unkno
     if (!lists.has(scopeKey(scope))) unlisted.push(scopeKey(scope));
     return lists.get(scopeKey(scope)) ?? [];
   });
-  const { records, warnings } = derive(passed, { ...settings, discovered });
+  const { placed, warnings } = derive(passed, { ...settings, discovered });
   const sourcesByLabel = (_: string, value: unknown): unknown => (at(value, "manifest") ? at(value, "label") : value);
-  // `after` follows from the rest, and holds whole records, each with its own `after`.
-  const parts = [...records.map(({ after, ...record }) => record), ...warnings];
+  const parts = [...placed, ...warnings];
   return [...unlisted, ...parts.map((part) => JSON.stringify(part, sourcesByLabel))];
 }
 

@@ -1,9 +1,10 @@
 // What the readers of the kinds have in common.
+import { aliasZoneOf } from "../../dns/aws-hosts";
 import { UNKNOWN } from "../../dns/unknown";
 import type { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { parseList, wordOf } from "../annotations/syntax";
-import { listAt, textsOf } from "../manifest";
+import { listAt, textAt, textsOf } from "../manifest";
 import { faulty, type Targets } from "../endpoint";
 import type { Host, Kind, Reading } from "./descriptor";
 
@@ -45,12 +46,20 @@ export function addressless({ settings }: Pick<Reading, "settings">, otherwise?:
 
 /** In a status, addresses beat hostnames. Both are kept apart by the field that holds them. */
 export function statusTargets(addresses: readonly string[], hostnames: readonly string[]): Targets {
-  return { targets: addresses.length > 0 ? addresses : hostnames };
+  if (addresses.length === 0) return { targets: hostnames };
+  const outranked = hostnames.filter(aliasZoneOf);
+  return { targets: addresses, ...(outranked.length > 0 && { outranked }) };
 }
 
 export function loadBalancerTargets(manifest: unknown): Targets {
   const entries = listAt(manifest, "status", "loadBalancer", "ingress");
-  return statusTargets(textsOf(entries, "ip"), textsOf(entries, "hostname"));
+  return statusTargets(
+    textsOf(entries, "ip"),
+    textsOf(
+      entries.filter((entry) => !textAt(entry, "ip")),
+      "hostname",
+    ),
+  );
 }
 
 /** Gardener's way to say "every host that the spec names". */

@@ -5,7 +5,6 @@ import type { Kind } from "./descriptor";
 export const HTTP_PROXY: Kind = {
   ...qualified("HTTPProxy", "projectcontour.io"),
   plural: "httpproxies",
-  optIn: true,
   namingFields: inSpec("virtualhost"),
   ...plainReader(
     ({ object }) => textsOf([object.manifest], "spec", "virtualhost", "fqdn"),

@@ -15,8 +15,6 @@ export interface Kind extends ObjectKind {
   readonly plural: string;
   /** Whether its objects lie in no namespace. */
   readonly clusterWide?: boolean;
-  /** Whether it is read only where `kinds` names it. */
-  readonly optIn?: boolean;
   /** Whether its objects are about DNS itself, with names and options in their fields and not in annotations. */
   readonly isRecord?: boolean;
   /** The names that an object asks for. Left out for a kind that others only refer to. */
@@ -47,7 +45,7 @@ export interface Reading {
 }
 
 /** An endpoint, less what every kind has in common. */
-export interface Host extends Targets, Pick<Endpoint, "hostname" | "stated" | "type"> {
+export interface Host extends Targets, Pick<Endpoint, "hostname" | "stated" | "type" | "scheme"> {
   /** Default: those of the object's annotations. */
   readonly options?: RecordOptions;
 }

@@ -1,5 +1,6 @@
 // Gardener's DNSAnnotation, which adds annotations to an object that its author cannot edit.
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { groupBy } from "../group";
 import { at, isMap, nameOf, namespaceOf, textAt } from "../manifest";
 import type { KubeObject } from "../source";
 import { groupOf, inSpec, qualified, UNKNOWN_HOST } from "./common";
@@ -42,13 +43,9 @@ function annotated(object: KubeObject, { manifest, secretValues }: KubeObject): 
 }
 
 function amend(own: readonly KubeObject[]): (object: KubeObject) => KubeObject {
-  const byKey = new Map<string, KubeObject[]>();
   // Sorted, so that the order of a listing decides nothing.
-  for (const one of own.filter((one) => !overreaches(one)).sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))) {
-    const others = byKey.get(referredKey(one));
-    if (others) others.push(one);
-    else byKey.set(referredKey(one), [one]);
-  }
+  const sorted = own.filter((one) => !overreaches(one)).sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+  const byKey = groupBy(sorted, referredKey);
   return (object) => byKey.get(keyOf(object))?.reduce(annotated, object) ?? object;
 }
 
@@ -68,7 +65,6 @@ function hosts({ object, cluster, warn }: Reading): Host[] {
 export const DNS_ANNOTATION: Kind = {
   ...qualified("DNSAnnotation", "dns.gardener.cloud"),
   plural: "dnsannotations",
-  optIn: true,
   isRecord: true,
   namingFields: inSpec("annotations"),
   amend,

@@ -42,7 +42,12 @@ export const KINDS: readonly Kind[] = [
 ];
 
 /** Those that are read unless `kinds` says otherwise. */
-export const DEFAULT_KINDS = KINDS.filter((kind) => kind.hosts && !kind.optIn);
+export const DEFAULT_KINDS = KINDS.filter((kind) => kind.hosts);
+
+/** Whether it is the built-in kind of an add-on, such as Istio or Traefik. Those go by their group too. */
+export function isAddOn({ id, name }: Pick<Kind, "id" | "name">): boolean {
+  return id !== name && kindWithId(id) !== undefined;
+}
 
 /** The built-in kinds and then these, by id. A custom one takes the place of a built-in one with its id. */
 export function kindsWith(others: readonly Kind[] = []): Map<string, Kind> {
@@ -59,12 +64,12 @@ export function kindOf(name: string, apiVersion: string | undefined, kinds = KIN
   return kinds.find((kind) => kind.name === name && [undefined, kind.group, kind.formerGroup].includes(group));
 }
 
-/** The kinds that `Kind` or `Kind.group` stands for, in any case. A default kind has its bare name to itself. */
+/** The kinds that `Kind` or `Kind.group` stands for, in any case. A kind whose id is its bare name has that to itself. */
 export function kindsCalled(text: string): Kind[] {
   const written = text.trim().toLowerCase();
   const spellings = ({ name, group }: Kind): string[] => [name, `${name}.${group}`].map((one) => one.toLowerCase());
   const found = KINDS.filter((kind) => spellings(kind).includes(written));
-  if (found.length > 0) return found.some(({ optIn }) => !optIn) ? found.filter(({ optIn }) => !optIn) : found;
+  if (found.length > 0) return found.every(isAddOn) ? found : found.filter((kind) => !isAddOn(kind));
   const readable = KINDS.filter((kind) => kind.hosts);
   const [name = ""] = written.split(".");
   const near = readable.filter((kind) =>

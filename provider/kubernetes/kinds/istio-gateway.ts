@@ -3,8 +3,10 @@ import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { asText } from "../annotations/syntax";
 import { objectKey, referenceKey, type Cluster } from "../cluster";
-import { faulty, type Targets } from "../endpoint";
+import { faulty, released, type Targets } from "../endpoint";
+import { groupBy } from "../group";
 import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
+import { reachOf } from "../scheme";
 import type { KubeObject, Reference } from "../source";
 import { addressless, annotatedTargets, inSpec, loadBalancerTargets, plainReader, qualified } from "./common";
 import type { Kind, Reading } from "./descriptor";
@@ -47,7 +49,30 @@ function servicesByLabel(cluster: Cluster): Map<string, Set<KubeObject>> {
   return index;
 }
 
-function selectedTargets(selector: readonly string[], context: Context): Targets {
+const UNEXPOSED =
+  "It has no address of its own, as its Services have none outside the cluster. Make one a LoadBalancer, " +
+  "give it a `target` annotation, or set `defaultTargets`.";
+
+/**
+ * Any tenant can give a Service the Gateway's selector. So of the internal ones, and of the others, only those of one
+ * namespace count: that of a passed Service, or else the Gateway's own, or else that of the oldest.
+ */
+function trusted<T extends Targets & { service: KubeObject }>(
+  exposed: readonly T[],
+  home: string | undefined,
+  { cluster, settings }: Context,
+): T[] {
+  if (settings.namespacesMayShare === true) return [...exposed];
+  const rank = ({ service: { discovered = false, namespace, manifest } }: T): string =>
+    `${discovered} ${namespace !== home} ${textAt(manifest, "metadata", "creationTimestamp")} ${namespace}`;
+  const sorts = groupBy(exposed, (found) => reachOf(found, found.service, cluster).scheme === "internal");
+  return [...sorts.values()].flatMap((sort) => {
+    const first = sort.reduce((a, b) => (rank(b) < rank(a) ? b : a));
+    return sort.filter(({ service }) => !service.discovered || service.namespace === first.service.namespace);
+  });
+}
+
+function selectedTargets(selector: readonly string[], home: string | undefined, context: Context): Targets {
   const { cluster } = context;
   const index = cluster.once("Services by label", () => servicesByLabel(cluster));
   if (selector.includes(UNKNOWN) || index.has(UNKNOWN) || cluster.incomplete) return { targets: [UNKNOWN] };
@@ -62,9 +87,12 @@ function selectedTargets(selector: readonly string[], context: Context): Targets
   }
   const exposed = services.flatMap((service) => {
     const found = exposedTargets(service.manifest);
-    return found ? [{ via: [service], ...found }] : [];
+    return found ? [{ service, via: [service], ...found }] : [];
   });
-  return exposed.length > 0 ? united(exposed) : addressless(context);
+  if (exposed.length > 0) return united(trusted(exposed, home, context));
+  const isUnexposed =
+    services.length > 0 && services.every(({ manifest }) => at(manifest, "spec", "type") !== "NodePort");
+  return addressless(context, isUnexposed ? released(UNEXPOSED) : undefined);
 }
 
 function ingressTargets(reference: Reference, { cluster }: Context): Targets {
@@ -80,7 +108,8 @@ function targetsBy(gateway: KubeObject, annotations: Annotations, context: Conte
   if (annotated) return annotated;
   if (ingress) return ingressTargets(ingress, context);
   const selector = selectorOf(gateway).sort();
-  return context.cluster.once(`Services of ${JSON.stringify(selector)}`, () => selectedTargets(selector, context));
+  const key = `Services of ${JSON.stringify([selector, gateway.namespace])}`;
+  return context.cluster.once(key, () => selectedTargets(selector, gateway.namespace, context));
 }
 
 /** What a Gateway gives its VirtualServices. */
@@ -106,7 +135,6 @@ function gatewayHosts({ object }: Reading): string[] {
 export const ISTIO_GATEWAY: Kind = {
   ...qualified("Gateway", "networking.istio.io"),
   plural: "gateways",
-  optIn: true,
   namingFields: inSpec("servers"),
   needs,
   ...plainReader(gatewayHosts, (reading) => targetsBy(reading.object, reading.annotations, reading)),

@@ -89,7 +89,6 @@ function virtualServiceHosts(reading: Reading): Host[] {
 export const VIRTUAL_SERVICE: Kind = {
   ...qualified("VirtualService", ISTIO_GATEWAY.group),
   plural: "virtualservices",
-  optIn: true,
   namingFields: inSpec("hosts"),
   needs: gatewaysOf,
   hosts: virtualServiceHosts,

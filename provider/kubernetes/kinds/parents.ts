@@ -19,7 +19,9 @@ export function united(parents: readonly Targets[]): Targets {
   if (parents.every((parent) => parent.wouldBe)) {
     return { targets, faults, via, wouldBe: parents.flatMap((parent) => parent.wouldBe ?? []) };
   }
-  return { faults, via, ...(serving.length > 1 && !containsUnknown(targets) ? preferAddresses(targets) : { targets }) };
+  const all = [...targets, ...serving.flatMap((parent) => parent.outranked ?? [])];
+  const isMerged = (serving.length > 1 || all.length > targets.length) && !containsUnknown(targets);
+  return { faults, via, ...(isMerged ? preferAddresses(all) : { targets }) };
 }
 
 const WAITING = { reason: "That Gateway has no address for it yet. Run `pulumi up --refresh` once it has." };

@@ -7,6 +7,7 @@ import { parseValue } from "../../dns/values";
 import { Annotations, type Entry } from "../annotations/annotations";
 import { readOptions, readPause } from "../annotations/options";
 import { at, listAt, textAt, textsOf } from "../manifest";
+import { isDefused } from "../outside";
 import { isNearMiss } from "../near-miss";
 import { faulty, type Targets, type RecordOptions } from "../endpoint";
 import { addressless } from "./common";
@@ -32,13 +33,15 @@ export function endpointSpec(endpoint: unknown): RecordSpec {
 }
 
 function typedTargets(type: RecordType, targets: readonly string[], options: RecordOptions): Targets {
+  const reserved = targets.find(isDefused);
+  if (reserved) return faulty("A target holds the text that Pulumi reserves for unknown values. Change it.");
   if (familyOf(type) !== "A") return { targets };
   const fits = (target: string): boolean =>
     target === UNKNOWN || (addressType(target.trim()) ?? (options.alias ? type : "CNAME")) === type;
   const misfit = targets.find((target) => !fits(target));
   if (misfit !== undefined)
     return faulty(`A target does not fit the type ${type}. Correct either.`, `Found ${quoted(misfit)}.`);
-  return { targets, family: (type === "A" || type === "AAAA") && !options.alias ? type : undefined };
+  return { targets, family: type === "A" || type === "AAAA" ? type : undefined };
 }
 
 /** The types that a missing or mistyped one may stand for: those a slip away, or else all that the targets would suit. */
@@ -80,7 +83,7 @@ export function recordHosts(
     hostname,
     stated: true,
     type: familyOf(type) === "A" ? undefined : type,
-    options,
+    options: type === "CNAME" ? { ...options, aliasAsTarget: true } : options,
     pending: NO_TARGETS,
     faults: [...(answer.faults ?? []), ...fields.faults],
   }));

@@ -5,7 +5,7 @@ import { wordOf } from "../annotations/syntax";
 import type { Settings } from "../settings";
 import type { KubeObject, Reference } from "../source";
 import { at, listAt, textAt, textsOf } from "../manifest";
-import { faulty, type Targets } from "../endpoint";
+import { faulty, released, type Targets } from "../endpoint";
 import { NODE, nodeTargets } from "./node";
 import { addressless, annotatedTargets, hostsOf, loadBalancerTargets } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
@@ -13,6 +13,10 @@ import type { Host, Kind, Reading } from "./descriptor";
 const HEADLESS =
   "A headless Service is not published: its pods' addresses change too fast for a tool that runs at deploy time. " +
   "Keep a controller for it, or give it a `target` annotation.";
+
+const UNEXPOSED =
+  "It has no address outside the cluster. Make it a LoadBalancer, give it a `target` annotation, " +
+  "or use the `internal-hostname` annotation to publish its cluster address.";
 
 const KOPS_ACCESS: Readonly<Record<string, string>> = { "kops/external": "public", "kops/internal": "private" };
 
@@ -76,11 +80,7 @@ function serviceTargets(reading: Reading, annotation = "hostname"): Targets {
   if (type !== "ExternalName" && annotation === "internal-hostname") return clusterIpTargets(manifest);
   const exposed = exposedTargets(manifest);
   if (exposed) return exposed;
-  const fault = faulty(
-    "It has no address outside the cluster. Make it a LoadBalancer, give it a `target` annotation, " +
-      "or use the `internal-hostname` annotation to publish its cluster address.",
-  );
-  return type === "ClusterIP" ? addressless(reading, { ...fault, wouldBe: [] }) : fault;
+  return type === "ClusterIP" ? addressless(reading, released(UNEXPOSED)) : faulty(UNEXPOSED);
 }
 
 function serviceHosts(reading: Reading): Host[] {
@@ -93,7 +93,8 @@ function serviceHosts(reading: Reading): Host[] {
       for (const hostname of names) warn({ kind: "ignored", hostname, reason: HEADLESS, skipped: true });
       return [];
     }
-    return hostsOf(names, [], serviceTargets(reading, annotation));
+    const hosts = hostsOf(names, [], serviceTargets(reading, annotation));
+    return annotation === "internal-hostname" ? hosts.map((host) => ({ ...host, scheme: "internal" as const })) : hosts;
   });
 }
 

@@ -12,7 +12,6 @@ function routeGroupTargets({ object, annotations }: Reading): Targets {
 export const ROUTE_GROUP: Kind = {
   ...qualified("RouteGroup", "zalando.org"),
   plural: "routegroups",
-  optIn: true,
   namingFields: inSpec("hosts"),
   ...plainReader(({ object }) => textsOf(listAt(object.manifest, "spec", "hosts")), routeGroupTargets),
 };

@@ -52,7 +52,6 @@ export const TRAEFIK_ROUTES = ["traefik.io", "traefik.containo.us"].flatMap((gro
   ["IngressRoute", "IngressRouteTCP", "IngressRouteUDP"].map((name): Kind => ({
     ...qualified(name, group),
     plural: `${name.toLowerCase()}s`,
-    optIn: true,
     namingFields: inSpec("routes"),
     ...plainReader(ruleHosts, (reading) => annotatedTargets(reading.annotations) ?? addressless(reading)),
   })),

@@ -49,7 +49,7 @@ export interface DiscoverArgs {
   readonly namespaces?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /** A label selector, as kubectl takes it. Default: every object. */
   readonly labelSelector?: pulumi.Input<string>;
-  /** Which of the default kinds to list. Others come from the component's `kinds`. Default: all that are read. */
+  /** The kinds to list, besides any add-on's that the component's `kinds` names. Default: all that are read. */
   readonly kinds?: pulumi.Input<readonly pulumi.Input<KubernetesKind>[]>;
   /** Accepts finding no host, which deletes what was discovered before, within `maxDeletes`. Default: false. */
   readonly allowEmpty?: pulumi.Input<boolean>;
@@ -92,7 +92,7 @@ export interface KubernetesDnsArgs extends CommonArgs {
   readonly discover?: pulumi.Input<DiscoverArgs>;
   /**
    * The kinds to read, as `Kind` or `Kind.group`, such as `["Ingress", "VirtualService.networking.istio.io"]`. Others
-   * are only looked up. Default: those of `KubernetesKind`.
+   * are only looked up. Default: every built-in kind.
    */
   readonly kinds?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /** Kinds that are not built in. They are read whatever `kinds` says, and discovery lists them. Default: none. */
@@ -118,7 +118,14 @@ export interface KubernetesDnsArgs extends CommonArgs {
   readonly ingressClasses?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /** Counts an Ingress's TLS hosts among its rule hosts. Default: false. */
   readonly tlsHosts?: pulumi.Input<boolean>;
-  /** Lets a host that only a rule implies have a private address in a public zone. Default: false. */
+  /** The types, such as `"TXT"`, that discovered record CRDs may publish besides A, AAAA and CNAME. Default: none. */
+  readonly recordTypes?: pulumi.Input<readonly pulumi.Input<string>[]>;
+  /**
+   * Lets discovered objects of several namespaces publish different records at one name, such as a weighted set each:
+   * at every name, or in these domains. Default: the namespace that has a name holds all of it.
+   */
+  readonly namespacesMayShare?: pulumi.Input<boolean | readonly pulumi.Input<string>[]>;
+  /** Lets internal load balancers and private addresses into public zones, whatever names them. Default: false. */
   readonly allowPrivateTargets?: pulumi.Input<boolean>;
   /** Lets other components and stacks add their addresses to the same records. All must set it. Default: false. */
   readonly shared?: pulumi.Input<boolean>;

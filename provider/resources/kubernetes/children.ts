@@ -26,7 +26,7 @@ export interface Family {
 
 type Eventually<T> = T | Promise<T>;
 
-const CONTENT_ARGUMENTS = ["type", "values", "alias", "targets", "ttl", "routing", "ipv6", "preferCname"];
+const CONTENT_ARGUMENTS = ["type", "values", "alias", "targets", "ttl", "routing", "ipv6", "preferCname", "whenEmpty"];
 
 /** Stays synchronous where it can: each extra promise among a resource's inputs costs time. */
 function then<T, U>(value: Eventually<T>, next: (value: T) => U): Eventually<U> {

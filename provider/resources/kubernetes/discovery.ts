@@ -80,9 +80,9 @@ export async function runDiscovery(
   );
 }
 
-function hasDiscoveredHost({ records }: Derived, { objects }: Discovered): boolean {
+function hasDiscoveredHost({ placed }: Derived, { objects }: Discovered): boolean {
   const keys = new Set(objects.map(objectKey));
-  const endpoints = records.flatMap((record) => record.endpoints);
+  const endpoints = placed.flatMap((record) => record.endpoints);
   return endpoints.some(({ source }) => "manifest" in source && keys.has(objectKey(source as KubeObject)));
 }
 

@@ -5,18 +5,21 @@ import { ARGUMENT_SCHEMAS, ownerSchema, ttlSchema } from "../../dns/argument-sch
 import { quoted, UserError } from "../../base/errors";
 import { isWildcard, parseName } from "../../dns/name";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
+import { RECORD_TYPES } from "../../dns/record-type";
 import { routingSchema } from "../../dns/routing-schema";
-import { fields, flag, matching, nonEmptyText, parsedString } from "../../dns/schema";
+import { chosen, fields, flag, matching, nonEmptyText, oneOf, parsedString } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
 import type { CustomKind } from "../../kubernetes/callback-args";
 import type { MaxDeletes } from "../../kubernetes/deletions";
-import { DEFAULT_KINDS, kindOf, kindsCalled } from "../../kubernetes/kinds";
+import { DEFAULT_KINDS, isAddOn, kindOf, kindsCalled } from "../../kubernetes/kinds";
 import { customKind } from "../../kubernetes/kinds/custom";
 import type { Kind, SettingsWithKinds } from "../../kubernetes/kinds/descriptor";
+import { at } from "../../kubernetes/manifest";
 import { parseSelector } from "../../kubernetes/selector";
 import { isSecretAt } from "../../kubernetes/source";
 import { COMMON_KEYS, commonFaults } from "../component/shared";
 import type { KubernetesDnsArgs } from "./args";
+import { peek } from "../runtime/sdk-internals";
 import { isDeferred, unwrap } from "../runtime/unwrap";
 
 function listOf<T>(item: z.ZodType<T>): z.ZodArray<z.ZodType<T>> {
@@ -38,7 +41,7 @@ const defaultKind = parsedString((text) => {
   const found = DEFAULT_KINDS.find(({ id }) => id === text);
   if (found) return found;
   const ids = DEFAULT_KINDS.map(({ id }) => id).join(", ");
-  throw new UserError(`It must be one of ${ids}. Name any other in the component's own \`kinds\`.`);
+  throw new UserError(`It must be one of ${ids}. For another, use \`customKinds\`.`);
 });
 
 const namespace = matching(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, "the name of a namespace");
@@ -53,7 +56,7 @@ const customKinds = listOf(
     targets: callback.optional(),
   })
     .refine(
-      ({ kind, apiVersion }) => kindOf(kind, apiVersion)?.optIn ?? !kindOf(kind, apiVersion),
+      ({ kind, apiVersion }) => [kindOf(kind, apiVersion)].every((builtIn) => !builtIn || isAddOn(builtIn)),
       "That kind is built in. To change its names, use `mapHostnames`.",
     )
     .transform((entry) => customKind(entry as CustomKind)),
@@ -83,6 +86,8 @@ const FILTERS = {
   ingressHosts: z.enum(["all", "wildcards", "annotated"], 'It must be "all", "wildcards" or "annotated".'),
   ingressClasses: someOf(nonEmptyText),
   tlsHosts: flag,
+  recordTypes: listOf(oneOf(RECORD_TYPES)),
+  namespacesMayShare: chosen<boolean | string[]>((value) => (Array.isArray(value) ? listOf(domain) : flag)),
   kinds: someOf(parsedString(kindsCalled))
     .transform((lists) => lists?.flat().filter((kind) => kind.hosts))
     .refine((kinds) => kinds?.length !== 0, "None of these names a host. Add one that does, such as HTTPRoute."),
@@ -123,7 +128,7 @@ const ARGUMENTS = [
 ];
 
 export interface CheckedSettings {
-  readonly settings: SettingsWithKinds & { readonly strict?: boolean; readonly maxDeletes?: MaxDeletes };
+  readonly settings: SettingsWithKinds & { readonly strict?: boolean };
   readonly faults: readonly Fault[];
   /** The filters that are not known yet. */
   readonly unknown: readonly string[];
@@ -148,6 +153,12 @@ function* presenceFaults(args: KubernetesDnsArgs): Generator<Fault> {
 /** The descriptors for `customKinds`. Its faults are reported with the other settings. */
 export function customKindsOf(args: KubernetesDnsArgs): readonly Kind[] {
   return customKinds.safeParse(args.customKinds).data ?? [];
+}
+
+/** A program that lists kinds in `discover.kinds` reads no add-on's but those. */
+async function defaultKinds({ discover }: KubernetesDnsArgs): Promise<readonly Kind[]> {
+  const listed = at((await peek(discover)).value, "kinds");
+  return DEFAULT_KINDS.filter((kind) => !Array.isArray(listed) || !isAddOn(kind) || listed.includes(kind.id));
 }
 
 export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSettings> {
@@ -178,7 +189,7 @@ export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSet
   }
   const {
     customKinds: custom = [],
-    kinds = DEFAULT_KINDS,
+    kinds = await defaultKinds(args),
     ...others
   } = settings as SettingsWithKinds & { customKinds?: Kind[] };
   const builtIn = kinds.filter(({ id }) => !custom.some((kind) => kind.id === id));

@@ -4,7 +4,7 @@ import { quoted, UserError } from "../../base/errors";
 import type { Fault } from "../../dns/parse-declaration";
 import { UNKNOWN } from "../../dns/unknown";
 import { isMap } from "../../kubernetes/manifest";
-import { KINDS, kindsWith } from "../../kubernetes/kinds";
+import { isAddOn, KINDS, kindsWith } from "../../kubernetes/kinds";
 import type { Source } from "../../kubernetes/source";
 import type { KubernetesDnsArgs } from "./args";
 import { readObject, type PassedObject, type Position } from "./object";
@@ -60,7 +60,7 @@ async function readSource(input: unknown, around: Position): Promise<PassedObjec
   const found = await readObject(source, position);
   if (found === "unknown") return undefined;
   if (found !== "other kind" && position.kinds?.find(({ id }) => id === found.kind.id)?.targets) return found;
-  const ids = KINDS.filter((kind) => kind.targets && !kind.optIn).map(({ id }) => id);
+  const ids = KINDS.filter((kind) => kind.targets && !isAddOn(kind)).map(({ id }) => id);
   throw new UserError(`It has no address of its own. Pass one of: ${ids.join(", ")}.`);
 }
 
