@@ -81,7 +81,7 @@ function wouldMove([record, wanted]: Asked): boolean {
   const { outcome } = wanted.derived;
   const targets = outcome instanceof Promise ? [] : targetsOf(outcome.draft?.sets);
   // A record that has had an address is live, whatever has become of its claim.
-  if (!record.sets) return record.namespace !== undefined || targets.length > 0;
+  if (!record.sets) return Boolean(record.published ?? record.namespace) || targets.length > 0;
   return !isDeepStrictEqual(targetsOf(record.sets), targets);
 }
 

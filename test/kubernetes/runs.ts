@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { kindOf } from "../../provider/kubernetes/kinds";
 import { kubeObject } from "../../provider/kubernetes/source";
-import { toRemember } from "../../provider/resources/kubernetes/remembered";
+import { toRemember } from "../../provider/kubernetes/remember";
 import { derive, type Options } from "./derive";
 
 export const discovered = (manifests) =>

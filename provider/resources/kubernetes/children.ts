@@ -6,6 +6,8 @@ import { childName } from "../../kubernetes/child-name";
 import type { Remembered } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
 import type { RecordArgs } from "../../kubernetes/draft";
+import type { Outcome } from "../../kubernetes/outcome";
+import { isInherited, type Recalled } from "../../kubernetes/recall";
 import type { Source } from "../../kubernetes/source";
 import { DnsRecord } from "../record/dns-record";
 import type { DnsRecordArgs } from "../record/args";
@@ -99,12 +101,38 @@ export function withdrawChild({ child, hostname, zone, secret = false }: Remembe
   new DnsRecord(`${family.name}/${child}`, instructed(args as DnsRecordArgs, instructions), family.options);
 }
 
-/** While discovery is paused: a remembered record that the component's `routing` is about, held but for that routing. */
-export function rerouted(remembered: Remembered, { checked, zones }: Derivation): DerivedRecord | undefined {
-  const { routing, secretValues: secret = false } = checked.settings;
+/** A remembered record as one that is held. Undefined if its zone is not among the component's. */
+function held(
+  remembered: Remembered,
+  { zones }: Derivation,
+  outcome: Pick<Outcome, "routing" | "secret">,
+): DerivedRecord | undefined {
   const { hostname, type, setIdentifier, secret: secretName = false, retain = false } = remembered;
   const zone = zones.resolved.find((resolved) => resolved.zone.id === remembered.zone?.id)?.zone;
-  if (!hostname || !zone || typeof routing !== "object" || routing.setIdentifier !== setIdentifier) return undefined;
-  const outcome = { routing, sources: [], secret: secret || secretName, warnings: [] };
-  return { hostname, zone, type, setIdentifier, secretName, retain, endpoints: [], isSplit: false, outcome, after: [] };
+  if (!hostname || !zone) return undefined;
+  const whole = { ...outcome, secret: outcome.secret || secretName, sources: [], warnings: [] };
+  return {
+    hostname,
+    zone,
+    type,
+    setIdentifier,
+    secretName,
+    retain,
+    endpoints: [],
+    isSplit: false,
+    outcome: whole,
+    after: [],
+  };
+}
+
+/** While discovery is paused: a remembered record that the component's `routing` is about, held but for that routing. */
+export function rerouted(remembered: Remembered, derivation: Derivation): DerivedRecord | undefined {
+  const { routing, secretValues: secret = false } = derivation.checked.settings;
+  const isAbout = typeof routing === "object" && routing.setIdentifier === remembered.setIdentifier;
+  return isAbout ? held(remembered, derivation, { routing, secret }) : undefined;
+}
+
+/** A child that publishes nothing of its own. When the resource that holds the record goes, it hands it over. */
+export function heirTo(record: Recalled, derivation: Derivation): DerivedRecord | undefined {
+  return isInherited(record) ? held(record, derivation, { secret: false }) : undefined;
 }

@@ -7,6 +7,7 @@ import { derive, type Derived, type DeriveOptions, type Statement } from "../../
 import type { Discovery } from "../../kubernetes/discovery/discover";
 import type { Wanted } from "../../kubernetes/guard";
 import { claimedRecords, keyOf, recall, type Recalled } from "../../kubernetes/recall";
+import { toRemember } from "../../kubernetes/remember";
 import type { KubeObject } from "../../kubernetes/source";
 import { listed, type Warning } from "../../kubernetes/warning";
 import { claimsIn } from "../component/claimed";
@@ -18,7 +19,6 @@ import { faultsError, faultsMessage } from "../runtime/program-error";
 import type { KubernetesDnsArgs } from "./args";
 import { checkDiscovery, emptinessError, kindNotes, runDiscovery, unservedError } from "./discovery";
 import { Neighbourhood } from "./neighbours";
-import { toRemember } from "./remembered";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type Sources } from "./sources";
 import { resolveZones, type Zones } from "./zones";
@@ -87,7 +87,9 @@ function isAboutToChange(dependencies: string | undefined, { memory }: Past): bo
 
 /** The records that only discovered objects ask for, and that the component has not published. */
 function newcomersAmong(wanted: readonly Wanted[], recalled: readonly Recalled[]): Wanted[] {
-  const published = new Set(recalled.filter(({ namespace, heldBy }) => namespace ?? heldBy === "own").map(keyOf));
+  const published = new Set(
+    recalled.filter((one) => (one.published ?? one.namespace) || one.heldBy === "own").map(keyOf),
+  );
   return wanted.filter(
     ({ derived, remembered }) =>
       derived.endpoints.every(({ source }) => source.discovered) && !published.has(keyOf(remembered)),

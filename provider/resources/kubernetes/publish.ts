@@ -2,7 +2,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { hostsOf } from "../../kubernetes/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
-import { isInherited, type Recalled } from "../../kubernetes/recall";
 import { messagesOf, skipsOf, type Warning } from "../../kubernetes/warning";
 import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
 import { warn, warnIncomplete } from "../component/incomplete";
@@ -11,7 +10,7 @@ import type { DnsRecord } from "../record/dns-record";
 import { programError } from "../runtime/program-error";
 import { peek } from "../runtime/sdk-internals";
 import type { KubernetesDnsArgs, SkippedHost } from "./args";
-import { createChild, rerouted, withdrawChild, type Family } from "./children";
+import { createChild, heirTo, rerouted, withdrawChild, type Family } from "./children";
 import { deriveRecords, type Derivation } from "./endpoints";
 import { guardRun, type GuardedRun } from "./guard";
 import { noteDeployment } from "./watch-report";
@@ -62,26 +61,6 @@ function reportingLate(record: DerivedRecord, { name, derivation }: Family, repo
     return ready;
   });
   return { ...record, outcome };
-}
-
-/** A child that publishes nothing of its own. When the resource that holds the record goes, it hands it over. */
-function heirTo(record: Recalled, { zones }: Derivation): DerivedRecord | undefined {
-  const { hostname, type, setIdentifier, secret = false } = record;
-  const zone = zones.resolved.find((resolved) => resolved.zone.id === record.zone?.id)?.zone;
-  if (!isInherited(record) || !hostname || !zone) return undefined;
-  const outcome = { sources: [], secret, warnings: [] };
-  return {
-    hostname,
-    zone,
-    type,
-    setIdentifier,
-    secretName: secret,
-    retain: false,
-    endpoints: [],
-    isSplit: false,
-    outcome,
-    after: [],
-  };
 }
 
 /** Gives the children sorted by hostname, and the warnings that came late. */
