@@ -70,6 +70,7 @@ export function planRelease(
   tokens: readonly string[],
   revision: string,
   waiting: readonly Heir[] = [],
+  seal?: boolean,
 ): Accepted | Refused {
   const view = withTextAsClaimed(listed);
   const stored = claimsAt(view);
@@ -83,5 +84,5 @@ export function planRelease(
   }
   const outcome = outcomeOf(view, { sets: view.sets, before, claims });
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);
-  return { ...NO_CHANGES, outcome, changes: [...records, ...swapMarker(view, outcome, revision, records)] };
+  return { ...NO_CHANGES, outcome, changes: [...records, ...swapMarker(view, outcome, revision, records, seal)] };
 }

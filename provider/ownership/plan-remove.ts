@@ -31,6 +31,8 @@ export interface RemoveRequest extends Claimant, Remaining {
   readonly written?: readonly string[];
   /** Its state was written by another stack, which may still hold the same token. */
   readonly copied?: boolean;
+  /** See `PutRequest.secret`. A release may write an heir's claim for the first time. */
+  readonly secret?: true;
 }
 
 /** Whether a set goes, or loses a share of its values, although that resource is to carry it on. */
@@ -75,17 +77,26 @@ function* leftovers(
   if (returning.length > 0) yield { kind: "left-to-claim", types: typesOf(returning.map(({ set }) => set)) };
 }
 
+/**
+ * Whether a claim with the resource's token was last written from a copy of its state. Under the same owner and stack
+ * id, another URN is only a rename whose run was cut short before state heard of it.
+ */
+function isAnotherStacks(own: Claim, request: RemoveRequest): boolean {
+  const hasStackId = own.resource !== urnHashOf(own);
+  return urnHashOf(own) !== urnHashOf(request) && !(hasStackId && isSameOwner(own, request));
+}
+
 export function planRemove(listed: NameView, request: RemoveRequest, revision: string): Accepted | Refused {
   const view = withTextAsClaimed(listed);
   const stored = claimsAt(view);
   if ("kind" in stored) return stored;
   const { token, waiting, unwritten = [] } = request;
   const own = stored.find((claim) => claim.token === token);
-  if (own && (request.copied || urnHashOf(own) !== urnHashOf(request))) {
+  if (own && (request.copied || isAnotherStacks(own, request))) {
     return { ...NO_CHANGES, warnings: [{ kind: "left-to-stack", owner: own.owner }] };
   }
   const interim = stored.filter((claim) => isInterimOf(claim, request)).map((claim) => claim.token);
-  const plan = planRelease({ ...view, claims: stored }, [token, ...interim], revision, waiting);
+  const plan = planRelease({ ...view, claims: stored }, [token, ...interim], revision, waiting, request.secret);
   if (plan.kind === "refused") return plan;
   const { outcome } = plan;
   for (const slot of unwritten) {

@@ -1,0 +1,21 @@
+// An interim claim waits for a resource that may never come. Nothing else would call the provider about it, so the
+// resource that left it is updated in every run until it has gone. Each such update ends what nobody wants any more.
+import { isSameResource } from "../ownership/claim";
+import { isLeftBy } from "../ownership/exchange";
+import { claimsAt } from "../ownership/marker-claims";
+import type { NameView } from "../ownership/name-view";
+import type { Plan } from "../ownership/plan";
+import { claimantOf } from "./inputs";
+import type { Entry } from "./program";
+
+/** Whether a write leaves an interim claim that no deployed resource will replace, or end with its own delete. */
+export function awaitsSuccessor(plan: Plan, token: string, others: readonly Entry[]): boolean {
+  const deployed = others.flatMap(({ outputs }) => (outputs ? claimantOf(outputs, "") : []));
+  const claims = (plan.kind === "accepted" && plan.outcome?.claims) || [];
+  return claims.some((claim) => isLeftBy(claim, token) && !deployed.some((other) => isSameResource(other, claim)));
+}
+
+export function holdsInterimClaim(view: NameView, token: string): boolean {
+  const claims = claimsAt(view);
+  return !("kind" in claims) && claims.some((claim) => isLeftBy(claim, token));
+}
