@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createStack, emulate, failed, markerNames, succeeded, zoneLines } from "../support";
+import { cliIsAtLeast, createStack, emulate, failed, markerNames, succeeded, zoneLines } from "../support";
 
 const record = (id, address, args = "") =>
   `new DnsRecord("${id}", { name: "www.example.com", targets: ["192.0.2.${address}"], ${args} });`;
@@ -50,4 +50,18 @@ test("a stack stays itself under --target, with other configuration, and in the 
   expect(zone()).toEqual(at(4));
   succeeded(await moved.destroy());
   expect(zone()).toEqual([]);
+});
+
+test("the id does not get in the way of a saved plan, or of a refresh or destroy that runs the program", async ({ skip }) => {
+  if (!cliIsAtLeast(182)) skip();
+  const emulator = await emulate();
+  const stack = createStack(emulator, { env: { PULUMI_EXPERIMENTAL: "true" } });
+  const flags = ["--run-program"];
+  succeeded(await stack.destroy({ program: record("www", 1), flags }));
+  succeeded(await stack.preview({ flags: ["--save-plan", "plan.json"] }));
+  succeeded(await stack.up({ flags: ["--plan", "plan.json"] }));
+  succeeded(await stack.refresh({ flags: [...flags, "--expect-no-changes"] }));
+  succeeded(await stack.preview({ flags: [...flags, "--refresh", "--expect-no-changes"] }));
+  succeeded(await stack.destroy({ flags }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual([]);
 });
