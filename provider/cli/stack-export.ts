@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { quoted, UserError } from "../base/errors";
 import { describeZone, type Zone } from "../dns/zone";
-import { resourceHash, type Inputs } from "../lifecycle/inputs";
+import { resourceHash, stackIdOf, type Inputs } from "../lifecycle/inputs";
 import type { Outputs } from "../lifecycle/state";
-import type { Claim } from "../ownership/claim";
+import { stackIdIn, urnHashOf, type Claim } from "../ownership/claim";
 import { readJson } from "./json-input";
 import { contextSchema, isRecord, parseUrn, recordsFit, resourceSchema, type StoredResource } from "./stored-resource";
 import type { Terminal } from "./terminal";
@@ -18,6 +18,8 @@ const schema = z.object({
   deployment: z.object({ resources: z.array(exportedResource).default([]) }),
 });
 
+const PROVIDER_TYPE = "pulumi:providers:pulumi-nodejs";
+
 const contextOf = ({ inputs }: StoredResource): Partial<Inputs["__context"]> => inputs.__context ?? {};
 
 /** An export holds a secret as an object, so only a string is known. */
@@ -30,6 +32,7 @@ export class StackExport {
   private readonly records: readonly StoredResource[];
   private readonly tokens: ReadonlySet<string | undefined>;
   private readonly names = new Map<string, string | undefined>();
+  private readonly stackIds: readonly string[];
   private readonly owners: ReadonlySet<string | undefined>;
 
   private constructor(
@@ -38,6 +41,9 @@ export class StackExport {
     resources: readonly StoredResource[],
   ) {
     this.records = resources.filter(isRecord);
+    this.stackIds = resources.flatMap(({ urn, id }) =>
+      id && parseUrn(urn).type === PROVIDER_TYPE ? stackIdOf(id) : [],
+    );
     // The id is in the clear even where `__state` is not. It is the token, unless the stack was renamed or copied.
     this.tokens = new Set(this.records.map(({ id, outputs }) => (outputs as Partial<Outputs>).__state?.token ?? id));
     this.owners = new Set(this.records.flatMap((record) => [ownerOf(record), contextOf(record).defaultOwner]));
@@ -58,8 +64,13 @@ export class StackExport {
     return new StackExport(`${project}/${stack}`, resources);
   }
 
-  /** Whether a resource holds the claim, or will in its next update, as after a replacement that was killed. */
-  holds({ token, resource }: Claim, name: string | undefined): boolean {
+  /**
+   * Whether a resource holds the claim, or will in its next update, as after a replacement that was killed. One of
+   * another stack of the same name counts as held: this export says nothing of it.
+   */
+  holds(claim: Claim, name: string | undefined): boolean {
+    const [token, resource, stackId] = [claim.token, urnHashOf(claim), stackIdIn(claim)];
+    if (stackId !== undefined && !this.stackIds.includes(stackId)) return true;
     const declared = this.names.get(resource);
     return this.tokens.has(token) || (this.names.has(resource) && (declared === undefined || declared === name));
   }
@@ -85,7 +96,7 @@ export class StackExport {
     if (
       expected &&
       own.length > 0 &&
-      !own.some(({ token, resource }) => this.tokens.has(token) || this.names.has(resource))
+      !own.some((claim) => this.tokens.has(claim.token) || this.names.has(urnHashOf(claim)))
     ) {
       throw new UserError(
         `The export has records in ${describeZone(zone)}, yet holds none of the claims of ${quoted(owner)} there. ` +

@@ -76,7 +76,7 @@ export function inStack(urnHash: string, stackId: string | undefined): string {
 
 export const urnHashOf = ({ resource }: Author): string => resource.replace(/_.*/, "");
 
-const stackIdIn = ({ resource }: Author): string | undefined => resource.split("_")[1];
+export const stackIdIn = ({ resource }: Author): string | undefined => resource.split("_")[1];
 
 /** Only an id tells apart stacks of one name, so one with none could be any of them. */
 export function isSameStack(a: string | undefined, b: string | undefined): boolean {

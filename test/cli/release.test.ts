@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { stackIdOf } from "../../provider/lifecycle/inputs";
 import { editZone, markerNames, zoneLines } from "../support";
 import { kubeRoute53, marked } from "./command";
 import { BLUE, GREEN, LONG_NAME, stackExport, zoneWith } from "./zone";
@@ -123,4 +124,26 @@ test("a text that the zone cuts elsewhere than its claim is listed as deleted", 
   const ResourceRecordSet = { Name: "t.example.com", Type: "TXT", TTL: 300, ResourceRecords: [{ Value: '"a" "b"' }] };
   emulator.change("ZTEST1", [{ Action: "UPSERT", ResourceRecordSet }]);
   expect(marked((await release(["--delete-records"])).stdout)).toEqual(['- t.example.com TXT "a" "b" (TTL 300)']);
+});
+
+test("leaves the claims of a stack of the same name in another backend, unless its id is given", async () => {
+  const { emulator, deploy } = await zoneWith();
+  const [here, there] = ["here", "there"].map(stackIdOf);
+  const kept = await deploy(BLUE, at("kept"), "kept", { stackId: here });
+  await deploy(BLUE, at("orphan"), "orphan", { stackId: here });
+  await deploy(BLUE, at("theirs"), "theirs", { stackId: there });
+  const flags = ["--delete-records", "--yes"];
+  const labels = () => zoneLines(emulator, "ZTEST1").map((line) => line.split(".")[0]);
+
+  for (const more of [[], ["--stack-id", "00000000"]]) {
+    const refusal = { code: 2, stderr: expect.stringContaining(`${there} (at theirs.example.com)`) };
+    expect(await release([...flags, ...more])).toMatchObject(refusal);
+  }
+  const provider = { urn: "urn:pulumi:blue::test::pulumi:providers:pulumi-nodejs::default", id: "here" };
+  // Its token is not the claim's, as after a replacement that was killed.
+  const resource = { ...kept, id: "other", outputs: {} };
+  await release([...flags, "--state", "-"], stackExport("blue", [provider, resource]));
+  expect(labels()).toEqual(["kept", "theirs"]);
+  await release([...flags, "--stack-id", there]);
+  expect(labels()).toEqual(["kept"]);
 });

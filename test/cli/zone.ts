@@ -25,10 +25,10 @@ export async function zoneWith(records: ZoneSeed["records"] = [], options: Emula
   let count = 0;
 
   /** Creates a record as a stack of this owner would, and gives it as that stack's export would. */
-  async function deploy(defaultOwner: string, args: object, resourceName = `record-${++count}`) {
+  async function deploy(defaultOwner: string, args: object, resourceName = `record-${++count}`, run?: object) {
     const urn = `urn:pulumi:${defaultOwner.split("/")[2]}::test::pulumi-nodejs:dynamic/route53:Record::${resourceName}`;
     const provider = createRecordProvider(accounts, () => {});
-    const { inputs } = await provider.check({}, { ...args, __context: { urn, defaultOwner } } as Props);
+    const { inputs } = await provider.check({}, { ...args, __context: { urn, defaultOwner, run } } as Props);
     const { id, outs } = await provider.create(inputs);
     return { urn, id, inputs, outputs: outs };
   }

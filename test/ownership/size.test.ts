@@ -4,8 +4,8 @@ import { describe, expect, test } from "vitest";
 import { parseDeclaration } from "../../provider/dns/parse-declaration";
 import { fitsOneBatch, sizeOf } from "../../provider/dns/record-set";
 import { resourceHash } from "../../provider/lifecycle/inputs";
-import { wantOf } from "../../provider/ownership/claim";
-import { compressMarker, encodeMarker, markerName } from "../../provider/ownership/marker";
+import { inStack, wantOf } from "../../provider/ownership/claim";
+import { compressMarker, encodeMarker, markerName, sealMarker } from "../../provider/ownership/marker";
 import { planPut } from "../../provider/ownership/plan-put";
 import { planRelease } from "../../provider/ownership/plan-release";
 import { publishedBy } from "../../provider/ownership/published";
@@ -33,7 +33,12 @@ function cluster(index, { weight = index, ...more } = {}) {
 
 function claimOf({ owner, ...args }, id) {
   const want = wantOf(parseDeclaration({ name, ...args }).declaration, zone);
-  return { owner, resource: resourceHash(`urn ${id}`), token: noise(`token ${id}`, 16), ...want };
+  return {
+    owner,
+    resource: inStack(resourceHash(`urn ${id}`), noise(owner, 8)),
+    token: noise(`token ${id}`, 16),
+    ...want,
+  };
 }
 
 /** A zone in which these records stand, with the outputs that it takes to delete each. */
@@ -62,13 +67,14 @@ function filledWith(records, encode) {
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 describe.each([
-  ["aliases", {}, 2],
-  ["CNAMEs", { preferCname: true }, 1],
-])("one weighted name with 100 %s", (_, kind, setsEach) => {
+  ["aliases", {}, 2, compressMarker],
+  ["aliases in a sealed marker", {}, 2, sealMarker],
+  ["CNAMEs", { preferCname: true }, 1, compressMarker],
+])("one weighted name with 100 %s", (_, kind, setsEach, encode) => {
   test("lets a cluster join, be renamed, change its weight and leave", async () => {
     const full = filledWith(
       times(99, (index) => cluster(index, kind)),
-      compressMarker,
+      encode,
     );
     const old = await full.create("old", cluster(99, kind));
     const renamed = await full.create("new", cluster(99, kind));
@@ -85,7 +91,7 @@ describe.each([
   test("lets all of them be renamed in one run, which creates before it deletes", async () => {
     const full = filledWith(
       times(199, (index) => cluster(index % 100, kind)),
-      compressMarker,
+      encode,
     );
     await full.create("last", cluster(99, kind));
     await full.delete(full.outputs[0]);

@@ -1,12 +1,12 @@
 // `kube-route53 release`: removes an owner's claims, and with them only the records that it is told to.
-import { printable, quoted } from "../../base/errors";
+import { printable, quoted, UserError } from "../../base/errors";
 import { ownerSchema } from "../../dns/argument-schemas";
 import { describeSets } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
-import { setsOf, type Claim } from "../../ownership/claim";
+import { setsOf, stackIdIn, type Claim } from "../../ownership/claim";
 import { isMarkerName } from "../../ownership/marker";
-import { ownersOf } from "../../reconcile/holders";
-import { claimsInZone } from "../../reconcile/listing";
+import { claimsOf, ownersOf } from "../../reconcile/holders";
+import { claimsInZone, type ListedZone } from "../../reconcile/listing";
 import { releaseClaims, unreadableMarkers, type Released } from "../../reconcile/release";
 import { lineOf } from "../diff/lines";
 import { asText, counted, type Line } from "../report";
@@ -16,6 +16,7 @@ import { listZone, parseFlag, type ZoneOptions } from "../zone-listing";
 
 export interface ReleaseOptions extends ZoneOptions {
   readonly owner: string;
+  readonly stackId?: string;
   readonly state?: string;
   readonly deleteRecords?: boolean;
   readonly yes?: boolean;
@@ -52,6 +53,22 @@ function nothingToRelease(options: ReleaseOptions, where: string, claims: readon
   return `${quoted(options.owner)} has no ${claimNoun(options)}s in ${where}.${hint}`;
 }
 
+/** Throws unless the options say which stack they mean, of those that have the owner's name. */
+function assertOneStack({ owner, stackId, state }: ReleaseOptions, listed: ListedZone): void {
+  const idsIn = (claims: readonly Claim[]): string[] =>
+    claims.flatMap((claim) => (claim.owner === owner ? (stackIdIn(claim) ?? []) : []));
+  const ids = [...new Set(idsIn(claimsInZone(listed)))].sort();
+  if (stackId === undefined ? state !== undefined || ids.length < 2 : ids.includes(stackId)) return;
+  const stacks = ids.map((id) => {
+    const example = listed.views.find((view) => idsIn(claimsOf(view)).includes(id));
+    return example ? `${id} (at ${example.name})` : id;
+  });
+  throw new UserError(
+    `The stacks named ${quoted(owner)} that have claims in ${describeZone(listed.records.zone)} are: ` +
+      `${stacks.join(", ") || "none with an id"}.\nNothing was changed. Give one of these ids in --stack-id.`,
+  );
+}
+
 export async function release(options: ReleaseOptions, terminal: Terminal): Promise<ExitCode> {
   const { stdout, stderr } = terminal;
   const owner = parseFlag("--owner", ownerSchema, options.owner);
@@ -60,8 +77,10 @@ export async function release(options: ReleaseOptions, terminal: Terminal): Prom
   const { records } = listed;
   const claims = claimsInZone(listed);
   state?.assertIsOf(owner, records.zone, claims);
-  const { deleteRecords = false, yes } = options;
-  const isGoing = (claim: Claim, name?: string): boolean => claim.owner === owner && !state?.holds(claim, name);
+  assertOneStack(options, listed);
+  const { deleteRecords = false, stackId, yes } = options;
+  const isGoing = (claim: Claim, name?: string): boolean =>
+    claim.owner === owner && (stackId === undefined || stackId === stackIdIn(claim)) && !state?.holds(claim, name);
   const releases = await releaseClaims(listed, isGoing, { deleteRecords, dryRun: !yes });
 
   const done = releases.filter(({ failure }) => failure === undefined);

@@ -5,6 +5,7 @@ export const defineRelease: DefineCommand = (program, terminal, finish) => {
   inZone(program.command("release"))
     .description("remove an owner's claims, and keep the records")
     .requiredOption("--owner <owner>", "whose claims, such as <organization>/<project>/<stack>")
+    .option("--stack-id <id>", "which stack of that name, where several backends have one")
     .option("--state <file>", "the output of `pulumi stack export`, to release only the claims that it does not hold")
     .option("--delete-records", "delete the released claims' records too")
     .option("--yes", "do it; without this, only print the plan")
