@@ -8,6 +8,7 @@ import { review } from "./component-programs";
 import { code } from "./kubernetes-programs";
 
 const GO_ON = ["--continue-on-error"];
+const REFUSED = "because something has failed in this run";
 const web = (host: string) => code(ingress(host, [`${host}.example.com`]));
 const writes = (emulator) => emulator.requests.filter(({ changes }) => changes);
 
@@ -82,9 +83,9 @@ test("nothing is deleted behind a resource that was skipped, nor under a failed 
   failed(await stack.up({ program: chain(true), flags: GO_ON }));
   expect(writes(emulator)).toEqual([]);
 
-  // With neither its memory nor its zones, all that a component can do is to stop the run.
+  // With neither its memory nor its zones, it cannot even name its children.
   emulator.addFault({ kind: "denied", action: "ListResourceRecordSets", times: Infinity });
-  expect(failed(await stack.up({ flags: GO_ON })).output).toContain("cannot tell which records it has");
+  expect(failed(await stack.up({ flags: GO_ON })).output).toContain(REFUSED);
   expect(writes(emulator)).toEqual([]);
   expect(zoneLines(emulator, "example.com")).toHaveLength(2);
 });
@@ -107,7 +108,7 @@ test("the first run after an upgrade loses nothing", async () => {
     'Dns("$1-2", $2, { aliases: [{ name: "$1" }] })',
   );
   const { output } = failed(await stack.up({ program: renamed, flags: GO_ON }));
-  expect(output).toContain("cannot tell which records it has");
+  expect(output).toContain(REFUSED);
   expect(["ZPUBLIC", "ZPRIVATE"].map((zone) => emulator.recordSets(zone))).toEqual(before);
 
   succeeded(await stack.run(["stack", "import", "--file", join(folder, "state.json")], { program: upgraded }));

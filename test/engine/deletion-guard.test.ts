@@ -78,22 +78,24 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
     const all = HOSTS.map((host) => line(host));
     const typo = { ...many, labelSelector: "host=h0" };
 
-    await forgetMemory(stack);
     const { steps, code: status, stdout } = await review(stack, { program: edge(prod, typo) });
     expect({ steps, status }).toEqual({ steps: [], status: 0 });
     expect(stdout).toMatch(/h7\.example\.com.*withheld/);
     const warning =
-      /7 of 8 hosts, and `maxDeletes` allows 5.*h1\.example\.com.*h7\.example\.com.*KUBE_ROUTE53_ALLOW_DELETES=edge/;
+      /7 of 8 hosts, and `maxDeletes` allows 4.*h1\.example\.com.*h7\.example\.com.*KUBE_ROUTE53_ALLOW_DELETES=edge/;
     expect(succeeded(await stack.up()).output).toMatch(warning);
     emulator.clearRequests();
     expect(failed(await stack.up({ program: edge(prod, typo, "strict: true") })).output).toMatch(warning);
-    expect(emulator.requests.map(({ action }) => action)).toEqual(["ListHostedZones"]);
+    expect(emulator.requests.map(({ action }) => action)).toEqual(["ListHostedZones", "ListResourceRecordSets"]);
     const replace = ["--replace", "**KubernetesDns::edge"];
-    expect(succeeded(await stack.up({ program: edge(prod, typo), flags: replace })).output).toMatch(warning);
+    const forgotten = /has no memory.*h1\.example\.com.*h7\.example\.com/;
+    expect(succeeded(await stack.up({ program: edge(prod, typo), flags: replace })).output).toMatch(forgotten);
     expect(zone()).toEqual(all);
+    await forgetMemory(stack);
+    expect(succeeded(await stack.up({ program: edge(prod, many) })).output).not.toContain("withheld");
 
-    // What is new or changed is published, and each run withholds the rest again.
-    const mixed = [line("h0", "192.0.2.2"), ...all.slice(1), line("new", "192.0.2.2")];
+    // What is new is published, and each run withholds the rest again.
+    const mixed = [...all, line("new", "192.0.2.2")];
     for (let run = 0; run < 2; run++) {
       const { output } = succeeded(await stack.up({ program: edge(staging, many, "maxDeletes: 50") }));
       expect(output).toContain("came from another cluster");
@@ -108,6 +110,51 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
     expect(zone()).toEqual([line("h0")]);
     succeeded(await stack.up({ program: "" }));
     expect(zone()).toEqual([]);
+  });
+
+  test("a component under a new name is guarded too, and one that is split loses no host", async () => {
+    const many = { namespaces: ["many"] };
+    const { stack, zone } = await start(edge(prod, many));
+    const all = HOSTS.map((host) => line(host));
+    const called = (name: string, ...args: Parameters<typeof edge>) => edge(...args).replace('"edge"', `"${name}"`);
+
+    for (let run = 0; run < 2; run++) {
+      const { output } = succeeded(await stack.up({ program: called("second", staging, many) }));
+      expect(output).toMatch(/another cluster.*KUBE_ROUTE53_ALLOW_DELETES=second/);
+      expect(zone()).toEqual([...all, line("new", "192.0.2.2")]);
+    }
+    succeeded(await stack.up({ program: called("second", prod, many), env: { KUBE_ROUTE53_ALLOW_DELETES: "second" } }));
+    expect(zone()).toEqual(all);
+
+    const part = (name: string, labelSelector: string) => called(name, prod, { ...many, labelSelector });
+    expect(succeeded(await stack.up({ program: called("third", prod, many) })).output).not.toContain("withheld");
+    const { output } = succeeded(await stack.up({ program: part("third", "host=h0") + part("fourth", "host!=h0") }));
+    expect(output).not.toContain("withheld");
+    expect(zone()).toEqual(all);
+    succeeded(await stack.destroy());
+    expect(zone()).toEqual([]);
+  });
+
+  test("addresses follow a cluster that the stack has rebuilt, and no other", async () => {
+    const unmanaged = code(`exports.handler = () => ({ read: async (id, props) => ({ id, props }) });`);
+    const program = (cluster: ApiServer) => `
+      const kubeconfig = ${code(JSON.stringify(cluster.kubeconfig()))};
+      const made = new Upstream("cluster", { value: kubeconfig }).value;
+      const read = new pulumi.CustomResource("pulumi-nodejs:dynamic:Resource", "read", { kubeconfig, __provider: ${unmanaged} }, { id: "x" }).kubeconfig;
+      const provider = (name, kubeconfig) => ({ providers: [new pulumi.ProviderResource("kubernetes", name, { kubeconfig })] });
+      const edge = (name, discover, opts) => new KubernetesDns(name, {
+        zones: ["example.com"], discover: { ...discover, namespaces: ["many"] }, domains: { exclude: ["new." + name + ".example.com"] },
+        mapHostnames: (_, found) => found.filter((host) => !/h[2-7]/.test(host)).map((host) => host.replace(".", "." + name + ".")),
+      }, opts);
+      edge("made", { kubeconfig: made });
+      edge("provided", {}, provider("made", made));
+      edge("read", { kubeconfig: read });
+      edge("fixed", {}, provider("fixed", kubeconfig));`;
+    const { stack, zone } = await start(program(prod));
+    succeeded(await stack.up({ program: program(staging) }));
+    const hosts = (name: string, address: string) => [line(`h0.${name}`, address), line(`h1.${name}`)];
+    const moved = ["made", "provided"].flatMap((name) => hosts(name, "192.0.2.2"));
+    expect(zone()).toEqual([...moved, ...["read", "fixed"].flatMap((name) => hosts(name, "192.0.2.1"))].sort());
   });
 
   test("a live host stays with its namespace, and follows its address", async () => {

@@ -30,7 +30,13 @@ test.each<[string, number, Remembered[], Partial<Situation>, string | undefined]
   ["half may", 6, hosts(3, 6), discovered, undefined],
   ["the last one may", 1, [], discovered, undefined],
   ["both of two may not", 2, [], discovered, "limit 2/1"],
-  ["none may while a kind cannot be listed", 10, hosts(1, 10), { ...discovered, hasUnreadKinds: true }, "unread kinds 1"],
+  [
+    "none may while a kind cannot be listed",
+    10,
+    hosts(1, 10),
+    { ...discovered, hasUnreadKinds: true },
+    "unread kinds 1",
+  ],
   ["30% may go", 100, hosts(30, 100), discovered, undefined],
   ["31% may not", 100, hosts(31, 100), discovered, "limit 31/30"],
   ["a number", 10, hosts(2, 10), { maxDeletes: { hosts: 2 } }, undefined],
@@ -67,7 +73,9 @@ test.each<[string, number, Remembered[], Partial<Situation>, string | undefined]
   ["and may be the same", 10, hosts(1, 10), { cluster: { server: "a" }, formerCluster: prod }, undefined],
 ])("%s", (_, count, wanted, situation, expected) => {
   const found = withholding({ remembered: hosts(0, count), wanted, ...situation });
-  expect(found && `${found.cause} ${hostsOf(found.records).length}${found.cause === "limit" ? `/${found.limit}` : ""}`).toBe(expected);
+  expect(
+    found && `${found.cause} ${hostsOf(found.records).length}${found.cause === "limit" ? `/${found.limit}` : ""}`,
+  ).toBe(expected);
 });
 
 const inPrivate = { zone: { ...zone, private: true } };

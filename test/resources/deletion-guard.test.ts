@@ -34,7 +34,11 @@ const TYPE = "pulumi-nodejs:dynamic/route53:Record";
 const childUrn = (component: string, host: string) =>
   `urn:pulumi:stack::project::kube-route53:index:KubernetesDns$${TYPE}::${component}/${childOf(host)}`;
 function claim(host: string, urn = childUrn("edge", host), set: object = { values: ["192.0.2.1"] }) {
-  return { hostname: fqdn(host), zone, claim: { resource: resourceHash(urn), family: "A", sets: [{ type: "A", ...set }] } };
+  return {
+    hostname: fqdn(host),
+    zone,
+    claim: { resource: resourceHash(urn), family: "A", sets: [{ type: "A", ...set }] },
+  };
 }
 const claimsOf = (component: string, ...hosts: string[]) => hosts.map((host) => claim(host, childUrn(component, host)));
 
@@ -108,7 +112,11 @@ describe("another cluster", () => {
 
   test("that serves every record as it is becomes the component's own", async () => {
     const result = await reading([web("a"), web("*.w")]);
-    expect(result).toMatchObject({ children: { a: OLD, "*.w": OLD }, said: "", memory: { cluster: { uid: "staging" } } });
+    expect(result).toMatchObject({
+      children: { a: OLD, "*.w": OLD },
+      said: "",
+      memory: { cluster: { uid: "staging" } },
+    });
   });
 
   test("does not hold up what the program passes", async () => {
@@ -226,9 +234,17 @@ describe("a host that another resource of the run has", () => {
   test.each<[string, () => unknown, boolean]>([
     ["a component", () => other(["b", "c", "d"]), false],
     ["records", () => ["b", "c", "d"].map((host) => record(host)), false],
-    ["records of another type", () => ["b", "c", "d"].map((host) => record(host, { type: "TXT", values: ["x"] })), true],
+    [
+      "records of another type",
+      () => ["b", "c", "d"].map((host) => record(host, { type: "TXT", values: ["x"] })),
+      true,
+    ],
     ["a component in another zone", () => other(["b", "c", "d"], { zones: [{ ...zone, id: "Z2" }] }), true],
-    ["weighted sets of another component", () => other(["b", "c", "d"], { routing: { setIdentifier: "x", weight: 1 } }), true],
+    [
+      "weighted sets of another component",
+      () => other(["b", "c", "d"], { routing: { setIdentifier: "x", weight: 1 } }),
+      true,
+    ],
   ])("is no deletion, or is withheld, with %s", async (_, beside, withheld) => {
     const { children } = await run({ past: recorded(HOSTS), cluster: [web("a")], beside });
     expect(Object.keys(children)).toEqual(withheld ? HOSTS : ["a"]);
@@ -237,9 +253,16 @@ describe("a host that another resource of the run has", () => {
   test.each<[string, object, () => unknown]>([
     ["a record", web("b"), () => record("b")],
     ["a component", web("b", NEXT), () => other(["b"])],
-    ["a record of a type that a CNAME rules out", web("b", "lb.example.net"), () => record("b", { type: "TXT", values: ["x"] })],
+    [
+      "a record of a type that a CNAME rules out",
+      web("b", "lb.example.net"),
+      () => record("b", { type: "TXT", values: ["x"] }),
+    ],
   ])("is not for a discovered object to take from %s", async (_, newcomer, beside) => {
     const { children, said } = await run({ past: recorded(["a"]), cluster: [web("a"), newcomer], beside });
-    expect([children, said]).toEqual([{ a: OLD }, expect.stringContaining("Another resource of this stack has that name")]);
+    expect([children, said]).toEqual([
+      { a: OLD },
+      expect.stringContaining("Another resource of this stack has that name"),
+    ]);
   });
 });
