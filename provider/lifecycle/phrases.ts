@@ -12,20 +12,15 @@ export interface Withheld {
   readonly zone: Zone;
 }
 
-/** The engine blanks out any secret of three characters or more, wherever it stands in a message. */
-function pattern(phrase: string): string {
+/** Whether a message has a phrase. The engine blanks out any secret of three characters or more, wherever it stands. */
+export function says(phrase: string, message = ""): boolean {
   const literal = (word: string): string => word.replace(/\W/g, "\\$&");
-  return phrase.replace(/\S+/g, (word) => (word.length < 3 ? word : `(?:${literal(word)}|\\S*\\[secret\\]\\S*)`));
+  const words = phrase.split(" ").map((word) => (word.length < 3 ? word : `(?:${literal(word)}|\\S*\\[secret\\]\\S*)`));
+  // A message may quote text from a cluster, so the phrase must start or end it.
+  return new RegExp(`^(?:\\S+ )?${words.join(" ")}| ${words.join(" ")}$`).test(message);
 }
 
-const INCOMPLETE_WARNING = new RegExp(`${pattern(INCOMPLETE)}$`);
-const REFUSAL = new RegExp(`^(?:${pattern(WILL_REFUSE)}|\\S+ ${pattern(IS_BLOCKED)})`);
-const LIKELY_REFUSAL = new RegExp(`^${pattern(MAY_REFUSE)}`);
 const WITHHELD_LINE = /\n {2}- in (\S+ )?\S+ (\S+) \((\S+)\): (.+)/g;
-
-export const saysIncomplete = (message: string): boolean => INCOMPLETE_WARNING.test(message);
-export const saysRefused = (message: string): boolean => REFUSAL.test(message);
-export const saysMayBeRefused = (message: string): boolean => LIKELY_REFUSAL.test(message);
 
 /** A line for each zone, to end a message. */
 export function withheldLines(records: readonly Withheld[]): string {

@@ -5,7 +5,7 @@ import { isShared, isUnion, publishedBy, type Published } from "../ownership/pub
 import type { NameView } from "../ownership/name-view";
 import { claimsOf } from "./holders";
 import { bareSet } from "./offline";
-import { ANY_ADDRESS, hasPlaceholder, shownType } from "./placeholders";
+import { hasPlaceholder, hasVagueType } from "./placeholders";
 
 export interface RecordChange {
   readonly action: "delete" | "update" | "create";
@@ -22,14 +22,9 @@ export interface RecordChange {
 /** The sets at a name, each with the claims that it comes from. */
 function sidesOf(view: NameView): Map<string, Published> {
   const published = publishedBy(claimsOf(view));
-  return new Map(
-    view.sets
-      .map(bareSet)
-      .map((set) => [
-        setKey({ ...set, type: shownType(set) }),
-        { set, claims: published.get(setKey(set))?.claims ?? [] },
-      ]),
-  );
+  const sideOf = (set: RecordSet): Published => ({ set, claims: published.get(setKey(set))?.claims ?? [] });
+  // A set whose type is vague may succeed any address, so it does not pass for the A set.
+  return new Map(view.sets.map((set) => [setKey(set) + (hasVagueType(set) ? "?" : ""), sideOf(bareSet(set))]));
 }
 
 const actionOf = (before?: RecordSet, after?: RecordSet): RecordChange["action"] =>
@@ -44,7 +39,7 @@ function succeeds(next: Published, { set: old }: Published): boolean {
   if (isFallback(next) || (familyOf(old.type) !== familyOf(set.type) && !anyType)) return false;
   const [a, b] = [old.routing?.setIdentifier, set.routing?.setIdentifier];
   if (hasPlaceholder([a, b])) return true;
-  if (!anyType && ![old, set].map(shownType).includes(ANY_ADDRESS)) return setsCollide(old, set);
+  if (!anyType && ![old, set].some(hasVagueType)) return setsCollide(old, set);
   return a === b || a === undefined || b === undefined;
 }
 

@@ -1,12 +1,10 @@
 // A name that exists only in memory, for trying plans on.
 import { setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { wireValue } from "../dns/values";
-import type { Claim } from "../ownership/claim";
 import { markerName } from "../ownership/marker";
-import type { NameView, Place } from "../ownership/name-view";
+import type { NameView } from "../ownership/name-view";
 import type { Plan, PutRequest } from "../ownership/plan";
 import { planPut } from "../ownership/plan-put";
-import { publishedBy } from "../ownership/published";
 
 export function asListed(set: RecordSet): ListedSet {
   return { ...set, listed: set, wireValues: (set.values ?? []).map((value) => wireValue(set.type, value)) };
@@ -15,17 +13,6 @@ export function asListed(set: RecordSet): ListedSet {
 /** A set without what a listing adds to it. */
 export function bareSet({ type, ttl, values, alias, routing }: RecordSet): RecordSet {
   return { type, ttl, values, alias, routing };
-}
-
-/** A name that holds just what these claims publish. */
-export function nameWith({ zone, name }: Place, claims: readonly Claim[]): NameView {
-  return {
-    zone,
-    name,
-    claims,
-    sets: [...publishedBy(claims).values()].map(({ set }) => asListed(set)),
-    markerSets: [],
-  };
 }
 
 export const tryPut = (view: NameView, request: PutRequest): Plan => planPut(view, request, "offline");

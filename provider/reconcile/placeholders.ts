@@ -1,76 +1,52 @@
 // A preview does not show everything: some values are unknown, and some secret. A placeholder stands for each in a
 // record set, so that the planners can work on it. None is the engine's own, so the provider takes it for a value.
-import { describeData, describeRouting, type RecordSet } from "../dns/record-set";
-import { UNKNOWN } from "../dns/unknown";
-import type { Slot } from "../ownership/claim";
+import { describeData, type RecordSet } from "../dns/record-set";
 
 /** How Pulumi prints a secret. */
 export const HIDDEN = "[secret]";
-export const OTHERS = "9f0b6c1e-others-4d7a-b3c8-52e1a7d90f46";
-export const SECRET = "9f0b6c1e-secret-4d7a-b3c8-52e1a7d90f46";
-const UNLISTED = "9f0b6c1e-unlisted-4d7a-b3c8-52e1a7d90f46";
-const LABELS: Record<string, string> = {
-  [UNKNOWN]: "(known after apply)",
-  [SECRET]: HIDDEN,
-  [OTHERS]: "(other values)",
-  [UNLISTED]: "(what is there now)",
-};
-const ANY = `(${Object.keys(LABELS).join("|")})(?:-\\d+)?(?:-targets)?`;
-const WHOLE = new RegExp(`^${ANY}$`);
-const IN_TEXT = new RegExp(`("?)${ANY}\\1`, "g");
 
-/** The type that is shown for a set whose targets are not. To the planners it is an A set. */
-export const ANY_ADDRESS = "A/AAAA/CNAME";
-/** For a set that may be an alias. It lowers no other set's TTL. */
-export const NO_TTL = Infinity;
+export const SECRET = "9f0b6c1e-secret";
+export const LATER = "9f0b6c1e-later";
+export const OTHERS = "9f0b6c1e-others";
+export const UNLISTED = "9f0b6c1e-unlisted";
+/** Targets that are not shown may be addresses or a hostname. To the planners they are an A set. */
+export const asTargets = (value: string): string => ([SECRET, LATER].includes(value) ? `${value}targets` : value);
+const [SECRET_TARGETS, LATER_TARGETS] = [asTargets(SECRET), asTargets(LATER)];
+/** A TTL has to stay a number. These are no other field's, and outlast taking the lowest of several. */
+export const [SECRET_TTL, LATER_TTL] = [-1001, -1002];
 
-export function hasPlaceholder(value: unknown): boolean {
-  if (typeof value === "object" && value !== null) return Object.values(value).some(hasPlaceholder);
-  return typeof value === "number" ? value < -1000 || value === NO_TTL : typeof value === "string" && WHOLE.test(value);
+const LABELS = new Map<unknown, string>([
+  ...[SECRET, SECRET_TARGETS, SECRET_TTL].map((placeholder) => [placeholder, HIDDEN] as const),
+  ...[LATER, LATER_TARGETS, LATER_TTL].map((placeholder) => [placeholder, "(known after apply)"] as const),
+  [OTHERS, "(other values)"],
+  [UNLISTED, "(what is there now)"],
+]);
+
+function labelsIn(value: unknown): string[] {
+  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(labelsIn);
+  return [LABELS.get(value) ?? []].flat();
 }
 
-export function isSecret(value: unknown): boolean {
-  if (typeof value === "object" && value !== null) return Object.values(value).some(isSecret);
-  return hasPlaceholder(value) && (typeof value === "number" ? value % 2 === 0 : String(value).startsWith(SECRET));
+export const hasPlaceholder = (value: unknown): boolean => labelsIn(value).length > 0;
+export const hasSecret = (value: unknown): boolean => labelsIn(value).includes(HIDDEN);
+
+export const hasVagueType = ({ type, values = [""] }: RecordSet): boolean =>
+  type === "A" && values.every((value) => [SECRET_TARGETS, LATER_TARGETS, UNLISTED].includes(value));
+
+export const shownType = (set: RecordSet): string => (hasVagueType(set) ? "A/AAAA/CNAME" : set.type);
+
+export function labelled(text: string): string {
+  return text.replace(/("?)(9f0b6c1e-[a-z]+)\1/g, (found, _, placeholder) => LABELS.get(placeholder) ?? found);
 }
-
-/** Placeholders that look alike may stand for different things, so each resource's get its `serial`. */
-export const numbered = (placeholder: string, serial: number): string => `${placeholder}-${serial}`;
-
-/** A TTL has to stay a number. One so far below zero is no other field's, and outlasts taking the lowest of several. */
-export const ttlPlaceholder = (placeholder: string, serial: number): number =>
-  -2000 - 2 * serial - Number(!isSecret(placeholder));
-
-/** For addresses or a hostname. */
-export const targetsPlaceholder = (placeholder: string): string => `${placeholder}-targets`;
-
-/** A set in a slot, whose content the preview does not tell. */
-export function unlistedSet({ family, setIdentifier }: Slot): RecordSet {
-  const values = [family === "A" ? targetsPlaceholder(UNLISTED) : UNLISTED];
-  return { type: family, ttl: NO_TTL, values, ...(setIdentifier !== undefined && { routing: { setIdentifier } }) };
-}
-
-export function shownType({ type, values = [] }: RecordSet): string {
-  const vague = values.length > 0 && values.every((value) => value.endsWith("-targets") && hasPlaceholder(value));
-  return vague ? ANY_ADDRESS : type;
-}
-
-export const labelled = (text: string): string => text.replace(IN_TEXT, (_, __, kind: string) => LABELS[kind] ?? "");
 
 /** The set for a reader, with a label wherever a placeholder stood, in place of a TTL too. */
 export function labelledSet(set: RecordSet): RecordSet {
-  const label = (_: string, value: unknown): unknown => {
-    if (typeof value === "object" || !hasPlaceholder(value)) return value;
-    if (typeof value === "string") return labelled(value);
-    return value === NO_TTL ? undefined : LABELS[isSecret(value) ? SECRET : UNKNOWN];
-  };
-  const { ttl, values, alias, routing } = set;
-  return JSON.parse(JSON.stringify({ type: shownType(set), routing, ttl, values, alias }, label)) as RecordSet;
+  const text = JSON.stringify({ ...set, type: shownType(set) }, (_, value: unknown) => LABELS.get(value) ?? value);
+  return JSON.parse(text) as RecordSet;
 }
 
-/** Like `describeData`, with labels. */
+/** Like `describeData`, with labels. Of a set that is not listed, the TTL is not known either. */
 export function describeLabelled(set: RecordSet): string {
-  const { ttl, values = [], routing } = labelledSet(set);
-  if (ttl !== undefined || set.alias) return labelled(describeData({ ...set, ttl }));
-  return values.join(", ") + (routing ? ` (${describeRouting(routing)})` : "");
+  if (set.values?.[0] === UNLISTED) return labelled(UNLISTED);
+  return labelled(describeData({ ...set, ttl: labelledSet(set).ttl }));
 }

@@ -1,12 +1,13 @@
-// An account that reads the live zones, and keeps its writes in memory: for running a deployment that changes nothing.
+// Accounts that read the live zones, and keep their writes in memory: for a run at one name that changes nothing.
 import type { Clock } from "../base/clock";
-import { messageOf } from "../base/errors";
 import type { Zone } from "../dns/zone";
 import { urnHashOf } from "../ownership/claim";
 import type { NameView } from "../ownership/name-view";
 import type { Plan, PutRequest, Refused } from "../ownership/plan";
 import type { Route53Api } from "../route53/api";
-import { Account } from "./account";
+import type { Connection } from "../route53/connection";
+import { AmbiguousZoneError, NoSuchZoneError, type ZoneDirectory } from "../route53/zone-directory";
+import { Account, type Accounts } from "./account";
 import { afterPlan } from "./offline";
 import { ZoneRecords, type Applied, type Planner } from "./zone-records";
 
@@ -14,58 +15,57 @@ import { ZoneRecords, type Applied, type Planner } from "./zone-records";
 const NO_API = {} as Route53Api;
 const NO_WAITING: Clock = { now: () => 0, sleep: () => Promise.resolve(), random: Math.random };
 
-/** A read has failed. It is no `UserError`, so that it does not pass for a record's own failure. */
-export class UnreadError extends Error {}
-
-export function unread(error: unknown): never {
-  throw new UnreadError(messageOf(error), { cause: error });
-}
-
-export class RehearsedRecords extends ZoneRecords {
-  /** The names that were planned, as they were found and as they are now. */
-  readonly before = new Map<string, NameView>();
-  readonly after = new Map<string, NameView>();
-  /** By the hash of the resource's URN. */
-  readonly refusals = new Map<string, { readonly plan: Refused; readonly view: NameView }>();
-
-  constructor(private readonly live: ZoneRecords) {
+class RehearsedRecords extends ZoneRecords {
+  constructor(
+    private readonly live: ZoneRecords,
+    private readonly rehearsal: Rehearsal,
+  ) {
     super(NO_API, live.zone, NO_WAITING, 0);
   }
 
-  override async view(name: string, request?: PutRequest): Promise<NameView> {
-    const found = await this.live.view(name, request).catch(unread);
-    const { elsewhere, strays } = found;
-    return { ...(this.after.get(name) ?? found), elsewhere, strays };
+  override view(name: string, request?: PutRequest): Promise<NameView> {
+    return this.live.view(name, request).catch(this.rehearsal.fail);
   }
 
   override async put(name: string, request: PutRequest): Promise<Applied<Plan>> {
-    const view = await this.visit(name, request);
+    const found = await this.view(name, request);
+    const { before = found, after = found } = this.rehearsal.zones.get(this.zone.id) ?? {};
+    const view = { ...after, elsewhere: found.elsewhere, strays: found.strays };
+    this.rehearsal.zones.set(this.zone.id, { before, after: view });
     const applied = await super.put(name, request);
-    if (applied.plan.kind === "refused") this.refusals.set(urnHashOf(request), { plan: applied.plan, view });
+    if (applied.plan.kind === "refused") this.rehearsal.refusals.set(urnHashOf(request), { plan: applied.plan, view });
     return applied;
   }
 
   override async apply<P extends Plan>(name: string, planner: Planner<P>): Promise<Applied<P>> {
-    const view = this.after.get(name) ?? (await this.visit(name));
-    const plan = planner.plan(view, "rehearsal", false);
-    this.after.set(name, afterPlan(view, plan));
+    const { before = await this.view(name), after = before } = this.rehearsal.zones.get(this.zone.id) ?? {};
+    const plan = planner.plan(after, "rehearsal", false);
+    this.rehearsal.zones.set(this.zone.id, { before, after: afterPlan(after, plan) });
     return { plan, sent: [] };
-  }
-
-  private async visit(name: string, request?: PutRequest): Promise<NameView> {
-    const view = await this.view(name, request);
-    if (!this.before.has(name)) this.before.set(name, view);
-    this.after.set(name, view);
-    return view;
   }
 }
 
-/** `zones` is shared by all accounts of a rehearsal, since two connections may lead to one zone. */
-export function rehearsing(live: Account, zones: Map<string, RehearsedRecords>): Account {
-  const records = (zone: Zone): RehearsedRecords => {
-    const rehearsed = zones.get(zone.id) ?? new RehearsedRecords(live.records(zone));
-    zones.set(zone.id, rehearsed);
-    return rehearsed;
+export class Rehearsal {
+  /** The name in each zone where it was planned, by the zone's id. */
+  readonly zones = new Map<string, { readonly before: NameView; readonly after: NameView }>();
+  /** By the hash of the resource's URN. */
+  readonly refusals = new Map<string, { readonly plan: Refused; readonly view: NameView }>();
+  /** Why a read has failed. The provider would report that as the record's own failure. */
+  failure?: Error;
+
+  constructor(private readonly live: Pick<Accounts, "get">) {}
+
+  readonly fail = (error: Error): never => {
+    // That there is no one zone for a name is an answer.
+    if (!(error instanceof NoSuchZoneError || error instanceof AmbiguousZoneError)) this.failure = error;
+    throw error;
   };
-  return Object.assign(new Account(NO_API, NO_WAITING, 0), { zones: live.zones, records });
+
+  async get(connection: Connection): Promise<Account> {
+    const live = await this.live.get(connection).catch(this.fail);
+    // No run has made a zone since the last listing.
+    const find: ZoneDirectory["find"] = (selector, record) => live.zones.find(selector, record, false).catch(this.fail);
+    const records = (zone: Zone): ZoneRecords => new RehearsedRecords(live.records(zone), this);
+    return Object.assign(new Account(NO_API, NO_WAITING, 0), { zones: { find }, records });
+  }
 }

@@ -1,7 +1,8 @@
 // The changes that `diff` lists are the changes that `up` makes, or are marked as uncertain.
 // It reviews each run of a history against the zone as the run found it, and compares that with the zone afterwards.
+import { parsePreview } from "../../provider/cli/diff/preview";
 import { canonicalName } from "../../provider/dns/name";
-import { reviewPreview } from "../../provider/lifecycle/review";
+import { review } from "../../provider/lifecycle/review";
 import { markerName } from "../../provider/ownership/marker";
 import { Account } from "../../provider/reconcile/account";
 import { fromWire } from "../../provider/route53/wire";
@@ -30,9 +31,9 @@ const without = (facts, others) => [...new Set(facts)].filter((fact) => !others.
 const difference = (was, is) => `-[${without(was, is)}] +[${without(is, was)}]`;
 
 /** What `diff` says of some steps. The live values that it would mask are left in, to be compared. */
-function review(listing, steps) {
+async function diff(listing, steps) {
   const account = new Account({ listRecordSets: async () => ({ sets: listing }) }, { now: () => 0 }, 0);
-  return reviewPreview({ steps }, { get: async () => account }, (change) => change);
+  return review(parsePreview({ steps }), { get: async () => account }, (change) => change);
 }
 
 /**
@@ -49,22 +50,26 @@ export function previewRun(hostedZone, { steps, unwanted, counts, stackId }) {
   const previewed = overTheWire([
     ...steps.map(({ old, inputs, kind, retainOnDelete }) => ({
       op: kind === "create" && old ? "replace" : kind,
-      old: old && shown(old),
-      next: kind === "same" ? undefined : { ...shown({ inputs, retainOnDelete }), stackId },
+      urn: inputs.__context.urn,
+      oldState: old && shown(old),
+      newState: kind === "same" ? undefined : { ...shown({ inputs, retainOnDelete }), stackId },
     })),
-    ...unwanted.map((old) => ({ op: "delete", old: shown(old) })),
+    ...unwanted.map((old) => ({ op: "delete", urn: old.inputs.__context.urn, oldState: shown(old) })),
   ]);
   const count = (key) => ((counts[key] = (counts[key] ?? 0) + 1), []);
 
   return async (errors, disturbed) => {
     const after = hostedZone.recordSets();
-    const whole = await review(before, previewed);
+    const whole = await diff(before, previewed);
     // A run that fails may stop before its deletes.
-    const undeleted = previewed.map((step) => ({ ...step, old: step.old && { ...step.old, retainOnDelete: true } }));
-    const reviews = errors.length > 0 ? [whole, await review(before, undeleted)] : [whole];
+    const undeleted = previewed.map((step) => ({
+      ...step,
+      oldState: step.oldState && { ...step.oldState, retainOnDelete: true },
+    }));
+    const reviews = errors.length > 0 ? [whole, await diff(before, undeleted)] : [whole];
     return [...names].flatMap((name) => {
       const isAt = (row) => row.name === name;
-      const doubt = reviews.flatMap(({ changes }) => changes).find((change) => isAt(change) && change.uncertain);
+      const doubt = reviews.flat().find((change) => isAt(change) && change.uncertain);
       if (doubt) return count(`uncertain: ${doubt.note}`) && count("uncertain");
       // No preview can know of a write that others make after it, or of a call that gets no answer.
       if (disturbed.map(canonicalName).some((other) => [name, markerName(name, ZONE.name)].includes(other)))
@@ -75,13 +80,19 @@ export function previewRun(hostedZone, { steps, unwanted, counts, stackId }) {
       if (failed.some(({ message }) => message.includes("no answer"))) return count("unanswered");
       count("compared");
       const refusal = failed.find(({ message }) => message.startsWith(name) || message.includes(` ${name}`));
-      if (reviews.every(({ refused }) => refused.some(isAt) !== (refusal !== undefined))) {
+      if (
+        reviews.every((rows) => rows.some((row) => isAt(row) && row.action === "refused") !== (refusal !== undefined))
+      ) {
         return `${name}: diff and up disagree on a refusal. ${refusal?.message ?? "There was none."}`;
       }
       const made = difference(factsAt(before, name), factsAt(after, name));
-      const said = reviews.map(({ changes }) =>
+      const said = reviews.map((rows) =>
         difference(
-          ...["before", "after"].map((side) => factsOf(changes.filter(isAt).flatMap((change) => change[side] ?? []))),
+          ...["before", "after"].map((side) =>
+            factsOf(
+              rows.filter((row) => isAt(row) && row.action !== "refused").flatMap((change) => change[side] ?? []),
+            ),
+          ),
         ),
       );
       return said.includes(made) ? [] : `${name}: diff lists ${said[0]}, but up made ${made}`;

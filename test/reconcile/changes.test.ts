@@ -1,17 +1,15 @@
 // How the difference between two states of a name reads, placeholders included.
 import { expect, test } from "vitest";
-import { UNKNOWN } from "../../provider/dns/unknown";
 import { changesBetween, ownPart } from "../../provider/reconcile/changes";
 import {
+  asTargets,
   describeLabelled,
   hasPlaceholder,
   labelledSet,
-  NO_TTL,
-  numbered,
+  LATER,
+  LATER_TTL,
   SECRET,
-  targetsPlaceholder,
-  ttlPlaceholder,
-  unlistedSet,
+  SECRET_TTL,
 } from "../../provider/reconcile/placeholders";
 import {
   a,
@@ -30,7 +28,7 @@ import {
 } from "../ownership/names";
 
 const ours = (sets, ...more) => ({ claims: [web(sets, ...more)] });
-const ANY = set("A", targetsPlaceholder(UNKNOWN));
+const ANY = set("A", asTargets(LATER));
 const [X, Y] = [weighted("x", a(1)), weighted("y", a(2))];
 const change = (action, before, after, more = {}) => ({ action, name: WWW, before, after, shared: false, ...more });
 const viewOf = ({ claims = [], ...rest }) => ({ ...nameHolding({ claims, ...rest }), claims });
@@ -41,8 +39,8 @@ test.each([
   ["another address family is not", ours([a(1)]), ours([aaaa(1)]), [change("delete", a(1), undefined), change("create", undefined, aaaa(1))]],
   ["nor is text that becomes a CNAME", ours([txt("x")]), ours([cname("lb")]), [change("delete", txt("x"), undefined), change("create", undefined, cname("lb"))]],
   ["nor another set identifier", ours([X]), ours([Y]), [change("delete", X, undefined), change("create", undefined, Y)]],
-  ["an unknown identifier may be the same", ours([X]), ours([weighted(UNKNOWN, a(1))]), [change("update", X, weighted(UNKNOWN, a(1)))]],
-  ["an unknown type may be the same", ours([txt("x")]), ours([set(UNKNOWN, "x")]), [change("update", txt("x"), set(UNKNOWN, "x"))]],
+  ["an unknown identifier may be the same", ours([X]), ours([weighted(LATER, a(1))]), [change("update", X, weighted(LATER, a(1)))]],
+  ["an unknown type may be the same", ours([txt("x")]), ours([set(LATER, "x")]), [change("update", txt("x"), set(LATER, "x"))]],
   ["unknown targets follow either family", ours([aaaa(1)]), ours([ANY]), [change("update", aaaa(1), ANY)]],
   ["they follow a routed set", ours([X]), ours([ANY]), [change("update", X, ANY)]],
   ["routed, they follow a simple set", ours([a(1)]), ours([weighted("x", ANY)]), [change("update", a(1), weighted("x", ANY))]],
@@ -70,22 +68,17 @@ test.each([
 
 // prettier-ignore
 test.each([
-  [ttl(ttlPlaceholder(UNKNOWN, 7), a(1)), "A", "192.0.2.1 (TTL (known after apply))"],
-  [ttl(ttlPlaceholder(SECRET, 7), a(1)), "A", "192.0.2.1 (TTL [secret])"],
-  [ttl(0, txt(numbered(SECRET, 12), "plain")), "TXT", '[secret], "plain" (TTL 0)'],
-  [ttl(NO_TTL, weighted("x", ANY)), "A/AAAA/CNAME", '(known after apply) (set "x", weight 1)'],
-  [ttl(NO_TTL, set("A", ...ANY.values, "192.0.2.1")), "A", "(known after apply), 192.0.2.1"],
-  [txt("my-targets"), "TXT", '"my-targets" (TTL 300)'],
+  [ttl(LATER_TTL, a(1)), "A", "192.0.2.1 (TTL (known after apply))"],
+  [ttl(SECRET_TTL, a(1)), "A", "192.0.2.1 (TTL [secret])"],
+  [ttl(0, txt(SECRET, "plain")), "TXT", '[secret], "plain" (TTL 0)'],
+  [weighted("x", ANY), "A/AAAA/CNAME", '(known after apply) (TTL 300, set "x", weight 1)'],
+  [set("A", LATER, "192.0.2.1"), "A", "(known after apply), 192.0.2.1 (TTL 300)"],
   [alias("lb"), "A", "alias lb.example.net (evaluating health)"],
-  [unlistedSet({ family: "A", setIdentifier: "x" }), "A/AAAA/CNAME", '(what is there now) (set "x")'],
-  [unlistedSet({ family: "MX" }), "MX", "(what is there now)"],
 ])("the set %j reads as %s %s", (one, type, text) => {
   expect([labelledSet(one).type, describeLabelled(one)]).toEqual([type, text]);
 });
 
-test("no real value passes for a placeholder, and no two placeholders for one another", () => {
+test("no real value passes for a placeholder", () => {
   const real = [{ geoproximity: { bias: -99, coordinates: { longitude: -180 } } }, `see ${SECRET}`, null, true];
   expect(real.filter(hasPlaceholder)).toEqual([]);
-  const ttls = [0, 1, 2, 600].flatMap((serial) => [UNKNOWN, SECRET].map((kind) => ttlPlaceholder(kind, serial)));
-  expect(new Set(ttls.filter(hasPlaceholder)).size).toBe(8);
 });

@@ -1,13 +1,12 @@
 // `kube-route53 diff`: a Pulumi preview in DNS's terms, planned against the live zones.
-import { saysMayBeRefused, saysRefused } from "../../lifecycle/phrases";
-import { reviewPreview } from "../../lifecycle/review";
-import type { Warning } from "../../lifecycle/review/findings";
+import { review } from "../../lifecycle/review";
+import type { Row } from "../../lifecycle/review/stated";
 import { labelled, labelledSet } from "../../reconcile/placeholders";
 import { readJson } from "../json-input";
 import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type Section } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 import { accountsOf } from "./accounts";
-import { ALL_KINDS, describeKnownZone, inOrder, lineOf, warningLines, type Entry, type Kind } from "./lines";
+import { ALL_KINDS, describeKnownZone, inOrder, lineOf, warningLines, type Kind } from "./lines";
 import { parsePreview, PREVIEW } from "./preview";
 
 export interface DiffOptions {
@@ -17,64 +16,48 @@ export interface DiffOptions {
 
 const INCOMPLETE = "The preview is incomplete: `pulumi up` may change records that are not listed.";
 
-interface ZoneEntries {
-  readonly zone: Entry["zone"];
-  readonly entries: Entry[];
-}
-
-function byZone(all: readonly Entry[]): ZoneEntries[] {
-  const zones = new Map<string, ZoneEntries>();
-  for (const entry of inOrder(all)) {
-    const key = entry.zone.id ?? describeKnownZone(entry.zone);
-    const { zone, entries = [] } = zones.get(key) ?? {};
-    entries.push(entry);
-    // One record may know only the id of a zone whose name another knows.
-    zones.set(key, { zone: { ...entry.zone, ...zone }, entries });
+/** The rows of each zone. One record may know only the id of a zone whose name another knows. */
+function byZone(all: readonly Row[]): { zone: Row["zone"]; rows: Row[] }[] {
+  const zones = new Map<string, { zone: Row["zone"]; rows: Row[] }>();
+  for (const row of inOrder(all)) {
+    const key = row.zone.id ?? describeKnownZone(row.zone);
+    const { zone, rows = [] } = zones.get(key) ?? {};
+    rows.push(row);
+    zones.set(key, { zone: { ...row.zone, ...zone }, rows });
   }
   return sortedBy([...zones.values()], ({ zone }) => `${zone.name ?? "~"} ${describeKnownZone(zone)}`);
 }
 
-function jsonOf({ zone: known, entries }: ZoneEntries): object {
-  const { id = null, name = null, private: isPrivate = null } = known;
-  const rows = (...kinds: Kind[]): { name: string }[] =>
-    entries
-      .filter(({ kind }) => kinds.includes(kind))
-      .map(({ kind, zone, before, after, ...row }) => ({
-        ...row,
-        name: labelled(row.name),
-        before: before ? labelledSet(before) : null,
-        after: after ? labelledSet(after) : null,
-      }));
-  const withheld = rows("withheld").map((row) => ({ name: row.name }));
+const only = (rows: readonly Row[], ...kinds: Kind[]): Row[] => rows.filter(({ action }) => kinds.includes(action));
+
+function jsonOf(zone: Row["zone"], rows: readonly Row[]): object {
+  const shown = ({ action, name, before, after, zone: _, ...row }: Row): object => ({
+    ...row,
+    action: action === "refused" ? undefined : action,
+    name: labelled(name),
+    before: before ? labelledSet(before) : null,
+    after: after ? labelledSet(after) : null,
+  });
   return {
-    id,
-    name,
-    private: isPrivate,
-    changes: rows("delete", "update", "create"),
-    refused: rows("refused"),
-    withheld,
+    id: zone.id ?? null,
+    name: zone.name ?? null,
+    private: zone.private ?? null,
+    changes: only(rows, "delete", "update", "create").map(shown),
+    refused: only(rows, "refused").map(shown),
+    withheld: only(rows, "withheld").map(({ name }) => ({ name })),
   };
 }
 
 export async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal: Terminal): Promise<ExitCode> {
   const json = await readJson(file, terminal, PREVIEW);
   const preview = parsePreview(json);
-  const review = await reviewPreview(preview, accountsOf(json.config ?? {}));
   const { incomplete } = preview;
-  const entries: Entry[] = [
-    ...review.changes.map((change) => ({ ...change, kind: change.action })),
-    ...review.refused.map((row) => ({ ...row, kind: "refused" as const })),
-    ...preview.withheld.map((row) => ({ ...row, kind: "withheld" as const })),
-  ];
-  const zones = byZone(entries);
-  // A record's own warning knows nothing of the run's other steps, so the plan has the last word on a refusal.
-  const planned = new Set(review.planned);
-  const isOverruled = ({ urn = "", message }: Warning): boolean =>
-    planned.has(urn) && (saysRefused(message) || saysMayBeRefused(message));
-  const all = [...preview.warnings.filter((warning) => !isOverruled(warning)), ...review.warnings];
-  const distinct = new Map(all.map((warning) => [`${warning.message} ${warning.urn}`, warning]));
+  const findings = [...preview.findings, ...(await review(preview, accountsOf(json.config ?? {})))];
+  const rows = findings.filter((finding) => "action" in finding);
+  const zones = byZone(rows);
+  const distinct = new Map(findings.flatMap((one) => ("message" in one ? [[`${one.message} ${one.urn}`, one]] : [])));
   const warnings = sortedBy([...distinct], ([key]) => key).map(([, warning]) => warning);
-  const count = (kind: Kind): number => entries.filter((entry) => entry.kind === kind).length;
+  const count = (kind: Kind): number => only(rows, kind).length;
   const kinds = ["create", "update", "delete", "refused", "withheld"] as const;
   const totals = Object.fromEntries(kinds.map((kind) => [kind, count(kind)])) as Record<Kind, number>;
   const excess = maxDeletes !== undefined && totals.delete > maxDeletes;
@@ -95,14 +78,16 @@ export async function diff(file: string, { format, maxDeletes }: DiffOptions, te
     .filter(Boolean)
     .join(" ");
   const sectionsOf = (...shown: Kind[]): Section[] =>
-    zones.map(({ zone, entries: own }) => ({
-      heading: describeKnownZone(zone),
-      lines: own.filter(({ kind }) => shown.includes(kind)).map((entry) => lineOf(entry.kind, entry)),
+    zones.map((one) => ({
+      heading: describeKnownZone(one.zone),
+      lines: only(one.rows, ...shown).map((row) => lineOf(row.action, row)),
     }));
   const { stdout, stderr } = terminal;
   if (format === "json") {
     const listed = warnings.map(({ urn, message }) => ({ urn, message: labelled(message) }));
-    stdout.write(asJson({ zones: zones.map(jsonOf), warnings: listed, totals, incomplete }));
+    stdout.write(
+      asJson({ zones: zones.map((one) => jsonOf(one.zone, one.rows)), warnings: listed, totals, incomplete }),
+    );
   } else if (format === "markdown") {
     const sections = [...sectionsOf("delete", "refused", "withheld"), warned, ...sectionsOf("update", "create")];
     stdout.write(asMarkdown({ title: "DNS changes", sections, total }));

@@ -1,13 +1,10 @@
 // A line for each change, and one for each cause of warnings.
 import { describeResource } from "../../lifecycle/inputs";
-import { changesIn } from "../../lifecycle/review";
-import type { Placed, Warning } from "../../lifecycle/review/findings";
-import type { RecordChange } from "../../reconcile/changes";
+import type { Warning } from "../../lifecycle/review";
+import { statedChanges, type Row } from "../../lifecycle/review/stated";
 import { describeLabelled, labelled, shownType } from "../../reconcile/placeholders";
 import { counted, plainLine, sortedBy, type Line } from "../report";
 import { parsePreview, PREVIEW } from "./preview";
-
-type Row = Pick<RecordChange, "name" | "before" | "after"> & Partial<RecordChange> & { readonly urn?: string };
 
 /** In the order of a report. */
 const KINDS = {
@@ -21,7 +18,7 @@ const KINDS = {
 export type Kind = keyof typeof KINDS;
 export const ALL_KINDS = Object.keys(KINDS) as Kind[];
 
-export function lineOf(kind: Kind, { name, before, after, shared, note, urn }: Row): Line {
+export function lineOf(kind: Kind, { name, before, after, shared, note, urn }: Omit<Row, "action" | "zone">): Line {
   const { mark, noun, remark } = { remark: undefined, ...KINDS[kind] };
   const sides = [before, after].flatMap((set, index) => {
     if (!set) return [];
@@ -34,14 +31,12 @@ export function lineOf(kind: Kind, { name, before, after, shared, note, urn }: R
   return { mark, noun, text: `${labelled(name)} ${sides.join(" -> ")}`.trimEnd() + (remarks && `  [${remarks}]`) };
 }
 
-export type Entry = Row & Placed & { readonly kind: Kind };
-
 /** In the order of a report. Pulumi lists steps as they happened to finish. */
-export function inOrder(entries: readonly Entry[]): Entry[] {
-  return sortedBy(entries, (entry) => `${ALL_KINDS.indexOf(entry.kind)} ${lineOf(entry.kind, entry).text}`);
+export function inOrder(rows: readonly Row[]): Row[] {
+  return sortedBy(rows, (row) => `${ALL_KINDS.indexOf(row.action)} ${lineOf(row.action, row).text}`);
 }
 
-export function describeKnownZone({ id, name, private: isPrivate }: Placed["zone"]): string {
+export function describeKnownZone({ id, name, private: isPrivate }: Row["zone"]): string {
   const which = name && id ? `${name} (${id})` : (name ?? id ?? "that the preview does not show");
   return `${isPrivate ? "private zone" : "zone"} ${which}`;
 }
@@ -65,8 +60,6 @@ export function warningLines(warnings: readonly Warning[]): Line[] {
 
 /** The plain lines for the steps of a run that is over, which have the shape of a preview's. */
 export function changeLines(steps: readonly object[]): string[] {
-  const changes = changesIn(parsePreview(PREVIEW.schema.parse({ steps, duration: 0 })).steps);
-  return inOrder(changes.map((change) => ({ ...change, kind: change.action }))).map((entry) =>
-    plainLine(lineOf(entry.kind, entry)),
-  );
+  const rows = parsePreview(PREVIEW.schema.parse({ steps, duration: 0 })).steps.flatMap(statedChanges);
+  return inOrder(rows).map((row) => plainLine(lineOf(row.action, row)));
 }

@@ -2,14 +2,14 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { UserError } from "../../base/errors";
-import { readWithheld, saysIncomplete, saysRefused, type Withheld } from "../../lifecycle/phrases";
+import { defined } from "../../dns/schema";
+import { INCOMPLETE, IS_BLOCKED, MAY_REFUSE, readWithheld, says, WILL_REFUSE } from "../../lifecycle/phrases";
 import { UNDEPLOYED_ID } from "../../lifecycle/program";
-import type { Preview } from "../../lifecycle/review";
-import { AWS_RECORD_TYPE } from "../../lifecycle/review/aws-records";
-import type { Warning } from "../../lifecycle/review/findings";
-import type { Step } from "../../lifecycle/review/shown";
+import type { Finding, Preview } from "../../lifecycle/review";
+import { AWS_RECORD_TYPE, awsDeletion } from "../../lifecycle/review/aws-records";
+import { shown, type Shown, type Step } from "../../lifecycle/review/shown";
 import type { Document } from "../json-input";
-import { isRecord, parseUrn, type StoredResource } from "../stored-resource";
+import { isRecord, parseUrn } from "../stored-resource";
 import { shownResource } from "./shape";
 
 const stepSchema = z.object({
@@ -38,26 +38,23 @@ export type PreviewJson = z.infer<typeof schema>;
 export const PREVIEW: Document<PreviewJson> = { command: "pulumi preview --json", schema };
 
 export interface ParsedPreview extends Preview {
-  readonly warnings: readonly Warning[];
-  readonly withheld: readonly Withheld[];
+  /** What needs no look at a zone. */
+  readonly findings: readonly Finding[];
   readonly incomplete: boolean;
 }
 
-const OPS = new Map<string, Step["op"] | undefined>([
-  ["same", "same"],
-  ["create", "create"],
-  ["update", "update"],
-  ["replace", "replace"],
-  ["delete", "delete"],
-  // The left-over of an earlier replacement is deleted under this name too.
-  ["delete-replaced", "delete"],
-  ["refresh", undefined],
-  ["create-replacement", undefined],
-  ["remove-pending-replace", undefined],
-  ["read", undefined],
-  ["discard", undefined],
-  ["discard-replaced", undefined],
-]);
+const WRITES = ["create", "update", "replace"];
+/** The left-over of an earlier replacement is deleted under the last name. */
+const DELETES = ["delete", "replace", "delete-replaced"];
+const OTHER_OPS = [
+  "same",
+  "refresh",
+  "create-replacement",
+  "remove-pending-replace",
+  "read",
+  "discard",
+  "discard-replaced",
+];
 
 const typeOf = (urn = ""): string => parseUrn(urn).type;
 const isStack = (urn = ""): boolean => urn === "" || typeOf(urn) === "pulumi:pulumi:Stack";
@@ -86,56 +83,59 @@ function assertUsable({ steps = [], diagnostics = [], changeSummary = {}, result
   }
 }
 
-/** The step of a record, unless it stands for none. */
-function stepOf({ op: shown, urn, oldState, newState }: z.infer<typeof stepSchema>): Step<StoredResource> | undefined {
-  const op = OPS.get(shown);
-  if (!OPS.has(shown)) {
-    throw new UserError(`The preview has a step "${shown}" for ${urn}. Upgrade pulumi-kube-route53 to read it.`);
+/** What a record's step comes to. */
+function stepsOf({ op, urn, oldState, newState }: z.infer<typeof stepSchema>, refusal: string | undefined): Step[] {
+  if (![...WRITES, ...DELETES, ...OTHER_OPS].includes(op)) {
+    throw new UserError(`The preview has a step "${op}" for ${urn}. Upgrade pulumi-kube-route53 to read it.`);
   }
-  // A create that `--target` leaves out is shown as a resource that stays the same, with no inputs.
-  if (op === undefined || (op === "same" && !oldState?.id) || oldState?.id === UNDEPLOYED_ID) return undefined;
-  const recordOf = (state: StoredResource | undefined): StoredResource | undefined => {
+  const recordOf = (state: typeof oldState, side: "inputs" | "outputs"): Shown | undefined => {
     // A component has kept a record that state never held.
-    if (state?.inputs.__keep) return undefined;
-    if (state?.inputs.name) return state;
-    throw new UserError(`The preview does not show the inputs of ${urn}. Save \`pulumi preview --json\` unfiltered.`);
+    if (state?.inputs.__keep || state?.id === UNDEPLOYED_ID) return undefined;
+    const run = defined({ retainOnDelete: state?.retainOnDelete || undefined, stackId: state?.stackId });
+    if (state?.[side].name) return shown(state[side], urn, run);
+    throw new UserError(`The preview does not show the ${side} of ${urn}. Save \`pulumi preview --json\` unfiltered.`);
   };
-  const old = op === "create" ? undefined : recordOf(oldState);
-  const next = op === "create" || op === "update" || op === "replace" ? recordOf(newState) : undefined;
-  return old ? { op, old, next } : next && { op: "create", next };
-}
-
-function recordSteps(preview: PreviewJson, refused: ReadonlySet<string | undefined>): Step<StoredResource>[] {
-  const steps = new Map<string, Step<StoredResource>>();
-  for (const shown of preview.steps?.filter(isRecord) ?? []) {
-    const step = stepOf(shown);
-    // The id outlasts a change of URN.
-    const key = step?.old?.id ?? shown.urn;
-    const isPartOfReplace = step?.op === "delete" && steps.get(key)?.op === "replace";
-    if (step && !isPartOfReplace) steps.set(key, { ...step, refused: !!step.next && refused.has(shown.urn) });
-  }
-  return [...steps.values()];
+  // A create that `--target` leaves out is shown as a resource that stays the same, with no id.
+  const id = ["same", "update", ...DELETES].includes(op) ? oldState?.id : undefined;
+  const old = id ? recordOf(oldState, "outputs") : undefined;
+  const next = WRITES.includes(op) ? recordOf(newState, "inputs") : undefined;
+  if (op === "same") return old ? [{ id, old, stays: true }] : [];
+  if (op === "update") return next ? [{ id, old, next, refusal }] : [];
+  return [...(next ? [{ next, refusal }] : []), ...(old && !oldState?.retainOnDelete ? [{ id, old }] : [])];
 }
 
 export function parsePreview(preview: PreviewJson): ParsedPreview {
   assertUsable(preview);
-  const { steps: shown = [], diagnostics = [], changeSummary } = preview;
-  const names = new Map(shown.map(({ urn, oldState, newState }) => [urn, (newState ?? oldState)?.inputs.name]));
+  const { steps: all = [], diagnostics = [], changeSummary } = preview;
+  const names = new Map(all.map(({ urn, oldState, newState }) => [urn, (newState ?? oldState)?.inputs.name]));
   const notes = diagnostics
     .filter(({ urn, severity }) => severity === "warning" && isOurs(urn))
-    .map(({ urn = "", message }) => ({ urn, ...readWithheld(textOf(message)) }));
-  const refused = new Set(notes.filter(({ message }) => saysRefused(message)).map(({ urn }) => urn));
-  const awsDeletes = shown.flatMap(({ op, urn, oldState: old, newState: next }) => {
+    .map(({ urn = "", message }) => ({
+      urn,
+      name: z.string().safeParse(names.get(urn)).data,
+      ...readWithheld(textOf(message)),
+    }));
+  // A record's own warning knows nothing of the run's other steps, so the review has the last word on a refusal.
+  const isRefusal = (message: string): boolean =>
+    [WILL_REFUSE, MAY_REFUSE, IS_BLOCKED].some((one) => says(one, message));
+  const refusals = new Map(notes.filter(({ message }) => isRefusal(message)).map(({ urn, message }) => [urn, message]));
+  const listed = all.filter(isRecord).flatMap((step) => stepsOf(step, refusals.get(step.urn)));
+  // The delete of a replacement may be listed twice.
+  const steps = [...new Map(listed.map((step) => [step.id ?? step, step])).values()];
+
+  const hidesSames = (changeSummary?.same ?? 0) > all.filter(({ op }) => op === "same").length;
+  const awsDeletions = all.flatMap(({ op, urn, oldState: old, newState: next }) => {
     const goes = op === "delete" || (op === "replace" && old?.inputs.name !== next?.inputs.name);
-    return goes && old && typeOf(urn) === AWS_RECORD_TYPE && !old.retainOnDelete ? old : [];
+    if (!goes || !old || typeOf(urn) !== AWS_RECORD_TYPE || old.retainOnDelete) return [];
+    return awsDeletion(urn, { fqdn: old.inputs.name, ...old.inputs, ...old.outputs }, steps, hidesSames);
   });
+  const written = new Set(all.filter(({ op }) => WRITES.includes(op)).map(({ urn }) => urn));
+  const warnings = notes.filter(({ urn, message }) => !written.has(urn) || refusals.get(urn) !== message);
+  const withheld = notes.flatMap((note) => note.withheld.map((row) => ({ ...row, action: "withheld" as const })));
   return {
-    steps: recordSteps(preview, refused),
-    withheld: notes.flatMap(({ withheld }) => withheld),
-    incomplete: notes.some(({ message }) => saysIncomplete(message)),
-    warnings: notes.map(({ urn, message }) => ({ urn, message, name: z.string().safeParse(names.get(urn)).data })),
-    awsDeletes,
-    hidesSames: (changeSummary?.same ?? 0) > shown.filter(({ op }) => op === "same").length,
-    createsZone: shown.some(({ op, urn }) => ["create", "replace"].includes(op) && /route53.*Zone$/.test(typeOf(urn))),
+    steps,
+    findings: [...warnings, ...withheld, ...awsDeletions],
+    incomplete: notes.some(({ message }) => says(INCOMPLETE, message)),
+    createsZone: all.some(({ op, urn }) => WRITES.includes(op) && /route53.*Zone$/.test(typeOf(urn))),
   };
 }

@@ -1,192 +1,134 @@
 // What the deployment of a preview will do to DNS, name by name.
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../base/errors";
-import { changesBetween, ownPart, type RecordChange } from "../../reconcile/changes";
+import { changesBetween, ownPart } from "../../reconcile/changes";
 import { hasPlaceholder } from "../../reconcile/placeholders";
-import { UnreadError } from "../../reconcile/rehearsal";
 import { blockedNotice } from "../notices";
-import { WILL_REFUSE } from "../phrases";
-import { awsDeletion } from "./aws-records";
-import { together, type Findings, type Placed, type Warning } from "./findings";
+import { MAY_REFUSE, says, WILL_REFUSE } from "../phrases";
 import { masked } from "./masking";
-import { lacksZone, play, type LiveAccounts, type Played, type Refusal } from "./play";
-import { hiddenContent, hiddenPlace, shownSteps, type Shown, type Step, type StoredResource } from "./shown";
-import { statedChanges, statedSets, statedZoneOf } from "./stated";
+import { play, type LiveAccounts, type Refusal } from "./play";
+import { hiddenContent, hiddenPlace, latestOf, type Step } from "./shown";
+import { placeOf, statedChanges, statedSets, type Row } from "./stated";
+
+export interface Warning {
+  readonly urn?: string;
+  readonly message: string;
+  /** The host that it is about. Warnings that differ only in this have one cause. */
+  readonly name?: string;
+}
+
+export type Finding = Row | Warning;
 
 export interface Preview {
-  readonly steps: readonly Step<StoredResource>[];
-  /** The `aws.route53.Record`s whose records it deletes. */
-  readonly awsDeletes?: readonly StoredResource[];
-  /** It leaves out resources that stay the same. */
-  readonly hidesSames?: boolean;
+  readonly steps: readonly Step[];
   readonly createsZone?: boolean;
 }
 
-const resourcesOf = ({ old, next }: Step): Shown[] => [old ?? [], next ?? []].flat();
-const latestOf = ({ old, next }: Step): Shown => (next ?? old) as Shown;
-const uncertain = <T>(change: T, note: string | undefined): T => (note ? { ...change, note, uncertain: true } : change);
+const uncertain = (row: Row, note: string | undefined): Row => (note ? { ...row, note, uncertain: true } : row);
 
-function groupedBy(steps: readonly Step[], keyOf: (resource: Shown) => string): Step[][] {
-  const groups = new Map<string, Step[]>();
-  for (const step of steps) {
-    const key = keyOf(step.old ?? latestOf(step));
-    groups.set(key, [...(groups.get(key) ?? []), step]);
-  }
-  return [...groups.values()].filter((group) => group.some(({ op }) => op !== "same"));
+function rowsOf(step: Step, action: Row["action"], zone?: Row["zone"]): Row[] {
+  const resource = latestOf(step);
+  const place = placeOf(step.old ?? resource);
+  return statedSets(resource).map((after) => ({
+    ...place,
+    ...(zone && { zone }),
+    action,
+    after,
+    ...(action !== "refused" && { shared: !!resource.shared }),
+  }));
 }
 
-/** A replacement that moves to another name or zone is a create there, and a delete here. */
-function withMovesApart(steps: readonly Step[], key: "name" | "zone"): Step[] {
-  return steps.flatMap((step): Step[] => {
-    const { op, old, next, refused } = step;
-    if (op !== "replace" || isDeepStrictEqual(old?.inputs[key], next?.inputs[key])) return [step];
-    return [
-      { op: "create", next, refused },
-      { op: "delete", old },
-    ];
-  });
+const warningOf = (step: Step, message: string): Warning => ({
+  urn: latestOf(step).__context.urn,
+  name: latestOf(step).name,
+  message,
+});
+
+/** A step that cannot be planned. An update is listed even where its arguments look the same. */
+function unplanned(step: Step, reason: string): Finding[] {
+  const warnings = step.refusal ? [warningOf(step, step.refusal)] : [];
+  if (says(WILL_REFUSE, step.refusal)) return [...rowsOf(step, "refused"), ...warnings];
+  const stated = statedChanges(step);
+  const rewritten = step.old && step.next ? rowsOf(step, "update").map((row) => ({ ...row, before: row.after })) : [];
+  return [...(stated.length > 0 ? stated : rewritten).map((row) => uncertain(row, reason)), ...warnings];
 }
 
-/** The steps at each name that changes. Names that are not shown have placeholders that differ. */
-const byName = (steps: readonly Step[]): Step[][] =>
-  groupedBy(withMovesApart(steps, "name"), ({ inputs }) => inputs.name);
-
-/** The steps at one name, zone by zone as far as their arguments tell. */
-function byZone(steps: readonly Step[]): { place: Placed; steps: Step[] }[] {
-  return groupedBy(withMovesApart(steps, "zone"), ({ inputs }) => JSON.stringify([inputs.zone, inputs.aws])).map(
-    (group) => {
-      const resources = group.flatMap(resourcesOf);
-      const known = resources.find(({ id }) => id) ?? (resources[0] as Shown);
-      const { name } = known.inputs;
-      return {
-        place: { zone: statedZoneOf(known), name, urn: hasPlaceholder(name) ? known.urn : undefined },
-        steps: group,
-      };
-    },
-  );
-}
-
-/** The changes that steps state, with no look at the zone: for a run that is over. */
-export function changesIn(steps: Preview["steps"]): (Placed & RecordChange)[] {
-  return byName(shownSteps(steps))
-    .flatMap(byZone)
-    .flatMap(({ place, steps: group }) => statedChanges(place.name, group).map((change) => ({ ...place, ...change })));
-}
-
-/** Steps that cannot be planned: each record is listed, even where its arguments look the same. */
-function unplanned(all: readonly Step[], reason: string): Findings[] {
-  return byZone(all).map(({ place, steps }) => {
-    const refused = steps.filter((step) => step.refused && !step.next?.inputs.onConflict);
-    if (refused.length > 0) {
-      return { refused: refused.flatMap((step) => statedSets(latestOf(step)).map((after) => ({ ...place, after }))) };
-    }
-    const stated = statedChanges(place.name, steps);
-    const rewritten = steps
-      .flatMap(({ next }) => (next ? statedSets(next) : []))
-      .map((set): RecordChange => ({ ...place, action: "update", before: set, after: set, shared: false }));
-    return { changes: (stated.length > 0 ? stated : rewritten).map((one) => uncertain({ ...place, ...one }, reason)) };
-  });
-}
-
-function refusalFindings({ step, zone, sets, message, blocked }: Refusal, race: string | undefined): Findings {
-  const { urn, inputs } = latestOf(step);
-  const { name } = inputs;
+function refusalFindings({ step, zone, message, blocked }: Refusal, unsettled: string | undefined): Finding[] {
+  const { old, next, refusal } = step;
   // A placeholder equals nothing, whereas the real value may be just what is there.
-  const hidden = hiddenContent(inputs) ?? (step.old && !step.old.outputs.__state ? "secret state" : undefined);
-  const doubt = race ?? (step.refused ? undefined : hidden);
-  if (doubt && sets.length > 0) {
-    const creates = sets.map((after) => ({ zone, name, action: "create" as const, after, shared: !!inputs.shared }));
-    const warnings = [{ urn, name, message: `${name} may be refused. ${message}` }];
-    return { changes: creates.map((change) => uncertain(change, `${doubt}; may be refused`)), warnings };
+  const hidden = zone && next && (hiddenContent(next) ?? (old && !old.__state ? "secret state" : undefined));
+  const doubt = unsettled ?? (refusal && !says(MAY_REFUSE, refusal) ? undefined : hidden);
+  if (doubt && next) {
+    const rows = rowsOf(step, "create", zone).map((row) => uncertain(row, `${doubt}; may be refused`));
+    return [...rows, warningOf(step, `${MAY_REFUSE} ${message}`)];
   }
-  const warnings = [{ urn, name, message: blocked ? blockedNotice(name, message) : `${WILL_REFUSE} ${message}` }];
-  return {
-    refused: blocked ? [] : (sets.length > 0 ? sets : [undefined]).map((after) => ({ zone, name, after })),
-    warnings,
-  };
+  if (blocked) return [warningOf(step, blockedNotice(latestOf(step).name, message))];
+  return [...rowsOf(step, "refused", zone), warningOf(step, `${WILL_REFUSE} ${message}`)];
 }
 
-/** The engine writes side by side. These are all the orders of up to three writes, and some of more. */
+/** The engine writes side by side, and deletes last. These are all the orders of up to three writes, and some of more. */
 function ordersOf(steps: readonly Step[]): Step[][] {
-  const [puts, rest] = [steps.filter(({ next }) => next), steps.filter(({ next }) => !next)];
-  const turns = puts.slice(0, puts.length > 2 ? 3 : 1).map((_, turn) => [...puts.slice(turn), ...puts.slice(0, turn)]);
-  const orders = puts.length > 1 ? [...turns, ...turns.map((order) => order.toReversed())] : [puts];
-  return orders.map((order) => [...order, ...rest]);
+  const puts = steps.filter(({ next }) => next);
+  const turns = [0, 1, 2].slice(0, puts.length || 1).map((turn) => [...puts.slice(turn), ...puts.slice(0, turn)]);
+  const orders = puts.length > 2 ? [...turns, ...turns.map((order) => order.toReversed())] : turns;
+  return orders.map((order) => [...order, ...steps.filter(({ next }) => !next)]);
 }
 
-function outcomeOf({ views, refusals }: Played): unknown {
-  const changes = views.flatMap(([before, after]) => changesBetween(before, after));
-  return [new Set(changes), new Set(refusals.filter(({ blocked }) => !blocked).map(({ step }) => latestOf(step).urn))];
-}
-
-async function planned(accounts: LiveAccounts, steps: readonly Step[], mask: typeof masked): Promise<Findings[]> {
-  const [played, ...others] = (await Promise.all(ordersOf(steps).map((order) => play(accounts, order)))) as [Played];
-  const differing = (others as Played[]).filter((other) => !isDeepStrictEqual(outcomeOf(other), outcomeOf(played)));
-  const race = differing.length > 0 ? "depends on which resource is written first" : undefined;
+async function planned(
+  accounts: LiveAccounts,
+  { steps, createsZone }: Preview,
+  mask: typeof masked,
+): Promise<Finding[]> {
+  const outcomes = [];
+  for (const order of ordersOf(steps)) {
+    const { rehearsal, refusals } = await play(accounts, order);
+    const changes = [...rehearsal.zones.values()].flatMap(({ before, after }) =>
+      changesBetween(before, after).map((change) => ({ ...mask(ownPart(change), before, steps), zone: before.zone })),
+    );
+    const failed = refusals.flatMap(({ step, blocked }) => (blocked ? [] : step));
+    outcomes.push({ changes, refusals, summary: new Set([...changes, ...failed]) });
+  }
   // Of a race, the order that changes most is shown.
-  const size = ({ views, refusals }: Played): number =>
-    views.flatMap((pair) => changesBetween(...pair)).length + refusals.length;
-  const { views, refusals } = differing.reduce((most, other) => (size(other) > size(most) ? other : most), played);
-  const hidden = steps.map(({ next }) => next && hiddenContent(next.inputs)).find(Boolean);
-  const drifted = steps.some(({ op, old }) => op === "update" && old?.outputs.drift !== undefined);
-  const changes = views.flatMap(([before, after]) =>
-    changesBetween(before, after).map((change) => {
-      const shown = {
-        ...mask(ownPart(change), before, steps),
-        zone: before.zone,
-        ...(drifted && { note: "repairs drift" }),
-      };
-      // A placeholder says by itself that a new record is not shown in full.
-      return uncertain(shown, race ?? (change.before && hidden));
-    }),
+  const { changes, refusals, summary } = outcomes.reduce((most, one) =>
+    one.changes.length > most.changes.length ? one : most,
   );
+  const isRace = outcomes.some((other) => !isDeepStrictEqual(other.summary, summary));
+  const race = isRace ? "depends on which resource is written first" : undefined;
+  const hidden = steps.map(({ next }) => next && hiddenContent(next)).find(Boolean);
+  const drift = steps.some(({ old, next }) => next && old?.drift !== undefined) && { note: "repairs drift" };
+  const newZone = createsZone ? "its zone may be new" : undefined;
   return [
-    { changes, planned: steps.map((step) => latestOf(step).urn) },
-    ...refusals.map((refusal) => refusalFindings(refusal, race)),
+    // A placeholder says by itself that a new record is not shown in full.
+    ...changes.map((change) => uncertain({ ...change, ...drift }, race ?? (change.before && hidden))),
+    ...refusals.flatMap((refusal) => refusalFindings(refusal, refusal.zone ? race : newZone)),
   ];
 }
 
-function unreadFindings(steps: readonly Step[], error: UnreadError, createsZone: boolean): Findings[] {
-  if (!(error.cause instanceof UserError)) throw error.cause;
-  if (lacksZone(error) && createsZone) return unplanned(steps, "its zone may be new");
-  if (!lacksZone(error) || steps.some(({ old }) => old)) {
-    const message = `The zone could not be read, so its changes are uncertain. ${error.message}`;
-    return [...unplanned(steps, "zone not read"), { warnings: [{ message }] }];
-  }
-  const warnings = steps
-    .map(latestOf)
-    .map(({ urn, inputs: { name } }): Warning => ({ urn, name, message: `${WILL_REFUSE} ${error.message}` }));
-  const failing = steps.map((step) => ({
-    ...step,
-    refused: true,
-    next: { ...latestOf(step), inputs: { ...latestOf(step).inputs, onConflict: undefined } },
-  }));
-  return [...unplanned(failing, ""), { warnings }];
-}
-
 /** `mask` decides which live values are shown. */
-export async function reviewPreview(
-  preview: Preview,
+export async function review(
+  { steps: all, createsZone }: Preview,
   accounts: LiveAccounts,
   mask = masked,
-): Promise<Required<Findings>> {
-  const { awsDeletes = [], hidesSames = false, createsZone = false } = preview;
-  const all = shownSteps(preview.steps);
-  const hiddenIn = (step: Step): string | undefined =>
-    resourcesOf(step)
-      .map(({ inputs }) => hiddenPlace(inputs))
-      .find(Boolean);
+): Promise<Finding[]> {
+  const hiddenIn = ({ old, next }: Step): string | undefined =>
+    (next && hiddenPlace(next)) ?? (old && hiddenPlace(old));
+  const names = new Map<unknown, Step[]>();
+  for (const step of all.filter((one) => !one.stays || !hiddenIn(one))) {
+    const { name } = step.old ?? latestOf(step);
+    const key = hasPlaceholder(name) ? step : name;
+    names.set(key, [...(names.get(key) ?? []), step]);
+  }
 
-  async function review(group: readonly Step[]): Promise<Findings[]> {
-    const steps = group.filter((step) => step.op !== "same" || !hiddenIn(step));
+  async function atName(steps: readonly Step[]): Promise<Finding[]> {
+    if (steps.every(({ stays }) => stays)) return [];
     const hidden = steps.map(hiddenIn).find(Boolean);
-    if (hidden) return unplanned(steps, hidden);
-    return planned(accounts, steps, mask).catch((error: unknown) => {
-      if (!(error instanceof UnreadError)) throw error;
-      return unreadFindings(steps, error, createsZone);
+    if (hidden) return steps.flatMap((step) => unplanned(step, hidden));
+    return planned(accounts, { steps, createsZone }, mask).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      const message = `The zone could not be read, so its changes are uncertain. ${error.message}`;
+      return [...steps.flatMap((step) => unplanned(step, "zone not read")), { message }];
     });
   }
 
-  const found = await Promise.all(byName(all).map(review));
-  return together([...found.flat(), ...awsDeletes.map((resource) => awsDeletion(resource, all, hidesSames))]);
+  return (await Promise.all([...names.values()].map(atName))).flat();
 }

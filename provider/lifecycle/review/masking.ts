@@ -6,7 +6,7 @@ import { urnHashOf, type Claim } from "../../ownership/claim";
 import type { NameView } from "../../ownership/name-view";
 import type { RecordChange } from "../../reconcile/changes";
 import { claimsOf } from "../../reconcile/holders";
-import { hasPlaceholder, isSecret, OTHERS, SECRET, ttlPlaceholder } from "../../reconcile/placeholders";
+import { hasPlaceholder, hasSecret, OTHERS, SECRET, SECRET_TTL } from "../../reconcile/placeholders";
 import { resourceHash, slotOf } from "../inputs";
 import type { Step } from "./shown";
 
@@ -15,7 +15,7 @@ const dataOf = (set: RecordSet | undefined): readonly string[] =>
 
 /** A change with only the values that the preview shows anyway, and those that go and are no secret or contribution. */
 export function masked(change: RecordChange, start: NameView, steps: readonly Step[]): RecordChange {
-  const inputs = steps.flatMap(({ old, next }) => [old, next].flatMap((resource) => resource?.inputs ?? []));
+  const inputs = steps.flatMap(({ old, next }) => [old ?? [], next ?? []].flat());
   const declared = new Set(
     inputs.flatMap(({ values = [], targets = [], alias, whenEmpty }) => [
       ...[...values, ...targets, alias?.dnsName],
@@ -30,7 +30,7 @@ export function masked(change: RecordChange, start: NameView, steps: readonly St
 
   function mask(set: RecordSet, isGoing: (value: string) => boolean): RecordSet {
     const kin = inputs.filter((one) => slotOf(one).family === familyOf(set.type));
-    const secret = kin.some(({ values, alias, whenEmpty }) => isSecret([values, alias, whenEmpty]));
+    const secret = kin.some(({ values, alias, whenEmpty }) => hasSecret([values, alias, whenEmpty]));
     const shown = (value: string): string => {
       if (declared.has(value) || hasPlaceholder(value)) return value;
       if (secret) return SECRET;
@@ -43,7 +43,7 @@ export function masked(change: RecordChange, start: NameView, steps: readonly St
     return defined({
       ...set,
       ...(set.alias && values[0] === set.alias.dnsName ? {} : { values, alias: undefined }),
-      ...(set.ttl !== undefined && kin.some(({ ttl }) => isSecret(ttl)) && { ttl: ttlPlaceholder(SECRET, 0) }),
+      ...(set.ttl !== undefined && kin.some(({ ttl }) => hasSecret(ttl)) && { ttl: SECRET_TTL }),
       ...(set.routing && isForeign && { routing: { setIdentifier: OTHERS } }),
     });
   }

@@ -1,57 +1,55 @@
-// What steps say by themselves, with no look at the zone.
+// What a step says by itself, with no look at the zone.
 import { unlessInvalid } from "../../base/errors";
 import type { RecordSet } from "../../dns/record-set";
 import { defined } from "../../dns/schema";
 import { selectorOf, type Zone } from "../../dns/zone";
-import { setsOf, type Claim, type Want } from "../../ownership/claim";
+import { setsOf } from "../../ownership/claim";
+import type { NameView } from "../../ownership/name-view";
 import { changesBetween, ownPart, type RecordChange } from "../../reconcile/changes";
-import { nameWith } from "../../reconcile/offline";
-import { hasPlaceholder, unlistedSet } from "../../reconcile/placeholders";
-import { claimantOf, isPending, slotOf, wantIn, type Inputs } from "../inputs";
+import { asListed } from "../../reconcile/offline";
+import { hasPlaceholder, LATER_TTL, UNLISTED } from "../../reconcile/placeholders";
+import { isPending, slotOf, wantIn } from "../inputs";
 import { assumedZone } from "../zone-hints";
-import type { Shown, Step } from "./shown";
+import { latestOf, type Shown, type Step } from "./shown";
 
-/** As much as the preview tells of a record's zone. */
-export function statedZoneOf({ inputs, outputs }: Shown): Partial<Zone> {
-  if (outputs.__state) return outputs.__state.zone;
-  const {
-    id,
-    name,
-    private: isPrivate,
-  } = hasPlaceholder(inputs.zone) && typeof inputs.zone === "string" ? {} : selectorOf(inputs.zone);
-  const fields = Object.entries(defined({ id: outputs.zoneId ?? id, name, private: isPrivate }));
-  return Object.fromEntries(fields.filter(([, value]) => !hasPlaceholder(value)));
+/** A line of a report. */
+export interface Row extends Omit<Partial<RecordChange>, "action"> {
+  readonly action: RecordChange["action"] | "refused" | "withheld";
+  readonly zone: Partial<Zone>;
+  readonly name: string;
+  /** The resource, where the name is not shown. */
+  readonly urn?: string;
 }
 
-function statedWant(inputs: Inputs): Want {
-  const zone = assumedZone(hasPlaceholder([inputs.name, inputs.zone]) ? { name: inputs.name } : inputs);
-  // Drift may show arguments that no program could give.
-  const want = isPending(inputs) ? undefined : unlessInvalid(() => wantIn(inputs, zone));
-  const slot = slotOf(inputs);
-  return want?.sets.every((set) => set.values ?? set.alias) ? want : { ...slot, sets: [unlistedSet(slot)] };
+/** As much as the preview tells of where a record is. */
+export function placeOf({ name, zone, zoneId, __state: state, __context }: Shown): Omit<Row, "action"> {
+  const { id = zoneId, name: zoneName, private: isPrivate } = state?.zone ?? selectorOf(zone);
+  const known = Object.entries({ id, name: zoneName, private: isPrivate }).filter(
+    ([, value]) => !hasPlaceholder(value),
+  );
+  return { zone: defined(Object.fromEntries(known)), name, urn: hasPlaceholder(name) ? __context.urn : undefined };
 }
 
-export const statedSets = ({ inputs }: Shown): readonly RecordSet[] => setsOf(statedWant(inputs));
-
-/** What a resource in state has written. That of a pending or blocked one is not in its arguments. */
-function standingWant({ inputs, outputs: { status, __state: state } }: Shown): Want | undefined {
-  if (status === "unmanaged" || (state && !state.written)) return undefined;
-  return statedWant(status === "blocked" ? { ...inputs, __hold: slotOf(inputs) } : inputs);
+/** The sets that a resource asks for. What a pending or blocked one keeps is not in its arguments. */
+export function statedSets(resource: Shown): readonly RecordSet[] {
+  const { name, zone, status } = resource;
+  const assumed = assumedZone(hasPlaceholder([name, zone]) ? { name } : resource);
+  const want = isPending(resource) || status === "blocked" ? undefined : unlessInvalid(() => wantIn(resource, assumed));
+  const { family: type, setIdentifier } = slotOf(resource);
+  const routing = setIdentifier === undefined ? undefined : { setIdentifier };
+  return want ? setsOf(want) : [defined({ type, routing, ttl: LATER_TTL, values: [UNLISTED] })];
 }
 
-/** The changes of some steps at one name, if the zone holds just what state says. */
-export function statedChanges(name: string, steps: readonly Step[]): RecordChange[] {
-  const claim = (resource: Shown | undefined, want: Want | undefined): Claim[] =>
-    resource && want ? [{ ...want, ...claimantOf(resource.inputs, resource.urn) }] : [];
-  const standing = ({ old }: Step): Claim[] => claim(old, old && standingWant(old));
-  const isWaiting = ({ next }: Step): boolean => next !== undefined && isPending(next.inputs);
-  const keeps = (step: Step): boolean =>
-    step.op === "same" || isWaiting(step) || (step.op !== "update" && step.old?.retainOnDelete === true);
-  const written = steps.filter((step) => !isWaiting(step));
-  const after = [
-    ...steps.filter(keeps).flatMap(standing),
-    ...written.flatMap(({ next }) => claim(next, next && statedWant(next.inputs))),
-  ];
-  const place = { name, zone: assumedZone({ name }) };
-  return changesBetween(nameWith(place, steps.flatMap(standing)), nameWith(place, after)).map(ownPart);
+/** The changes of a step, if the zone holds just what state says. */
+export function statedChanges(step: Step): Row[] {
+  const { old, next, stays } = step;
+  if (stays || (next && isPending(next))) return [];
+  const hasWritten = old && old.status !== "unmanaged" && (!old.__state || old.__state.written);
+  const place = placeOf(old ?? latestOf(step));
+  const holding = (resource: Shown | undefined): NameView => {
+    const sets = resource ? statedSets(resource).map(asListed) : [];
+    return { name: place.name, zone: assumedZone({ name: place.name }), sets, markerSets: [] };
+  };
+  const changes = changesBetween(holding(hasWritten ? old : undefined), holding(next));
+  return changes.map((change) => ({ ...place, ...ownPart({ ...change, shared: !!latestOf(step).shared }) }));
 }

@@ -60,6 +60,8 @@ export async function warnAbout(resource: pulumi.CustomResource, quiet: boolean)
   // A registration that failed has been reported already.
   const returned = await returnedProperties(resource, PROPERTIES).catch((): Record<string, unknown> => ({}));
   if (returned.name === undefined || returned.__keep) return;
+  // `up` has skipped it, or failed on it, and returns its arguments with holes. The real cause is reported elsewhere.
+  if (!pulumi.runtime.isDryRun() && !isMocked() && returned.status === undefined) return;
   const given = returned as unknown as Returned;
   const late = await unlistedSecrets(resource, given, given.__context);
   const { secrets = [] } = given.__context;
