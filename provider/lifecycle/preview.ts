@@ -7,6 +7,7 @@ import { inTheWayOf } from "../ownership/adoption";
 import { isSameOwner, isSameResource } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
 import { fingerprintsOf } from "../ownership/lost-claim";
+import { isSealed } from "../ownership/marker";
 import type { NameView } from "../ownership/name-view";
 import { adoptedOwner, type Accepted, type PutRequest, type Refused } from "../ownership/plan";
 import { canMerge, isUnion } from "../ownership/published";
@@ -24,7 +25,7 @@ const NEW = "preview";
 
 /** A warning may end up in a pull request, which gets no secret's live values, and no other contributor's. */
 const isDiscreet = ({ shared, __context: { secrets } }: Inputs, view: NameView): boolean =>
-  Boolean(secrets ?? shared) || claimsOf(view).some((claim) => claim.shared);
+  Boolean(secrets ?? shared) || isSealed(view.markerSets) || claimsOf(view).some((claim) => claim.shared);
 
 /** A refusal's cause and fix, with nothing of what the name holds. */
 export function withoutValues({ message, cause }: Refused, view: NameView): string {

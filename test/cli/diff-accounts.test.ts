@@ -46,7 +46,11 @@ test.each([
     { "aws:accessKey": "other", "aws:secretKey": "[secret]" },
     "hides aws:secretKey",
   ],
-  ["a hidden web identity", { "aws:assumeRoleWithWebIdentity": '{"webIdentityToken":"[secret]"}' }, "hides aws:assume"],
+  [
+    "a hidden web identity",
+    { "aws:assumeRoleWithWebIdentity": '{"webIdentityToken":"[secret]"}' },
+    "aws:assumeRoleWith",
+  ],
 ])("the environment does not stand in for %s", async (_, config, cause) => {
   const { emulator } = await zoneWith(FOREIGN);
   const { code, stdout } = await kubeRoute53(["diff"], { ...preview([create(at(1))]), config });
@@ -76,7 +80,7 @@ test("with no credentials, every change is uncertain and the cause is told once"
 test("a record keeps its zone when a second one of that name appears, and a new one is refused", async () => {
   const { emulator, deploy } = await zoneWith();
   const oldState = await deploy("o/test/dev", { name: "old.example.com", ...at(1) }, "old");
-  emulator.addZone({ name: "example.com" });
+  emulator.createZone({ name: "example.com" });
   const update = {
     op: "update",
     urn: oldState.urn,

@@ -121,6 +121,8 @@ test("diff says what up then does", async () => {
   const plain = await diff("preview", "--show-sames", "--show-replacement-steps");
   expect(marked(plain)).toEqual([...deletions, overwritten, unmarked, moved, unknown]);
   expect(plain).not.toContain("hush");
+  // The preview that people read has only sentences.
+  expect(succeeded(await stack.run(["preview"], { program })).output).not.toContain("[kr/");
   expect(marked(plain, "!").join("\n")).toMatch(/x\.example\.org/);
   expect(marked(await diff("preview", "--refresh"))).toEqual([
     ...deletions,

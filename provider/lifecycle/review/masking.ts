@@ -3,6 +3,7 @@ import type { RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
 import { urnHashOf, type Claim } from "../../ownership/claim";
+import { isSealed } from "../../ownership/marker";
 import type { NameView } from "../../ownership/name-view";
 import type { RecordChange } from "../../reconcile/changes";
 import { claimsOf } from "../../reconcile/holders";
@@ -30,7 +31,9 @@ export function masked(change: RecordChange, start: NameView, steps: readonly St
 
   function mask(set: RecordSet, isGoing: (value: string) => boolean): RecordSet {
     const kin = inputs.filter((one) => slotOf(one).family === familyOf(set.type));
-    const secret = kin.some(({ values, alias, whenEmpty }) => hasSecret([values, alias, whenEmpty]));
+    // A sealed marker says that some claim has a secret, which a pending resource may have inherited.
+    const secret =
+      isSealed(start.markerSets) || kin.some(({ values, alias, whenEmpty }) => hasSecret([values, alias, whenEmpty]));
     const shown = (value: string): string => {
       if (declared.has(value) || hasPlaceholder(value)) return value;
       if (secret) return SECRET;

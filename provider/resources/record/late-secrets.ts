@@ -2,7 +2,7 @@
 // constructor has seen it.
 import * as pulumi from "@pulumi/pulumi";
 import { CallbackServer } from "@pulumi/pulumi/runtime/callbacks";
-import { CONTENT_KEYS, type Context } from "../../lifecycle/inputs";
+import type { Context } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { peek, transformLast } from "../runtime/sdk-internals";
 
@@ -33,15 +33,3 @@ CallbackServer.prototype.registerTransform = function (transform) {
     return result && args.type === RECORD_TYPE ? withSecretsListed(result) : result;
   });
 };
-
-/** The arguments that the engine has returned as secrets, and that the context could not list: `transforms` run last. */
-export async function unlistedSecrets(
-  record: pulumi.Resource,
-  returned: object,
-  { secrets = [] }: Context,
-): Promise<string[]> {
-  const outputs = record as unknown as Record<string, pulumi.Output<unknown>>;
-  const keys = ["name", ...CONTENT_KEYS].filter((key) => key in returned && !secrets.includes(key));
-  const found = await Promise.all(keys.map((key) => pulumi.isSecret(outputs[key] as pulumi.Output<unknown>)));
-  return keys.filter((_, index) => found[index]);
-}

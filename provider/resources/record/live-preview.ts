@@ -17,6 +17,7 @@ import { connectionKey } from "../../route53/connection";
 import { isZoneGone, Route53Error } from "../../route53/errors";
 import { AmbiguousZoneError } from "../../route53/zone-directory";
 import { perRun } from "../runtime/sdk-internals";
+import { stackId } from "../runtime/stack-id";
 import { stackAccounts } from "./stack-account";
 
 /** In a preview, the engine gives the outputs of a resource that stays the same, and the id of one that it updates. */
@@ -29,7 +30,7 @@ async function look(accounts: Accounts, { id, ...inputs }: Returned): Promise<st
   const account = await accounts.get(connectionOf(inputs));
   const zone = state?.zone ?? (await account.zones.find(selectorOf(inputs.zone), inputs, false));
   const records = account.records(zone);
-  const request = previewRequest(inputs, zone, id && !containsUnknown(id) ? id : undefined);
+  const request = previewRequest(inputs, zone, id && !containsUnknown(id) ? id : undefined, await stackId());
   const delegation = await findDelegation(records, name, setsOf(request.want));
   const warnings = state
     ? driftWarnings(inputs as Outputs, await records.view(name))

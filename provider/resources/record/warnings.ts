@@ -7,8 +7,7 @@ import { belowDelegationMessage } from "../../dns/delegation";
 import { hostnameOf } from "../../dns/targets";
 import { containsUnknown } from "../../dns/unknown";
 import { valueWarnings } from "../../dns/value-warnings";
-import { redact } from "../../lifecycle/redact";
-import { unlistedSecrets } from "./late-secrets";
+import { noteSecrets, redact } from "../../lifecycle/redact";
 import { liveWarnings, type Returned } from "./live-preview";
 import { isMocked, returnedProperties } from "../runtime/sdk-internals";
 
@@ -39,10 +38,6 @@ function argumentWarnings({ name, targets, whenEmpty, preferCname }: Declaration
   ];
 }
 
-const lateSecretWarning = (key: string): string =>
-  `This record's \`${key}\` is secret only by an option, such as \`transforms\`, which its provider cannot see: a refresh ` +
-  "that finds drift would show it and store it in the clear. Wrap the argument itself in `pulumi.secret`.";
-
 /** What can be said with no look at the zone. */
 function offlineWarnings(record: Returned, quiet: boolean): string[] {
   const { name, targets, type, values, whenEmpty, __hold: hold, __state: state } = record;
@@ -62,16 +57,10 @@ export async function warnAbout(resource: pulumi.CustomResource, quiet: boolean)
   if (returned.name === undefined || returned.__keep) return;
   // `up` has skipped it, or failed on it, and returns its arguments with holes. The real cause is reported elsewhere.
   if (!pulumi.runtime.isDryRun() && !isMocked() && returned.status === undefined) return;
-  const given = returned as unknown as Returned;
-  const late = await unlistedSecrets(resource, given, given.__context);
-  const { secrets = [] } = given.__context;
-  const record =
-    late.length > 0 ? { ...given, __context: { ...given.__context, secrets: [...secrets, ...late] } } : given;
+  const record = returned as unknown as Returned;
+  // A neighbour's warning may quote what this record has published.
+  noteSecrets(record);
   const previews = pulumi.runtime.isDryRun() && !isMocked();
-  const warnings = [
-    ...late.map(lateSecretWarning),
-    ...offlineWarnings(record, quiet),
-    ...(previews ? await liveWarnings(record) : []),
-  ];
+  const warnings = [...offlineWarnings(record, quiet), ...(previews ? await liveWarnings(record) : [])];
   await Promise.all(warnings.map((message) => pulumi.log.warn(redact(message, record), resource)));
 }
