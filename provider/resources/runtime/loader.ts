@@ -2,7 +2,7 @@
 // here only finds the installed package, and upgrades take effect at once.
 import * as pulumi from "@pulumi/pulumi";
 import { RECORD_TYPE } from "../../lifecycle/state";
-import { warnOfPlainCredentials } from "./plain-credentials";
+import { refusePlainCredentials } from "./plain-credentials";
 import { perRun } from "./sdk-internals";
 
 /**
@@ -47,7 +47,9 @@ class DynamicProvider extends pulumi.ProviderResource {
 /** The provider for a stack that has turned the default one off. One serves all, so that it sees the whole program. */
 export const ownProvider = perRun(() => {
   const disabled = new pulumi.Config("pulumi").getObject<unknown>("disable-default-providers");
-  return [disabled].flat().some((name) => name === "*" || name === PACKAGE) ? new DynamicProvider() : undefined;
+  if ([disabled].flat().some((name) => name === "*" || name === PACKAGE)) return new DynamicProvider();
+  refusePlainCredentials();
+  return undefined;
 });
 
 function withProvider(type: string, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
@@ -69,7 +71,6 @@ export abstract class LoadedResource extends pulumi.CustomResource {
     opts: pulumi.CustomResourceOptions,
   ) {
     super(TYPES[provider], name, { ...props, __provider: loaderText(provider) }, withProvider(TYPES[provider], opts));
-    warnOfPlainCredentials();
   }
 }
 Object.setPrototypeOf(LoadedResource.prototype, pulumi.dynamic.Resource.prototype);

@@ -29,18 +29,3 @@ export const refusePlainCredentials: () => unknown = perRun(() => {
       "stored them, and others can read the state, replace them.",
   );
 });
-
-/** Warns, once in a run, of the credentials that the stack's configuration holds in the clear. */
-export const warnOfPlainCredentials: () => unknown = perRun(() => {
-  const keys = Object.entries(pulumi.runtime.allConfig())
-    .filter(([key, value]) => !isConfigSecret(key) && holdsCredential(key, value))
-    .map(([key]) => printable(key));
-  if (keys.length > 0) {
-    void pulumi.log.warn(
-      `The stack's configuration holds credentials in the clear: ${keys.join(", ")}. Pulumi 3.139 and newer copy it ` +
-        "into the state of any stack with a dynamic resource, such as a DnsRecord. Set each again with " +
-        "`pulumi config set --secret`, and replace the credentials if others can read the state.",
-    );
-  }
-  return keys;
-});
