@@ -45,19 +45,24 @@ test("a delegation goes to the parent zone, and a host below one is warned of", 
   });
 });
 
-test("text keeps its strings, pasted names are warned of, and a CNAME becomes an alias with no gap", () => {
+test("text keeps its strings, a short name can be meant, and a CNAME becomes an alias with no gap", () => {
   const host = "shop.eu-west-1.elasticbeanstalk.com";
   const program = (text, preferCname) => `${RECORD}
     record("sd", { type: new Upstream("type", { value: "TXT" }).value, values: [${JSON.stringify(text)}] });
     record("key", { type: "TXT", values: ['v=DKIM1; p=MIIB""IjAN'] });
-    record("mx", { type: "MX", values: ["10 mail"] });
+    record("mx", { type: "MX", values: ["10 mail."] });
+    record("cdn", { type: "A", alias: { dnsName: "d1.cloudfront.net", evaluateTargetHealth: true } });
     record("shop", { targets: ["${host}"], preferCname: ${preferCname} });`;
-  const same = ['key.example.com TXT "v=DKIM1; p=MIIBIjAN"', "mx.example.com MX 10 mail"];
+  const same = [
+    'key.example.com TXT "v=DKIM1; p=MIIBIjAN"',
+    "mx.example.com MX 10 mail",
+    "cdn.example.com A alias d1.cloudfront.net",
+  ];
   return scenario({
     steps: [
       {
         program: program("a=1b=2", true),
-        output: 'mx.example.com has the MX value "10 mail", whose name looks relative',
+        output: "cdn.example.com is published without `evaluateTargetHealth`",
         zone: [...same, 'sd.example.com TXT "a=1b=2"', `shop.example.com CNAME ${host}`],
         settles: false,
       },
@@ -65,6 +70,7 @@ test("text keeps its strings, pasted names are warned of, and a CNAME becomes an
         program: program('"a=1" "b=2"', false),
         zone: [...same, 'sd.example.com TXT "a=1" "b=2"', `shop.example.com A alias ${host}`],
       },
+      { program: program('"a=1" "b=2"', false).replace("10 mail.", "20 mail"), fails: '"mail" looks relative' },
     ],
   });
 });
