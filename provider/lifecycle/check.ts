@@ -14,11 +14,10 @@ import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { assertInZone } from "../dns/zone";
 import { assertSwappable } from "../ownership/size";
 import { argumentsOf, CONTENT_KEYS, omit, slotOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
-import { withTextBoundaries } from "./joined-text";
 import { identityOf, type Entry, type Program } from "./program";
-import { redact } from "./redact";
+import { noteSecrets, redact } from "./redact";
 import { rivalry } from "./rivals";
-import { withSecretInputsMarked } from "./secret-outputs";
+import { withOldSecretsListed, withSecretInputsMarked } from "./secret-outputs";
 import { assumedZone, whereabouts, type Located, type ZoneHints } from "./zone-hints";
 
 export interface Checked {
@@ -67,7 +66,8 @@ function mayBecomeAlias({ targets, preferCname, whenEmpty }: Readonly<Record<str
 function checkedInputs(olds: Partial<Props>, news: Props, parsed: ParsedArguments): Props {
   const hidden = omit(news, (key) => !key.startsWith("__") || news[key] === null);
   const shown = isHeld(news) ? heldContent(olds, news, parsed) : parsed.inputs;
-  return { ...shown, ...(mayBecomeAlias(shown) && { ttl: UNKNOWN }), ...hidden } as Props;
+  const inputs = { ...shown, ...(mayBecomeAlias(shown) && { ttl: UNKNOWN }), ...hidden } as Props;
+  return isHeld(news) ? withOldSecretsListed(olds, inputs) : inputs;
 }
 
 function positionFaults(olds: Partial<Props>, news: Props, { ignoredPositions = [] }: RunContext): Fault[] {
@@ -88,9 +88,10 @@ export class Checker {
     const { run = {}, ...__context } = given.__context;
     const news = { ...given, ...Object.fromEntries((run.unknown ?? []).map((key) => [key, UNKNOWN])), __context };
     this.program.stack = news;
+    for (const props of [olds, news]) noteSecrets(props);
     if (news.__keep ?? run.unknown) return { inputs: this.freeze(olds, news), failures: [] };
     const parsed = parseDespiteDrift(olds, news);
-    const inputs = withTextBoundaries(olds, checkedInputs(olds, news, parsed));
+    const inputs = checkedInputs(olds, news, parsed);
     const faults = [...parsed.faults, ...positionFaults(olds, news, run)];
     const { accountFault } = __context;
     const located = parsed.known.name !== undefined && !faults.some(({ property }) => /^(zone|aws)/.test(property));
@@ -110,7 +111,7 @@ export class Checker {
     if (rival) faults.push({ property: "name", reason: rival });
     // Given a property, the engine would print its value, secret or not.
     return {
-      inputs,
+      inputs: isHeld(news) ? withSecretInputsMarked(inputs) : inputs,
       failures: faults.map((fault) => ({ property: "", reason: redact(describeFaults([fault]), news) })),
     };
   }

@@ -59,7 +59,8 @@ export function storedOutputs(props: object): Outputs {
 
 /** The inputs that a resource was last written with. */
 export function inputsOf(props: object): Inputs {
-  return omit(props, (key) => OUTPUT_KEYS.includes(key)) as unknown as Inputs;
+  // Version 0.2 stored `__boundaries` with each text, and it means nothing now.
+  return omit(props, (key) => OUTPUT_KEYS.includes(key) || key === "__boundaries") as unknown as Inputs;
 }
 
 export function stackHash({ __context: { urn, defaultOwner } }: Pick<Inputs, "__context">): string {

@@ -1,6 +1,4 @@
 import { expect, test } from "vitest";
-import { UNKNOWN } from "../../provider/dns/unknown";
-import { withTextBoundaries } from "../../provider/lifecycle/joined-text";
 import { harness } from "./harness";
 
 const text = (value, more) => ({ type: "TXT", values: [value], ...more });
@@ -37,15 +35,4 @@ test("an unmarked value is equal to plain text, and to quoted strings only if th
   const zone = harness(www(SPLIT));
   for (const value of [JOINED, SPLIT]) expect((await zone.create("a", text(value))).status).toBe("unmanaged");
   await expect(zone.create("a", text('"a=" "1b=2"'))).rejects.toThrow(`with ${SPLIT}`);
-});
-
-test("a record that was stored with its strings joined stays so until an argument changes", () => {
-  const given = text(SPLIT, { name: "www.example.com", ttl: 300 });
-  const stored = { ...given, values: [JOINED] };
-  const current = { ...given, __boundaries: true };
-  expect(withTextBoundaries(stored, given)).toEqual(stored);
-  expect(withTextBoundaries({ ...stored, ttl: 60 }, given)).toEqual(current);
-  expect(withTextBoundaries({}, { ...given, type: UNKNOWN }).__boundaries).toBe(UNKNOWN);
-  expect(withTextBoundaries({}, given)).toEqual(current);
-  expect(withTextBoundaries({ ...stored, __boundaries: true }, given)).toEqual(current);
 });
