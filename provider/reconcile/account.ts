@@ -20,7 +20,7 @@ export class Account {
     readonly clock: Clock,
     private readonly deadlineMs: number,
   ) {
-    this.zones = new ZoneDirectory(api);
+    this.zones = new ZoneDirectory(api, clock);
     this.changes = new ChangeWaiter(api, clock);
   }
 

@@ -1,4 +1,5 @@
 // From what a user says of a zone to the zone.
+import type { Clock } from "../base/clock";
 import { printable, UserError } from "../base/errors";
 import { isWithin } from "../dns/name";
 import { closestZones, describeZone, statedZone, type Zone, type ZoneSelector } from "../dns/zone";
@@ -25,23 +26,34 @@ function describeSelector(
   return [...parts, !id && !name && recordName && `for ${recordName}`].filter(Boolean).join(" ");
 }
 
+/** Making a zone takes several times as long, so a listing of this age has any that a record has waited for. */
+const FRESH_MS = 5000;
+
 export class ZoneDirectory {
   private answers = new Answers();
+  private listedAt: number;
 
-  constructor(private readonly api: Route53Api) {}
+  constructor(
+    private readonly api: Route53Api,
+    private readonly clock: Clock,
+  ) {
+    this.listedAt = clock.now();
+  }
 
   /**
-   * The one zone that matches; given a record, the closest that holds it. A miss in an earlier listing is
-   * looked up again, since the run may have made the zone by now, unless `relist` is false.
+   * The one zone that matches; given a record, the closest that holds it. The run may have made it by now. So
+   * unless `relist` is false, a miss is looked up again, and the closest zone is taken only from a fresh listing.
    */
   async find(selector: ZoneSelector, record?: WantedFor, relist = true): Promise<Zone> {
     const stated = statedZone(selector);
     if (stated) return stated;
+    const wantsClosest = selector.id === undefined && selector.name === undefined;
+    if (relist && wantsClosest && this.clock.now() - this.listedAt > FRESH_MS) this.forget();
     const { answers } = this;
     const listedEarlier = !answers.isEmpty;
     let zones = await this.matching(answers, selector, record);
     if (zones.length === 0 && relist && listedEarlier) {
-      if (this.answers === answers) this.answers = new Answers();
+      if (this.answers === answers) this.forget();
       zones = await this.matching(this.answers, selector, record);
     }
     const [zone, ...rivals] = zones;
@@ -60,6 +72,11 @@ export class ZoneDirectory {
   /** Every zone of the account that a name lies in. */
   async holding(name: string): Promise<Zone[]> {
     return (await this.matching(this.answers, {}, undefined)).filter((zone) => isWithin(name, zone.name));
+  }
+
+  private forget(): void {
+    this.answers = new Answers();
+    this.listedAt = this.clock.now();
   }
 
   private async matching(answers: Answers, selector: ZoneSelector, record: WantedFor | undefined): Promise<Zone[]> {
