@@ -6,6 +6,7 @@
 // - `seeded` and `adopted`: the records that the zone held first, and that the stack leaves or takes;
 // - `excluded`: the resource that each of the two recorded runs left out;
 // - `unsettled`: the resources that the next `up` still updates;
+// - `drifted`: the hosts among those whose markers a refresh finds out of date;
 // - `frozen`: the hosts that keep their records when the addresses change.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -109,12 +110,16 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
         const { steps, diagnostics } = await stack.previewJson();
         const changing = steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${resourceOf(urn)}`);
         expect(changing.sort()).toEqual(others.unsettled.map((resource) => `update ${resource}`));
-        const settled = diagnostics.filter(({ urn = "" }) => !others.unsettled.includes(resourceOf(urn)));
+        const hostOf = (urn: string) => resourceOf(urn)?.replace(/^\w+\/|-\d$|\.example\.com.*/g, "");
+        const settled = diagnostics.filter(({ urn = "" }) => !others.drifted?.includes(hostOf(urn)));
         expect(JSON.stringify(settled)).not.toMatch(/has drifted|is gone|could not read/);
       }
 
       await expectNoChanges();
-      expect(succeeded(await stack.refresh()).output).not.toMatch(/Drift: (?!.*swap\.example)|deleted/);
+      const { output } = succeeded(await stack.refresh());
+      const drifted = [...output.matchAll(/Drift: .*?([\w.-]+)\.example\.com/g)].map(([, host]) => host);
+      expect([...new Set(drifted)].sort(), output).toEqual(others.drifted ?? []);
+      expect(output).not.toContain("deleted");
       await expectNoChanges();
       expect(emulator.requests.filter(({ changes }) => changes)).toEqual([]);
       await expectDestroyed();
