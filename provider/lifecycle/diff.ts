@@ -5,6 +5,7 @@ import { containsUnknown } from "../dns/unknown";
 import { selectorOf } from "../dns/zone";
 import { isSameStack, setsOf } from "../ownership/claim";
 import { connectionOf, isPending, requestOf, type Inputs } from "./inputs";
+import { holdsInterimClaim } from "./interim";
 import { inputsOf, isCopied, type Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
 
@@ -43,8 +44,11 @@ async function isUnfinished(hints: ZoneHints, olds: Outputs): Promise<boolean> {
   const { want, adopt, secret } = requestOf(olds, state.zone, state.token);
   if (secret && state.written && !state.sealed) return true;
   // Whatever made such a record may delete it, even later in the run that found it, and no marker stops that.
-  const live = adopt || status === "unmanaged" ? await hints.setsAt(olds) : undefined;
-  return !!live && setsOf(want).some((set) => !live.some((there) => setsCollide(set, there)));
+  const isExposed = !!adopt || status === "unmanaged";
+  const view = isExposed || state.interim ? await hints.viewOf(olds) : undefined;
+  if (!view) return false;
+  if (state.interim && holdsInterimClaim(view, state.token)) return true;
+  return isExposed && setsOf(want).some((set) => !view.sets.some((there) => setsCollide(set, there)));
 }
 
 export async function diff(hints: ZoneHints, olds: Outputs, news: Inputs, stackId?: string): Promise<Difference> {

@@ -23,6 +23,8 @@ export interface State {
   readonly written?: readonly string[];
   /** Its last write sealed the marker. Versions before 0.3 left secrets readable there. */
   readonly sealed?: true;
+  /** Its last write left an interim claim that may have to be ended. See interim.ts. */
+  readonly interim?: true;
   /** The change that the parent component waits for. */
   readonly changeId?: string;
   /** The name of the delegation that hides the record from resolvers. */

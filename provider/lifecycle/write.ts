@@ -16,6 +16,7 @@ import type { Connection } from "../route53/connection";
 import { isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
 import { claimantOf, connectionOf, isPending, requestOf, resourceHash, slotOf, type Inputs } from "./inputs";
+import { awaitsSuccessor } from "./interim";
 import { blockedNotice } from "./notices";
 import type { Entry, Program } from "./program";
 import { redact } from "./redact";
@@ -121,7 +122,8 @@ export class Writer {
     const entry = this.program.entryOf(inputs);
     const moved = olds !== undefined && (olds.name !== name || olds.zoneId !== zone.id);
     // What it gives up may be what another resource of this run is about to take.
-    if (olds && !isDeepStrictEqual(shapeOf(olds), shapeOf(inputs))) await this.program.quiet(account.clock);
+    const givesUp = olds && (olds.__state.interim ?? !isDeepStrictEqual(shapeOf(olds), shapeOf(inputs)));
+    if (givesUp) await this.program.quiet(account.clock);
     const copied = olds !== undefined && isCopied(olds, inputs);
     const stackId = entry?.run?.stackId ?? olds?.__state.stackId;
     const request = {
@@ -153,6 +155,7 @@ export class Writer {
       ...destination,
       written,
       sealed: request.secret,
+      interim: awaitsSuccessor(plan, request.token, this.program.at(name)) || undefined,
       delegation,
       changeId: context.syncedByParent ? changeId : undefined,
       notice: redact(notices.join("\n"), inputs) || undefined,

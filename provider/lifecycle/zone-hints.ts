@@ -1,9 +1,9 @@
 // Zones and records for `check` and `diff`. The engine calls those one resource at a time, and a preview may have no access
 // or come before the zone exists, so here a zone that cannot be found is no error and is not asked for twice.
 import { UserError } from "../base/errors";
-import type { RecordSet } from "../dns/record-set";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf, statedZone, type Zone } from "../dns/zone";
+import type { NameView } from "../ownership/name-view";
 import type { Account, Accounts } from "../reconcile/account";
 import { previewDeadlineMs, within } from "../base/deadlines";
 import { connectionKey, type Connection } from "../route53/connection";
@@ -33,8 +33,8 @@ export class ZoneHints {
   }
 
   /** What stands at a deployed record's name, or undefined if it cannot be told now. */
-  async setsAt({ name, __state: { connection, zone } }: Outputs): Promise<readonly RecordSet[] | undefined> {
-    return (await this.ask(connection, `records ${zone.id}`, (account) => account.records(zone).view(name)))?.sets;
+  viewOf({ name, __state: { connection, zone } }: Outputs): Promise<NameView | undefined> {
+    return this.ask(connection, `records ${zone.id}`, (account) => account.records(zone).view(name));
   }
 
   private async ask<T>(

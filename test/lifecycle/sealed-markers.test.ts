@@ -80,3 +80,13 @@ test.each([[["routing"]], [undefined]])(
     for (const record of records) expect(await zone.refresh(record)).toBe("same");
   },
 );
+
+test("a secret set identifier is sealed when its resource inherits a record", async () => {
+  const zone = harness();
+  const old = await zone.create("a", { targets, routing: { ...routing, setIdentifier: "old" } });
+  await zone.together(async (run) => {
+    await run.create("b", { targets: [], routing, secrets: ["routing"] });
+    await run.delete(old);
+  });
+  expect([formatOf(zone), zone.lines().length]).toEqual([3, 1]);
+});
