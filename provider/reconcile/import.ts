@@ -68,9 +68,10 @@ function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption
   );
   const values = contributions.length > 0 && isUnion(set) ? valueSet(contributed) : own.values;
   const shared = contributions.length > 0 || markers.some(({ owner }) => owner !== from) || undefined;
-  const former = holders.find(({ owner }) => owner !== undefined && owner === from)?.owner;
-  const whose = former === undefined ? { unmarked: true } : { from: former };
-  const adopt: Adopt = former === undefined && !naming ? true : defined({ ...whose, externalDns: naming });
+  const former = holders.find(({ owner }) => owner !== undefined && owner === from);
+  // One marker of another tool may speak for several sets, and the first of their records to be adopted removes it.
+  const unmarked = former?.tool !== "pulumi-kube-route53" || undefined;
+  const adopt: Adopt = !former && !naming ? true : defined({ from: former?.owner, unmarked, externalDns: naming });
 
   const { type, ttl, alias, routing } = set;
   return declarationOf({ name, type, values, alias, ttl, routing, shared, adopt });

@@ -88,6 +88,11 @@ test.each([
     { kinds: ["Service", "HTTPRoute"], gateways: { names: ["g"], namespaces: ["n"], labelSelector: "a" } },
   ],
   ["--source=ingress --ignore-ingress-rules-spec --ignore-ingress-tls-spec", { ingressHosts: "annotated" }],
+  ["--source=crd", { kinds: ["Service", "DNSEndpoint"] }],
+  [
+    `--source=crd ${["A", "CNAME", "TXT", "MX"].map((type) => `--managed-record-types=${type}`).join(" ")} --exclude-record-types=MX`,
+    { recordTypes: ["TXT"], ipv6: false },
+  ],
   ["--policy=upsert-only", { maxDeletes: 0 }],
   ["--aws-prefer-cname", { preferCname: true }],
   [
@@ -231,6 +236,7 @@ test.each([
   ["valuesFile", { helmCharts: [{ name: "external-dns", valuesInline: VALUES, valuesFile: "prod.yaml" }] }],
   ["patches", [deployment(BASE), { kind: "Kustomization", patches: [{}] }]],
   ["private-dns", [deployment(BASE), { ...flux(VALUES), metadata: { name: "private-dns" } }]],
+  ["SRV", deployment([...BASE, ...["A", "CNAME", "SRV"].map((type) => `--managed-record-types=${type}`)])],
   ["regular expression", deployment([...BASE, "--regex-domain-filter=org$"])],
 ])("%s is named, since the program may lack what it says", async (word, input) => {
   expect((await imported(input)).warnings).toEqual([expect.stringContaining(word)]);

@@ -85,7 +85,7 @@ test("each record says whose it adopts, beside an owner's and where its value lo
     "shop.example.com-A": { adopt: { from: "prod", externalDns } },
     "shop.example.com-AAAA": { values: ["2001:db8::2"] },
     "shop.example.com-MX": { values: ["10 mail."], adopt: { unmarked: true, externalDns } },
-    "old.example.com-A": { adopt: { from: "prod", externalDns } },
+    "old.example.com-A": { adopt: { from: "prod", unmarked: true, externalDns } },
     "e-old.example.com-TXT": { values: ["mine"] },
   });
 });

@@ -14,7 +14,6 @@ const ROUTES = sources(...["http", "grpc", "tls", "tcp", "udp"].map((protocol) =
 const OTHERS = sources("openshift-route", "istio-gateway", "contour-httpproxy", "skipper-routegroup", "traefik-proxy");
 const SERVICES = "--source=service --label-filter=!disputed";
 const TEMPLATE = "--fqdn-template={{.Name}}.{{.Namespace}}.example.com";
-const TEXT = 'crd-text.example.com TXT "hello"';
 
 /** The flags, and the record sets that only one of the tools has. */
 const CASES: [flags: string, difference?: { theirs?: string[]; ours?: string[] }][] = [
@@ -40,9 +39,9 @@ const CASES: [flags: string, difference?: { theirs?: string[]; ours?: string[] }
   [`--source=gateway-httproute ${OTHERS} ${TEMPLATE} --combine-fqdn-annotation`],
   [
     "--source=crd --source=traefik-proxy --default-targets=192.0.2.70",
-    { ours: [TEXT, "untargeted.example.com A 192.0.2.70"] },
+    { ours: ["untargeted.example.com A 192.0.2.70"] },
   ],
-  ["--source=crd --label-filter=!bare", { ours: [TEXT] }],
+  ["--source=crd --label-filter=!bare"],
   ["--source=gateway-grpcroute", { ours: ["listener-set.example.com A 192.0.2.30"] }],
   [
     "--source=service --label-filter=disputed",
@@ -88,7 +87,7 @@ describe.skipIf(lacksTools)("external-dns and KubernetesDns publish the same", (
     await populate(cluster);
     const runs = CASES.map(([flags], index) => argsOf(flags, index));
     for (const args of runs) await runExternalDns(cluster, theirs, args);
-    const items = runs.map((args, index) => deployment(args, {}, zoneId(index)));
+    const items = runs.map((args, index) => deployment(args, { image: "external-dns:v0.21.0" }, zoneId(index)));
     const { stack, program } = await importedStack(cluster, ours, { kind: "List", items });
     succeeded(await stack.up({ program }));
   }, 900_000);

@@ -9,6 +9,7 @@ import { writeZoneFile } from "../../provider/dns/zone-file/write";
 import { checkCodeBlocks } from "../../scripts/checks/code-blocks";
 import { findProgram } from "../../scripts/toolchain/folders";
 import { kubeRoute53 } from "../cli/command";
+import { resourcesOf } from "../cli/generated";
 import { pointAt, zoneWith } from "../cli/zone";
 import { recordSets, ZONE } from "../dns/zone-file-sets";
 import { createStack, emulate, scratchFolder, succeeded } from "../support";
@@ -44,6 +45,18 @@ test("the program of a zone file compiles and deploys, and the zone's export has
   expect(text).toContain('TXT\t"txtvers=1" "rp=queue"\n');
 });
 
+test("aliases and routed sets survive an import, an up and an export", async () => {
+  const file = join(__dirname, "../cli/samples/cli53.zone");
+  const imported = async (path: string, input = "") =>
+    (await kubeRoute53(["import", "--zone", ZONE.name, "--zone-file", path], input)).stdout;
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  writeFileSync(join(stack.folder, "records.mjs"), await imported(file));
+  succeeded(await stack.up({ program: `await import("./records.mjs");` }));
+  pointAt(emulator);
+  expect(resourcesOf(await imported("-", await exported()))).toEqual(resourcesOf(await imported(file)));
+});
+
 test.skipIf(!checker)("BIND reads a person's file as we do", () => {
   const text = readFileSync(SAMPLE, "utf8");
   expect(setsOf(throughBind(text))).toEqual(setsOf(text));
@@ -56,6 +69,8 @@ test.skipIf(!checker)("BIND accepts an export, and reads the same records in it"
     some.map(({ name, set }) => ({ name: name.replace(/example\.com$/, `z${index}.$&`), set })),
   );
   const text = (await exported()) + writeZoneFile(ZONE, sets).text;
-  expect(setsOf(throughBind(text))).toEqual(setsOf(text));
-  expect(setsOf(text)).toHaveLength(sets.length);
+  // To BIND the alias is a comment.
+  const plain = setsOf(text).filter((set) => !set.startsWith('["lb.'));
+  expect(setsOf(throughBind(text))).toEqual(plain);
+  expect([plain.length, setsOf(text).length]).toEqual([sets.length, sets.length + 1]);
 });

@@ -1,6 +1,7 @@
 // From an instance's flags to the arguments of the KubernetesDns that publishes the same hosts.
 import { z } from "zod";
 import { UserError } from "../../../base/errors";
+import { isRecordType } from "../../../dns/record-type";
 import { defined, parsedString } from "../../../dns/schema";
 import { parseTarget } from "../../../dns/targets";
 import type { AwsOptions, ZoneSelector } from "../../../dns/zone";
@@ -110,9 +111,13 @@ function records(instance: Instance, kinds: readonly string[]): object {
   const managed = (someOf(instance.all("managed-record-types")) ?? ADDRESS_TYPES).filter(
     (type) => !excluded.includes(type),
   );
-  if (!managed.includes("A") || !managed.includes("CNAME") || kinds.includes("DNSEndpoint")) {
+  if (!managed.includes("A") || !managed.includes("CNAME")) {
     const flag = excluded.length > 0 ? "exclude-record-types" : "managed-record-types";
-    instance.notCarried(flag, "Records of every type are published, such as a DNSEndpoint's TXT or MX.");
+    instance.notCarried(flag, "A and CNAME records are always published.");
+  }
+  const others = managed.filter((type) => isRecordType(type) && !ADDRESS_TYPES.includes(type));
+  if (others.includes("SRV") && kinds.includes("Service")) {
+    instance.notes.push("A NodePort Service gets no SRV record here. Declare those with DnsRecord.");
   }
   const ttl = instance.one("min-ttl");
   const targets = instance.all("default-targets");
@@ -127,6 +132,7 @@ function records(instance: Instance, kinds: readonly string[]): object {
     // external-dns publishes whatever address an object has.
     allowPrivateTargets: true,
     preferCname: instance.on("aws-prefer-cname") || undefined,
+    recordTypes: kinds.includes("DNSEndpoint") ? someOf(others) : undefined,
     ipv6: managed.includes("AAAA") ? undefined : false,
     ttl: (ttl && parseFlag("--min-ttl", parsedString(parseTtl), ttl)) || undefined,
   };
