@@ -14,7 +14,7 @@ export function isMisplaced(endpoint: Endpoint, record: Placed, settings: Settin
   return endpoint.scheme === "internal" && isPublicOnly(endpoint, record, settings);
 }
 
-/** Whether it has a name of its own in a public zone only because there is no private one. */
+/** Whether an internal load balancer is in a public zone with nobody having chosen that. */
 export function isExposed({ scheme, says, origin, options }: Endpoint, { zone }: Placed, settings: Settings): boolean {
   const isChosen = settings.allowPrivateTargets || options.zoneId !== undefined || origin !== undefined || !says;
   return scheme === "internal" && !zone.private && !isChosen;
