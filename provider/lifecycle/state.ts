@@ -21,7 +21,7 @@ export interface State {
   readonly connection: Connection;
   /** Set if the marker held this resource's claim after its last write: the fingerprints of what it claimed. */
   readonly written?: readonly string[];
-  /** Its last write sealed the marker. Versions before 0.3 left secrets readable there. */
+  /** Its last write sealed the marker. Versions 0.1 and 0.2 left secrets readable there. */
   readonly sealed?: true;
   /** Its last write left an interim claim that may have to be ended. See interim.ts. */
   readonly interim?: true;
