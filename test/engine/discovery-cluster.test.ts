@@ -73,8 +73,11 @@ test.skipIf(!provider)("a provider's kubeconfig, context and cluster are followe
   expect([...asked].sort()).toEqual(["a", "ambient-other", "b", "c", "d", "own", "stack"]);
 });
 
-test.skipIf(!provider)("the environment's cluster and keys are refused where default providers are off", async () => {
+test.skipIf(!provider)("the environment's cluster and keys are refused where they may be the wrong ones", async () => {
   const stack = await newStack();
+  const awaiting = `${PRELUDE} dns("edge", {}, { dependsOn: new Provider("a", { kubeconfig: ${code(kubeconfig("a"))} }) });`;
+  expect(failed(await stack.preview({ program: awaiting })).output).toMatch(/`dependsOn`.*`providers`/);
+
   const off = (name: string) => ({ "pulumi:disable-default-providers": [name] });
   const discovering = { program: `${PRELUDE} dns("edge", {});`, config: off("kubernetes") };
   expect(failed(await stack.preview(discovering)).output).toMatch(/disable-default-providers.*`providers`/);

@@ -153,9 +153,9 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
         },
         {
           program: discovering({}),
-          config: { "kubernetes:kubeconfig": stringify(cluster.kubeconfig()) },
-          before: () =>
+          before: ({ stack }) =>
             Promise.all([
+              stack.run(["config", "set", "--secret", "kubernetes:kubeconfig", code(cluster.kubeconfig())]),
               cluster.setStatus(api, lb("192.0.2.11")),
               cluster.setStatus(pending, lb("192.0.2.40")),
               cluster.remove(apps),

@@ -63,8 +63,9 @@ test("a missing profile fails before any request", async () => {
 
 test.skipIf(cliIsAtLeast(139))("keys that the CLI does not hand to the provider are refused", async () => {
   const emulator = await emulate();
-  const config = { "aws:accessKey": "STACKKEY", "aws:secretKey": "secret" };
-  const { output } = failed(await createStack(emulator).up({ program: WWW, config }));
+  const stack = createStack(emulator);
+  succeeded(await stack.run(["config", "set", "--secret", "aws:secretKey", "secret"]));
+  const { output } = failed(await stack.up({ program: WWW, config: { "aws:accessKey": "STACKKEY" } }));
   expect([output, emulator.requests]).toEqual([expect.stringContaining("The stack sets aws:accessKey"), []]);
 });
 
@@ -77,8 +78,7 @@ test.runIf(cliIsAtLeast(160))("the stack's keys sign every request, and enter no
     return { output, keys: [...new Set(emulator.requests.map(({ accessKeyId }) => accessKeyId))] };
   }
   succeeded(await stack.run(["config", "set", "--secret", "aws:secretKey", "HIDDEN-SECRET"]));
-  const kubeconfig = "clusters: []\nusers: [{ name: ci, user: { token: PLAIN-TOKEN } }]";
-  const config = { "aws:accessKey": "FIRSTKEY", "kubernetes:kubeconfig": kubeconfig };
+  const config = { "aws:accessKey": "FIRSTKEY" };
   // The component looks its zone up in the program, where a preview reads the zone too.
   const program = `${WWW}
     const metadata = { name: "web", annotations: { "external-dns.alpha.kubernetes.io/hostname": "web.example.com" } };
@@ -87,16 +87,11 @@ test.runIf(cliIsAtLeast(160))("the stack's keys sign every request, and enter no
     new KubernetesDns("edge", { zones: ["example.com"], objects, strict: true, waitForSync: true });`;
 
   expect((await signers(stack.preview, { program, config })).keys).toEqual(["FIRSTKEY"]);
-  const { output, keys } = await signers(stack.up);
-  expect(keys).toEqual(["FIRSTKEY"]);
-  const diagnostics = output.slice(output.indexOf("Diagnostics:"));
-  expect(diagnostics.match(/credentials in the clear: .*?\./g)).toEqual([
-    "credentials in the clear: kubernetes:kubeconfig.",
-  ]);
+  expect((await signers(stack.up)).keys).toEqual(["FIRSTKEY"]);
   const { resources } = (await stack.state()).deployment;
   const holders = (text) => resources.filter((it) => JSON.stringify(it).includes(text)).map(({ type }) => type);
   const PROVIDER = ["pulumi:providers:pulumi-nodejs"];
-  expect(["FIRSTKEY", "PLAIN-TOKEN", "HIDDEN-SECRET"].map(holders)).toEqual([PROVIDER, PROVIDER, []]);
+  expect(["FIRSTKEY", "HIDDEN-SECRET"].map(holders)).toEqual([PROVIDER, []]);
 
   const rotated = await signers(stack.up, { config: { "aws:accessKey": "SECONDKEY" }, flags: ["--refresh"] });
   expect(rotated.keys).toEqual(["FIRSTKEY", "SECONDKEY"]);

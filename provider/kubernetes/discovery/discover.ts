@@ -5,10 +5,11 @@ import { namespaceOf } from "../manifest";
 import type { KubeObject } from "../source";
 import { ClusterClient } from "./client";
 import type { ClusterIdentity } from "../cluster-identity";
+import { DiscoveryError } from "./errors";
 import { identityOf } from "./identity";
 import { accessOf, type Access, type Connection } from "./kubeconfig";
 import { Lister, type Listing } from "./lister";
-import { isAddOn, select, type Scope, type Selected, type Selection } from "./select";
+import { isAddOn, select, selectedBy, type Scope, type Selected, type Selection } from "./select";
 
 export interface Query extends Connection, Partial<Selection> {
   /** The kinds that have given a host, and so must be read. */
@@ -22,6 +23,8 @@ export interface Discovered extends Selected {
   readonly absent: readonly Kind[];
   /** The kinds that it serves and does not let be listed, though a host may have moved to one of them. */
   readonly forbidden: readonly Kind[];
+  /** The objects of the built-in kinds that the program leaves out. They publish nothing, but a host may move to one. */
+  readonly unread: readonly KubeObject[];
   /** The namespaces that the query names and the cluster does not have. */
   readonly missingNamespaces: readonly string[];
 }
@@ -57,6 +60,17 @@ function kindsOf({ kinds, settings }: Query): { wanted: readonly Kind[]; named: 
   return { wanted, named: wanted };
 }
 
+/** A program leaves a kind out to do without it, so one that cannot be listed counts as empty. */
+async function unreadObjects(selection: Selection, lister: Lister): Promise<KubeObject[]> {
+  const kinds = DEFAULT_KINDS.filter(({ id }) => !selection.kinds.some((kind) => kind.id === id));
+  const list = (scope: Scope): Promise<readonly unknown[]> =>
+    lister.list(scope).then(
+      ({ items }) => items,
+      (error: unknown) => (error instanceof DiscoveryError ? [] : Promise.reject(error)),
+    );
+  return selectedBy({ ...selection, kinds }, list);
+}
+
 /** @param passed The objects that the program has already. What they refer to is listed too. */
 export async function discover(query: Query, passed: readonly KubeObject[] = []): Promise<Discovery> {
   const { namespaces, labelSelector, settings, inUse = [] } = query;
@@ -76,12 +90,15 @@ export async function discover(query: Query, passed: readonly KubeObject[] = [])
   }
 
   const [selected, identity] = await Promise.all([select(selection, passed, list), identityOf(client)]);
+  // The watcher follows only the lists that can change a record, which are those so far.
+  const listings = [...lister.listings];
   return {
     ...selected,
     absent: named.filter((kind) => lister.absent.has(kind)),
     forbidden: wanted.filter((kind) => forbidden.has(kind)),
+    unread: await unreadObjects(selection, lister),
     missingNamespaces: await missingAmong(namespaces ?? [], selected.objects, client),
     identity,
-    trail: { access: client.access, selection, listings: lister.listings },
+    trail: { access: client.access, selection, listings },
   };
 }

@@ -60,8 +60,8 @@ function objectLists(list: List): (scope: Scope) => Promise<ByKey> {
     return new Map(objects.map((object) => [objectKey(object), object]));
   };
   return (scope) => {
-    // A list may be empty only because it is forbidden, which will not do for one that an object needs.
-    const key = `${scopeKey(scope)} ${Boolean(scope.referred && !scope.optional)}`;
+    // An optional list may be empty only because it is forbidden.
+    const key = `${scopeKey(scope)} ${scope.optional}`;
     const objects = lists.get(key) ?? read(scope);
     lists.set(key, objects);
     return objects;
@@ -97,8 +97,8 @@ async function referredBy(
   return referred;
 }
 
-/** @param passed The objects that the program has already. What they refer to is listed too. */
-export async function select(selection: Selection, passed: readonly KubeObject[], list: List): Promise<Selected> {
+/** The objects that the query selects. */
+export async function selectedBy(selection: Selection, list: List): Promise<KubeObject[]> {
   const listOf = objectLists(list);
   // One list at a time for each kind, so that many namespaces do not flood the server.
   const ofKind = async (kind: Kind): Promise<KubeObject[]> => {
@@ -106,9 +106,14 @@ export async function select(selection: Selection, passed: readonly KubeObject[]
     for (const scope of scopesOf(kind, selection)) (await listOf(scope)).forEach((object, key) => all.set(key, object));
     return [...all.values()];
   };
-  const objects = (await Promise.all([...new Set(selection.kinds)].map(ofKind))).flat();
+  return (await Promise.all([...new Set(selection.kinds)].map(ofKind))).flat();
+}
+
+/** @param passed The objects that the program has already. What they refer to is listed too. */
+export async function select(selection: Selection, passed: readonly KubeObject[], list: List): Promise<Selected> {
+  const objects = await selectedBy(selection, list);
   // An add-on that nothing reads must not take rights. It may serve another of its group, as Istio's Gateway does.
   const groups = (selection.settings?.kinds ?? selection.kinds).map(({ group }) => group);
   const inUse = passed.filter(({ kind }) => !isAddOn(kind) || groups.includes(kind.group));
-  return { objects, referred: await referredBy([...inUse, ...objects], selection.settings, listOf) };
+  return { objects, referred: await referredBy([...inUse, ...objects], selection.settings, objectLists(list)) };
 }
