@@ -54,8 +54,9 @@ export class StackSettings {
 
   /** A setting that holds a list, or one object in place of it. */
   list<T>(key: Key): T[] {
+    const text = this.get(key) ?? "[]";
     try {
-      return [JSON.parse(this.get(key) ?? "[]") ?? []].flat() as T[];
+      return [JSON.parse(text) ?? []].flat() as T[];
     } catch {
       // The parser's own message would quote the text, which may be a secret.
       throw new UserError(`aws:${key} is not a list or an object. Set its parts with \`pulumi config set --path\`.`);
