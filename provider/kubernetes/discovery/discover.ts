@@ -1,5 +1,5 @@
 // Reads a live cluster: the objects that a query selects, and which cluster it is.
-import { DEFAULT_KINDS, KINDS } from "../kinds";
+import { DEFAULT_KINDS, isAddOn, KINDS } from "../kinds";
 import type { Kind } from "../kinds/descriptor";
 import { namespaceOf } from "../manifest";
 import type { KubeObject } from "../source";
@@ -9,7 +9,7 @@ import { DiscoveryError } from "./errors";
 import { identityOf } from "./identity";
 import { accessOf, type Access, type Connection } from "./kubeconfig";
 import { Lister, type Listing } from "./lister";
-import { isAddOn, select, selectedBy, type Scope, type Selected, type Selection } from "./select";
+import { select, selectedBy, type Scope, type Selected, type Selection } from "./select";
 
 export interface Query extends Connection, Partial<Selection> {
   /** The kinds that have given a host, and so must be read. */
@@ -56,6 +56,7 @@ function kindsOf({ kinds, settings }: Query): { wanted: readonly Kind[]; named: 
   const isDefault = DEFAULT_KINDS.every(({ id }) => read.some((kind) => kind.id === id));
   const named = isDefault ? read.filter((kind) => !KINDS.includes(kind)) : read;
   if (kinds === undefined) return { wanted: read, named };
+  // The query does not narrow the custom kinds, nor the add-ons that the component names.
   const wanted = [...new Set([...kinds, ...named.filter((kind) => !KINDS.includes(kind) || isAddOn(kind))])];
   return { wanted, named: wanted };
 }

@@ -1,7 +1,7 @@
 // Which lists a query takes, and which of their objects count. The lists come from a cluster, or from the watcher.
 import { containsUnknown } from "../../dns/unknown";
 import { objectKey, referenceKey } from "../cluster";
-import { kindWithId } from "../kinds";
+import { isAddOn, kindWithId } from "../kinds";
 import type { Kind, SettingsWithKinds } from "../kinds/descriptor";
 import { kubeObject, type KubeObject, type Reference } from "../source";
 
@@ -33,12 +33,6 @@ export interface Scope {
 }
 
 export type List = (scope: Scope) => Promise<readonly unknown[]>;
-
-const ADD_ONS =
-  /^DNSAnnotation\.|\.(networking\.istio\.io|traefik\.io|traefik\.containo\.us|projectcontour\.io|zalando\.org)$/;
-
-/** Whether the component's `kinds` has it listed even where `discover.kinds` leaves it out. */
-export const isAddOn = ({ id }: Pick<Kind, "id">): boolean => ADD_ONS.test(id);
 
 export function scopeKey({ kind, namespace, labelSelector }: Scope): string {
   return JSON.stringify([kind.id, namespace, labelSelector]);
