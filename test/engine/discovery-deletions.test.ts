@@ -62,7 +62,8 @@ test("a host that moves to another kind stays, whether that is read, forbidden o
 
   Object.assign(replies, { [INGRESSES]: ingresses("ab"), [PROXIES]: proxies("cde") });
   succeeded(await stack.up({ program: program({ kinds: ["Ingress"] }) }));
-  expect(live()).toBe("abcd");
+  // The program has given up the kind that d came from, whereas c has moved there.
+  expect(live()).toBe("abc");
 });
 
 test("a server that is starting loses no kind's records", async () => {

@@ -60,7 +60,7 @@ const OBJECTS = [
   object(`${GATEWAY_API}/v1`, "Gateway", "infra/gw", {}, { listeners }, { addresses: [{ value: "192.0.2.30" }] }),
   labelled(object(`${GATEWAY_API}/v1`, "HTTPRoute", "shop/web", {}, { parentRefs: [parentRef] }, accepted)),
   object(`${GATEWAY_API}/v1alpha2`, "TLSRoute", "shop/tls", {}, { parentRefs: [parentRef] }, accepted),
-  endpoints("shop/text", { dnsName: "example.com", recordType: "TXT", targets: ["hello"] }),
+  endpoints("shop/apex", { dnsName: "example.com", recordType: "A", targets: ["192.0.2.60"] }),
 ];
 
 describe.skipIf(bin === undefined)("with a real API server", () => {
@@ -125,7 +125,7 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
 
   test("the discovery example follows the cluster, and a failed listing deletes nothing", () => {
     const steady = [
-      'example.com TXT "hello"',
+      "example.com A 192.0.2.60",
       "https.example.com A 192.0.2.30",
       "port.example.com A 192.0.2.50",
       "tls.example.com A 192.0.2.30",
@@ -137,7 +137,7 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
         {
           program: example("discovery"),
           config: { "test:domain": "example.com", "test:kubeconfig": cluster.kubeconfigFile() },
-          output: /Service infra\/pending: It has no address yet.*Run `pulumi up` again/,
+          output: /^(?![^]*does not serve)[^]*Service infra\/pending: It has no address yet.*Run `pulumi up` again/,
           zone: [...steady, "api.example.com A 192.0.2.10", ...aliasLines("*.apps.example.com", LB1)],
           settles: false,
         },

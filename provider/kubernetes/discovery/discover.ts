@@ -1,5 +1,5 @@
 // Reads a live cluster: the objects that a query selects, and which cluster it is.
-import { DEFAULT_KINDS, isAddOn, KINDS } from "../kinds";
+import { DEFAULT_KINDS, isAddOn } from "../kinds";
 import type { Kind } from "../kinds/descriptor";
 import { namespaceOf } from "../manifest";
 import type { KubeObject } from "../source";
@@ -50,14 +50,16 @@ async function missingAmong(
   return missing;
 }
 
+const isCustom = ({ plural }: Kind): boolean => plural === "";
+
 /** The kinds to list, and those among them that the program asks for by name. */
 function kindsOf({ kinds, settings }: Query): { wanted: readonly Kind[]; named: readonly Kind[] } {
   const read = settings?.kinds ?? DEFAULT_KINDS;
   const isDefault = DEFAULT_KINDS.every(({ id }) => read.some((kind) => kind.id === id));
-  const named = isDefault ? read.filter((kind) => !KINDS.includes(kind)) : read;
+  const named = isDefault ? read.filter(isCustom) : read;
   if (kinds === undefined) return { wanted: read, named };
   // The query does not narrow the custom kinds, nor the add-ons that the component names.
-  const wanted = [...new Set([...kinds, ...named.filter((kind) => !KINDS.includes(kind) || isAddOn(kind))])];
+  const wanted = [...new Set([...kinds, ...named.filter((kind) => isCustom(kind) || isAddOn(kind))])];
   return { wanted, named: wanted };
 }
 
