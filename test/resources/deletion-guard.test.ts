@@ -8,7 +8,7 @@ import { resourceHash } from "../../provider/lifecycle/inputs";
 import * as claims from "../../provider/resources/component/claimed";
 import * as memories from "../../provider/resources/component/memory";
 import * as origins from "../../provider/resources/component/origin";
-import { ingress, lb, LB1 } from "../kubernetes/manifests";
+import { ingress, lb, LB1, service } from "../kubernetes/manifests";
 import { kubeconfigFor } from "../support/api-server";
 import { mockRun } from "./kubernetes-mocks";
 
@@ -248,6 +248,13 @@ describe("a host that another resource of the run has", () => {
   ])("is no deletion, or is withheld, with %s", async (_, beside, withheld) => {
     const { children } = await run({ past: recorded(HOSTS), cluster: [web("a")], beside });
     expect(Object.keys(children)).toEqual(withheld ? HOSTS : ["a"]);
+  });
+
+  test("passes from a component that only keeps it, as its object is of a kind that is not read", async () => {
+    const args = () => ({ kinds: ["Ingress"], objects: [service("shop/b", { hostname: fqdn("b") }, lb(OLD))] });
+    const moved = { past: recorded(["a", "b"]), cluster: [web("a")], args };
+    expect(Object.keys((await run(moved)).children)).toEqual(["a", "b"]);
+    expect(Object.keys((await run({ ...moved, beside: () => other(["b"]) })).children)).toEqual(["a"]);
   });
 
   test.each<[string, object, () => unknown]>([

@@ -6,7 +6,7 @@ import { sameCluster, type ClusterIdentity } from "../../kubernetes/cluster-iden
 import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
 import type { Wanted } from "../../kubernetes/guard";
-import { claimedRecords, keyOf, recall, type Recalled } from "../../kubernetes/recall";
+import { claimedRecords, recall, type Recalled } from "../../kubernetes/recall";
 import { toRemember } from "../../kubernetes/remember";
 import type { KubeObject } from "../../kubernetes/source";
 import { listed, type Warning } from "../../kubernetes/warning";
@@ -85,17 +85,6 @@ function isAboutToChange(dependencies: string | undefined, { memory }: Past): bo
   return dependencies === UNKNOWN || (differs && pulumi.runtime.isDryRun());
 }
 
-/** The records that only discovered objects ask for, and that the component has not published. */
-function newcomersAmong(wanted: readonly Wanted[], recalled: readonly Recalled[]): Wanted[] {
-  const published = new Set(
-    recalled.filter((one) => (one.published ?? one.namespace) || one.heldBy === "own").map(keyOf),
-  );
-  return wanted.filter(
-    ({ derived, remembered }) =>
-      derived.endpoints.every(({ source }) => source.discovered) && !published.has(keyOf(remembered)),
-  );
-}
-
 function yieldWarning({ derived: { hostname, endpoints } }: Wanted): Warning {
   const reason = "Another resource of this stack has that name, so it is left out. Remove the host from one of them.";
   return { kind: "newcomer", hostname, sources: endpoints.map(({ source }) => source), reason, skipped: true };
@@ -152,9 +141,8 @@ export async function deriveRecords(
     live: recalled,
   };
   const derived = derive(sources.objects, options);
-  const asked = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
-  const newcomers = checked.settings.shared ? [] : newcomersAmong(asked, recalled);
-  const yielding = new Set(await neighbourhood.yielding(asked, newcomers));
+  const all = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
+  const { wanted, yielding } = await neighbourhood.settle(all, checked.settings.shared ? undefined : recalled);
 
   const unknown = [
     ...sources.unknown,
@@ -177,14 +165,14 @@ export async function deriveRecords(
   const isLost = !claimed && (inherits || !past.memory) && !isIdle && !pulumi.runtime.isDryRun();
 
   const notes = discovered ? kindNotes(discovered) : [];
-  const warnings = [...opaqueWarnings(sources), ...derived.warnings, ...[...yielding].map(yieldWarning)];
+  const warnings = [...opaqueWarnings(sources), ...derived.warnings, ...yielding.map(yieldWarning)];
   if (discovery.paused) notes.push(PAUSED);
   else if (!incomplete && sources.objects.length > 0 && derived.endpoints.length + warnings.length === 0)
     notes.push(NO_HOSTS);
   return {
     ...derived,
     warnings: [...notes.map(note), ...warnings],
-    wanted: asked.filter((one) => !yielding.has(one)),
+    wanted,
     ...{ checked, zones, past, recalled, inherits, neighbourhood, search, formerCluster, dependencies, incomplete },
     isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
     isManaged: discovered !== undefined && (await isManagedOrigin(discovery.origin)),

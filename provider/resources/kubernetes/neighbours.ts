@@ -5,9 +5,9 @@ import { within } from "../../base/deadlines";
 import { familyOf } from "../../dns/record-type";
 import { UNKNOWN } from "../../dns/unknown";
 import { selectorOf } from "../../dns/zone";
-import type { Remembered } from "../../kubernetes/deletions";
+import { absent, type Remembered } from "../../kubernetes/deletions";
 import type { Wanted } from "../../kubernetes/guard";
-import { keyOf, type Holder } from "../../kubernetes/recall";
+import { keyOf, type Holder, type Recalled } from "../../kubernetes/recall";
 import { resourceHash } from "../../lifecycle/inputs";
 import type { Identity } from "../../lifecycle/program";
 import { slotsMeet, urnHashOf, type Claim, type Slot } from "../../ownership/claim";
@@ -33,6 +33,17 @@ function recordsAt({ hostname, zone }: Remembered): Identity[] {
 
 function isDeclared(record: Remembered): boolean {
   return recordsAt(record).some(({ slot }) => slotsMeet({ family: "", ...slot }, slotOf(record)));
+}
+
+/** The records that only discovered objects ask for, and that the component has not published. */
+function newcomersAmong(wanted: readonly Wanted[], recalled: readonly Recalled[]): Wanted[] {
+  const isPublished = ({ published, namespace, heldBy }: Recalled): unknown =>
+    (published ?? namespace) || heldBy === "own";
+  const keys = new Set(recalled.filter(isPublished).map(keyOf));
+  return wanted.filter(
+    ({ derived, remembered }) =>
+      derived.endpoints.every(({ source }) => source.discovered) && !keys.has(keyOf(remembered)),
+  );
 }
 
 export class Neighbourhood {
@@ -66,22 +77,41 @@ export class Neighbourhood {
   }
 
   /**
-   * Call it once, with all that the component wants. It gives those of the `newcomers` among them that have to yield:
-   * within one stack the last write wins, and two resources that differ fail the run.
+   * Call it once, with all that the component has derived. Within one stack the last write wins, and two resources
+   * that differ fail the run, so a discovered host that is new yields to the others.
+   *
+   * @param recalled Left out where the component shares its records, and so is nobody's rival.
    */
-  async yielding(wanted: readonly Wanted[], newcomers: readonly Wanted[]): Promise<Wanted[]> {
-    this.tell(wanted.map(({ remembered }) => remembered));
+  async settle(
+    all: readonly Wanted[],
+    recalled?: readonly Recalled[],
+  ): Promise<Record<"wanted" | "yielding", Wanted[]>> {
+    const asked = all.filter(({ derived }) => !derived.endpoints.every(({ isStandIn }) => isStandIn));
+    this.tell(asked.map(({ remembered }) => remembered));
+    if (!recalled) return { wanted: [...all], yielding: [] };
+    const yielding = await this.yielding(newcomersAmong(asked, recalled));
+    const onlyKept = absent(
+      all.map(({ remembered }) => remembered),
+      await this.wanted,
+    );
+    const passed = onlyKept.length > 0 ? await this.taken(onlyKept, []) : [];
+    const dropped = new Set([...passed, ...yielding.map(({ remembered }) => remembered)]);
+    return { wanted: all.filter(({ remembered }) => !dropped.has(remembered)), yielding };
+  }
+
+  private async yielding(newcomers: readonly Wanted[]): Promise<Wanted[]> {
     const places = newcomers.map(({ remembered }) => placeOf(remembered));
     const holders = this.others.filter((other) => places.some((place) => other.remembered.has(place)));
     const kept = await Promise.all(
       holders.map(async (other) => (await other.wanted).map(placeOf).filter((place) => other.remembered.has(place))),
     );
+    const wanted = await this.wanted;
     const held = new Set([...kept.flat(), ...this.others.flatMap((other) => [...other.published])]);
     const yielding = newcomers.filter(({ remembered, derived: { outcome } }) => {
       const isCname = !(outcome instanceof Promise) && outcome.draft?.sets[0]?.type === "CNAME";
       return held.has(placeOf(remembered)) || isDeclared(remembered) || (isCname && recordsAt(remembered).length > 0);
     });
-    this.published = new Set(wanted.map(({ remembered }) => placeOf(remembered)));
+    this.published = new Set(wanted.map(placeOf));
     for (const { remembered } of yielding) this.published.delete(placeOf(remembered));
     return yielding;
   }
