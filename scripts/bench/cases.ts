@@ -2,7 +2,7 @@ import type { RecordSet } from "../../provider/testing";
 import type { PulumiCli } from "../toolchain";
 import { expectRecords, measure, OPERATIONS, withRig, ZONE, type Figures, type Operation } from "./measure";
 import { measurePeer } from "./peer";
-import { component, floor, records } from "./programs";
+import { bystanders, component, floor, records } from "./programs";
 import { benchStack, type StackSettings } from "./stack";
 import { measureWatch } from "./watch";
 
@@ -32,7 +32,7 @@ function lines(...all: readonly Line[]): Case {
             () => stacks.map((stack) => stack.run(operation)),
             line.guarded !== undefined,
           );
-          expectRecords(rig, operation === "destroy" ? 0 : line.expected);
+          expectRecords(rig, operation === "destroy" || operation === "first preview" ? 0 : line.expected);
           report(line.subject, operation, { ...figures, ...stacks[0]?.sizes() });
         }
       });
@@ -44,6 +44,13 @@ function oursAndFloor(count: number, settings: Omit<StackSettings, "program"> = 
   return lines(
     { subject: "library", program: records(count), expected: count, ...settings },
     { subject: "floor", program: floor(count), expected: 0, ...settings },
+  );
+}
+
+function hostsAndFloor(count: number, operations: readonly Operation[]): Case {
+  return lines(
+    { subject: "library", program: component(count), expected: count, operations },
+    { subject: "floor", program: floor(count), expected: 0, operations },
   );
 }
 
@@ -67,7 +74,19 @@ export const CASES: Readonly<Record<string, Case>> = {
   "1000-p256": oursAndFloor(1000, fast(256)),
   "big-zone": (...args) =>
     lines({ subject: "1 among 9,000", program: records(1), expected: 1, existing: others(9000) })(...args),
-  component: lines({ subject: "100 hosts, waitForSync", program: component(100), expected: 100 }),
+  component: lines({ subject: "100 hosts, waitForSync", program: component(100, "waitForSync: true"), expected: 100 }),
+  "100-hosts": hostsAndFloor(100, ["create"]),
+  "1000-hosts": hostsAndFloor(1000, ["create", "preview"]),
+  "1500-hosts": hostsAndFloor(1500, ["first preview"]),
+  bystanders: lines(
+    ...[false, true, false, true].map((imports) => ({
+      subject: `1,000 others, ${imports ? "with" : "without"} the package`,
+      program: bystanders(1000, imports),
+      expected: 0,
+      operations: ["create", "update"] as const,
+      ...fast(256),
+    })),
+  ),
   "450": lines({ subject: "library", program: records(450), expected: 450, ...fast(256) }),
   "4500": lines({ subject: "library", program: records(4500), expected: 4500, ...fast(256) }),
   "two-stacks": lines({ subject: "2 × 500", program: records(500), expected: 1000, stacks: ["a", "b"], ...fast(256) }),

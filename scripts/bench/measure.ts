@@ -7,7 +7,7 @@ import type { Outcome } from "../toolchain";
 
 export const ZONE = { id: "ZBENCH", name: "example.com" };
 export const OPERATIONS = ["create", "preview", "refresh", "update", "destroy"] as const;
-export type Operation = (typeof OPERATIONS)[number];
+export type Operation = (typeof OPERATIONS)[number] | "first preview";
 
 export interface Figures {
   readonly seconds: number;

@@ -8,7 +8,7 @@ const VERSION = "6.46.0";
 const BATCH_READS = "TF_AWS_ROUTE53_RECORD_BATCH_READS";
 const COUNT = 100;
 
-const COMMANDS: Record<Operation, readonly string[]> = {
+const COMMANDS: Record<(typeof OPERATIONS)[number], readonly string[]> = {
   create: ["apply", "-auto-approve"],
   preview: ["plan", "-detailed-exitcode"],
   refresh: ["apply", "-refresh-only", "-auto-approve"],

@@ -29,11 +29,16 @@ export function floor(count: number): string {
     ${each(count, "new Nothing(provider, name, { name, targets: [process.env.ADDRESS] });")}`;
 }
 
-export function component(count: number): string {
+/** What it costs to listen for failures: other resources, with the package imported or not. */
+export function bystanders(count: number, imports: boolean): string {
+  return `${imports ? LIBRARY : ""}\n${floor(count)}`;
+}
+
+export function component(count: number, more = ""): string {
   return `${LIBRARY}
     const rules = [];
     ${each(count, "rules.push({ host: name });")}
     const status = { loadBalancer: { ingress: [{ ip: process.env.ADDRESS }] } };
     const ingress = { metadata: { name: "bench" }, spec: { rules }, status };
-    new KubernetesDns("edge", { zones: ["${ZONE.name}"], ingresses: [ingress], waitForSync: true });`;
+    new KubernetesDns("edge", { zones: ["${ZONE.name}"], ingresses: [ingress], ${more} });`;
 }

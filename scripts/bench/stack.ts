@@ -21,6 +21,7 @@ export interface BenchStack {
 const UNATTENDED = ["--yes", "--skip-preview"];
 const COMMANDS: Record<Operation, readonly string[]> = {
   create: ["up", ...UNATTENDED],
+  "first preview": ["preview"],
   preview: ["preview", "--expect-no-changes"],
   refresh: ["refresh", "--expect-no-changes", ...UNATTENDED],
   update: ["up", ...UNATTENDED],
