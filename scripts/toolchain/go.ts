@@ -22,7 +22,16 @@ const RECIPES = {
 
 export type GoTool = keyof typeof RECIPES;
 
-export const GO_TOOLS = Object.keys(RECIPES) as GoTool[];
+function folderOf(tool: GoTool): string {
+  const { program, linkFlags } = RECIPES[tool];
+  const pins = readdirSync(pinsOf(tool)).map((file) => readFileSync(join(pinsOf(tool), file), "utf8"));
+  return toolName(program, [...pins, linkFlags]);
+}
+
+/** The path of a program, if it has been built from its pins as they are now. */
+export function builtGoTool(tool: GoTool): string | undefined {
+  return findProgram(RECIPES[tool].program, [join(toolsFolder, folderOf(tool))]);
+}
 
 /** Builds a program among the tools, once for each state of its pins, and returns its path. Undefined without Go. */
 export async function goTool(tool: GoTool): Promise<string | undefined> {
@@ -31,8 +40,6 @@ export async function goTool(tool: GoTool): Promise<string | undefined> {
 
   const { program, main, linkFlags } = RECIPES[tool];
   const cwd = pinsOf(tool);
-  const pins = readdirSync(cwd).map((file) => readFileSync(join(cwd, file), "utf8"));
-  const name = toolName(program, [...pins, linkFlags]);
 
   function build(folder: string): Promise<unknown> {
     console.error(`Building ${program} with Go. The first time takes 5 to 17 minutes on two cores...`);
@@ -41,7 +48,6 @@ export async function goTool(tool: GoTool): Promise<string | undefined> {
     return promisify(execFile)(go!, args, { cwd, env: { ...process.env, GOWORK: "off" } });
   }
   // A build takes every core and gigabytes of memory, and several test files may ask for the same one.
-  const built = (): string | undefined => findProgram(program, [join(toolsFolder, name)]);
-  if (built() === undefined) await oneAtATime(() => installOnce(name, build));
-  return built();
+  if (builtGoTool(tool) === undefined) await oneAtATime(() => installOnce(folderOf(tool), build));
+  return builtGoTool(tool);
 }

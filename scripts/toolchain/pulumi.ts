@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { devDependencies } from "../../package.json";
 import { condaTool } from "./conda";
 import { findProgram, installOnce } from "./folders";
-import { goTool } from "./go";
+import { builtGoTool, goTool } from "./go";
 
 /** A Pulumi CLI on this machine. */
 export interface PulumiCli {
@@ -24,6 +24,8 @@ async function onPath(): Promise<PulumiCli | undefined> {
   return cli && { ...cli, languageHost: findProgram("pulumi-language-nodejs") };
 }
 
+const alreadyBuilt: Source = async () => cliAt(builtGoTool("cli"));
+
 const pinned: Source = async () => cliAt(await goTool("cli"));
 
 const oldest: Source = async () => cliIn(await condaTool("pulumi", [`pulumi-core=${OLDEST_VERSION}`]));
@@ -33,18 +35,18 @@ async function official(): Promise<PulumiCli | undefined> {
     console.error("Installing the Pulumi CLI with Pulumi's installer...");
     const { PulumiCommand } = await import("@pulumi/pulumi/automation/index.js");
     await PulumiCommand.install({ root });
-  });
-  return cliIn(join(folder, "bin"));
+  }).catch((error: unknown) => void console.error(`Pulumi's installer failed: ${String(error)}`));
+  return cliIn(folder && join(folder, "bin"));
 }
 
 /** Where to look, in order, for each value of KUBE_ROUTE53_PULUMI. */
 const SOURCES = new Map([
-  ["", [onPath, pinned, oldest, official]],
+  ["", [onPath, alreadyBuilt, oldest, official, pinned]],
   ["pinned", [pinned]],
   ["oldest", [oldest]],
 ]);
 
-/** The `pulumi` on PATH; else the pinned one, built with Go; else conda-forge's; else one from Pulumi's installer. */
+/** A CLI that is ready-made if there is one: a build of the pinned one takes minutes. */
 export async function providePulumi(): Promise<PulumiCli> {
   const choice = process.env.KUBE_ROUTE53_PULUMI ?? "";
   for (const source of SOURCES.get(choice) ?? []) {

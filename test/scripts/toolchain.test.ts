@@ -17,6 +17,8 @@ async function onMachine(files: Record<string, string> = {}) {
   vi.stubEnv("KUBE_ROUTE53_PULUMI", undefined);
   vi.stubEnv("TMPDIR", root);
   vi.resetModules();
+  const install = () => Promise.reject(new Error("no network"));
+  vi.doMock("@pulumi/pulumi/automation/index.js", () => ({ PulumiCommand: { install } }));
   return { root, ...(await import("../../scripts/toolchain")) };
 }
 
@@ -67,10 +69,22 @@ test("Go builds run one at a time, and once each", async () => {
   expect(readFileSync(join(root, "bin/builds"), "utf8")).toBe("start end start end ");
 });
 
+const MICROMAMBA = `#!${process.execPath}
+  const fs = require("fs"), bin = process.argv[process.argv.indexOf("--prefix") + 1] + "/bin";
+  fs.mkdirSync(bin, { recursive: true });
+  fs.writeFileSync(bin + "/pulumi", "", { mode: 0o755 });`;
+
 describe("the Pulumi CLI", () => {
+  test("is a ready-made one before one that must be built, unless that is built already", async () => {
+    const { providePulumi, goTool } = await onMachine({ "bin/go": GO, "bin/micromamba": MICROMAMBA });
+    expect((await providePulumi()).command).toMatch(/tools\/pulumi-\w+\/bin\/pulumi$/);
+    const built = await goTool("cli");
+    expect((await providePulumi()).command).toBe(built);
+  });
+
   test.each([
     ["is the one on PATH", { "bin/pulumi": "", "bin/go": GO }, undefined, /bin\/pulumi$/],
-    ["is built where PATH has none", { "bin/go": GO }, undefined, /tools\/pulumi-\w+\/pulumi$/],
+    ["is built where none is ready-made", { "bin/go": GO }, undefined, /tools\/pulumi-\w+\/pulumi$/],
     ["is built on request", { "bin/pulumi": "", "bin/go": GO }, "pinned", /tools\/pulumi-\w+\/pulumi$/],
   ])("%s", async (_, files, choice, expected) => {
     const { providePulumi } = await onMachine(files);
