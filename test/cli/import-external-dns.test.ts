@@ -231,6 +231,7 @@ test.each([
 
 test.each([
   ["valuesFrom", flux(VALUES, {}, { valuesFrom: [{ kind: "ConfigMap" }] })],
+  ["no AAAA", flux({ domainFilters: ["a.com"] }, { version: "6.33.0" })],
   ["postRenderers", flux(VALUES, {}, { postRenderers: [{}] })],
   ["valueFiles", argo({ valuesObject: VALUES, valueFiles: ["prod.yaml"] })],
   ["valuesFile", { helmCharts: [{ name: "external-dns", valuesInline: VALUES, valuesFile: "prod.yaml" }] }],

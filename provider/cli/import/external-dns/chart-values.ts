@@ -143,9 +143,10 @@ function flagsOf({ values, namespace }: Release, chart: Chart): FlagValues {
   return flags;
 }
 
-/** The official chart 1.N runs external-dns 0.N. Bitnami's stopped before 0.19. */
+/** The official chart 1.N runs external-dns 0.N. Bitnami's ran 0.14 at most up to its version 7, and ended at 0.18. */
 function imageOf({ values, version = "" }: Release, chart: Chart): string {
-  const minor = chart === BITNAMI ? "18" : /^v?1\.(\d+)\./.exec(version)?.[1];
+  const bitnami = /^[1-7]\./.test(version) ? "14" : "18";
+  const minor = chart === BITNAMI ? bitnami : /^v?1\.(\d+)\./.exec(version)?.[1];
   return `:${textAt(values, "image", "tag") ?? `0.${minor}.0`}`;
 }
 
