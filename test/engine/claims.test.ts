@@ -25,7 +25,12 @@ test("no secret is readable in a marker", () =>
           const markers = emulator.recordSets("ZTEST1").filter(isMarker);
           const answers = markers.map(({ Name, ResourceRecords: [{ Value }] }) => `${Name.split(".")[1]} ${Value}`);
           expect(answers.join()).not.toContain("hunter");
-          expect(answers.map((answer) => answer.replace(/ .*?(\d).*/, " $1"))).toEqual(["alias 3", "owner 3", "plain 1", "set 3"]);
+          expect(answers.map((answer) => answer.replace(/ .*?(\d).*/, " $1"))).toEqual([
+            "alias 3",
+            "owner 3",
+            "plain 1",
+            "set 3",
+          ]);
         },
       },
     ],
@@ -46,7 +51,10 @@ test("a component adopts only the hosts that it names, and a host that IAM denie
         status: { loadBalancer: { ingress: [{ ip: "192.0.2.1" }] } },
       })),
     });`;
-  const deny = (name) => ({ emulator }) => emulator.addFault({ kind: "denied", action: "ChangeResourceRecordSets", name, times: Infinity });
+  const deny =
+    (name) =>
+    ({ emulator }) =>
+      emulator.addFault({ kind: "denied", action: "ChangeResourceRecordSets", name, times: Infinity });
   return scenario({
     zones: [{ name: "example.com", records: [theirs("shop"), theirs("mail")] }],
     steps: [

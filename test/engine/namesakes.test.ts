@@ -52,7 +52,9 @@ test("a stack stays itself under --target, with other configuration, and in the 
   expect(zone()).toEqual([]);
 });
 
-test("the id does not get in the way of a saved plan, or of a refresh or destroy that runs the program", async ({ skip }) => {
+test("the id does not get in the way of a saved plan, or of a refresh or destroy that runs the program", async ({
+  skip,
+}) => {
   if (!cliIsAtLeast(182)) skip();
   const emulator = await emulate();
   const stack = createStack(emulator, { env: { PULUMI_EXPERIMENTAL: "true" } });
