@@ -15,8 +15,6 @@ export interface Pointer {
   readonly name: string;
   readonly target: string;
   readonly preferCname?: boolean;
-  /** It is routed or shared, so other resources may publish beside it. */
-  readonly grouped?: boolean;
 }
 
 /**
@@ -29,15 +27,10 @@ export function aliasZoneFor(target: string, zone?: Pick<Zone, "private">): stri
 }
 
 /** The types of the aliases that `targets: [target]` is published as. With none, it is a CNAME. */
-export function aliasTypes(
-  { name, target, preferCname, grouped }: Pointer,
-  zone: Pick<Zone, "name" | "private">,
-): string[] {
-  const atApex = name === zone.name;
-  if (preferCname && !atApex) return [];
+export function aliasTypes({ name, target, preferCname }: Pointer, zone: Pick<Zone, "name" | "private">): string[] {
+  if (preferCname && name !== zone.name) return [];
   if (aliasZoneFor(target, zone) !== undefined) return ["A", "AAAA"];
-  // Groups of such hosts are published as CNAMEs, and Route 53 would not let their members become aliases one by one.
-  const hosting = grouped && !atApex ? undefined : hostingTarget(name, target);
+  const hosting = hostingTarget(name, target);
   if (!hosting) return [];
   return hosting.ipv4Only ? ["A"] : ["A", "AAAA"];
 }
@@ -52,15 +45,9 @@ export function isAlwaysAlias(pointer: Pointer): boolean {
 }
 
 /** The pointer of a record whose `targets` are a hostname. */
-export function pointerOf({
-  name = "",
-  targets = [],
-  preferCname,
-  routing,
-  shared,
-}: Partial<Declaration>): Pointer | undefined {
+export function pointerOf({ name = "", targets = [], preferCname }: Partial<Declaration>): Pointer | undefined {
   const target = hostnameOf(targets);
-  return target === undefined ? undefined : { name, target, preferCname, grouped: routing !== undefined || shared };
+  return target === undefined ? undefined : { name, target, preferCname };
 }
 
 export function canEvaluateHealth({ dnsName, hostedZoneId }: DeclaredAlias): boolean {

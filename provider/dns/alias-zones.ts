@@ -58,7 +58,7 @@ export const REGION_ZONES: Readonly<Record<string, RegionZones>> = {
   "us-west-2": { elb: "Z1H1FL5HABSF5", nlb: "Z18D5FSROUN65G", vpce: "Z1YSA3EXCYUU9Z", api: "Z2OJLYMUO9EFXC" },
 };
 
-/** Version 0.1 publishes these targets as CNAMEs, so a routed or shared group of them stays CNAMEs. */
+/** Older versions publish these targets as CNAMEs: see `cnameGroupConflict`. */
 export interface HostingZones {
   /** S3 website endpoints. */
   readonly s3?: string;

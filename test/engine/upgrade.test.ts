@@ -5,6 +5,7 @@
 // others.json has
 // - `seeded` and `adopted`: the records that the zone held first, and that the stack leaves or takes;
 // - `excluded`: the resource that each of the two recorded runs left out;
+// - `upgradeStep`: an edit that the program needs, and the advice that a run without it gives;
 // - `unsettled`: the resources that the next `up` still updates;
 // - `drifted`: the hosts among those whose markers a refresh finds out of date;
 // - `frozen`: the hosts that keep their records when the addresses change.
@@ -15,6 +16,7 @@ import {
   apiServerPrograms,
   createStack,
   emulate,
+  failed,
   markerNames,
   scratchFolder,
   startApiServer,
@@ -77,7 +79,9 @@ async function record(folder, program, { seeded, adopted, excluded = [] }, clust
 for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("format-"))) {
   const folder = join(FIXTURES, name);
   const read = (file) => readFileSync(join(folder, file), "utf8");
-  const [program, others] = [read("program.txt"), JSON.parse(read("others.json"))];
+  const [recorded, others] = [read("program.txt"), JSON.parse(read("others.json"))];
+  const { upgradeStep } = others;
+  const program = upgradeStep ? recorded.replace(upgradeStep.replace, upgradeStep.by) : recorded;
   const discovers = existsSync(join(folder, "cluster.json"));
 
   describe.skipIf(discovers && bin === undefined)(`a stack of ${name}`, () => {
@@ -100,7 +104,7 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
     }
 
     if (process.env.RECORD_FIXTURE === name) {
-      test("is recorded", async () => record(folder, program, others, await clusterOf()));
+      test("is recorded", async () => record(folder, recorded, others, await clusterOf()));
     }
 
     test("previews with no changes, refreshes and is destroyed", async () => {
@@ -134,7 +138,11 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
         for (const line of before) if (!present.includes(identity(line))) lost.add(line);
       });
 
-      const upgrade = succeeded(await stack.up());
+      if (upgradeStep) {
+        const { output } = failed(await stack.up({ program: recorded, flags: ["--continue-on-error"] }));
+        expect(output).toContain(upgradeStep.advice);
+      }
+      const upgrade = succeeded(await stack.up({ program }));
       expect(linesOf(emulator), upgrade.output).toEqual(before);
 
       await cluster?.move();
