@@ -137,7 +137,7 @@ test.each([
     `A alias ${BEANSTALK} (evaluating health, set "a", weight 1)`,
   ],
   [{ targets: [BEANSTALK], shared: true, name: "example.com" }, `A alias ${BEANSTALK} (evaluating health)`],
-  [{ ...routed({ weight: 1 }), targets: [API] }, `A alias ${API} (evaluating health, set "a", weight 1)`],
+  [{ ...routed({ weight: 1 }), targets: [API], ipv6: false }, `A alias ${API} (evaluating health, set "a", weight 1)`],
   [{ targets: [S3] }, `A alias ${S3} (evaluating health)`],
   [{ targets: [`${name}.${S3}`] }, `A alias ${S3} (evaluating health)`],
   [{ targets: [`${name}.s3-website.us-east-1.amazonaws.com`] }, `A alias ${S3} (evaluating health)`],
