@@ -2,9 +2,9 @@
 import { quoted } from "../base/errors";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { describeData, describeSets, setKey, type RecordSet } from "../dns/record-set";
-import type { Claim } from "../ownership/claim";
+import { setsOf, type Claim } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
-import { markerName } from "../ownership/marker";
+import { isSealed, markerName } from "../ownership/marker";
 import { claimsAt } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
 import { liveSetsOf } from "../ownership/published";
@@ -117,6 +117,19 @@ export function hazardsAt(content: ZoneContent, view: NameView, naming?: Externa
   return [...(sets.length > 0 ? keptAt(view) : []), ...hazards];
 }
 
+/** What may be a secret at a name. A sealed marker says that something is, but not what. */
+export function secretsAt({ sets, markerSets }: Pick<NameView, "sets" | "markerSets">): string[] {
+  if (!isSealed(markerSets)) return [];
+  const claims = claimsIn(markerSets) ?? [];
+  const data = [...sets, ...claims.flatMap(setsOf)].flatMap(({ values = [], alias, routing }) => [
+    ...values,
+    ...[alias?.dnsName, routing?.setIdentifier, routing?.healthCheckId],
+  ]);
+  return [...data, ...claims.flatMap(({ owner, contributor }) => [owner, contributor])].filter(
+    (text) => text !== undefined,
+  );
+}
+
 export function heldSets(view: NameView, naming?: ExternalDnsNaming): HeldSet[] {
   return view.sets.map((set) => ({ name: view.name, ...bareSet(set), owners: holdersOf(view, set, naming) }));
 }
@@ -125,7 +138,7 @@ export async function auditZone(
   { records, listing, views, nameless }: ListedZone,
   isOrphan: IsOrphan,
   naming?: ExternalDnsNaming,
-): Promise<{ recordSets: HeldSet[]; findings: Finding[] }> {
+): Promise<{ recordSets: HeldSet[]; findings: Finding[]; secrets: Map<string, string[]> }> {
   // A write between two pages of the listing looks like drift, so a name with a finding is read again, consistently.
   const names = await Promise.all(
     views.map(async (listed) => {
@@ -142,5 +155,9 @@ export async function auditZone(
       ...[...nameless].flatMap(([name, sets]) => findingsOfNameless(name, sets, isOrphan)),
       ...names.flatMap(({ view }) => hazardsAt(content, view, naming)),
     ],
+    secrets: new Map([
+      ...names.map(({ view }) => [view.name, secretsAt(view)] as const),
+      ...[...nameless].map(([name, markerSets]) => [name, secretsAt({ sets: [], markerSets })] as const),
+    ]),
   };
 }

@@ -9,7 +9,7 @@ import { setsOf, type Claim } from "../ownership/claim";
 import { toolMarkerNames } from "../ownership/other-tools";
 import { publishedFor } from "../ownership/published";
 import type { Account } from "./account";
-import { findingsAt, hazardsAt, heldSets, type Finding, type HeldSet } from "./audit";
+import { findingsAt, hazardsAt, heldSets, secretsAt, type Finding, type HeldSet } from "./audit";
 import { delegationIn, targetIn, type ZoneContent } from "./hazards";
 import { ownershipAt } from "./holders";
 import { bareSet } from "./offline";
@@ -38,6 +38,8 @@ export interface Explanation {
   readonly childZones: readonly Zone[];
   readonly claims: readonly ExplainedClaim[];
   readonly findings: readonly Finding[];
+  /** The texts in all this that may be secrets. */
+  readonly secrets: readonly string[];
 }
 
 /** Reads what decides the answer for these names: they, the names above them, and those names' wildcards. */
@@ -104,6 +106,9 @@ export async function explain(
   } else if (isCovered && !content.exists(name)) {
     answeredBy.unshift({ kind: "wildcard", name: wildcard, recordSets: content.setsAt(wildcard) });
   }
+  const answering = await Promise.all(
+    answeredBy.flatMap((answer) => ("name" in answer ? [records.view(answer.name)] : [])),
+  );
   const { claims, published } = ownershipAt(view);
   return {
     name,
@@ -118,5 +123,6 @@ export async function explain(
       return { owner, contributor, shared, status, wants: setsOf(claim) };
     }),
     findings: [...findingsAt(view, () => false), ...hazardsAt(content, view, naming)],
+    secrets: [view, ...answering].flatMap(secretsAt),
   };
 }

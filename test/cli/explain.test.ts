@@ -56,6 +56,18 @@ test("says who holds each set, and what each claim wants", async () => {
   });
 });
 
+test("does not say why a record is only being kept, since its marker does not", async () => {
+  const { deploy } = await zoneWith();
+  await deploy(BLUE, at("www"), "www");
+  await deploy(BLUE, at("www", { __hold: {} }), "www");
+  const { code, stdout } = await kubeRoute53(["explain", "www.example.com"]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringContaining("has nothing to publish at present, and keeps A 192.0.2.1"),
+  ]);
+  expect(stdout).not.toContain("address");
+});
+
 test("names the wildcard that answers, or what keeps it from answering", async () => {
   const { emulator, deploy } = await zoneWith([
     "*.example.com A 192.0.2.1",

@@ -3,15 +3,16 @@ import { printable, quoted } from "../../base/errors";
 import type { ExternalDnsNaming } from "../../dns/declaration";
 import { describeData } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
-import { auditZone, isHazard, type HeldSet, type IsOrphan } from "../../reconcile/audit";
+import { auditZone, isHazard, type Finding, type HeldSet, type IsOrphan } from "../../reconcile/audit";
 import { ownersOf, type Holder } from "../../reconcile/holders";
 import { claimsInZone, type ListedZone } from "../../reconcile/listing";
 import { asJson, asMarkdown, asText, counted, type Format, type Line } from "../report";
 import { StackExport } from "../stack-export";
 import { EXIT, type ExitCode, type Output, type Terminal } from "../terminal";
 import { listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
+import { withoutSecrets, type SecretOptions } from "./secrets";
 
-export interface AuditOptions extends ZoneOptions, ExternalDnsNaming {
+export interface AuditOptions extends ZoneOptions, ExternalDnsNaming, SecretOptions {
   readonly format: Format;
   readonly state?: string;
   readonly strict?: boolean;
@@ -56,7 +57,10 @@ export async function audit(options: AuditOptions, terminal: Terminal): Promise<
   const state = options.state === undefined ? undefined : await StackExport.read(options.state, terminal);
   const listed = await listZone(options, stderr);
   const { records } = listed;
-  const { recordSets: sets, findings } = await auditZone(listed, orphanTest(listed, state, stderr), naming);
+  const audited = await auditZone(listed, orphanTest(listed, state, stderr), naming);
+  const shown = <T extends HeldSet | Finding>(part: T): T =>
+    options.showSecrets ? part : withoutSecrets(part, audited.secrets.get(part.name));
+  const [sets, findings] = [audited.recordSets.map(shown), audited.findings.map(shown)];
 
   const warning = strayMarkerWarning(listed, naming);
   if (warning) stderr.write(`warning: ${warning}\n`);

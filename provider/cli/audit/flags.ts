@@ -5,7 +5,8 @@ export const defineAudit: DefineCommand = (program, terminal, finish) => {
   withNaming(inZone(program.command("audit")))
     .description("list a zone's record sets with their owners, and find drift and records that do not work")
     .option("--state <file>", "the output of `pulumi stack export`, to find that stack's orphaned claims too")
-    .option("--strict", "exit with 1 for dangling, below-delegation and duplicate-spf findings too")
+    .option("--strict", "exit with 1 for kept, dangling, below-delegation and duplicate-spf findings too")
+    .option("--show-secrets", "print the owners and targets at names that have a secret")
     .addOption(formatOption())
     .addHelpText(
       "after",

@@ -10,13 +10,16 @@ import { explain, type Answer, type ExplainedClaim, type Explanation } from "../
 import { ownersOf } from "../../reconcile/holders";
 import { Route53Error } from "../../route53/errors";
 import { describeHolders } from "../audit/command";
+import { withoutSecrets, type SecretOptions } from "../audit/secrets";
 import { asJson, asText, type Format, type Line, type Section } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 import { accountOf, namingOf, parseFlag, type ZoneOptions } from "../zone-listing";
 
-export interface ExplainOptions extends Partial<ZoneOptions>, ExternalDnsNaming {
+export interface ExplainOptions extends Partial<ZoneOptions>, ExternalDnsNaming, SecretOptions {
   readonly format: Format;
 }
+
+type Shown = Omit<Explanation, "secrets">;
 
 const STATUSES = {
   published: "wants",
@@ -44,7 +47,7 @@ function describeClaim({ owner, contributor, shared, status, wants }: ExplainedC
 /** The text as one word of a POSIX shell. */
 const word = (text: string): string => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
-function nextSteps({ name, zone, recordSets, answeredBy, childZones, claims, findings }: Explanation): string[] {
+function nextSteps({ name, zone, recordSets, answeredBy, childZones, claims, findings }: Shown): string[] {
   const again = (other: string, { id }: Zone): string => `kube-route53 explain ${word(other)} --zone ${id}`;
   const stack = (owner: string): string => `in the stack of ${quoted(owner)}`;
   const stale = findings.flatMap((finding) => (isHazard(finding) ? [] : finding.owners));
@@ -66,7 +69,7 @@ function nextSteps({ name, zone, recordSets, answeredBy, childZones, claims, fin
   return [`kube-route53 audit --zone ${zone.id}`];
 }
 
-function sectionsOf(explanation: Explanation, next: readonly string[]): Section[] {
+function sectionsOf(explanation: Shown, next: readonly string[]): Section[] {
   const { name, zone, recordSets, answeredBy, hiddenWildcard, claims, findings } = explanation;
   const lines = (texts: readonly string[], mark?: Line["mark"]): Line[] =>
     texts.map((text) => ({ mark, text, noun: "line" }));
@@ -108,7 +111,8 @@ export async function explainName(
   const zone = await account.zones.find(selector ?? closest, { name }, false);
   assertInZone(name, zone);
 
-  const explanation = await explain(account, { zone, name }, zones, naming);
+  const { secrets, ...found } = await explain(account, { zone, name }, zones, naming);
+  const explanation = options.showSecrets ? found : withoutSecrets(found, secrets);
   const { findings } = explanation;
   const next = nextSteps(explanation);
   if (options.format === "json") {

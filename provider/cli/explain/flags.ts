@@ -6,6 +6,7 @@ export const defineExplain: DefineCommand = (program, terminal, finish) => {
     .description("show what answers for one name, who claims it, and what to run next")
     .argument("<name>", "a full DNS name")
     .option("--zone <zone>", "the hosted zone's id or name (default: the closest, a public one first)")
+    .option("--show-secrets", "print the owners and targets at names that have a secret")
     .addOption(formatOption().choices(["text", "json"]))
     .addHelpText(
       "after",

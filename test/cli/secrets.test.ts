@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { createRecordProvider } from "../../provider/lifecycle/record-provider";
+import { Accounts } from "../../provider/reconcile/account";
+import { editZone } from "../support";
+import { kubeRoute53 } from "./command";
+import { BLUE, zoneWith } from "./zone";
+
+test("explain and audit show what a marker seals only when asked", async () => {
+  const { emulator, deploy } = await zoneWith();
+  await deploy(BLUE, { name: "open.example.com", targets: ["192.0.2.1"] });
+  const provider = createRecordProvider(new Accounts(), () => {});
+  const { inputs } = await provider.check(
+    {},
+    {
+      name: "*.apps.example.com",
+      targets: ["hush-lb.us-east-1.elb.amazonaws.com"],
+      routing: { setIdentifier: "hush-set", weight: 1 },
+      owner: "hush-owner",
+      __context: {
+        urn: "urn:pulumi:blue::test::Record::a",
+        defaultOwner: BLUE,
+        secrets: ["owner", "routing", "targets"],
+      },
+    },
+  );
+  await provider.create(inputs);
+  editZone(emulator, "example.com", ["delete *.apps.example.com AAAA [id=hush-set]"]);
+
+  const commands = [
+    ["audit", "--zone", "example.com"],
+    ["explain", "*.apps.example.com"],
+    ["explain", "covered.apps.example.com"],
+  ];
+  for (const command of commands.flatMap((words) => [words, [...words, "--format=json"]])) {
+    const { stdout } = await kubeRoute53(command);
+    expect(stdout).toContain("[secret]");
+    expect(stdout).not.toContain("hush");
+    expect((await kubeRoute53([...command, "--show-secrets"])).stdout).toContain("hush-lb");
+  }
+  expect((await kubeRoute53(commands[0])).stdout).toMatch(/open.example.com +A +"organization.test.blue" +192.0.2.1/);
+});
