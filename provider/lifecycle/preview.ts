@@ -2,7 +2,7 @@
 import { describeData, describeSets, sameSet, setKey } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { containsUnknown } from "../dns/unknown";
-import { describeZone, type Zone } from "../dns/zone";
+import { describeZone } from "../dns/zone";
 import { inTheWayOf } from "../ownership/adoption";
 import { isSameOwner, isSameResource } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
@@ -10,18 +10,18 @@ import { fingerprintsOf } from "../ownership/lost-claim";
 import { isSealed } from "../ownership/marker";
 import type { NameView } from "../ownership/name-view";
 import { adoptedOwner, type Accepted, type PutRequest, type Refused } from "../ownership/plan";
+import { planPut } from "../ownership/plan-put";
 import { canMerge, isUnion } from "../ownership/published";
 import { describeWarning } from "../ownership/warnings";
 import { claimsOf } from "../reconcile/holders";
-import { tryPut } from "../reconcile/offline";
-import { omit, requestOf, type Inputs } from "./inputs";
+import type { Inputs } from "./inputs";
 import { blockedNotice } from "./notices";
 import { MAY_REFUSE, WILL_REFUSE } from "./phrases";
 import { findingFor } from "./read";
 import type { Outputs } from "./state";
 
 /** The token of a record that is yet to be created. */
-const NEW = "preview";
+export const NEW = "preview";
 
 /** A warning may end up in a pull request, which gets no secret's live values, and no other contributor's. */
 const isDiscreet = ({ shared, __context: { secrets } }: Inputs, view: NameView): boolean =>
@@ -33,15 +33,6 @@ export function withoutValues({ message, cause }: Refused, view: NameView): stri
     .map(describeData)
     .sort((a, b) => b.length - a.length)
     .reduce((text, data) => text.replaceAll(` with ${data}`, "").replaceAll(data, "other values"), message);
-}
-
-/** The request of a create, or of an update of this token. A stand-in that equals nothing takes an unknown's place. */
-export function previewRequest(inputs: Inputs, zone: Zone, token = NEW, stackId?: string): PutRequest {
-  const { type, values, alias, targets, ttl, __hold: hold } = inputs;
-  if (!containsUnknown([type, values, alias, targets, ttl, hold])) return requestOf(inputs, zone, token, stackId);
-  const known = omit(inputs, (key) => ["alias", "targets", "ttl", "__hold"].includes(key)) as unknown as Inputs;
-  const standIn = { ...known, type: type === undefined || containsUnknown(type) ? "A" : type, values: ["unknown"] };
-  return requestOf(standIn, zone, token, stackId);
 }
 
 /** For a record that stays the same. */
@@ -100,12 +91,12 @@ const isClaimed = (view: NameView, request: PutRequest): boolean =>
 function mayBeItsOwn(view: NameView, request: PutRequest): boolean {
   if (request.token === NEW || isClaimed(view, request)) return false;
   const written = fingerprintsOf({ ...request.want, sets: view.sets, fallback: undefined });
-  return tryPut(view, { ...request, written }).kind === "accepted";
+  return planPut(view, { ...request, written }, NEW).kind === "accepted";
 }
 
 /** For a create or an update. Of an update the engine does not show the state. */
 export function planWarnings(inputs: Inputs, request: PutRequest, view: NameView): string[] {
-  const plan = tryPut(view, request);
+  const plan = planPut(view, request, NEW);
   if (plan.kind === "accepted") return acceptedWarnings(inputs, request, view, plan);
   if (plan.kind === "unmanaged") return request.token === NEW ? [plan.message] : [];
   const refusal = isDiscreet(inputs, view) ? withoutValues(plan, view) : plan.message;

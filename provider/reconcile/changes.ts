@@ -35,11 +35,11 @@ const isFallback = ({ claims }: Published): boolean => claims.length > 0 && clai
 /** Whether one set takes the place of another that has a different key, as on a change of type or routing. */
 function succeeds(next: Published, { set: old }: Published): boolean {
   const { set } = next;
-  const anyType = hasPlaceholder([old.type, set.type]);
-  if (isFallback(next) || (familyOf(old.type) !== familyOf(set.type) && !anyType)) return false;
+  if (hasPlaceholder([old.type, set.type])) return true;
+  if (isFallback(next) || familyOf(old.type) !== familyOf(set.type)) return false;
   const [a, b] = [old.routing?.setIdentifier, set.routing?.setIdentifier];
   if (hasPlaceholder([a, b])) return true;
-  if (!anyType && ![old, set].some(hasVagueType)) return setsCollide(old, set);
+  if (![old, set].some(hasVagueType)) return setsCollide(old, set);
   return a === b || a === undefined || b === undefined;
 }
 

@@ -3,8 +3,7 @@ import { setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { wireValue } from "../dns/values";
 import { markerName } from "../ownership/marker";
 import type { NameView } from "../ownership/name-view";
-import type { Plan, PutRequest } from "../ownership/plan";
-import { planPut } from "../ownership/plan-put";
+import type { Plan } from "../ownership/plan";
 
 export function asListed(set: RecordSet): ListedSet {
   return { ...set, listed: set, wireValues: (set.values ?? []).map((value) => wireValue(set.type, value)) };
@@ -14,8 +13,6 @@ export function asListed(set: RecordSet): ListedSet {
 export function bareSet({ type, ttl, values, alias, routing }: RecordSet): RecordSet {
   return { type, ttl, values, alias, routing };
 }
-
-export const tryPut = (view: NameView, request: PutRequest): Plan => planPut(view, request, "offline");
 
 /** The name once a plan is written. */
 export function afterPlan(view: NameView, plan: Plan): NameView {

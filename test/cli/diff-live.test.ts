@@ -182,8 +182,11 @@ describe("deleting an aws.route53.Record", () => {
 });
 
 test("the lines of a run that is over come from its steps, without headings", async () => {
-  const { steps } = await deployed([update(at(1), at(2))], { readable: false });
-  expect(changeLines(steps)).toEqual([`~ ${A1} -> 192.0.2.2 (TTL 300)`]);
+  const { steps } = await deployed([update(at(1), at(2)), update(secret("a"), secret("b"))], { readable: false });
+  expect(changeLines(steps)).toEqual([
+    `~ ${A1} -> 192.0.2.2 (TTL 300)`,
+    "~ www.example.com TXT [secret] (TTL 300) -> [secret] (TTL 300)",
+  ]);
 });
 
 test("a field of the wrong shape is read, or named in the error", async () => {

@@ -43,6 +43,13 @@ test("the manual shows real output, from a command that loads no Pulumi SDK", as
     stdout: "",
     stderr: expect.stringContaining("boom"),
   });
+
+  // A preview shows that the stack has keys of its own, so the environment's are not tried.
+  succeeded(
+    await stack.run(["config", "set-all", "--secret", "aws:accessKey=stack-id", "--secret", "aws:secretKey=stack-key"]),
+  );
+  const keyed = succeeded(await stack.run(["destroy", "--preview-only", "--json"], { program }));
+  expect((await diffOf(stack, keyed.stdout)).stdout).toMatch(/\[zone not read][^]*The preview hides aws:accessKey/);
 });
 
 test("diff says what up then does", async () => {

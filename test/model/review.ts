@@ -1,5 +1,6 @@
 // The changes that `diff` lists are the changes that `up` makes, or are marked as uncertain.
 // It reviews each run of a history against the zone as the run found it, and compares that with the zone afterwards.
+import { vi } from "vitest";
 import { parsePreview } from "../../provider/cli/diff/preview";
 import { canonicalName } from "../../provider/dns/name";
 import { review } from "../../provider/lifecycle/review";
@@ -7,6 +8,9 @@ import { markerName } from "../../provider/ownership/marker";
 import { Account } from "../../provider/reconcile/account";
 import { fromWire } from "../../provider/route53/wire";
 import { ZONE } from "./history";
+
+// The live values that a report masks are left in, to be compared.
+vi.mock("../../provider/lifecycle/review/masking", () => ({ masked: (change) => change }));
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 const shown = ({ token, inputs, outputs = {}, retainOnDelete }) => ({
@@ -30,10 +34,10 @@ const factsAt = (listing, name) => factsOf(listing.filter(({ Name }) => canonica
 const without = (facts, others) => [...new Set(facts)].filter((fact) => !others.includes(fact)).sort();
 const difference = (was, is) => `-[${without(was, is)}] +[${without(is, was)}]`;
 
-/** What `diff` says of some steps. The live values that it would mask are left in, to be compared. */
+/** What `diff` says of some steps. */
 async function diff(listing, steps) {
   const account = new Account({ listRecordSets: async () => ({ sets: listing }) }, { now: () => 0 }, 0);
-  return review(parsePreview({ steps }), { get: async () => account }, (change) => change);
+  return review(parsePreview({ steps }), { get: async () => account });
 }
 
 /**

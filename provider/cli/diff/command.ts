@@ -1,4 +1,5 @@
 // `kube-route53 diff`: a Pulumi preview in DNS's terms, planned against the live zones.
+import { groupBy } from "../../base/group";
 import { review } from "../../lifecycle/review";
 import type { Row } from "../../lifecycle/review/stated";
 import { labelled, labelledSet } from "../../reconcile/placeholders";
@@ -16,21 +17,18 @@ export interface DiffOptions {
 
 const INCOMPLETE = "The preview is incomplete: `pulumi up` may change records that are not listed.";
 
+type InZone = Pick<Row, "zone"> & { readonly rows: readonly Row[] };
+
 /** The rows of each zone. One record may know only the id of a zone whose name another knows. */
-function byZone(all: readonly Row[]): { zone: Row["zone"]; rows: Row[] }[] {
-  const zones = new Map<string, { zone: Row["zone"]; rows: Row[] }>();
-  for (const row of inOrder(all)) {
-    const key = row.zone.id ?? describeKnownZone(row.zone);
-    const { zone, rows = [] } = zones.get(key) ?? {};
-    rows.push(row);
-    zones.set(key, { zone: { ...row.zone, ...zone }, rows });
-  }
-  return sortedBy([...zones.values()], ({ zone }) => `${zone.name ?? "~"} ${describeKnownZone(zone)}`);
+function byZone(all: readonly Row[]): InZone[] {
+  const groups = [...groupBy(inOrder(all), ({ zone }) => zone.id ?? describeKnownZone(zone)).values()];
+  const zones = groups.map((rows) => ({ zone: rows.find(({ zone }) => zone.name)?.zone ?? rows[0]?.zone ?? {}, rows }));
+  return sortedBy(zones, ({ zone }) => `${zone.name ?? "~"} ${describeKnownZone(zone)}`);
 }
 
 const only = (rows: readonly Row[], ...kinds: Kind[]): Row[] => rows.filter(({ action }) => kinds.includes(action));
 
-function jsonOf(zone: Row["zone"], rows: readonly Row[]): object {
+function jsonOf({ zone, rows }: InZone): object {
   const shown = ({ action, name, before, after, zone: _, ...row }: Row): object => ({
     ...row,
     action: action === "refused" ? undefined : action,
@@ -57,9 +55,8 @@ export async function diff(file: string, { format, maxDeletes }: DiffOptions, te
   const zones = byZone(rows);
   const distinct = new Map(findings.flatMap((one) => ("message" in one ? [[`${one.message} ${one.urn}`, one]] : [])));
   const warnings = sortedBy([...distinct], ([key]) => key).map(([, warning]) => warning);
-  const count = (kind: Kind): number => only(rows, kind).length;
   const kinds = ["create", "update", "delete", "refused", "withheld"] as const;
-  const totals = Object.fromEntries(kinds.map((kind) => [kind, count(kind)])) as Record<Kind, number>;
+  const totals = Object.fromEntries(kinds.map((kind) => [kind, only(rows, kind).length])) as Record<Kind, number>;
   const excess = maxDeletes !== undefined && totals.delete > maxDeletes;
   const verdict = `${counted(totals.delete, "deletion")}, more than --max-deletes ${maxDeletes} allows.`;
 
@@ -85,9 +82,7 @@ export async function diff(file: string, { format, maxDeletes }: DiffOptions, te
   const { stdout, stderr } = terminal;
   if (format === "json") {
     const listed = warnings.map(({ urn, message }) => ({ urn, message: labelled(message) }));
-    stdout.write(
-      asJson({ zones: zones.map((one) => jsonOf(one.zone, one.rows)), warnings: listed, totals, incomplete }),
-    );
+    stdout.write(asJson({ zones: zones.map(jsonOf), warnings: listed, totals, incomplete }));
   } else if (format === "markdown") {
     const sections = [...sectionsOf("delete", "refused", "withheld"), warned, ...sectionsOf("update", "create")];
     stdout.write(asMarkdown({ title: "DNS changes", sections, total }));

@@ -1,4 +1,5 @@
 // A line for each change, and one for each cause of warnings.
+import { groupBy } from "../../base/group";
 import { describeResource } from "../../lifecycle/inputs";
 import type { Warning } from "../../lifecycle/review";
 import { statedChanges, type Row } from "../../lifecycle/review/stated";
@@ -41,15 +42,9 @@ export function describeKnownZone({ id, name, private: isPrivate }: Row["zone"])
   return `${isPrivate ? "private zone" : "zone"} ${which}`;
 }
 
-const HOST = "<host>";
-
 /** Warnings that differ only in their host become one, which lists the hosts. */
 export function warningLines(warnings: readonly Warning[]): Line[] {
-  const causes = new Map<string, Warning[]>();
-  for (const warning of warnings) {
-    const cause = warning.name ? warning.message.replaceAll(warning.name, HOST) : warning.message;
-    causes.set(cause, [...(causes.get(cause) ?? []), warning]);
-  }
+  const causes = groupBy(warnings, ({ name, message }) => (name ? message.replaceAll(name, "<host>") : message));
   return [...causes].map(([cause, alike]) => {
     const hosts = [...new Set(alike.flatMap(({ name }) => name ?? []))].sort();
     const text =
@@ -60,6 +55,6 @@ export function warningLines(warnings: readonly Warning[]): Line[] {
 
 /** The plain lines for the steps of a run that is over, which have the shape of a preview's. */
 export function changeLines(steps: readonly object[]): string[] {
-  const rows = parsePreview(PREVIEW.schema.parse({ steps, duration: 0 })).steps.flatMap(statedChanges);
+  const rows = parsePreview(PREVIEW.schema.parse({ steps, duration: 0 })).steps.flatMap((step) => statedChanges(step));
   return inOrder(rows).map((row) => plainLine(lineOf(row.action, row)));
 }

@@ -1,6 +1,6 @@
-// The shape of a record in a preview, as far as a review relies on it. Its values are not judged: after a refresh,
-// they are whatever the zone holds.
+// The shape of a record in a preview, as far as a review relies on it. Its values are not judged.
 import { z } from "zod";
+import { UNKNOWN } from "../../dns/unknown";
 import { stackIdOf } from "../../lifecycle/inputs";
 import { HIDDEN } from "../../reconcile/placeholders";
 import { contextSchema, recordsFit, resourceSchema } from "../stored-resource";
@@ -8,11 +8,11 @@ import { contextSchema, recordsFit, resourceSchema } from "../stored-resource";
 const text = z.string();
 
 /** An unknown or a secret is a string, in the place of anything. */
-const orHidden = (schema: z.ZodType): z.ZodType => z.union([text, schema]).optional();
+const orHidden = (schema: z.ZodType): z.ZodType => z.union([z.enum([HIDDEN, UNKNOWN]), schema]).optional();
 const fields = (shape: z.ZodRawShape): z.ZodType => orHidden(z.object(shape));
 const list = orHidden(z.array(text));
 
-const account = fields({ roles: orHidden(z.array(z.object({}))), assumeRole: fields({}) });
+const account = fields({ roles: orHidden(z.array(z.object({ roleArn: text }))), assumeRole: fields({}) });
 
 const inputs = z.object({
   name: text.optional(),
@@ -23,30 +23,18 @@ const inputs = z.object({
   ttl: orHidden(z.number().nonnegative()),
   alias: fields({ dnsName: text }),
   routing: fields({ setIdentifier: text, healthCheckId: text.optional() }),
-  whenEmpty: fields({ cname: text }),
+  whenEmpty: text.or(fields({ cname: text })),
   adopt: orHidden(z.union([z.boolean(), z.object({ from: text.optional() })])),
-  zone: fields({ id: text.optional(), name: text.optional(), tags: fields({}), aws: account }),
+  zone: text.or(fields({ id: text.optional(), name: text.optional(), tags: fields({}), aws: account })),
   aws: account,
   __aws: account,
   __hold: fields({ type: text.optional(), setIdentifier: text.optional() }),
   __context: contextSchema.optional(),
 });
 
-const outputs = inputs.extend({
-  zoneId: text.optional(),
-  __state: z
-    .union([
-      z.literal(HIDDEN),
-      z.object({
-        version: z.number(),
-        token: text,
-        zone: z.object({ id: text, name: text }),
-        connection: z.object({ roles: z.array(z.object({ roleArn: text })).optional() }),
-        written: z.array(text).optional(),
-      }),
-    ])
-    .optional(),
-});
+const zone = z.object({ id: text, name: text });
+const state = fields({ version: z.number(), token: text, zone, connection: z.object({}).and(account), written: list });
+const outputs = inputs.extend({ zoneId: text.optional(), __state: state });
 
 export const shownResource = resourceSchema
   .extend({ provider: text.optional() })

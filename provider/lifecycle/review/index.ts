@@ -1,12 +1,14 @@
 // What the deployment of a preview will do to DNS, name by name.
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../base/errors";
+import { groupBy } from "../../base/group";
+import type { Accounts } from "../../reconcile/account";
 import { changesBetween, ownPart } from "../../reconcile/changes";
-import { hasPlaceholder } from "../../reconcile/placeholders";
+import { Rehearsal } from "../../reconcile/rehearsal";
 import { blockedNotice } from "../notices";
 import { MAY_REFUSE, says, WILL_REFUSE } from "../phrases";
 import { masked } from "./masking";
-import { play, type LiveAccounts, type Refusal } from "./play";
+import { play, type Refusal } from "./play";
 import { hiddenContent, hiddenPlace, latestOf, type Step } from "./shown";
 import { placeOf, statedChanges, statedSets, type Row } from "./stated";
 
@@ -27,30 +29,20 @@ export interface Preview {
 const uncertain = (row: Row, note: string | undefined): Row => (note ? { ...row, note, uncertain: true } : row);
 
 function rowsOf(step: Step, action: Row["action"], zone?: Row["zone"]): Row[] {
-  const resource = latestOf(step);
-  const place = placeOf(step.old ?? resource);
-  return statedSets(resource).map((after) => ({
-    ...place,
-    ...(zone && { zone }),
-    action,
-    after,
-    ...(action !== "refused" && { shared: !!resource.shared }),
-  }));
+  const place = placeOf(step.old ?? latestOf(step));
+  const shared = action === "refused" ? undefined : !!latestOf(step).shared;
+  return statedSets(latestOf(step)).map((after) => ({ ...place, zone: zone ?? place.zone, action, after, shared }));
 }
 
-const warningOf = (step: Step, message: string): Warning => ({
-  urn: latestOf(step).__context.urn,
-  name: latestOf(step).name,
-  message,
-});
+function warningOf(step: Step, message: string): Warning {
+  return { urn: latestOf(step).__context.urn, name: latestOf(step).name, message };
+}
 
-/** A step that cannot be planned. An update is listed even where its arguments look the same. */
+/** A step that cannot be planned. */
 function unplanned(step: Step, reason: string): Finding[] {
   const warnings = step.refusal ? [warningOf(step, step.refusal)] : [];
   if (says(WILL_REFUSE, step.refusal)) return [...rowsOf(step, "refused"), ...warnings];
-  const stated = statedChanges(step);
-  const rewritten = step.old && step.next ? rowsOf(step, "update").map((row) => ({ ...row, before: row.after })) : [];
-  return [...(stated.length > 0 ? stated : rewritten).map((row) => uncertain(row, reason)), ...warnings];
+  return [...statedChanges(step, true).map((row) => uncertain(row, reason)), ...warnings];
 }
 
 function refusalFindings({ step, zone, message, blocked }: Refusal, unsettled: string | undefined): Finding[] {
@@ -74,16 +66,13 @@ function ordersOf(steps: readonly Step[]): Step[][] {
   return orders.map((order) => [...order, ...steps.filter(({ next }) => !next)]);
 }
 
-async function planned(
-  accounts: LiveAccounts,
-  { steps, createsZone }: Preview,
-  mask: typeof masked,
-): Promise<Finding[]> {
+async function planned(accounts: Accounts, { steps, createsZone }: Preview): Promise<Finding[]> {
   const outcomes = [];
   for (const order of ordersOf(steps)) {
-    const { rehearsal, refusals } = await play(accounts, order);
+    const rehearsal = new Rehearsal(accounts);
+    const refusals = await play(rehearsal, order);
     const changes = [...rehearsal.zones.values()].flatMap(({ before, after }) =>
-      changesBetween(before, after).map((change) => ({ ...mask(ownPart(change), before, steps), zone: before.zone })),
+      changesBetween(before, after).map((change) => ({ ...masked(ownPart(change), before, steps), zone: before.zone })),
     );
     const failed = refusals.flatMap(({ step, blocked }) => (blocked ? [] : step));
     outcomes.push({ changes, refusals, summary: new Set([...changes, ...failed]) });
@@ -104,31 +93,22 @@ async function planned(
   ];
 }
 
-/** `mask` decides which live values are shown. */
-export async function review(
-  { steps: all, createsZone }: Preview,
-  accounts: LiveAccounts,
-  mask = masked,
-): Promise<Finding[]> {
-  const hiddenIn = ({ old, next }: Step): string | undefined =>
-    (next && hiddenPlace(next)) ?? (old && hiddenPlace(old));
-  const names = new Map<unknown, Step[]>();
-  for (const step of all.filter((one) => !one.stays || !hiddenIn(one))) {
-    const { name } = step.old ?? latestOf(step);
-    const key = hasPlaceholder(name) ? step : name;
-    names.set(key, [...(names.get(key) ?? []), step]);
-  }
+const hiddenIn = ({ old, next }: Step): string | undefined => (next && hiddenPlace(next)) ?? (old && hiddenPlace(old));
 
+export async function review({ steps: all, createsZone }: Preview, accounts: Accounts): Promise<Finding[]> {
   async function atName(steps: readonly Step[]): Promise<Finding[]> {
     if (steps.every(({ stays }) => stays)) return [];
     const hidden = steps.map(hiddenIn).find(Boolean);
-    if (hidden) return steps.flatMap((step) => unplanned(step, hidden));
-    return planned(accounts, { steps, createsZone }, mask).catch((error: unknown) => {
+    if (hidden) return steps.flatMap((step) => unplanned(step, hiddenIn(step) ?? hidden));
+    return planned(accounts, { steps, createsZone }).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       const message = `The zone could not be read, so its changes are uncertain. ${error.message}`;
       return [...steps.flatMap((step) => unplanned(step, "zone not read")), { message }];
     });
   }
 
-  return (await Promise.all([...names.values()].map(atName))).flat();
+  const relevant = all.filter((step) => !step.stays || !hiddenIn(step));
+  return (
+    await Promise.all([...groupBy(relevant, (step) => (step.old ?? latestOf(step)).name).values()].map(atName))
+  ).flat();
 }

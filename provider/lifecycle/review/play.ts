@@ -3,16 +3,13 @@ import { UserError } from "../../base/errors";
 import { selectorOf, statedZone, type Zone } from "../../dns/zone";
 import { isSameResource } from "../../ownership/claim";
 import { fingerprintsOf } from "../../ownership/lost-claim";
-import type { Accounts } from "../../reconcile/account";
 import { claimsOf } from "../../reconcile/holders";
-import { Rehearsal } from "../../reconcile/rehearsal";
+import type { Rehearsal } from "../../reconcile/rehearsal";
 import { claimantOf, connectionOf, resourceHash, type Props } from "../inputs";
 import { withoutValues } from "../preview";
 import { createRecordProvider } from "../record-provider";
 import { STATE_VERSION, type State } from "../state";
 import type { Shown, Step } from "./shown";
-
-export type LiveAccounts = Pick<Accounts, "get">;
 
 /** A step that does not go through. If it is only `blocked`, the run goes on. */
 export interface Refusal {
@@ -23,7 +20,7 @@ export interface Refusal {
 }
 
 /** What a secret `__state` holds, as far as the other outputs and the marker tell. */
-async function hiddenState(accounts: LiveAccounts, old: Shown, id: string): Promise<State> {
+async function hiddenState(accounts: Rehearsal, old: Shown, id: string): Promise<State> {
   const connection = connectionOf(old);
   const account = await accounts.get(connection);
   const zone =
@@ -38,16 +35,12 @@ async function hiddenState(accounts: LiveAccounts, old: Shown, id: string): Prom
 }
 
 /** Takes the steps in their order. It throws where it cannot read a zone. */
-export async function play(
-  live: LiveAccounts,
-  steps: readonly Step[],
-): Promise<{ rehearsal: Rehearsal; refusals: Refusal[] }> {
-  const rehearsal = new Rehearsal(live);
+export async function play(rehearsal: Rehearsal, steps: readonly Step[]): Promise<Refusal[]> {
   const provider = createRecordProvider(rehearsal, () => undefined);
   const operations = [];
   for (const step of steps) {
     const { id = "", old, next, stays } = step;
-    const olds = (old ? { ...old, __state: old.__state ?? (await hiddenState(live, old, id)) } : {}) as Props;
+    const olds = (old ? { ...old, __state: old.__state ?? (await hiddenState(rehearsal, old, id)) } : {}) as Props;
     // Whatever has kept a resource the same, it is declared and not written.
     const news = (stays ? { ...old, __keep: true } : next) as Props | undefined;
     if (news) await provider.check(olds, news);
@@ -58,18 +51,18 @@ export async function play(
   }
   const refusals: Refusal[] = [];
   for (const { step, run } of operations) {
-    let error: UserError | undefined;
-    await run().catch((thrown: unknown) => {
-      if (rehearsal.failure || !(thrown instanceof UserError)) throw rehearsal.failure ?? thrown;
-      error = thrown;
-    });
+    const error = await run().then(
+      () => undefined,
+      (thrown: unknown) => thrown as Error,
+    );
+    // The provider takes a zone that is gone for a record that is gone. Here it may only be the wrong credentials.
+    if (rehearsal.failure) throw rehearsal.failure;
+    if (error && !(error instanceof UserError)) throw error;
     const refusal = step.next && rehearsal.refusals.get(resourceHash(step.next.__context.urn));
     const message = refusal ? withoutValues(refusal.plan, refusal.view) : error?.message;
     // A delete that waits for a record which has failed says nothing new.
     const isNews = step.next ?? refusals.every(({ blocked }) => blocked);
     if (message !== undefined && isNews) refusals.push({ step, zone: refusal?.view.zone, message, blocked: !error });
   }
-  // The provider takes a zone that is gone for a record that is gone. Here it may only be the wrong credentials.
-  if (rehearsal.failure) throw rehearsal.failure;
-  return { rehearsal, refusals };
+  return refusals;
 }

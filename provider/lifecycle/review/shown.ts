@@ -29,13 +29,9 @@ export interface Step {
 
 export const latestOf = ({ old, next }: Step): Shown => (next ?? old) as Shown;
 
-/** `run` is what `check` has taken out of the inputs. */
-export function shown(props: Readonly<Record<string, unknown>>, urn: string, run: RunContext): Shown {
-  const { __context: context } = props as Partial<Inputs>;
-  const secrets = Object.fromEntries(
-    (context?.secrets ?? []).filter((key) => key in props).map((key) => [key, HIDDEN]),
-  );
-  const marked = JSON.stringify({ ...props, ...secrets }, (key, value: unknown) => {
+/** A record's properties with a placeholder for each unknown, and for each secret that Pulumi has blanked out. */
+export function withPlaceholders(props: object): Shown {
+  const marked = JSON.stringify(props, (key, value: unknown) => {
     if (value !== HIDDEN && value !== UNKNOWN) return value;
     const placeholder = value === HIDDEN ? SECRET : LATER;
     // Each argument keeps the shape that the planners need.
@@ -53,8 +49,13 @@ export function shown(props: Readonly<Record<string, unknown>>, urn: string, run
     // A placeholder among the targets would pass for a hostname.
     ...(hasPlaceholder(targets) && { targets: undefined, type: "A", values: targets.map(asTargets), ttl }),
     ...(alias && hasPlaceholder(alias.dnsName) && { alias: { hostedZoneId: alias.dnsName, ...alias } }),
-    __context: { urn, ...(given.__context as object), run },
   }) as Shown;
+}
+
+/** `run` is what `check` has taken out of the inputs. */
+export function shown(props: Partial<Shown>, urn: string, run: RunContext): Shown {
+  const secrets = (props.__context?.secrets ?? []).filter((key) => key in props).map((key) => [key, HIDDEN]);
+  return withPlaceholders({ ...props, ...Object.fromEntries(secrets), __context: { urn, ...props.__context, run } });
 }
 
 const WORDS: Record<string, string> = { aws: "account", __aws: "account", __hold: "hold", __dualStack: "type" };

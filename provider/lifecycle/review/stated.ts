@@ -40,16 +40,22 @@ export function statedSets(resource: Shown): readonly RecordSet[] {
   return want ? setsOf(want) : [defined({ type, routing, ttl: LATER_TTL, values: [UNLISTED] })];
 }
 
-/** The changes of a step, if the zone holds just what state says. */
-export function statedChanges(step: Step): Row[] {
+/** The changes of a step, if the zone holds just what state says. `always` lists an update that looks like none too. */
+export function statedChanges(step: Step, always = hasPlaceholder(step.next)): Row[] {
   const { old, next, stays } = step;
   if (stays || (next && isPending(next))) return [];
   const hasWritten = old && old.status !== "unmanaged" && (!old.__state || old.__state.written);
+  const [before, after] = [hasWritten ? statedSets(old) : [], next ? statedSets(next) : []];
   const place = placeOf(old ?? latestOf(step));
-  const holding = (resource: Shown | undefined): NameView => {
-    const sets = resource ? statedSets(resource).map(asListed) : [];
-    return { name: place.name, zone: assumedZone({ name: place.name }), sets, markerSets: [] };
-  };
-  const changes = changesBetween(holding(hasWritten ? old : undefined), holding(next));
-  return changes.map((change) => ({ ...place, ...ownPart({ ...change, shared: !!latestOf(step).shared }) }));
+  const { name } = place;
+  const holding = (sets: readonly RecordSet[]): NameView => ({
+    name,
+    zone: assumedZone({ name }),
+    sets: sets.map(asListed),
+    markerSets: [],
+  });
+  const shared = !!latestOf(step).shared;
+  const changes = changesBetween(holding(before), holding(after)).map((change) => ownPart({ ...change, shared }));
+  const rewritten = after.map((set) => ({ action: "update" as const, before: set, after: set, shared }));
+  return (changes.length === 0 && always ? rewritten : changes).map((change) => ({ ...place, ...change }));
 }

@@ -6,9 +6,10 @@ import { UserError } from "../../base/errors";
 import { belowDelegationMessage } from "../../dns/delegation";
 import { containsUnknown } from "../../dns/unknown";
 import { selectorOf } from "../../dns/zone";
-import { connectionOf, type Inputs } from "../../lifecycle/inputs";
-import { driftWarnings, planWarnings, previewRequest } from "../../lifecycle/preview";
+import { connectionOf, requestOf, type Inputs } from "../../lifecycle/inputs";
+import { driftWarnings, NEW, planWarnings } from "../../lifecycle/preview";
 import { redact } from "../../lifecycle/redact";
+import { withPlaceholders } from "../../lifecycle/review/shown";
 import type { Outputs } from "../../lifecycle/state";
 import { setsOf } from "../../ownership/claim";
 import type { Accounts } from "../../reconcile/account";
@@ -30,7 +31,7 @@ async function look(accounts: Accounts, { id, ...inputs }: Returned): Promise<st
   const account = await accounts.get(connectionOf(inputs));
   const zone = state?.zone ?? (await account.zones.find(selectorOf(inputs.zone), inputs, false));
   const records = account.records(zone);
-  const request = previewRequest(inputs, zone, id && !containsUnknown(id) ? id : undefined, await stackId());
+  const request = requestOf(withPlaceholders(inputs), zone, id && !containsUnknown(id) ? id : NEW, await stackId());
   const delegation = await findDelegation(records, name, setsOf(request.want));
   const warnings = state
     ? driftWarnings(inputs as Outputs, await records.view(name))
@@ -40,8 +41,8 @@ async function look(accounts: Accounts, { id, ...inputs }: Returned): Promise<st
 
 /** The warnings for one record. Where the zone cannot be read, the stack gets one warning and the preview goes on. */
 export async function liveWarnings(record: Returned): Promise<string[]> {
-  const { name, zone, aws, owner, adopt, shared, routing } = record;
-  if (containsUnknown([name, zone, aws, owner, adopt, shared, routing])) return [];
+  const { name, type, zone, aws, owner, adopt, shared, routing } = record;
+  if (containsUnknown([name, type, zone, aws, owner, adopt, shared, routing])) return [];
   const { accounts, unreachable } = run();
   const key = `${connectionKey(connectionOf(record))} ${JSON.stringify(zone)}`;
   if (unreachable.has(key)) return [];
