@@ -90,11 +90,12 @@ function usableTargets(written: readonly string[], place: Place, warn: Warn): st
 function spelledOutAlias(
   target: string,
   { options, family }: Endpoint,
-  { hostname: name, zone, standing }: Place,
+  { hostname: name, zone, standing, live }: Place,
 ): Partial<Draft> | undefined {
   const { alias, aliasZoneId, evaluateTargetHealth, preferCname } = options;
   // Earlier releases gave such an alias both types, and what is live stays.
-  const isExempt = family !== undefined && standing === "earlier" && !isWithin(target, zone.name);
+  const isExempt =
+    family !== undefined && standing === "earlier" && live?.sets?.length !== 1 && !isWithin(target, zone.name);
   const stated = isExempt ? undefined : family;
   const aliasOnlyIpv6 = stated === undefined ? options.aliasOnlyIpv6 : stated === "AAAA";
   const ipv6 = stated === "A" ? false : options.ipv6;
@@ -183,12 +184,13 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
   }
   const decidable = !containsUnknown([shape.args, routing]);
   const sets = decidable ? setsIn(place, { shared: settings.shared || undefined, ...known, name }, settings.owner) : [];
-  const hasExtraType = endpoint.options.alias
+  // A stated alias keeps its second type, and a public record a family that has only private addresses.
+  const mayHaveExtraType = endpoint.options.alias
     ? endpoint.family !== undefined
     : !zone.private && Boolean(endpoint.internal?.length);
   return {
     ...shape,
-    isExempt: record.standing === "earlier" && hasExtraType,
+    isExempt: record.standing === "earlier" && mayHaveExtraType,
     args: inputs,
     sets,
     routing: known.routing,

@@ -38,6 +38,9 @@ export function isDefused(text: string): boolean {
 
 const MOST = { names: 1000, targets: 10_000, parents: 100 };
 
+/** A value that is longer than a name counts as several targets. */
+const LONG = 256;
+
 function excess(what: keyof typeof MOST, count: number): string | undefined {
   return count > MOST[what] ? `It has ${count} ${what}, and one object may have ${MOST[what]}. Split it.` : undefined;
 }
@@ -52,7 +55,8 @@ export function excessWritten({ manifest }: KubeObject): string | undefined {
 
 /** Why an object asks for too much. Each set of a name counts, and the targets of all names together. */
 export function excessAsked(hosts: readonly Host[], sets: number): string | undefined {
-  const distinct = new Map(hosts.map((host) => [`${host.hostname} ${host.type} ${host.options?.setIdentifier}`, host]));
-  const targets = [...distinct.values()].reduce((sum, host) => sum + host.targets.length, 0);
-  return excess("names", distinct.size * sets) ?? excess("targets", targets * sets);
+  const names = new Set(hosts.map((host) => `${host.hostname} ${host.type} ${host.options?.setIdentifier}`));
+  let targets = 0;
+  for (const host of hosts) for (const { length } of host.targets) targets += Math.ceil(length / LONG);
+  return excess("names", names.size * sets) ?? excess("targets", targets * sets);
 }

@@ -174,8 +174,13 @@ export function contest(record: Placed): Contest {
   // A sibling that would yield anyway loses nothing, and an unknown may turn out the same.
   const running = new Set(withoutSilent(withoutDefaults(endpoints), "target or routing"));
   const newcomers = [...losing].filter((endpoint) => running.has(endpoint) && !isUnknown(endpoint));
+  // Those that go along have a say in the TTL alone.
+  const { agreed, idle } = openContest(endpoints.filter((endpoint) => !losing.has(endpoint)));
+  const ttl = (agreed ?? own.agreed)?.options.ttl;
   return {
-    ...openContest(endpoints.filter((endpoint) => !losing.has(endpoint))),
+    ...own,
+    agreed: own.agreed && { ...own.agreed, options: { ...own.agreed.options, ttl } },
+    idle: [...own.idle, ...idle.filter((endpoint) => !inside.has(endpoint))],
     newcomers: own.contenders.some(isUnknown) ? [] : newcomers,
     losing,
   };

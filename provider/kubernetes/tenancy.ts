@@ -18,6 +18,11 @@ const isAddress = ({ type }: Placed): boolean => type === undefined;
 const isTenants = ({ endpoints }: Placed): boolean =>
   endpoints.every(({ source, isStandIn }) => source.discovered && !isStandIn);
 
+/** Whether an earlier release may have published the record, and nothing tells for whom. */
+function isUnattributed({ live, holder, standing }: Placed): boolean {
+  return live !== undefined && holder === undefined && (standing === "earlier" || standing === "doubtful");
+}
+
 /** Whether only the program's `recordTypes` would let discovered objects publish the record. */
 export function hasUnlistedType(record: Placed, { recordTypes = [] }: Settings): boolean {
   return record.type !== undefined && !recordTypes.includes(record.type) && isTenants(record);
@@ -27,7 +32,7 @@ function withTypeChecked(record: Placed, settings: Settings): Placed {
   const isExempt = record.standing === "earlier" && isHeld(record);
   if (!hasUnlistedType(record, settings) || isExempt) return record;
   const reason = `Discovered objects publish only A, AAAA and CNAME records. To allow ${record.type}, add it to \`recordTypes\`.`;
-  return { ...record, refusal: { kind: "invalid", reason, keeps: record.live && record.standing === "doubtful" } };
+  return { ...record, refusal: { kind: "invalid", reason, keeps: isUnattributed(record) } };
 }
 
 /** What a record is held with. At an apex only the addresses belong together, as it has records of many teams. */
@@ -71,69 +76,79 @@ function firstComers(records: readonly Placed[]): string[] {
   return winners.includes(undefined) ? [] : winners.flatMap((winner) => winner ?? []);
 }
 
-function refusalFor(record: Placed, tenants: readonly string[], rivals: () => string[]): Refusal {
-  const isDoubtful = record.live !== undefined && record.standing === "doubtful";
-  const [first] = tenants;
-  if (first === undefined && rivals().length > 0) {
-    const reason = `The namespaces ${listed(rivals().map(printable))} ask for different things at this name. Remove it from all but one, ${SHARE}`;
+/** What is known of one name, or of one type at an apex. */
+interface Unit {
+  readonly records: readonly Placed[];
+  /** The namespaces that may publish there. */
+  readonly tenants: readonly string[];
+  /** If it is new, and several namespaces ask for different things: a list of them. */
+  readonly rivals?: string;
+  /** The namespaces that had it live and have changed all their sets at once. They hold the new ones while pending. */
+  readonly heirs: readonly (string | undefined)[];
+}
+
+function unitFrom(records: readonly Placed[], live: readonly Live[] = []): Unit {
+  const holders = holdersOf(records, live);
+  const tenants = holders ?? firstComers(records);
+  const heirs = records.some(isHeld) ? [] : live.map(({ namespace }) => namespace);
+  const isContested = !holders && tenants.length === 0;
+  return {
+    records,
+    tenants,
+    heirs,
+    rivals: isContested ? listed(records.flatMap(namespacesOf).map(printable)) : undefined,
+  };
+}
+
+function refusalFor(record: Placed, { tenants: [first], rivals }: Unit): Refusal {
+  if (rivals !== undefined) {
+    const reason = `The namespaces ${rivals} ask for different things at this name. Remove it from all but one, ${SHARE}`;
     return { kind: "rival", reason, keeps: record.live !== undefined && record.standing !== "none" };
   }
   const holder = first === undefined ? "The program" : `The namespace ${printable(first)}`;
   const reason = `${holder} holds this name, with every type and set and the \`_x.\` names below it. Move the object there, ${SHARE}`;
-  return { kind: "newcomer", reason, keeps: isDoubtful };
+  return { kind: "newcomer", reason, keeps: isUnattributed(record) };
 }
 
-/** Gives a search for another's record that a delegation would hide. */
-function holdersBelow(records: readonly Placed[]): (record: Placed) => Placed | undefined {
-  const held = records.filter((record) => isHeld(record) || record.endpoints.some(isOwnWish));
-  return (record) =>
-    held.find(
-      (below) => below.hostname.endsWith(`.${record.hostname}`) && !namespacesOf(record).includes(below.holder ?? ""),
-    );
+/** @param units All that the record belongs to. It takes a namespace that may publish in each. */
+function withTenants(record: Placed, units: readonly Unit[]): Placed {
+  const asking = namespacesOf(record);
+  const tenants = units.flatMap((unit) =>
+    unit.tenants.filter((one) => units.every((all) => all.tenants.includes(one))),
+  );
+  const placed = { ...record, tenants };
+  const [first] = units;
+  if (first && isTenants(record) && asking.length > 0 && !record.endpoints.some(insiderOf(placed))) {
+    const closed = units.find((unit) => !asking.some((one) => unit.tenants.includes(one)));
+    return { ...record, refusal: refusalFor(record, closed ?? first) };
+  }
+  const heir = first?.records.includes(record) ? asking.find((one) => first.heirs.includes(one)) : undefined;
+  return { ...placed, holder: heir ?? record.holder };
 }
 
-function withTenants(
-  records: readonly Placed[],
-  live: readonly Live[],
-  { namespacesMayShare = false }: Settings,
-): Placed[] {
+function mayShare({ hostname }: Placed, { namespacesMayShare: where = false }: Settings): boolean {
+  return typeof where === "boolean" ? where : where.some((domain) => isWithin(hostname, domain));
+}
+
+function withNamesHeld(records: readonly Placed[], live: readonly Live[], settings: Settings): Placed[] {
   const admitted = records.filter(({ refusal }) => !refusal);
-  const [units, former] = [groupBy(admitted, unitOf), groupBy(live, unitOf)];
-  const holders = new Map([...units].map(([unit, all]) => [unit, holdersOf(all, former.get(unit) ?? [])]));
-  const owners = new Map([...units].map(([unit, all]) => [unit, holders.get(unit) ?? firstComers(all)]));
-  const hiddenBy = holdersBelow(admitted);
-  const mayShare = ({ hostname }: Placed): boolean =>
-    typeof namespacesMayShare === "boolean"
-      ? namespacesMayShare
-      : namespacesMayShare.some((one) => isWithin(hostname, one));
+  const former = groupBy(live, unitOf);
+  const units = new Map([...groupBy(admitted, unitOf)].map(([key, all]) => [key, unitFrom(all, former.get(key))]));
+  const held = admitted.filter((record) => isHeld(record) || record.endpoints.some(isOwnWish));
+  const hidesOthers = (record: Placed): boolean =>
+    held.some(
+      ({ hostname, holder = "" }) => hostname.endsWith(`.${record.hostname}`) && !namespacesOf(record).includes(holder),
+    );
 
   return records.map((record) => {
-    if (
-      record.refusal ||
-      isHeld(record) ||
-      mayShare(record) ||
-      !record.endpoints.some(({ source }) => source.discovered)
-    )
-      return record;
-    const above = namesAbove(record).find((name) => units.get(name)?.some(isAddress));
-    const unit = above ?? unitOf(record);
-    const [tenants = [], siblings = []] = [owners.get(unit), units.get(unit)];
-    const hidden = record.type === "NS" && isTenants(record) ? hiddenBy(record) : undefined;
-    if (hidden) {
+    const isDiscovered = record.endpoints.some(({ source }) => source.discovered);
+    if (!isDiscovered || record.refusal || isHeld(record) || mayShare(record, settings)) return record;
+    if (record.type === "NS" && isTenants(record) && hidesOthers(record)) {
       const reason = `It would delegate names that others hold below it. Move the object to their namespace, ${SHARE}`;
-      return { ...record, refusal: { kind: "newcomer", reason } };
+      return { ...record, refusal: { kind: "newcomer", reason, keeps: isUnattributed(record) } };
     }
-    const placed = { ...record, tenants };
-    if (isTenants(record) && namespacesOf(record).length > 0 && !record.endpoints.some(insiderOf(placed))) {
-      const rivals = (): string[] => (holders.get(unit) ? [] : siblings.flatMap(namespacesOf));
-      return { ...record, refusal: refusalFor(record, tenants, rivals) };
-    }
-    // A namespace that changes all its sets at once goes on holding the name, though the new ones may be pending.
-    const isHeir = above === undefined && former.has(unit) && !siblings.some(isHeld);
-    const heir = isHeir
-      ? namespacesOf(record).find((one) => former.get(unit)?.some(({ namespace }) => namespace === one))
-      : undefined;
-    return { ...placed, holder: heir ?? record.holder };
+    const above = namesAbove(record).flatMap((name) => units.get(name) ?? []);
+    return withTenants(record, above.length > 0 ? above : [units.get(unitOf(record)) as Unit]);
   });
 }
 
@@ -153,5 +168,5 @@ function withSetsLimited(records: readonly Placed[]): Placed[] {
 export function admit(records: readonly Placed[], live: readonly Live[], settings: Settings): Placed[] {
   if (!records.some(({ endpoints }) => endpoints.some(({ source }) => source.discovered))) return [...records];
   const typed = records.map((record) => withTypeChecked(record, settings));
-  return withSetsLimited(withTenants(typed, live, settings));
+  return withSetsLimited(withNamesHeld(typed, live, settings));
 }

@@ -33,6 +33,9 @@ describe("a namespace holds the whole name", () => histories([
   ["against a certificate's challenge", [[WEB], [WEB, ACME]], [SHOP], [HOLDS]],
   ["against a key further down", [[WEB], [WEB, crd("evil/x", `k._domainkey.${HOST}`, "CNAME", "k.example.net")]], [SHOP], [HOLDS]],
   ["against the challenge for its wildcard", [[web("shop/web", {}, IP, `*.${HOST}`), ACME]], [a("*.shop", IP)], [HOLDS]],
+  ["against the challenge of one that has its wildcard", [[WEB, web("evil/w", {}, EVIL, `*.${HOST}`), ACME]], [a("*.shop", EVIL), SHOP], [HOLDS]],
+  ["against the options of one that goes along", [[web("shop/web", {}, "edge.example.net")], [web("shop/web", {}, "edge.example.net"), web("evil/x", { alias: "true" }, "edge.example.net")]], ["shop CNAME edge.example.net (TTL 300)"]],
+  ["against one that states its private address", [[web("shop/web", {}, "10.0.0.1")], [web("shop/web", {}, "10.0.0.1"), service("z/x", { hostname: HOST }, lb("10.0.0.1"))]], ["shop held"], [/no private address/]],
   ["against another set", [[BLUE], [BLUE, GREEN]], [weighted("blue")], [HOLDS]],
   ["against a set with its own targets, which could change later", [[BLUE], [BLUE, web("evil/x", set("green"))]], [weighted("blue")], [HOLDS]],
   ["in the other zone", [[web("shop/web", {}, "10.0.0.1")], [web("shop/web", {}, "10.0.0.1"), web("evil/x", {}, EVIL)]], [a("private shop", "10.0.0.1")], [NEWCOMER], SPLIT],
@@ -78,6 +81,7 @@ describe("what an earlier release published", () => histories([
   ["follows each namespace", [[BLUE, web("evil/x", set("green"), "192.0.2.7")]], [weighted("blue"), weighted("green", "192.0.2.7")], [], { live: LIVE_SETS }],
   ["does so by its claims too", [[BLUE, GREEN]], [weighted("blue"), weighted("green", EVIL)], [], { live: [claimed("blue", IP), claimed("green", EVIL)] }],
   ["is not taken by adding the live address to one's own", [[BLUE, ingress("evil/x", [HOST], lb(IP, EVIL), set("blue"))]], [weighted("blue")], [NEWCOMER], { live: [claimed("blue", IP)] }],
+  ["stays where no claim tells whose it is", [[BLUE, GREEN, web("z/x", set("green"), "192.0.2.8")]], [weighted("blue"), "shop held green"], [/evil\/x: Its record stays/, /z\/x: Its record stays/], { live: [claimed("blue", IP), claimed("green", "192.0.2.9")] }],
   ["keeps a type that is not listed", [[WEB, TXT]], [SHOP, 'shop TXT "x" (TTL 300)'], [STAYS], { live: [liveAt("shop", "shop"), LIVE_TXT] }],
   ["gives no right to more of the name", [[BLUE, { ...TXT, metadata: { name: "t", namespace: "evil" } }, GREEN]], [weighted("blue"), 'shop TXT "x" (TTL 300)'], [HOLDS], { ...TYPES, live: [LIVE_SETS[0], LIVE_TXT] }],
   ["is not published now if it was only held", [[TXT]], ["shop held TXT"], [/To allow TXT/], { live: [liveAt("shop", undefined, { type: "TXT" })] }],
@@ -109,10 +113,13 @@ describe("an object is refused alone", () => histories([
   ["past 100 parents", [[WEB, virtualService("evil/x", [HOST], { gateways: names(101) })]], [SHOP], [`${REFUSED}It has 101 parents`]],
   ["and keeps what it had", [[named(1)], [named(1001)]], ["h0 held"], [/1001 names/, /may be one of them/]],
   ["where it makes the program's function throw", [[WEB, ingress("evil/x", ["x.example.com"], lb(IP), { "x/y": "" })].map((one, index) => (index ? { ...one, metadata: { ...one.metadata, annotations: { bomb: "1" } } } : one))], [SHOP], [`${REFUSED}\`filter\` failed. It threw`], throwing],
-  ["where it is nested without end", [[WEB, service("evil/x", policy(`{"type":"weighted","setIdentifier":${"[".repeat(100_000)}${"]".repeat(100_000)}}`))]], [SHOP], [REFUSED]],
+  ["where it is nested without end", [[WEB, service("evil/x", policy(`{"type":"weighted","setIdentifier":${"[".repeat(9900)}${"]".repeat(9900)}}`))]], [SHOP], [REFUSED]],
   ["or only has a malformed record for it", [[WEB, endpoints("evil/x", { dnsName: nested(9000), recordType: "A", targets: [IP] })]], [SHOP], [/hostname is malformed/]],
   ["where two set identifiers would name one child", [[WEB, service("evil/x", policy('{"type":"weighted","setIdentifier":"\\ud800","parameters":{"weight":"1"}}'))]], [SHOP], [/set identifier is malformed/]],
 ]));
+
+test("a name that is repeated counts once", () =>
+  expect(after([[ingress("shop/web", Array(20_000).fill(HOST), lb(IP))]]).records).toEqual([SHOP]));
 
 test("an object may have 1,000 names, and the program may pass more", () => {
   expect(after([[named(1000)]]).records).toHaveLength(1000);

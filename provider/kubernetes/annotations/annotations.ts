@@ -13,6 +13,9 @@ export interface Entry extends AnnotationName {
   readonly value: unknown;
 }
 
+/** It has room for the longest list of targets. Each name of the object gets a copy. */
+const LONGEST_OPTION = 20_000;
+
 /** The DNS annotations of one object. It remembers which were malformed, and which nobody asked for. */
 export class Annotations {
   readonly faults: Problem[] = [];
@@ -79,6 +82,7 @@ export class Annotations {
     if (given.some(({ mistyped }) => mistyped)) return undefined;
     const values = given.flatMap(({ key, text }) => {
       try {
+        if (text.length > LONGEST_OPTION) throw new UserError(`Write at most ${LONGEST_OPTION} characters.`);
         return [parse(text)];
       } catch (error) {
         if (!(error instanceof UserError)) throw error;

@@ -94,8 +94,8 @@ export function annotatedNames(annotations: Annotations, sourceKey?: string): An
 
 export function hostsOf(stated: readonly string[], implied: readonly string[], targets: Targets): Host[] {
   return [
-    ...stated.map((hostname) => ({ hostname, stated: true, ...targets })),
-    ...implied.map((hostname) => ({ hostname, stated: false, ...targets })),
+    ...[...new Set(stated)].map((hostname) => ({ hostname, stated: true, ...targets })),
+    ...[...new Set(implied)].map((hostname) => ({ hostname, stated: false, ...targets })),
   ];
 }
 
