@@ -4,7 +4,7 @@ import { describeData, describeSets, LIMITS, setKey, type RecordSet } from "../d
 import { describeZone } from "../dns/zone";
 import { setsOf, type Claim, type Want } from "./claim";
 import type { NameView, Place, StrayMarker } from "./name-view";
-import { markerName, type MarkerReading } from "./marker";
+import { isSealed, markerName, type MarkerReading } from "./marker";
 import type { ToolMarker } from "./other-tools";
 import type { Cause, PutRequest, Refused, Unmanaged } from "./plan";
 import { canMerge, isUnion } from "./published";
@@ -25,8 +25,13 @@ export function adviceOf({ message }: Refused): string {
   return message.replace(UNCHANGED, "");
 }
 
-function exists({ name, zone }: Place, set: RecordSet): string {
-  return `${name} ${set.type} already exists in ${describeZone(zone)} with ${describeData(set)}`;
+/** For a set whose data may be a secret of a resource that this run knows nothing of. */
+function stands({ name, zone }: Place, { type }: RecordSet): string {
+  return `${name} ${type} already exists in ${describeZone(zone)}`;
+}
+
+function exists(place: Place, set: RecordSet): string {
+  return `${stands(place, set)} with ${describeData(set)}`;
 }
 
 /** The narrowest `adopt` that takes what `from` holds at a name, or else what nobody marks there. */
@@ -90,7 +95,7 @@ export function unlistedValues({ name, zone }: Place, set: RecordSet, request: P
 export function otherType(place: Place, there: RecordSet, wanted: RecordSet): Refused {
   return refuse(
     { kind: "other-type", set: there },
-    `${exists(place, there)}. A CNAME cannot share its name with another type, so the ${wanted.type} record cannot be added.`,
+    `${stands(place, there)}. A CNAME cannot share its name with another type, so the ${wanted.type} record cannot be added.`,
     `Remove the ${there.type} record first, in a deployment of its own, or choose another name.`,
   );
 }
@@ -126,7 +131,8 @@ export function heldByOwner(
 ): Refused {
   const there = claimed ?? setsOf(theirs)[0] ?? { type: theirs.family };
   const live = view.sets.find((set) => setKey(set) === setKey(there));
-  const cause = live ? exists(view, live) : `${view.name} ${there.type} is claimed in ${describeZone(view.zone)}`;
+  const describe = isSealed(view.markerSets) ? stands : exists;
+  const cause = live ? describe(view, live) : `${view.name} ${there.type} is claimed in ${describeZone(view.zone)}`;
   const { owner } = theirs;
   const [holder, fix] =
     owner === request.owner

@@ -90,3 +90,12 @@ test("a secret set identifier is sealed when its resource inherits a record", as
   });
   expect([formatOf(zone), zone.lines().length]).toEqual([3, 1]);
 });
+
+test.each([
+  ["another owner's sealed alias", { targets: [LB], secrets: ["targets"] }, { targets }],
+  ["text in a CNAME's way", { type: "TXT", values: ["hunter"], secrets: ["values"] }, { targets: ["example.net"] }],
+])("a refusal does not show %s", async (_, theirs, ours) => {
+  const zone = harness();
+  await zone.create("a", { ...theirs, stack: "green" });
+  await expect(zone.create("b", ours)).rejects.toThrow(/^(?!.*hunter).*already exists/s);
+});
