@@ -52,6 +52,8 @@ export function parseName(text: string): string {
       if (written === "") throw invalid("it has an empty label; remove the extra dot");
       if (written === "*" && index === 0) return written;
       if (written.includes("*")) throw invalid("`*` is a wildcard only as the whole first label");
+      // Punycode takes quadratic time. No spelling of a label, with escapes or accents, is this long.
+      if (written.length > 4 * MAX_LABEL_LENGTH) throw invalid(`a label is over ${MAX_LABEL_LENGTH} bytes`);
       // Only these labels: domainToASCII reads ASCII ones such as `0x7f` as IPv4 addresses.
       const label = /\P{ASCII}/u.test(written) ? domainToASCII(`${written}.a`).slice(0, -2) : written;
       if (label === "" || label.includes(".")) throw invalid(`${quoted(written)} has no Punycode form`);

@@ -28,6 +28,7 @@ test.each([
   ["https://example.com", 'it contains ":"'],
   ["a\u001b[31m.example.com", 'it contains "\\u{1b}"'],
   [`${"a".repeat(64)}.example.com`, "over 63 bytes"],
+  [`${"\u00ad".repeat(300)}a.example.com`, "over 63 bytes"],
   [`${"a.".repeat(122)}example.com`, "over 253 bytes"],
 ])("%j is no name", (text, reason) => expect(() => parseName(text)).toThrow(reason));
 
