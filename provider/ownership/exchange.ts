@@ -151,7 +151,9 @@ export function withInterimClaims(
       const whole = [
         ...declaredSuccessors(former, isFree, declared),
         ...(giver === earlier ? displacedSuccessors(former, giver, others, request) : []),
-      ].find(([, set]) => inTheWay(set).length === 0);
+      ].find(([, set]) =>
+        inTheWay(set).every((there) => giver.shared && canJoin(set, there) && !there.claims.some(isOurs)),
+      );
       if (whole) claims = leaving(claims, own, whole, giver.shared);
       else {
         const shares = sharesOf(former, claims.filter(isOurs), declared);
