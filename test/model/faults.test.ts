@@ -52,6 +52,33 @@ const refusing = (id) => ({
 
 const neverSettling = { provider: () => ({ diff: async () => ({ changes: true, replaces: [] }) }) };
 
+const deafToFailure = {
+  provider: (sound) => ({ read: (id, props) => (props.__undeployed?.failed ? { id } : sound.read(id, props)) }),
+};
+
+/** The provider does not hear one thing that the program says of the run. */
+const deafTo = (key) => ({
+  provider: (sound) => ({
+    check(olds, { __context, ...news }) {
+      const { [key]: _, ...run } = __context.run;
+      return sound.check(olds, { ...news, __context: { ...__context, run } });
+    },
+  }),
+});
+
+const forgettingInterimClaims = {
+  provider: (sound) => ({
+    diff: (id, olds, news) => sound.diff(id, { ...olds, __state: { ...olds.__state, interim: undefined } }, news),
+  }),
+};
+
+const adoptingUnmarked = {
+  provider: (sound) => ({
+    check: (olds, news) => sound.check(olds, news.adopt ? { ...news, adopt: { ...news.adopt, unmarked: true } } : news),
+  }),
+};
+
+const failing = (kind, ...ids) => ({ trouble: { kind, ids }, continueOnError: true });
 const weighted = { weight: 10 };
 const shared = { shared: true };
 
@@ -119,7 +146,45 @@ test.each([
     fault: neverSettling,
     message: "did not settle",
   },
-])("the model notices $title", async ({ steps, fault, message }) => {
-  await play(story(steps));
-  await expect(play(story(steps), fault)).rejects.toThrow(message);
+  {
+    title: "a delete in a run in which something else fails",
+    steps: [up(0, [record("r0", "A")]), up(0, [], failing("upstream fails"))],
+    fault: deafToFailure,
+    message: "deleted in a run in which something failed",
+  },
+  {
+    title: "a gap before a resource whose values are slow",
+    steps: [
+      up(0, [record("r0", "A")]),
+      up(0, [record("r0", "TXT"), record("r1", "A")], failing("upstream is slow", "r1")),
+    ],
+    fault: deafTo("neighbours"),
+    message: "vanished while it was declared",
+  },
+  {
+    title: "an interim claim that outlasts the resource that it was left for",
+    steps: [
+      up(0, [record("r0", "A")]),
+      up(0, [record("r0", "TXT"), record("r1", "A")], failing("upstream fails", "r1")),
+      up(0, [record("r0", "TXT")]),
+    ],
+    fault: forgettingInterimClaims,
+    message: "still has the interim claim",
+  },
+  {
+    title: "a stack that overwrites its namesake in another backend",
+    steps: [up(0, [record("r0", "A")]), up(1, [record("r0", "A")])],
+    namesake: true,
+    fault: deafTo("stackId"),
+    message: "which is not its own",
+  },
+  {
+    title: "an adoption from an owner that takes a record made by hand",
+    steps: [byHand("create", "A"), up(0, [record("r0", "A", { adopt: 1 })])],
+    fault: adoptingUnmarked,
+    message: "which is not its own",
+  },
+])("the model notices $title", async ({ steps, namesake, fault, message }) => {
+  await play(story(steps, { namesake }));
+  await expect(play(story(steps, { namesake }), fault)).rejects.toThrow(message);
 });

@@ -7,7 +7,9 @@ export const NAMES = ["a.example.com", "*.w.example.com", "b.example.com"];
 export const FALLBACK = "fallback.example.net";
 const IDS = ["r0", "r1", "r2", "r3"];
 
-const rarely = (value, odds = 6) => fc.nat(odds).map((roll) => (roll === odds ? value : undefined));
+export const rarely = (value, odds = 6) => fc.nat(odds).map((roll) => (roll === odds ? value : undefined));
+export const sometimes = (arbitrary, odds = 2) =>
+  fc.oneof({ arbitrary: fc.constant(undefined), weight: odds }, { arbitrary, weight: 1 });
 
 const spec = fc.record({
   name: fc.constantFrom(NAMES[0], ...NAMES),
@@ -41,21 +43,25 @@ const edit = fc.record({
 
 /** What keeps some resources of a run from being written. `ids` are those that it spares or hits. */
 const trouble = fc.record({
-  kind: fc.constantFrom("upstream fails", "create refused", "targeted"),
+  kind: fc.constantFrom("upstream fails", "upstream is slow", "apply fails", "create refused", "targeted"),
   ids: fc.subarray(IDS, { minLength: 1 }),
-  /** An older engine checks a resource that it goes on to skip. */
   checksSkipped: fc.boolean(),
 });
+
+/** What can happen to any run. */
+export const mishaps = {
+  refresh: rarely(true, 3),
+  /** The run is killed when it has made this many calls, before or after the last takes effect. */
+  killAfter: sometimes(fc.nat(6)),
+  faulty: rarely(true, 3),
+  continueOnError: fc.boolean(),
+};
 
 const deployment = fc.record({
   stack: fc.nat(2),
   edits: fc.array(edit, { minLength: 1, maxLength: 2 }),
-  refresh: rarely(true, 3),
-  /** The run is killed when it has made this many calls, before or after the last takes effect. */
-  killAfter: fc.oneof({ arbitrary: fc.constant(undefined), weight: 2 }, { arbitrary: fc.nat(6), weight: 1 }),
-  faulty: rarely(true, 3),
-  trouble: fc.oneof({ arbitrary: fc.constant(undefined), weight: 2 }, { arbitrary: trouble, weight: 1 }),
-  continueOnError: fc.boolean(),
+  ...mishaps,
+  trouble: sometimes(trouble),
 });
 
 const handEdit = fc.record({
@@ -68,6 +74,7 @@ const handEdit = fc.record({
 export const history = fc.record({
   seed: fc.nat(),
   stacks: fc.constantFrom(2, 3),
+  namesake: rarely(true, 3),
   pageSize: fc.constantFrom(300, 300, 2, 5),
   wildcardOrder: fc.constantFrom("escaped", "literal"),
   /** Whether records are shared, except where an edit turns it round. */
@@ -75,7 +82,7 @@ export const history = fc.record({
   rounds: fc.array(
     fc.record({
       deployments: fc.array(deployment, { minLength: 1, maxLength: 3 }),
-      handEdit: fc.oneof({ arbitrary: fc.constant(undefined), weight: 3 }, { arbitrary: handEdit, weight: 1 }),
+      handEdit: sometimes(handEdit, 3),
     }),
     { minLength: 2, maxLength: 6 },
   ),

@@ -16,7 +16,7 @@ test(`the promises hold through ${numRuns} histories`, { timeout: 0 }, async () 
   await fc.assert(property, { seed, numRuns });
   if (process.env.MODEL_HISTORIES) console.log(totals);
   // Histories in which nothing happens would prove nothing.
-  expect(totals.uncertain).toBeLessThan(totals.compared / 5);
+  expect(totals.uncertain).toBeLessThan(totals.compared / 100);
   const events = Object.entries(totals).filter(([key]) => !/^(uncertain|unanswered)/.test(key));
   for (const [key, count] of events) expect(count, key).toBeGreaterThan(numRuns / 4);
 });

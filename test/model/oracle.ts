@@ -15,6 +15,7 @@ export class Oracle {
   /** By "stack name family": the resources that have published it, or are to carry it on, and the parts that each needs. */
   holders = new Map();
   everDeclared = new Set();
+  everCname = new Set();
   rights = new Rights();
   /** The adoptions in each stack's latest program. */
   adoptions = new Map();
@@ -24,6 +25,12 @@ export class Oracle {
   justEdited = new Set();
   everEdited = new Set();
   violations = [];
+  names = NAMES;
+
+  /** The name of each stack, which is its records' owner. */
+  constructor(stackNames) {
+    this.stackNames = stackNames;
+  }
 
   newRound() {
     this.justEdited.clear();
@@ -31,8 +38,7 @@ export class Oracle {
     this.rights.justMade.clear();
   }
 
-  /** `unseen` has the resources in state that the run does not target. Nothing can know what they declare by now. */
-  starting(stack, program, state, unseen = []) {
+  starting(stack, program, state) {
     this.adoptions.set(
       stack,
       program.filter(({ adopt }) => adopt !== undefined),
@@ -43,12 +49,11 @@ export class Oracle {
       const there = program.filter((resource) => resource.name === name);
       const declares = (resource) => familyOf(resource) === family && !withdraws(resource);
       const isNew = ({ id }) => !state.some((old) => old.id === id && !old.replaced && old.outputs.name === name);
-      const givenUp = there.some((resource) => !declares(resource) && this.everDeclared.has(`${key} ${resource.id}`));
-      const isKnown = ({ id }) =>
-        unseen.every((old) => old.id !== id || (old.outputs.name === name && old.outputs.status === "published"));
-      const heirs = there.filter(
-        (resource) => declares(resource) && isKnown(resource) && (holders.has(resource.id) || isNew(resource)),
-      );
+      // A resource may take its record with it when it withdraws, or turns into one that cannot stand beside it.
+      const isOrWasCname = ({ id, form }) => form === "CNAME" || this.everCname.has(`${stack} ${name} ${id}`);
+      const endsIt = (resource) => withdraws(resource) || (!declares(resource) && isOrWasCname(resource));
+      const givenUp = there.some((resource) => endsIt(resource) && this.everDeclared.has(`${key} ${resource.id}`));
+      const heirs = there.filter((resource) => declares(resource) && (holders.has(resource.id) || isNew(resource)));
       const needsOf = (heir) => {
         const had = holders.has(heir.id) ? [holders.get(heir.id)] : [...holders.values()];
         const wanted = wantedBy(stack, heir).flatMap(partsOf);
@@ -62,6 +67,7 @@ export class Oracle {
       else this.holders.set(key, new Map(heirs.map((heir) => [heir.id, needsOf(heir)])));
     }
     for (const resource of program) {
+      if (resource.form === "CNAME") this.everCname.add(`${stack} ${resource.name} ${resource.id}`);
       if (!withdraws(resource)) this.everDeclared.add(`${stack} ${resource.name} ${familyOf(resource)} ${resource.id}`);
     }
   }
@@ -85,7 +91,10 @@ export class Oracle {
       if (!remarked && JSON.stringify(was.sets) === JSON.stringify(is.sets)) continue;
       for (const resource of this.adoptions.get(stack) ?? []) {
         if (resource.name !== name || !remarked) continue;
-        for (const source of this.rights.adopting(stack, resource, was, is)) {
+        const named = [...this.stackNames.keys()].filter((other) => this.stackNames[other] === resource.adopt);
+        const sources = named.filter((other) => other !== stack);
+        this.rights.adopting(stack, resource, sources, was, is);
+        for (const source of sources) {
           this.holders.delete(`${source} ${name} ${familyOf(resource)}`);
           this.justAdopted.add(`${source} ${name}`);
         }

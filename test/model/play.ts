@@ -1,16 +1,15 @@
 // Plays one history, and then checks that running again fixes whatever it left.
+import assert from "node:assert";
 import { resourceHash } from "../../provider/lifecycle/inputs";
 import { isInterim } from "../../provider/ownership/exchange";
-import { planRelease } from "../../provider/ownership/plan-release";
 import { editByHand } from "./hand-edits";
-import { authorOf, edited, FALLBACK, NAMES, valuesOf, withdraws, ZONE } from "./history";
+import { authorOf, edited, FALLBACK, NAMES, valuesOf, withdraws } from "./history";
 import { claimedValues, listNames } from "./listing";
 import { isContested } from "./obstacles";
+import { Oracle } from "./oracle";
+import { releaseOrphans } from "./orphans";
+import { startRun } from "./record-run";
 import { createWorld } from "./world";
-
-function assert(condition, message) {
-  if (!condition) throw new Error(message);
-}
 
 async function playRound(world, stacks, { deployments, handEdit }, round, shared) {
   world.oracle.newRound();
@@ -23,7 +22,7 @@ async function playRound(world, stacks, { deployments, handEdit }, round, shared
       deployment.program ??
       deployment.edits.reduce((program, edit) => edited(program, edit, stack.earlier, shared), last);
     stack.earlier = last;
-    runs.set(stack, world.start(stack, deployment).up(deployment.refresh));
+    runs.set(stack, startRun(world, stack, deployment).up(deployment.refresh));
   }
   const byHand =
     handEdit && world.clock.sleep(handEdit.delay).then(() => editByHand(world.zone, world.oracle, handEdit, round));
@@ -33,7 +32,7 @@ async function playRound(world, stacks, { deployments, handEdit }, round, shared
 /** Runs `up --refresh`. Each record that fails must have a good reason, and is then taken out of the program. */
 async function deploy(world, stack) {
   const contested = stack.program.filter((resource) => isContested(world, stack.index, resource));
-  const run = world.start(stack);
+  const run = startRun(world, stack);
   await world.run(run.up(true));
   const names = listNames(world.zone);
   const published = stack.program.filter((resource) => {
@@ -60,22 +59,25 @@ async function deploy(world, stack) {
 /** One `up --refresh` must publish every record that nothing stands in the way of, and leave nothing more to do. */
 async function converge(world, stack) {
   stack.program = stack.program.map((resource) => ({ ...resource, replace: false, adopt: undefined }));
-  const review = world.start(stack);
+  const review = startRun(world, stack);
   await world.run(review.plan());
   stack.program = stack.program.filter(({ id }) => !review.errors.some((error) => error.id === id));
 
+  const before = listNames(world.zone);
+  const unclaimed = NAMES.filter((name) =>
+    before[name].facts.some(({ value }) => world.oracle.rights.isUnclaimed(name, value)),
+  );
   const published = await deploy(world, stack);
   const names = listNames(world.zone);
   const settled = published.filter(({ name, form }) => {
-    const { facts, claims } = names[name];
     // A pending resource inherits a record as it is, and learns of its drift in the next refresh.
     // It also takes in what another resource has left for it only then, if this run had no need to write it.
-    if (form === "pending") return !world.oracle.everEdited.has(name) && !claims().some(isInterim);
-    // A fallback can depend on what the other resources of this run did.
-    return form !== "fallback" || !facts.some(({ value }) => world.oracle.rights.isUnclaimed(name, value));
+    if (form === "pending") return !world.oracle.everEdited.has(name) && !names[name].claims().some(isInterim);
+    // A fallback yields to an unclaimed record, which another resource of this run may have marked since.
+    return form !== "fallback" || !unclaimed.includes(name);
   });
 
-  const again = world.start(stack);
+  const again = startRun(world, stack);
   await world.run(again.refresh());
   for (const { id, kind } of await world.run(again.plan())) {
     assert(
@@ -85,47 +87,15 @@ async function converge(world, stack) {
   }
 }
 
-/** The claims that no state holds must be of creates that a killed or failed run never recorded. */
-async function releaseOrphans(world, stacks) {
-  for (const [name, { claims }] of Object.entries(listNames(world.zone))) {
-    const orphans = claims()
-      .map(({ token }) => token)
-      .filter((token) => !stacks.some(({ state }) => state.some((resource) => resource.token === token)));
-    assert(
-      orphans.every((token) => world.unfinished.has(token)),
-      `${name} has a claim that its resource lost`,
-    );
-    for (const stack of stacks) {
-      const own = claims().filter((claim) => orphans.includes(claim.token) && claim.stack === stack.index);
-      if (own.length === 0) continue;
-      await world.run(
-        world
-          .start(stack)
-          .account.records({ ...ZONE, private: false })
-          .apply(name, {
-            plan: (view, revision) =>
-              planRelease(
-                view,
-                own.map(({ token }) => token),
-                revision,
-              ),
-          }),
-      );
-    }
-  }
-}
-
 /** The stack's values at each undisturbed name are those that it declares, and no more. */
 function assertNothingExtra(world, stack) {
   for (const [name, { facts, claims }] of Object.entries(listNames(world.zone))) {
     const declared = stack.program.filter((resource) => resource.name === name && !withdraws(resource));
     for (const { token, resource } of claims().filter((claim) => claim.stack === stack.index && isInterim(claim))) {
       const successor = stack.state.find(
-        ({ outputs }) => outputs.name === name && resourceHash(outputs.__context.urn) === resource,
+        ({ outputs }) => outputs.name === name && resource.startsWith(resourceHash(outputs.__context.urn)),
       );
-      // One that was left for the claim of a killed create goes when that claim is released.
-      if (claims().some((claim) => claim.resource === resource && world.unfinished.has(claim.token))) continue;
-      assert(successor?.outputs.status !== "published", `${name} still has the interim claim ${token}`);
+      assert(successor && successor.outputs.status !== "published", `${name} still has the interim claim ${token}`);
     }
     const retained = claims().filter(({ pending, token }) => pending || world.unfinished.has(token));
     const values = [
@@ -141,9 +111,12 @@ function assertNothingExtra(world, stack) {
 }
 
 export async function play(history, fault) {
-  const world = createWorld(history, fault);
-  const { oracle } = world;
-  const stacks = Array.from({ length: history.stacks }, (_, index) => ({ index, program: [], earlier: [], state: [] }));
+  // The second stack can be a namesake of the first, in another backend.
+  const stackNames = [0, history.namesake ? 0 : 1, 2].slice(0, history.stacks);
+  const stacks = stackNames.map((name, index) => ({ index, name, program: [], earlier: [], state: [] }));
+  const oracle = new Oracle(stackNames);
+  const world = createWorld(history, oracle, fault);
+  Object.assign(world.counts, { compared: 0, uncertain: 0 });
   const assertNoViolation = () => assert(oracle.violations.length === 0, oracle.violations[0]);
   for (const [index, round] of history.rounds.entries()) {
     await playRound(world, stacks, round, index, history.shared);
@@ -155,7 +128,7 @@ export async function play(history, fault) {
     await converge(world, stack);
     assertNothingExtra(world, stack);
   }
-  const destroys = stacks.map((stack) => world.start(Object.assign(stack, { program: [] })));
+  const destroys = stacks.map((stack) => startRun(world, Object.assign(stack, { program: [] })));
   await world.run(Promise.all(destroys.map((run) => run.up(false))));
   assert(
     stacks.every(({ state }) => state.length === 0),

@@ -53,20 +53,18 @@ export class Rights {
     return isNobodys || this.belongsTo(stack, name, value);
   }
 
-  /** A write by a stack whose resource was told to adopt. It gives the stacks whose records that may take. */
-  adopting(stack, resource, was, is) {
+  /** A write of a resource that is to adopt: the values of the stacks in `sources`, or else those that are unclaimed. */
+  adopting(stack, resource, sources, was, is) {
     const { name, adopt, shared } = resource;
-    const sources = new Set(typeof adopt === "number" ? [adopt] : []);
+    const claimed = is.claims().flatMap(claimedValues);
     for (const { value } of was.facts.filter(({ family }) => family === familyOf(resource))) {
       const note = this.noteOn(name, value);
-      const isAdopted = this.belongsTo(adopt, name, value) && typeof adopt === "number";
-      if (!isAdopted && !this.isUnclaimed(name, value)) continue;
+      const isTaken =
+        adopt === true ? this.isUnclaimed(name, value) : sources.some((source) => this.belongsTo(source, name, value));
+      if (!isTaken) continue;
       note.adopters.add(stack);
-      if (shared && isAdopted && adopt !== stack && !is.claims().flatMap(claimedValues).includes(value))
-        note.stray = true;
+      if (shared && adopt !== true && !claimed.includes(value)) note.stray = true;
     }
-    sources.delete(stack);
-    return sources;
   }
 
   /** An edit that races with marking a record again, or with ending its sharing, counts as coming after, so as drift. */
@@ -77,7 +75,11 @@ export class Rights {
     const remarks = was.marker
       ? shares(was) && !shares(is) && isMarkerOnly
       : was.facts.some(({ value }) => this.isStray(name, value));
-    if (remarks) this.noteOn(name, this.justMade.get(name)).byHand = false;
+    const made = is.facts.find(({ value }) => value === this.justMade.get(name));
+    const isInItsSet = is
+      .claims()
+      .some((claim) => claim.stack === stack && claim.sets.some(({ type }) => type === made?.type));
+    if (remarks && isInItsSet) this.noteOn(name, this.justMade.get(name)).byHand = false;
   }
 
   /** Ends the rights that a commit has used up. */

@@ -3,24 +3,21 @@ import { createRecordProvider } from "../../provider/lifecycle/record-provider";
 import { Account } from "../../provider/reconcile/account";
 import { explain } from "../../provider/route53/errors";
 import { HostedZone } from "../../provider/testing/hosted-zone";
-import { engine, inputsFor } from "./engine";
-import { argumentsOf, ZONE } from "./history";
+import { engine } from "./engine";
+import { ZONE } from "./history";
 import { listNames, tokenOf } from "./listing";
-import { Oracle } from "./oracle";
-import { previewRun } from "./review";
 import { virtualTime } from "./virtual-time";
 
 /** These sort between a name and its marker, so that small pages cut the two apart. */
 const NEIGHBOURS = ["0.a.example.com", "1.a.example.com", "0.w.example.com"];
 
 /** A test plants a `fault` to see that it is noticed: other methods for the provider, or other batches for a write. */
-export function createWorld({ seed, pageSize, wildcardOrder }, fault) {
+export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
   const { clock, run } = virtualTime(seed);
   const zone = new HostedZone({ ...ZONE, wildcardOrder });
   const neighbour = (Name) => ({ Name, Type: "A", TTL: 60, ResourceRecords: [{ Value: "203.0.113.1" }] });
   zone.apply(NEIGHBOURS.map((name) => ({ Action: "CREATE", ResourceRecordSet: neighbour(name) })));
-  const oracle = new Oracle();
-  const counts = { commits: 0, races: 0, kills: 0, lostReplies: 0, compared: 0, uncertain: 0 };
+  const counts = { commits: 0, races: 0, kills: 0, lostReplies: 0 };
   /** Which stack wrote at which name, in order. */
   const writes = [];
   /** The tokens of creates that began, and never reached a checkpoint. */
@@ -28,7 +25,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, fault) {
   let tokens = 0;
 
   function commit(stack, changes) {
-    const before = listNames(zone);
+    const before = listNames(zone, oracle.names);
     try {
       zone.apply(changes);
     } catch (error) {
@@ -37,12 +34,12 @@ export function createWorld({ seed, pageSize, wildcardOrder }, fault) {
     }
     counts.commits++;
     writes.push(...changes.map(({ ResourceRecordSet: { Name } }) => ({ stack, Name })));
-    oracle.committed(stack, before, listNames(zone));
+    oracle.committed(stack, before, listNames(zone, oracle.names));
   }
 
   /** One run of a stack: a provider process of its own, and the engine that calls it. */
-  function start(stack, { killAfter = Infinity, faulty = false, trouble, continueOnError } = {}) {
-    let [calls, alive] = [0, true];
+  function start(stack, { killAfter = Infinity, faulty = false, trouble } = {}, onWritten) {
+    let [calls, alive, deletesDespiteFailure] = [0, true, false];
     let kill;
     const killed = new Promise((resolve) => (kill = resolve));
     const latency = () => clock.sleep(clock.random() ** 2 * 120);
@@ -73,6 +70,8 @@ export function createWorld({ seed, pageSize, wildcardOrder }, fault) {
         Object.assign(new Error("no answer"), { name: "TimeoutError" }),
       );
       if (roll < 0.1) throw silence;
+      if (deletesDespiteFailure)
+        oracle.violations.push(`stack ${stack.index} deleted in a run in which something failed`);
       for (const batch of fault?.batches?.(changes, zone) ?? [changes]) commit(stack.index, batch);
       if (roll >= 0.6) return "C1";
       counts.lostReplies++;
@@ -95,54 +94,16 @@ export function createWorld({ seed, pageSize, wildcardOrder }, fault) {
     };
     const sound = createRecordProvider({ get: async () => account }, () => undefined, newToken);
     const provider = { ...sound, ...fault?.provider?.(sound, zone) };
-    const driver = engine(
-      stack.state,
-      provider,
-      () => alive,
-      (id, outputs) => {
-        unfinished.delete(outputs.__state.token);
-        oracle.written(
-          stack.index,
-          stack.program.find((resource) => resource.id === id),
-          outputs,
-        );
+    const driver = engine(stack.state, provider, {
+      alive: () => alive,
+      onWritten(id, outputs, token) {
+        unfinished.delete(token);
+        onWritten?.(id, outputs);
       },
-    );
-    const registrations = () =>
-      stack.program.map(({ id, replace, ...resource }) => ({
-        id,
-        replace,
-        news: inputsFor(stack.index, id, argumentsOf(stack.index, resource)),
-      }));
-
-    async function up(refresh) {
-      if (refresh) await driver.refresh();
-      if (!alive) return;
-      const unseen = trouble?.kind === "targeted" ? stack.state.filter(({ id }) => !trouble.ids.includes(id)) : [];
-      oracle.starting(stack.index, stack.program, stack.state, unseen);
-      if (trouble) counts[trouble.kind] = (counts[trouble.kind] ?? 0) + 1;
-      let compare, since;
-      const onPlanned = (steps, unwanted) => {
-        since = writes.length;
-        compare = previewRun(zone, { owner: `owner${stack.index}`, steps, unwanted, refreshed: refresh, counts });
-      };
-      // A planted fault is for the oracle to find, not for the comparison with `diff`.
-      await driver.up(registrations(), fault ? undefined : onPlanned, { trouble, continueOnError });
-      if (!compare || !alive) return;
-      const others = writes.slice(since).filter((write) => write.stack !== stack.index);
-      oracle.violations.push(
-        ...(await compare(driver.errors, [...oracle.justEdited, ...others.map(({ Name }) => Name)])),
-      );
-    }
-
-    return {
-      account,
-      errors: driver.errors,
-      up: (refresh) => Promise.race([up(refresh), killed]),
-      refresh: driver.refresh,
-      plan: () => driver.plan(registrations()),
-    };
+      onDeleting: (hasFailed) => (deletesDespiteFailure = hasFailed),
+    });
+    return { ...driver, account, isAlive: () => alive, untilKilled: (work) => Promise.race([work, killed]) };
   }
 
-  return { zone, oracle, clock, run, start, counts, unfinished };
+  return { zone, oracle, clock, run, start, counts, writes, unfinished, fault };
 }
