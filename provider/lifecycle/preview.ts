@@ -100,11 +100,9 @@ export function planWarnings(inputs: Inputs, request: PutRequest, view: NameView
   if (plan.kind === "accepted") return acceptedWarnings(inputs, request, view, plan);
   if (plan.kind === "unmanaged") return request.token === NEW ? [plan.message] : [];
   const refusal = isDiscreet(inputs, view) ? withoutValues(plan, view) : plan.message;
-  if (containsUnknown(inputs)) {
-    // Whether it can join a shared set depends on what it turns out to be.
-    if (request.want.shared && view.markerSets.length > 0) return [];
-    return [`${MAY_REFUSE} The values of ${view.name} are not known yet. ${refusal}`];
-  }
+  // Whether it can join a shared set depends on what it turns out to be.
+  if (containsUnknown(inputs) && request.want.shared && view.markerSets.length > 0) return [];
+  if (containsUnknown(inputs)) return [`${MAY_REFUSE} The values of ${view.name} are not known yet. ${refusal}`];
   if (mayBeItsOwn(view, request)) {
     const otherwise = "If this resource wrote that record and only its marker is lost, `pulumi up` updates it instead.";
     return [`${MAY_REFUSE} ${refusal}\n${otherwise}`];

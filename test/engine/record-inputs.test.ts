@@ -230,7 +230,7 @@ test("warnings follow what the engine uses: transformations, ignoreChanges and u
 
   const { output } = succeeded(await stack.preview({ program: program("first") + unknowns }));
   expect(output).toMatch(/likely to refuse .* refused.example.com are not known yet. .*198.51.100.7/);
-  expect(output).toContain("values to joined.example.com, which holds A 198.51.100.7 (TTL 300). What is there stays.");
+  expect(output).toContain("values to joined.example.com. What is there stays.");
   for (const label of ["adopted", "replaced"])
     expect(output).toContain(
       `will adopt ${label}.example.com, which holds A 198.51.100.7 (TTL 300). It is overwritten`,

@@ -46,15 +46,7 @@ export interface ParsedPreview extends Preview {
 const WRITES = ["create", "update", "replace"];
 /** The left-over of an earlier replacement is deleted under the last name. */
 const DELETES = ["delete", "replace", "delete-replaced"];
-const OTHER_OPS = [
-  "same",
-  "refresh",
-  "create-replacement",
-  "remove-pending-replace",
-  "read",
-  "discard",
-  "discard-replaced",
-];
+const NEITHER = /^(same|refresh|read|discard(-replaced)?|create-replacement|remove-pending-replace)$/;
 
 const typeOf = (urn = ""): string => parseUrn(urn).type;
 const isStack = (urn = ""): boolean => urn === "" || typeOf(urn) === "pulumi:pulumi:Stack";
@@ -85,7 +77,7 @@ function assertUsable({ steps = [], diagnostics = [], changeSummary = {}, result
 
 /** What a record's step comes to. */
 function stepsOf({ op, urn, oldState, newState }: z.infer<typeof stepSchema>, refusal: string | undefined): Step[] {
-  if (![...WRITES, ...DELETES, ...OTHER_OPS].includes(op)) {
+  if (![...WRITES, ...DELETES].includes(op) && !NEITHER.test(op)) {
     throw new UserError(`The preview has a step "${op}" for ${urn}. Upgrade pulumi-kube-route53 to read it.`);
   }
   const recordOf = (state: typeof oldState, side: "inputs" | "outputs"): Shown | undefined => {

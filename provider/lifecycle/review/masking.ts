@@ -2,13 +2,12 @@
 import type { RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
-import { urnHashOf, type Claim } from "../../ownership/claim";
 import { isSealed } from "../../ownership/marker";
 import type { NameView } from "../../ownership/name-view";
 import type { RecordChange } from "../../reconcile/changes";
 import { claimsOf } from "../../reconcile/holders";
 import { hasPlaceholder, hasSecret, OTHERS, SECRET, SECRET_TTL } from "../../reconcile/placeholders";
-import { resourceHash, slotOf } from "../inputs";
+import { slotOf } from "../inputs";
 import type { Step } from "./shown";
 
 const dataOf = (set: RecordSet | undefined): readonly string[] =>
@@ -23,11 +22,9 @@ export function masked(change: RecordChange, start: NameView, steps: readonly St
       typeof whenEmpty === "object" && whenEmpty.cname,
     ]),
   );
-  const isOurs = (claim: Claim): boolean =>
-    inputs.some(({ __context }) => resourceHash(__context.urn) === urnHashOf(claim));
-  const contributed = claimsOf(start).flatMap((claim) =>
-    claim.shared && !isOurs(claim) ? claim.sets.flatMap(dataOf) : [],
-  );
+  const tokens = steps.map(({ id, old }) => old?.__state?.token ?? id);
+  const contributions = claimsOf(start).filter(({ shared, token }) => shared && !tokens.includes(token));
+  const contributed = contributions.flatMap(({ sets }) => sets.flatMap(dataOf));
 
   function mask(set: RecordSet, isGoing: (value: string) => boolean): RecordSet {
     const kin = inputs.filter((one) => slotOf(one).family === familyOf(set.type));
