@@ -1,4 +1,6 @@
 // Hosts that vanish from what discovery reads. A real API server cannot be caught starting, so this one is canned.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -10,6 +12,7 @@ import { code } from "./kubernetes-programs";
 
 const provider = await kubernetesProvider();
 const [INGRESSES, PROXIES] = ["/apis/networking.k8s.io/v1/ingresses", "/apis/projectcontour.io/v1/httpproxies"];
+const WATCH_ONCE = [join(checkout, "dist/cli/main.js"), "watch", "--once", "--stack", "dev"];
 const list = (items: object[]) => ({ kind: "List", items });
 const ingresses = (hosts: string) =>
   list([...hosts].map((host) => ingress(host, [`${host}.example.com`], lb("192.0.2.1"))));
@@ -42,7 +45,7 @@ async function setUp(hosts: string, options = {}) {
     zoneLines(emulator, "example.com")
       .map((line) => line[0])
       .join("");
-  return { replies, stack, kubeconfig, program, live };
+  return { replies, emulator, stack, kubeconfig, program, live };
 }
 
 test("a host that moves to another kind stays, whether that is read, forbidden or left out", async () => {
@@ -84,12 +87,28 @@ test.skipIf(!provider)("the watcher reads its provider's cluster, and its deleti
   succeeded(await stack.up({ program }));
   async function watchOnce(hosts: string) {
     replies[INGRESSES] = ingresses(hosts);
-    const command = [join(checkout, "dist/cli/main.js"), "watch", "--once", "--stack", "dev"];
-    return succeeded(await launch(process.execPath, command, { cwd: stack.folder, env: stack.env })).output;
+    return succeeded(await launch(process.execPath, WATCH_ONCE, { cwd: stack.folder, env: stack.env })).output;
   }
 
   await watchOnce("abcd");
   expect(live()).toBe("abcd");
   expect(await watchOnce("abc")).toMatch(/last hour.*withheld/);
   expect(live()).toBe("abcd");
+});
+
+test("a record that a watcher could not delete is withdrawn by the next watcher", async () => {
+  const { replies, emulator, stack, program, live } = await setUp("abc");
+  succeeded(
+    await stack.up({ program: `const edge = ${program()} new Upstream("app", { value: 1 }, { dependsOn: edge });` }),
+  );
+
+  replies[INGRESSES] = ingresses("abd");
+  const options = { cwd: stack.folder, env: stack.env };
+  const first = spawn(process.execPath, WATCH_ONCE, { ...options, stdio: "ignore" });
+  const stop = emulator.onCommit(() => (stop(), void first.kill("SIGTERM")));
+  await once(first, "exit");
+  expect(live()).toBe("abcd");
+
+  succeeded(await launch(process.execPath, WATCH_ONCE, options));
+  expect(live()).toBe("abd");
 });

@@ -38,11 +38,15 @@ export interface Report {
   readonly observation?: Observation;
   /** The records that this run lets go of. */
   readonly dropped: readonly Remembered[];
+  /** The `unsettled` of the last run, whose watcher may have ended before it could see to them. */
+  readonly inherited?: readonly Remembered[];
 }
 
 export interface Answer {
   /** Records that an earlier run let go of, and that Pulumi kept for the sake of a resource that depends on them. */
   readonly pinned: readonly Remembered[];
+  /** Those that may turn out so once this run has ended. */
+  readonly unsettled: readonly Remembered[];
 }
 
 const NOISE = ["resourceVersion", "lastHeartbeatTime"];

@@ -67,9 +67,14 @@ function whyOutdated(name: string, own: Deployment | undefined, last: Deployment
   return undefined;
 }
 
+interface Watched extends Deployment {
+  /** The records that the watcher's last run let go of, and that Pulumi may have kept. */
+  readonly unsettled?: readonly Remembered[];
+}
+
 export interface Noted {
   /** What to remember of this run. */
-  readonly deployment?: Deployment;
+  readonly deployment?: Watched;
   /** Children that are not wanted and that the watcher cannot delete. They are to take their values out of the zone. */
   readonly withdrawn: readonly Remembered[];
 }
@@ -83,7 +88,7 @@ export async function noteDeployment(
 ): Promise<Noted> {
   const { value: query } = await peek(args.discover);
   if (query === undefined || query === null) return { withdrawn: [] };
-  const last = past.memory?.deployment;
+  const last: Watched | undefined = past.memory?.deployment;
   // The result of a look-up of a zone also counts its records.
   const digest = await digestOf({ ...args, zones: zones.resolved.map(({ input }) => input) }, query, opts);
   const own = digest === undefined ? undefined : defined({ arguments: digest, cluster });
@@ -100,13 +105,17 @@ export async function noteDeployment(
     outdated: whyOutdated(name, own, last),
     observation: read && observationOf(read.discovery, read.passed, read.options),
     dropped: leaving(past.memory?.records),
+    inherited: leaving(last?.unsettled),
   };
-  const { pinned } = (await askWatcher(watcher, "report", report)) as Answer;
+  const { pinned, unsettled } = (await askWatcher(watcher, "report", report)) as Answer;
   const [before, now] = [past.memory?.records ?? [], Date.now()];
   const recent = withRun(
     withinHour(last?.recent, now),
     { before, after: failure ? before : [...wanted, ...kept] },
     now,
   );
-  return { deployment: last && { ...last, recent }, withdrawn: leaving(pinned) };
+  return {
+    deployment: last && { ...last, recent, unsettled: failure ? last.unsettled : unsettled },
+    withdrawn: leaving(pinned),
+  };
 }
