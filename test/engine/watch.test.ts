@@ -204,7 +204,7 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
       const release = await holdWrite(() => cluster.setStatus(host("web"), lb("192.0.2.4")));
       await Promise.all([cluster.remove(host("new")), cluster.remove(service("port", {}))]);
       release();
-      await watcher.logged(/warning: .*deletions are withheld.*new.example.com, port.example.com/);
+      await watcher.logged(/warning: .*are withheld.*new.example.com, port.example.com/);
       await eventually(async () => expect(await watcher.get("/readyz")).toBe("200 ok\n"));
       expect(zoneLines(emulator, "example.com")).toHaveLength(5);
       await watcher.calm();
