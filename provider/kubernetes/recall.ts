@@ -5,6 +5,8 @@ import { defined } from "../dns/schema";
 import type { Zone } from "../dns/zone";
 import type { Claim } from "../ownership/claim";
 import { childName } from "./child-name";
+import type { Endpoint } from "./endpoint";
+import { groupBy } from "./group";
 import { identityKey, type Holder, type Live } from "./live";
 
 /** One of this stack's claims. */
@@ -57,7 +59,9 @@ export function claimedRecords(
  * @param inherits Whether the component may be new only in name. It then answers for the records that nobody holds.
  */
 export function recall(remembered: readonly Live[], claimed: readonly Recalled[], inherits: boolean): Recalled[] {
-  const rank = ({ heldBy, sets }: Recalled): number => (sets?.length ? 1 + Number(heldBy === "own") : 0);
+  // Of those that may be the component's, the last written is the live one.
+  const rank = ({ heldBy, sets }: Recalled): number =>
+    sets?.length ? 1 + Number(heldBy === "own" || heldBy === "nobody") : 0;
   const byKey = new Map(claimed.toSorted((a, b) => rank(a) - rank(b)).map((record) => [keyOf(record), record]));
   const known = remembered.map((record): Recalled => {
     const { sets, heldBy } = byKey.get(keyOf(record)) ?? {};
@@ -67,4 +71,25 @@ export function recall(remembered: readonly Live[], claimed: readonly Recalled[]
   for (const record of remembered) byKey.delete(keyOf(record));
   const counts = ({ heldBy }: Recalled): boolean => heldBy !== "resource" && (heldBy !== "nobody" || inherits);
   return [...known, ...[...byKey.values()].filter(counts)];
+}
+
+/**
+ * The claims at the hosts that several namespaces ask for, and that none of them is remembered to have. A run that was
+ * cut short may have published one without remembering it, and the namespace that has it live must not lose it.
+ */
+export async function contestedClaims(
+  endpoints: readonly Endpoint[],
+  recalled: readonly Recalled[],
+  search: () => Promise<readonly Recalled[] | undefined>,
+): Promise<Recalled[]> {
+  const held = new Set(recalled.map(({ hostname, namespace }) => `${hostname} ${namespace}`));
+  const isHeld = ({ hostname, source }: Endpoint): boolean => held.has(`${hostname} ${source.namespace}`);
+  // An `_x.` name is contested together with the name above it.
+  const names = groupBy(endpoints, ({ hostname }) => hostname.replace(/^(\*\.|(.*\.)?_[^.]*\.)/, ""));
+  const contested = [...names.values()]
+    .filter((all) => all.some(({ source }) => source.namespace !== all[0]?.source.namespace))
+    .flat();
+  const hosts = new Set<string | undefined>(contested.map(({ hostname }) => hostname));
+  for (const { hostname } of contested.filter(isHeld)) hosts.delete(hostname);
+  return hosts.size > 0 ? ((await search()) ?? []).filter(({ hostname }) => hosts.has(hostname)) : [];
 }
