@@ -7,7 +7,16 @@ import { setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { inTheWayOf } from "./adoption";
-import { isSameOwner, isSameResource, type Claim, type Claimant, type Declared, type Slot, type Want } from "./claim";
+import {
+  isSameOwner,
+  isSameResource,
+  slotsMeet,
+  type Claim,
+  type Claimant,
+  type Declared,
+  type Slot,
+  type Want,
+} from "./claim";
 import { withSets } from "./name-view";
 import type { PutRequest } from "./plan";
 import { canMerge, isShared, isUnion, publishedBy, type Published } from "./published";
@@ -72,10 +81,10 @@ type Offer = readonly [successor: Declared, set: RecordSet];
 
 /** The resources that want `former`'s place. One with no address can want it only once its slot is free. */
 function declaredSuccessors(former: RecordSet, isFree: boolean, declared: readonly Declared[]): Offer[] {
-  const awaitsIt = (other: Declared): boolean =>
-    !!other.pending && isFree && other.setIdentifier === former.routing?.setIdentifier;
+  const slot = { family: familyOf(former.type), setIdentifier: former.routing?.setIdentifier };
+  const awaitsIt = (other: Declared): boolean => !!other.pending && isFree && slotsMeet(other, slot);
   return declared
-    .filter(({ family }) => family === familyOf(former.type))
+    .filter(({ family }) => family === slot.family)
     .filter((other) => awaitsIt(other) || other.sets.some((set) => setsCollide(set, former)))
     .map((other) => [other, former]);
 }

@@ -4,7 +4,7 @@ import { UserError } from "../../provider/base/errors";
 import { NAMES } from "./history";
 import { listNames } from "./listing";
 import { play } from "./play";
-import { byHand, record, story, up } from "./story";
+import { byHand, deafToFailure, record, story, up } from "./story";
 
 const isMarker = ({ ResourceRecordSet: { Name } }) => Name.startsWith("_");
 const deletes = (changes) => changes.every(({ Action }) => Action === "DELETE");
@@ -51,10 +51,6 @@ const refusing = (id) => ({
 });
 
 const neverSettling = { provider: () => ({ diff: async () => ({ changes: true, replaces: [] }) }) };
-
-const deafToFailure = {
-  provider: (sound) => ({ read: (id, props) => (props.__undeployed?.failed ? { id } : sound.read(id, props)) }),
-};
 
 /** The provider does not hear one thing that the program says of the run. */
 const deafTo = (key) => ({

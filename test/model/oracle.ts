@@ -38,7 +38,8 @@ export class Oracle {
     this.rights.justMade.clear();
   }
 
-  starting(stack, program, state) {
+  /** `unmade` has the ids of the resources that the program would make in an `apply` that fails. */
+  starting(stack, program, state, unmade = []) {
     this.adoptions.set(
       stack,
       program.filter(({ adopt }) => adopt !== undefined),
@@ -53,7 +54,14 @@ export class Oracle {
       const isOrWasCname = ({ id, form }) => form === "CNAME" || this.everCname.has(`${stack} ${name} ${id}`);
       const endsIt = (resource) => withdraws(resource) || (!declares(resource) && isOrWasCname(resource));
       const givenUp = there.some((resource) => endsIt(resource) && this.everDeclared.has(`${key} ${resource.id}`));
-      const heirs = there.filter((resource) => declares(resource) && (holders.has(resource.id) || isNew(resource)));
+      // An update is carried out before anyone can know of the failure, and it cannot hand a set to what is never made.
+      const isUpdated = there.some((resource) => !isNew(resource) && !unmade.includes(resource.id));
+      const isPublished = ({ id }) =>
+        state.some((old) => old.id === id && old.outputs.name === name && old.outputs.status === "published");
+      const isKnown = (resource) => !unmade.includes(resource.id) || !isUpdated || isPublished(resource);
+      const heirs = there.filter(
+        (resource) => declares(resource) && isKnown(resource) && (holders.has(resource.id) || isNew(resource)),
+      );
       const needsOf = (heir) => {
         const had = holders.has(heir.id) ? [holders.get(heir.id)] : [...holders.values()];
         const wanted = wantedBy(stack, heir).flatMap(partsOf);

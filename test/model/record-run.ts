@@ -20,7 +20,7 @@ export function startRun(world, stack, options = {}) {
   async function up(refresh) {
     if (refresh) await run.refresh();
     if (!run.isAlive()) return;
-    oracle.starting(stack.index, stack.program, stack.state);
+    oracle.starting(stack.index, stack.program, stack.state, trouble?.kind === "apply fails" ? trouble.ids : []);
     if (trouble) counts[trouble.kind] = (counts[trouble.kind] ?? 0) + 1;
     let compare, since;
     const onPlanned = (steps, unwanted) => {

@@ -15,3 +15,8 @@ export const story = (rounds, more) => ({
   rounds,
   ...more,
 });
+
+/** A planted fault: the provider does not hear that something has failed. */
+export const deafToFailure = {
+  provider: (sound) => ({ read: (id, props) => (props.__undeployed?.failed ? { id } : sound.read(id, props)) }),
+};
