@@ -6,7 +6,7 @@ import { sameCluster, type ClusterIdentity } from "../../kubernetes/cluster-iden
 import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
 import type { Wanted } from "../../kubernetes/guard";
-import { claimedRecords, recall, type Recalled } from "../../kubernetes/recall";
+import { claimedRecords, contestedClaims, recall, type Recalled } from "../../kubernetes/recall";
 import { toRemember } from "../../kubernetes/remember";
 import type { KubeObject } from "../../kubernetes/source";
 import { listed, type Warning } from "../../kubernetes/warning";
@@ -126,11 +126,13 @@ export async function deriveRecords(
     (searching ??= claimsIn(zones.resolved, args.owner).then(
       (claims) => claims && claimedRecords(claims, neighbourhood.holders()),
     ));
-  // A guarded component with nothing to go by may be an old one under a new name.
-  const inherits = args.discover ? !formerCluster : !past.memory && checked.settings.maxDeletes !== undefined;
-  const isElsewhere = discovered && formerCluster && !sameCluster(discovered.identity, formerCluster);
-  const claimed = inherits || isElsewhere || (!past.memory && past.kind !== "new") ? await search() : [];
-  const recalled = recall(remembered, claimed ?? [], inherits);
+  // A guarded component with nothing to go by, or in another cluster, may be an old one under a new name.
+  const isElsewhere = !!discovered && !!formerCluster && !sameCluster(discovered.identity, formerCluster);
+  const inherits = args.discover
+    ? !formerCluster || isElsewhere
+    : !past.memory && checked.settings.maxDeletes !== undefined;
+  const claimed = inherits || (!past.memory && past.kind !== "new") ? await search() : [];
+  let recalled = recall(remembered, claimed ?? [], inherits);
 
   const options = {
     ...checked.settings,
@@ -140,7 +142,12 @@ export async function deriveRecords(
     incomplete: sources.unknown.length > 0 || unlisted,
     live: recalled,
   };
-  const derived = derive(sources.objects, options);
+  let derived = derive(sources.objects, options);
+  const contested = discovered && !inherits ? await contestedClaims(derived.endpoints, recalled, search) : [];
+  if (contested.length > 0) {
+    options.live = recalled = recall(recalled, contested, true);
+    derived = derive(sources.objects, options);
+  }
   const all = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
   const { wanted, yielding } = await neighbourhood.settle(all, checked.settings.shared ? undefined : recalled);
 
