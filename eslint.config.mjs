@@ -5,8 +5,33 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 /** The folders of provider/, from the top. Each may import only from those after it. */
-const LAYERS = ["cli", "resources", "kubernetes", "lifecycle", "reconcile", "route53", "ownership", "dns", "base"];
-const WITHOUT_PULUMI = ["kubernetes", "reconcile", "route53", "ownership", "dns", "base", "testing"];
+const LAYERS = [
+  "watch",
+  "cli",
+  "program",
+  "kubernetes",
+  "inspect",
+  "lifecycle",
+  "reconcile",
+  "route53",
+  "ownership",
+  "dns",
+  "base",
+];
+const WITHOUT_PULUMI = [
+  "kubernetes",
+  "inspect",
+  "lifecycle",
+  "reconcile",
+  "route53",
+  "ownership",
+  "dns",
+  "base",
+  "testing",
+];
+
+/** The watcher has a part in each process. These patterns spare the files by which the other folders reach it. */
+const WATCH_ENTRIES = { cli: "watch(?!/flags$)", program: "watch(?!/(program-side|channel)$)" };
 
 const relative = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(\\.js)?(/|$)`, message });
 
@@ -15,7 +40,10 @@ function forbiddenImports(layer, usesEmulator = layer === "testing") {
   const above = layer === "testing" ? LAYERS : LAYERS.slice(0, Math.max(LAYERS.indexOf(layer), 0));
   return [
     above.length > 0 &&
-      relative(["index", ...above], `Imports point down this list, and testing has none: ${LAYERS.join(", ")}.`),
+      relative(
+        ["index", ...above.map((name) => (name === "watch" && WATCH_ENTRIES[layer]) || name)],
+        `Imports point down this list, and testing has none: ${LAYERS.join(", ")}.`,
+      ),
     !usesEmulator && { regex: "^(\\.\\.?/)+testing(/|$)", message: "The product does not use the emulator." },
     layer !== "route53" && { regex: "^@(aws-sdk|smithy)/", message: "Only provider/route53 imports the AWS SDK." },
     WITHOUT_PULUMI.includes(layer) && {

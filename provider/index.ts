@@ -1,6 +1,6 @@
 export type { RecordType } from "./dns/record-type";
 export type { RecordStatus } from "./lifecycle/status";
-export { DnsRecord } from "./resources/record/dns-record";
+export { DnsRecord } from "./program/record/dns-record";
 export type {
   AliasArgs,
   AliasRecordArgs,
@@ -8,7 +8,7 @@ export type {
   DnsRecordArgs,
   TargetsRecordArgs,
   ValuesRecordArgs,
-} from "./resources/record/args";
+} from "./program/record/args";
 export type {
   AdoptArgs,
   AssumeRoleArgs,
@@ -18,8 +18,8 @@ export type {
   ZoneArgs,
   ZoneInput,
   ZoneResource,
-} from "./resources/record/common-args";
-export type { GeolocationArgs, GeoproximityArgs, RoutingArgs, RoutingPolicies } from "./resources/record/routing-args";
-export * from "./resources/kubernetes/index";
-export type { FederatedCluster, FederatedDnsArgs } from "./resources/federated/args";
-export { FederatedDns } from "./resources/federated/federated-dns";
+} from "./program/record/common-args";
+export type { GeolocationArgs, GeoproximityArgs, RoutingArgs, RoutingPolicies } from "./program/record/routing-args";
+export * from "./program/kubernetes-dns/index";
+export type { FederatedCluster, FederatedDnsArgs } from "./program/federated/args";
+export { FederatedDns } from "./program/federated/federated-dns";

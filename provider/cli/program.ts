@@ -12,7 +12,7 @@ import { examples, type DefineCommand } from "./flags";
 import { defineImport } from "./import/flags";
 import { defineRelease } from "./release/flags";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
-import { defineWatch } from "./watch/flags";
+import { defineWatch } from "../watch/flags";
 
 /** In the order of the help. */
 const COMMANDS: readonly DefineCommand[] = [

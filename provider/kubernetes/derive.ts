@@ -6,22 +6,22 @@
 //   outcome   the endpoints of each record decide what it publishes
 import { UNKNOWN } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
-import { Cluster, objectKey } from "./cluster";
-import { sourcesOf, type Endpoint } from "./endpoint";
-import { groupBy } from "./group";
-import { withKept } from "./keep";
+import { Cluster, objectKey } from "./objects/cluster";
+import { sourcesOf, type Endpoint } from "./read/endpoint";
+import { groupBy } from "../base/group";
+import { withKept } from "./decide/keep";
 import { DEFAULT_KINDS, kindOf, kindsWith, kindWithId } from "./kinds";
 import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
-import type { Live } from "./live";
-import { textAt } from "./manifest";
-import { outcomesOf, type Outcome } from "./outcome";
-import { aliasOrder, withTargetTypes } from "./order";
-import { fromOutside } from "./outside";
-import { insiderOf, place, withPast, withPin, type Placed } from "./placement";
-import { readObject, readStated, type Read } from "./read";
+import type { Live } from "./guard/live";
+import { textAt } from "./objects/manifest";
+import { outcomesOf, type Outcome } from "./decide/outcome";
+import { aliasOrder, withTargetTypes } from "./decide/order";
+import { fromOutside } from "./objects/outside";
+import { insiderOf, place, withPast, withPin, type Placed } from "./decide/placement";
+import { readObject, readStated, type Read } from "./read/read";
 import type { Settings } from "./settings";
-import { kubeObject, type KubeObject, type Source } from "./source";
-import { admit } from "./tenancy";
+import { kubeObject, type KubeObject, type Source } from "./objects/source";
+import { admit } from "./decide/tenancy";
 import type { Warning } from "./warning";
 
 export interface Manifest {

@@ -1,8 +1,8 @@
 import type { RecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
-import type { KubernetesHost, KubernetesObject } from "./callback-args";
-import type { MaxDeletes } from "./deletions";
-import type { Selector } from "./selector";
+import type { KubernetesHost, KubernetesObject } from "./read/callback-args";
+import type { MaxDeletes } from "./guard/deletions";
+import type { Selector } from "./objects/selector";
 
 /** In a preview, any value that is not known yet is the string UNKNOWN. */
 export type OrUnknown<T> = T | string;

@@ -1,6 +1,6 @@
 import { printable } from "../base/errors";
-import { groupBy } from "./group";
-import type { Source } from "./source";
+import { groupBy } from "../base/group";
+import type { Source } from "./objects/source";
 
 export interface Problem {
   /** The cause and the fix, in sentences that hold no value from an object. */

@@ -6,7 +6,7 @@ import { stringify } from "yaml";
 import { discover } from "../../provider/kubernetes/discovery/discover";
 import { DEFAULT_KINDS, kindWithId } from "../../provider/kubernetes/kinds";
 import { customKind } from "../../provider/kubernetes/kinds/custom";
-import { kubeObject } from "../../provider/kubernetes/source";
+import { kubeObject } from "../../provider/kubernetes/objects/source";
 import { endpoints, httpProxy, ingress, lb, LB1, object, service } from "../kubernetes/manifests";
 import {
   cleanUpLater,

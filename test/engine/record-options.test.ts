@@ -75,7 +75,7 @@ test("a kept record shows as unchanged and stays secret, drifted or not, and a n
   const emulator = await emulate();
   const stack = createStack(emulator);
   const program = `new DnsRecord("a", { name: pulumi.secret("hush.example.com"), type: "TXT", values: [pulumi.secret("hush-1")] });`;
-  const kept = `const { instructed } = require(require("path").join(require.resolve("pulumi-kube-route53"), "../resources/record/instructions"));
+  const kept = `const { instructed } = require(require("path").join(require.resolve("pulumi-kube-route53"), "../program/record/instructions"));
     new DnsRecord("a", instructed({}, { keep: true }));`;
   succeeded(await stack.up({ program }));
   editZone(emulator, "ZTEST1", ['hush.example.com TXT "hush-2"']);

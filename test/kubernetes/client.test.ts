@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { ClusterClient } from "../../provider/kubernetes/discovery/client";
 import { Credentials } from "../../provider/kubernetes/discovery/credentials";
 import { ClusterUnreachable } from "../../provider/kubernetes/discovery/errors";
-import { sameCluster } from "../../provider/kubernetes/cluster-identity";
+import { sameCluster } from "../../provider/kubernetes/guard/cluster-identity";
 import { identityOf, serverDigest } from "../../provider/kubernetes/discovery/identity";
 import { accessOf } from "../../provider/kubernetes/discovery/kubeconfig";
 import { proxyOf } from "../../provider/kubernetes/discovery/proxy";

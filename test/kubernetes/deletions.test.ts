@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { deletions, hostsOf, type Remembered } from "../../provider/kubernetes/deletions";
-import { guard, type Situation } from "../../provider/kubernetes/guard";
+import { deletions, hostsOf, type Remembered } from "../../provider/kubernetes/guard/deletions";
+import { guard, type Situation } from "../../provider/kubernetes/guard/guard";
 
 const zone = { id: "Z1", name: "example.com", private: false };
 const record = (hostname: string, fields: Partial<Remembered> = {}): Remembered => ({

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseDeclaration } from "../../provider/dns/parse-declaration";
 import { UNKNOWN } from "../../provider/dns/unknown";
-import { childName } from "../../provider/kubernetes/child-name";
+import { childName } from "../../provider/kubernetes/guard/child-name";
 import { a, alias, derive, PRIVATE, PUBLIC, table, heldByShop } from "./derive";
 import { endpoints, ingress, lb, LB1, object, service } from "./manifests";
 

@@ -12,8 +12,8 @@ import {
   type Manifest,
 } from "../../provider/kubernetes/derive";
 import { kindOf, KINDS, kindsCalled } from "../../provider/kubernetes/kinds";
-import type { Outcome } from "../../provider/kubernetes/outcome";
-import { kubeObject } from "../../provider/kubernetes/source";
+import type { Outcome } from "../../provider/kubernetes/decide/outcome";
+import { kubeObject } from "../../provider/kubernetes/objects/source";
 import { messagesOf, skipsOf } from "../../provider/kubernetes/warning";
 
 export const PUBLIC = { id: "ZPUBLIC", name: "example.com", private: false };

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { DEFAULT_KINDS, kindsCalled, kindWithId } from "../../provider/kubernetes/kinds";
 import { customKind } from "../../provider/kubernetes/kinds/custom";
-import { parseSelector, selects } from "../../provider/kubernetes/selector";
-import { kubeObject } from "../../provider/kubernetes/source";
+import { parseSelector, selects } from "../../provider/kubernetes/objects/selector";
+import { kubeObject } from "../../provider/kubernetes/objects/source";
 import { a, cname, derive, reading, table } from "./derive";
 import { endpoints, ingress, lb, object, service } from "./manifests";
 

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { kindWithId } from "../../provider/kubernetes/kinds";
-import { kubeObject } from "../../provider/kubernetes/source";
+import { kubeObject } from "../../provider/kubernetes/objects/source";
 import { a, table } from "./derive";
 import { GATEWAY_API, object, virtualService } from "./manifests";
 

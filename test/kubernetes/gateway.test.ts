@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
-import { parseSelector } from "../../provider/kubernetes/selector";
+import { parseSelector } from "../../provider/kubernetes/objects/selector";
 import { a, alias, cname, derive, reading, table } from "./derive";
 import { addresses, gateway, GATEWAY_API, LB1, object, route, verdict } from "./manifests";
 

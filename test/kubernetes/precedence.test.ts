@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { derive as deriveAll } from "../../provider/kubernetes/derive";
 import { kindWithId } from "../../provider/kubernetes/kinds";
-import { kubeObject } from "../../provider/kubernetes/source";
+import { kubeObject } from "../../provider/kubernetes/objects/source";
 import { a, alias, cname, derive, PRIVATE, PUBLIC, reading, table, liveAt, heldByShop } from "./derive";
 import { endpoints, ingress, lb, LB1, LB2, service, traefikRoute } from "./manifests";
 

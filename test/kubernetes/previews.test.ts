@@ -1,7 +1,7 @@
 // What a preview cannot know yet never reads as absent: the record, or the doubt about it, stays.
 import { describe } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
-import { parseSelector } from "../../provider/kubernetes/selector";
+import { parseSelector } from "../../provider/kubernetes/objects/selector";
 import { a, EVERY_KIND, table, heldByShop } from "./derive";
 import {
   dnsAnnotation,

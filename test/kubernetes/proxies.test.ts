@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../provider/dns/unknown";
 import { KINDS, kindWithId } from "../../provider/kubernetes/kinds";
-import { kubeObject } from "../../provider/kubernetes/source";
+import { kubeObject } from "../../provider/kubernetes/objects/source";
 import { a, alias, cname, derive, reading, table } from "./derive";
 import {
   dnsAnnotation,

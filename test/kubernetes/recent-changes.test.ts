@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { deletions } from "../../provider/kubernetes/deletions";
-import { addUpPastLimit, withinHour, withRun } from "../../provider/kubernetes/recent-changes";
+import { deletions } from "../../provider/kubernetes/guard/deletions";
+import { addUpPastLimit, withinHour, withRun } from "../../provider/kubernetes/guard/recent-changes";
 
 const records = (hosts: string) => [...hosts].map((host) => ({ child: host, hostname: host }));
 

@@ -1,6 +1,6 @@
 // What discovery has to list to read an object, and what it may add to a program's own objects.
 import { describe, expect, test } from "vitest";
-import { sameCluster } from "../../provider/kubernetes/cluster-identity";
+import { sameCluster } from "../../provider/kubernetes/guard/cluster-identity";
 import { select } from "../../provider/kubernetes/discovery/select";
 import { a, reading, table, withSecrets } from "./derive";
 import {

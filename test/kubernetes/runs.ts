@@ -1,8 +1,8 @@
 // Derives from a cluster's objects run after run, with the memory that a component would keep between them.
 import { expect, test } from "vitest";
 import { kindOf } from "../../provider/kubernetes/kinds";
-import { kubeObject } from "../../provider/kubernetes/source";
-import { toRemember } from "../../provider/kubernetes/remember";
+import { kubeObject } from "../../provider/kubernetes/objects/source";
+import { toRemember } from "../../provider/kubernetes/guard/remember";
 import { derive, type Options } from "./derive";
 
 export const discovered = (manifests) =>

@@ -5,8 +5,8 @@ import { Annotations } from "../../provider/kubernetes/annotations/annotations";
 import { parseGardenerRouting, salvageSetIdentifier } from "../../provider/kubernetes/annotations/gardener-routing";
 import { readOptions } from "../../provider/kubernetes/annotations/options";
 import { parseInteger, parseList, parseTtl } from "../../provider/kubernetes/annotations/syntax";
-import { isNearMiss } from "../../provider/kubernetes/near-miss";
-import { selectorIn, selects } from "../../provider/kubernetes/selector";
+import { isNearMiss } from "../../provider/kubernetes/annotations/near-miss";
+import { selectorIn, selects } from "../../provider/kubernetes/objects/selector";
 import { service } from "./manifests";
 
 test.each([

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { publishedBy } from "../../provider/ownership/published";
 import { claimsOf } from "../../provider/reconcile/holders";
-import { asListed } from "../../provider/reconcile/offline";
-import { Rehearsal } from "../../provider/reconcile/rehearsal";
+import { asListed } from "../../provider/inspect/offline";
+import { Rehearsal } from "../../provider/inspect/diff/rehearsal";
 import { history } from "./history";
 import { play } from "./play";
 

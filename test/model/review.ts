@@ -3,14 +3,14 @@
 import { vi } from "vitest";
 import { parsePreview } from "../../provider/cli/diff/preview";
 import { canonicalName } from "../../provider/dns/name";
-import { review } from "../../provider/lifecycle/review";
+import { review } from "../../provider/inspect/diff";
 import { markerName } from "../../provider/ownership/marker";
 import { Account } from "../../provider/reconcile/account";
 import { fromWire } from "../../provider/route53/wire";
 import { ZONE } from "./history";
 
 // The live values that a report masks are left in, to be compared.
-vi.mock("../../provider/lifecycle/review/masking", () => ({ masked: (change) => change }));
+vi.mock("../../provider/inspect/diff/masking", () => ({ masked: (change) => change }));
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 const shown = ({ token, inputs, outputs = {}, retainOnDelete }) => ({

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { inspect, writtenBy } from "../../provider/ownership/drift";
 import { fingerprintsOf } from "../../provider/ownership/lost-claim";
-import { asListed } from "../../provider/reconcile/offline";
+import { asListed } from "../../provider/inspect/offline";
 import {
   a,
   aaaa,

@@ -4,7 +4,7 @@ import { planPut } from "../../provider/ownership/plan-put";
 import { planRemove } from "../../provider/ownership/plan-remove";
 import { adviceOf } from "../../provider/ownership/refusals";
 import { describeWarning } from "../../provider/ownership/warnings";
-import { asListed } from "../../provider/reconcile/offline";
+import { asListed } from "../../provider/inspect/offline";
 import {
   a,
   aaaa,

@@ -7,7 +7,7 @@ import { encodeMarker } from "../../provider/ownership/marker";
 import { planPut } from "../../provider/ownership/plan-put";
 import { publishedBy } from "../../provider/ownership/published";
 import { claimsIn } from "../../provider/reconcile/holders";
-import { afterPlan, asListed } from "../../provider/reconcile/offline";
+import { afterPlan, asListed } from "../../provider/inspect/offline";
 
 export const ZONE = { id: "Z1", name: "example.com", private: false };
 export const WWW = "www.example.com";

@@ -4,7 +4,7 @@ import { fingerprintsOf } from "../../provider/ownership/lost-claim";
 import { toolMarkerNames } from "../../provider/ownership/other-tools";
 import { namesToConsult, needsStrays } from "../../provider/ownership/plan-put";
 import { likeliestMarker, strayMarkers } from "../../provider/ownership/stray-markers";
-import { asListed } from "../../provider/reconcile/offline";
+import { asListed } from "../../provider/inspect/offline";
 import {
   a,
   aaaa,

@@ -3,7 +3,7 @@ import { describe, test } from "vitest";
 import { fingerprintsOf } from "../../provider/ownership/lost-claim";
 import { planDisown } from "../../provider/ownership/plan-disown";
 import { planRemove } from "../../provider/ownership/plan-remove";
-import { asListed } from "../../provider/reconcile/offline";
+import { asListed } from "../../provider/inspect/offline";
 import {
   a,
   aaaa,

@@ -1,11 +1,11 @@
 // What reads a whole zone, or several: the listing, a release, and the explanation of a name.
 import { describe, expect, test } from "vitest";
 import { markerName } from "../../provider/ownership/marker";
-import { auditZone } from "../../provider/reconcile/audit";
+import { auditZone } from "../../provider/inspect/audit";
 import { findDelegation } from "../../provider/reconcile/delegation";
-import { explain } from "../../provider/reconcile/explain";
+import { explain } from "../../provider/inspect/explain";
 import { claimsInZone } from "../../provider/reconcile/listing";
-import { releaseClaims, unreadableMarkers } from "../../provider/reconcile/release";
+import { releaseClaims, unreadableMarkers } from "../../provider/inspect/release";
 import { HostedZone } from "../../provider/testing/hosted-zone";
 import { LONG_NAME } from "../cli/zone";
 import { harness } from "../lifecycle/harness";

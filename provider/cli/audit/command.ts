@@ -3,7 +3,7 @@ import { printable, quoted } from "../../base/errors";
 import type { ExternalDnsNaming } from "../../dns/declaration";
 import { describeData } from "../../dns/record-set";
 import { describeZone } from "../../dns/zone";
-import { auditZone, isHazard, type Finding, type HeldSet, type IsOrphan } from "../../reconcile/audit";
+import { auditZone, isHazard, type Finding, type HeldSet, type IsOrphan } from "../../inspect/audit";
 import { ownersOf, type Holder } from "../../reconcile/holders";
 import { claimsInZone, type ListedZone } from "../../reconcile/listing";
 import { asJson, asMarkdown, asText, counted, type Format, type Line } from "../report";

@@ -1,8 +1,8 @@
 // `kube-route53 diff`: a Pulumi preview in DNS's terms, planned against the live zones.
 import { groupBy } from "../../base/group";
-import { review } from "../../lifecycle/review";
-import type { Row } from "../../lifecycle/review/stated";
-import { labelled, labelledSet } from "../../reconcile/placeholders";
+import { review } from "../../inspect/diff";
+import type { Row } from "../../inspect/diff/stated";
+import { labelled, labelledSet } from "../../inspect/placeholders";
 import { readJson } from "../json-input";
 import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type Section } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";

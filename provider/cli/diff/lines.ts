@@ -1,9 +1,9 @@
 // A line for each change, and one for each cause of warnings.
 import { groupBy } from "../../base/group";
 import { describeResource } from "../../lifecycle/inputs";
-import type { Warning } from "../../lifecycle/review";
-import { statedChanges, type Row } from "../../lifecycle/review/stated";
-import { describeLabelled, labelled, shownType } from "../../reconcile/placeholders";
+import type { Warning } from "../../inspect/diff";
+import { statedChanges, type Row } from "../../inspect/diff/stated";
+import { describeLabelled, labelled, shownType } from "../../inspect/placeholders";
 import { counted, plainLine, sortedBy, type Line } from "../report";
 import { parsePreview, PREVIEW } from "./preview";
 

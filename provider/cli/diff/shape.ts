@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { UNKNOWN } from "../../dns/unknown";
 import { stackIdOf } from "../../lifecycle/inputs";
-import { HIDDEN } from "../../reconcile/placeholders";
+import { HIDDEN } from "../../inspect/placeholders";
 import { contextSchema, recordsFit, resourceSchema } from "../stored-resource";
 
 const text = z.string();

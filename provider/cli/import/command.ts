@@ -7,7 +7,7 @@ import { conclude } from "../conversion";
 import type { ExitCode, Terminal } from "../terminal";
 import type { ListedZone } from "../../reconcile/listing";
 import { awsOptionsOf, listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
-import { importAt } from "../../reconcile/import";
+import { importAt } from "../../inspect/import";
 import { describeSkipped, recordsModule } from "./module-text";
 
 export interface ImportOptions extends ZoneOptions, ExternalDnsNaming {

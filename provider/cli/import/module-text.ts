@@ -1,6 +1,6 @@
 // The module of DnsRecords that `import` prints for a zone or a zone file.
 import type { AwsOptions, ZoneSelector } from "../../dns/zone";
-import type { Imported } from "../../reconcile/import";
+import type { Imported } from "../../inspect/import";
 import type { Conversion } from "../conversion";
 import { counted } from "../report";
 import { Code, comment, construct, literal, moduleOf, uniqueNames } from "./code";

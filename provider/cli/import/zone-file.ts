@@ -11,7 +11,7 @@ import { wantOf } from "../../ownership/claim";
 import { isMarkerName } from "../../ownership/marker";
 import { markerValuesIn } from "../../ownership/other-tools";
 import { assertSwappable } from "../../ownership/size";
-import { declarationOf, type Imported } from "../../reconcile/import";
+import { declarationOf, type Imported } from "../../inspect/import";
 import { conclude, type Conversion } from "../conversion";
 import { inInput, readText } from "../input";
 import type { ExitCode, Terminal } from "../terminal";

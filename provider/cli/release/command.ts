@@ -7,7 +7,7 @@ import { setsOf, stackIdIn, type Claim } from "../../ownership/claim";
 import { isMarkerName } from "../../ownership/marker";
 import { claimsOf, ownersOf } from "../../reconcile/holders";
 import { claimsInZone, type ListedZone } from "../../reconcile/listing";
-import { releaseClaims, unreadableMarkers, type Released } from "../../reconcile/release";
+import { releaseClaims, unreadableMarkers, type Released } from "../../inspect/release";
 import { lineOf } from "../diff/lines";
 import { asText, counted, type Line } from "../report";
 import { StackExport } from "../stack-export";

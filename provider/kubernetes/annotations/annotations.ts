@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { printable, quoted, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import { at, isMap, textAt } from "../manifest";
+import { at, isMap, textAt } from "../objects/manifest";
 import type { Problem } from "../warning";
 import type { OrUnknown } from "../settings";
 import { annotationName, meantBy, type AnnotationName } from "./keys";

@@ -2,7 +2,7 @@
 import { UserError } from "../../base/errors";
 import { defined } from "../../dns/schema";
 import { UNKNOWN } from "../../dns/unknown";
-import { at, textAt } from "../manifest";
+import { at, textAt } from "../objects/manifest";
 import { parseFlag, parseInteger, wordOf } from "./syntax";
 
 const NAMED_LOCATIONS = new Map([

@@ -1,5 +1,5 @@
 // An annotation goes by a short name here: external-dns's as they are, `kops/...` and `gardener/...`.
-import { isNearMiss } from "../near-miss";
+import { isNearMiss } from "./near-miss";
 
 const FAMILIES = [
   ["external-dns.alpha.kubernetes.io", ""],

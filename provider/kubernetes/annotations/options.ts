@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../dns/unknown";
-import type { RecordOptions } from "../endpoint";
+import type { RecordOptions } from "../read/endpoint";
 import type { Settings } from "../settings";
 import type { Annotations } from "./annotations";
 import { readRouting } from "./routing";

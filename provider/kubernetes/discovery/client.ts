@@ -10,7 +10,7 @@ import { systemClock, type Clock } from "../../base/clock";
 import { within } from "../../base/deadlines";
 import { printable } from "../../base/errors";
 import { jsonOf } from "../../base/json";
-import { textAt } from "../manifest";
+import { textAt } from "../objects/manifest";
 import { Credentials, type Authenticated } from "./credentials";
 import { ClusterUnreachable, DiscoveryError } from "./errors";
 import { flagAt, type Access } from "./kubeconfig";

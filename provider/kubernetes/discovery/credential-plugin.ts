@@ -1,7 +1,7 @@
 // Runs a kubeconfig's `exec` plugin, such as `aws eks get-token`, as kubectl does when it has no terminal.
 import { execFile } from "node:child_process";
 import { jsonOf } from "../../base/json";
-import { at, listAt, textAt } from "../manifest";
+import { at, listAt, textAt } from "../objects/manifest";
 import { DiscoveryError } from "./errors";
 import { contentOf, flagAt, type Access, type Entry } from "./kubeconfig";
 

@@ -2,7 +2,7 @@
 import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
 import { unlessInvalid } from "../../base/errors";
-import { at, listAt, textAt } from "../manifest";
+import { at, listAt, textAt } from "../objects/manifest";
 import { runPlugin, type Credential } from "./credential-plugin";
 import { DiscoveryError } from "./errors";
 import { contentOf, flagAt, type Access, type Entry } from "./kubeconfig";

@@ -1,10 +1,10 @@
 // Reads a live cluster: the objects that a query selects, and which cluster it is.
 import { DEFAULT_KINDS, isAddOn } from "../kinds";
 import type { Kind } from "../kinds/descriptor";
-import { namespaceOf } from "../manifest";
-import type { KubeObject } from "../source";
+import { namespaceOf } from "../objects/manifest";
+import type { KubeObject } from "../objects/source";
 import { ClusterClient } from "./client";
-import type { ClusterIdentity } from "../cluster-identity";
+import type { ClusterIdentity } from "../guard/cluster-identity";
 import { DiscoveryError } from "./errors";
 import { identityOf } from "./identity";
 import { accessOf, type Access, type Connection } from "./kubeconfig";

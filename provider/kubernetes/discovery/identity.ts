@@ -1,7 +1,7 @@
 // Finds out which cluster a client talks to.
 import { createHash } from "node:crypto";
-import type { ClusterIdentity } from "../cluster-identity";
-import { textAt } from "../manifest";
+import type { ClusterIdentity } from "../guard/cluster-identity";
+import { textAt } from "../objects/manifest";
 import type { ClusterClient } from "./client";
 import { ClusterUnreachable } from "./errors";
 import { contentOf, type Access } from "./kubeconfig";

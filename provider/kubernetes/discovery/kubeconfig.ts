@@ -7,7 +7,7 @@ import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { LineCounter, parseAllDocuments, visit, type Document } from "yaml";
 import { quoted } from "../../base/errors";
-import { at, isMap, listAt, textAt } from "../manifest";
+import { at, isMap, listAt, textAt } from "../objects/manifest";
 import { DiscoveryError } from "./errors";
 
 export interface Connection {

@@ -1,7 +1,7 @@
 // Finds where a cluster serves each kind, lists it, and keeps a note of every list.
 import { printable } from "../../base/errors";
 import type { Kind } from "../kinds/descriptor";
-import { at, listAt, textAt, textsOf } from "../manifest";
+import { at, listAt, textAt, textsOf } from "../objects/manifest";
 import type { ClusterClient } from "./client";
 import { DiscoveryError } from "./errors";
 import { readCollection } from "./pages";

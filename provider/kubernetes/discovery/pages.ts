@@ -1,5 +1,5 @@
 // Reads one collection, page by page. The result is complete or it throws: a missing object would delete its record.
-import { at, isMap, listAt, textAt } from "../manifest";
+import { at, isMap, listAt, textAt } from "../objects/manifest";
 import type { ClusterClient } from "./client";
 import { DiscoveryError } from "./errors";
 

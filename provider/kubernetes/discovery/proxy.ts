@@ -2,7 +2,7 @@
 import type { Agent } from "node:http";
 import { urlToHttpOptions } from "node:url";
 import { isExempt } from "../../base/no-proxy";
-import { textAt } from "../manifest";
+import { textAt } from "../objects/manifest";
 import { DiscoveryError } from "./errors";
 import type { Access } from "./kubeconfig";
 

@@ -1,9 +1,9 @@
 // Which lists a query takes, and which of their objects count. The lists come from a cluster, or from the watcher.
 import { containsUnknown } from "../../dns/unknown";
-import { objectKey, referenceKey } from "../cluster";
+import { objectKey, referenceKey } from "../objects/cluster";
 import { isAddOn, kindWithId } from "../kinds";
 import type { Kind, SettingsWithKinds } from "../kinds/descriptor";
-import { kubeObject, type KubeObject, type Reference } from "../source";
+import { kubeObject, type KubeObject, type Reference } from "../objects/source";
 
 export interface Selection {
   readonly kinds: readonly Kind[];

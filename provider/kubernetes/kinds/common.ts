@@ -4,8 +4,8 @@ import { UNKNOWN } from "../../dns/unknown";
 import type { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { parseList, wordOf } from "../annotations/syntax";
-import { listAt, textAt, textsOf } from "../manifest";
-import { faulty, type Targets } from "../endpoint";
+import { listAt, textAt, textsOf } from "../objects/manifest";
+import { faulty, type Targets } from "../read/endpoint";
 import type { Host, Kind, Reading } from "./descriptor";
 
 /** Stands for hosts whose names are not known yet. */

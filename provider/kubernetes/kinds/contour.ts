@@ -1,4 +1,4 @@
-import { textsOf } from "../manifest";
+import { textsOf } from "../objects/manifest";
 import { annotatedTargets, inSpec, loadBalancerTargets, plainReader, qualified } from "./common";
 import type { Kind } from "./descriptor";
 

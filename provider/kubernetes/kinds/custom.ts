@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../dns/unknown";
-import { callBack, listOfStrings } from "../callback";
-import type { CustomKind } from "../callback-args";
-import type { Targets } from "../endpoint";
+import { callBack, listOfStrings } from "../read/callback";
+import type { CustomKind } from "../read/callback-args";
+import type { Targets } from "../read/endpoint";
 import { addressless, annotatedNames, annotatedTargets, groupOf, hostsOf, qualified, UNKNOWN_HOST } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 

@@ -1,9 +1,9 @@
 // A descriptor holds all that is known of one kind. To add a kind, write one and put it in the list in index.ts.
 import type { Annotations } from "../annotations/annotations";
-import type { Cluster } from "../cluster";
-import type { Endpoint, RecordOptions, Targets } from "../endpoint";
+import type { Cluster } from "../objects/cluster";
+import type { Endpoint, RecordOptions, Targets } from "../read/endpoint";
 import type { Settings } from "../settings";
-import type { KubeObject, ObjectKind, Source } from "../source";
+import type { KubeObject, ObjectKind, Source } from "../objects/source";
 import type { Warning } from "../warning";
 
 export interface Kind extends ObjectKind {

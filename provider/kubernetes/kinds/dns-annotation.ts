@@ -1,8 +1,8 @@
 // Gardener's DNSAnnotation, which adds annotations to an object that its author cannot edit.
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import { groupBy } from "../group";
-import { at, isMap, nameOf, namespaceOf, textAt } from "../manifest";
-import type { KubeObject } from "../source";
+import { groupBy } from "../../base/group";
+import { at, isMap, nameOf, namespaceOf, textAt } from "../objects/manifest";
+import type { KubeObject } from "../objects/source";
 import { groupOf, inSpec, qualified, UNKNOWN_HOST } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 

@@ -1,7 +1,7 @@
 // external-dns's DNSEndpoint.
 import { UNKNOWN } from "../../dns/unknown";
 import type { Entry } from "../annotations/annotations";
-import { at, listAt, textAt } from "../manifest";
+import { at, listAt, textAt } from "../objects/manifest";
 import { inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { endpointSpec, recordHosts } from "./record-spec";

@@ -1,6 +1,6 @@
 // Gardener's DNSEntry.
 import { asText } from "../annotations/syntax";
-import { at, listAt, textAt, textsOf } from "../manifest";
+import { at, listAt, textAt, textsOf } from "../objects/manifest";
 import { inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { recordHosts } from "./record-spec";

@@ -1,5 +1,5 @@
 // The DNSRecord of OpenShift's ingress operator.
-import { at } from "../manifest";
+import { at } from "../objects/manifest";
 import { inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { endpointSpec, recordHosts } from "./record-spec";

@@ -2,11 +2,11 @@
 import { unlessInvalid } from "../../base/errors";
 import { isWildcard, parseName } from "../../dns/name";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import type { Cluster } from "../cluster";
-import { faulty, unaccepted, type Targets } from "../endpoint";
-import { at, conditionOf, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
-import { selectorIn, selects } from "../selector";
-import type { KubeObject, Reference } from "../source";
+import type { Cluster } from "../objects/cluster";
+import { faulty, unaccepted, type Targets } from "../read/endpoint";
+import { at, conditionOf, isMap, listAt, namespaceOf, textAt, textsOf } from "../objects/manifest";
+import { selectorIn, selects } from "../objects/selector";
+import type { KubeObject, Reference } from "../objects/source";
 import type { Kind } from "./descriptor";
 
 export const NAMESPACE: Kind = {

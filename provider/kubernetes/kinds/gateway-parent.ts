@@ -1,9 +1,9 @@
 // The parents of a Gateway API route: Gateways, and the ListenerSets that add listeners to them.
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import { objectKey, referenceKey } from "../cluster";
-import { faulty, unaccepted, type Targets } from "../endpoint";
-import { at, conditionOf, listAt, nameOf, namespaceOf, textAt, textsOf } from "../manifest";
-import type { KubeObject, Reference } from "../source";
+import { objectKey, referenceKey } from "../objects/cluster";
+import { faulty, unaccepted, type Targets } from "../read/endpoint";
+import { at, conditionOf, listAt, nameOf, namespaceOf, textAt, textsOf } from "../objects/manifest";
+import type { KubeObject, Reference } from "../objects/source";
 import { inSpec } from "./common";
 import type { Kind, Reading } from "./descriptor";
 import { GATEWAY, gatewayTargets, isWantedGateway } from "./gateway";

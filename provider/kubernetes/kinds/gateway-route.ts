@@ -1,7 +1,7 @@
 // HTTPRoute, GRPCRoute, TLSRoute, TCPRoute and UDPRoute. The specs decide the hostnames, so that a first preview has
 // them; the statuses decide only whether they get targets.
-import type { Targets } from "../endpoint";
-import { listAt, textsOf } from "../manifest";
+import type { Targets } from "../read/endpoint";
+import { listAt, textsOf } from "../objects/manifest";
 import { annotatedNames, inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { GATEWAY } from "./gateway";

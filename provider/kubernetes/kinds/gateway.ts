@@ -1,10 +1,10 @@
 import { UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
-import type { Targets } from "../endpoint";
-import { at, listAt, nameOf, namespaceOf, textAt, textsOf } from "../manifest";
-import { selects } from "../selector";
+import type { Targets } from "../read/endpoint";
+import { at, listAt, nameOf, namespaceOf, textAt, textsOf } from "../objects/manifest";
+import { selects } from "../objects/selector";
 import type { Settings } from "../settings";
-import type { KubeObject, Reference } from "../source";
+import type { KubeObject, Reference } from "../objects/source";
 import { annotatedNames, annotatedTargets, hostsOf, inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { namespacesFor, throughListener } from "./gateway-listener";

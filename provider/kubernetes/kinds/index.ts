@@ -1,6 +1,6 @@
 // The one list of kinds. Derivation, discovery and the watcher all read it.
 import { quoted, UserError } from "../../base/errors";
-import { isNearMiss } from "../near-miss";
+import { isNearMiss } from "../annotations/near-miss";
 import { groupOf } from "./common";
 import { HTTP_PROXY } from "./contour";
 import type { Kind } from "./descriptor";

@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../dns/unknown";
-import { listAt, textAt, textsOf } from "../manifest";
-import type { Targets } from "../endpoint";
+import { listAt, textAt, textsOf } from "../objects/manifest";
+import type { Targets } from "../read/endpoint";
 import { annotatedNames, annotatedTargets, hostsOf, inSpec, loadBalancerTargets } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 

@@ -2,12 +2,12 @@
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { asText } from "../annotations/syntax";
-import { objectKey, referenceKey, type Cluster } from "../cluster";
-import { faulty, released, type Targets } from "../endpoint";
-import { groupBy } from "../group";
-import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../manifest";
-import { reachOf } from "../scheme";
-import type { KubeObject, Reference } from "../source";
+import { objectKey, referenceKey, type Cluster } from "../objects/cluster";
+import { faulty, released, type Targets } from "../read/endpoint";
+import { groupBy } from "../../base/group";
+import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../objects/manifest";
+import { reachOf } from "../decide/scheme";
+import type { KubeObject, Reference } from "../objects/source";
 import { addressless, annotatedTargets, inSpec, loadBalancerTargets, plainReader, qualified } from "./common";
 import type { Kind, Reading } from "./descriptor";
 import { INGRESS } from "./ingress";

@@ -1,10 +1,10 @@
 // Istio's VirtualService: its hosts count where one of its Gateways admits them.
 import { MAX_NAME_LENGTH } from "../../dns/name";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
-import { objectKey, referenceKey } from "../cluster";
-import { faulty, type Targets } from "../endpoint";
-import { listAt, namespaceOf, textsOf } from "../manifest";
-import type { KubeObject, Reference } from "../source";
+import { objectKey, referenceKey } from "../objects/cluster";
+import { faulty, type Targets } from "../read/endpoint";
+import { listAt, namespaceOf, textsOf } from "../objects/manifest";
+import type { KubeObject, Reference } from "../objects/source";
 import { annotatedNames, annotatedTargets, hostsOf, inSpec, qualified } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { ISTIO_GATEWAY, servedTargets, serverHosts, splitNamespace } from "./istio-gateway";

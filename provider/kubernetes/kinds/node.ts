@@ -1,8 +1,8 @@
 import { UNKNOWN } from "../../dns/unknown";
-import type { Cluster } from "../cluster";
-import { at, listAt, textAt, textsOf } from "../manifest";
-import type { KubeObject } from "../source";
-import type { Targets } from "../endpoint";
+import type { Cluster } from "../objects/cluster";
+import { at, listAt, textAt, textsOf } from "../objects/manifest";
+import type { KubeObject } from "../objects/source";
+import type { Targets } from "../read/endpoint";
 import type { Kind } from "./descriptor";
 
 export const NODE: Kind = { id: "Node", name: "Node", group: "", plural: "nodes", clusterWide: true };

@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../dns/unknown";
-import { at, conditionOf, listAt, textAt, textsOf } from "../manifest";
-import { faulty, unaccepted, type Targets } from "../endpoint";
+import { at, conditionOf, listAt, textAt, textsOf } from "../objects/manifest";
+import { faulty, unaccepted, type Targets } from "../read/endpoint";
 import { annotatedNames, annotatedTargets, hostsOf } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 

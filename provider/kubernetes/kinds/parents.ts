@@ -1,7 +1,7 @@
 // A host that several parents serve, such as the Gateways of a route.
 import { addressType } from "../../dns/address";
 import { containsUnknown } from "../../dns/unknown";
-import type { Targets } from "../endpoint";
+import type { Targets } from "../read/endpoint";
 import { statusTargets } from "./common";
 import type { Reading } from "./descriptor";
 

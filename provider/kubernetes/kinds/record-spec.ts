@@ -6,10 +6,10 @@ import { UNKNOWN } from "../../dns/unknown";
 import { parseValue } from "../../dns/values";
 import { Annotations, type Entry } from "../annotations/annotations";
 import { readOptions, readPause } from "../annotations/options";
-import { at, listAt, textAt, textsOf } from "../manifest";
-import { isDefused } from "../outside";
-import { isNearMiss } from "../near-miss";
-import { faulty, type Targets, type RecordOptions } from "../endpoint";
+import { at, listAt, textAt, textsOf } from "../objects/manifest";
+import { isDefused } from "../objects/outside";
+import { isNearMiss } from "../annotations/near-miss";
+import { faulty, type Targets, type RecordOptions } from "../read/endpoint";
 import { addressless } from "./common";
 import type { Host, Reading } from "./descriptor";
 

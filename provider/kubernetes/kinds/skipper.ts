@@ -1,5 +1,5 @@
-import type { Targets } from "../endpoint";
-import { listAt, textsOf } from "../manifest";
+import type { Targets } from "../read/endpoint";
+import { listAt, textsOf } from "../objects/manifest";
 import { annotatedTargets, inSpec, plainReader, qualified, statusTargets } from "./common";
 import type { Kind, Reading } from "./descriptor";
 

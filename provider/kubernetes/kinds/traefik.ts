@@ -1,7 +1,7 @@
 // IngressRoute, IngressRouteTCP and IngressRouteUDP. They have no status, and so no address of their own.
 import { quoted } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import { listAt, textsOf } from "../manifest";
+import { listAt, textsOf } from "../objects/manifest";
 import { addressless, annotatedNames, annotatedTargets, inSpec, plainReader, qualified } from "./common";
 import type { Kind, Reading } from "./descriptor";
 

@@ -6,7 +6,7 @@ import { defined, parsedString } from "../../../dns/schema";
 import { parseTarget } from "../../../dns/targets";
 import type { AwsOptions, ZoneSelector } from "../../../dns/zone";
 import { parseTtl } from "../../../kubernetes/annotations/syntax";
-import { parseSelector } from "../../../kubernetes/selector";
+import { parseSelector } from "../../../kubernetes/objects/selector";
 import { parseFlag } from "../../zone-listing";
 import { filterOf, mapHostnamesOf } from "./callbacks";
 import type { Instance } from "./instance";

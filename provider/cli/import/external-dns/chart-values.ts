@@ -1,7 +1,7 @@
 // The flags that the official Helm chart and Bitnami's make of their values.
 import { UserError } from "../../../base/errors";
 import { hasPlaceholder } from "../../../base/template";
-import { at, isMap, listAt, textAt } from "../../../kubernetes/manifest";
+import { at, isMap, listAt, textAt } from "../../../kubernetes/objects/manifest";
 import { instanceOf } from "./container";
 import { addFlag, fromOutside, type FlagValues, type Instance } from "./instance";
 

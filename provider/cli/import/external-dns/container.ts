@@ -1,7 +1,7 @@
 // The flags that a container gets from its arguments and its variables.
 import { UserError } from "../../../base/errors";
 import { hasPlaceholder } from "../../../base/template";
-import { at, listAt, textAt, textsOf } from "../../../kubernetes/manifest";
+import { at, listAt, textAt, textsOf } from "../../../kubernetes/objects/manifest";
 import { addFlag, ELSEWHERE, fromOutside, Instance, type FlagValues } from "./instance";
 
 type Variables = Map<string, string | typeof ELSEWHERE>;

@@ -1,6 +1,6 @@
 // The instances of external-dns in a file.
 import { UserError } from "../../../base/errors";
-import { at, isMap, listAt, nameOf, textAt } from "../../../kubernetes/manifest";
+import { at, isMap, listAt, nameOf, textAt } from "../../../kubernetes/objects/manifest";
 import { instanceOfRelease, isChartValues, type Release } from "./chart-values";
 import { instanceOf, isExternalDns } from "./container";
 import type { Instance } from "./instance";

@@ -1,6 +1,6 @@
 // The releases of external-dns's chart in the objects of Flux, Argo CD, k3s and Kustomize.
 import { UserError } from "../../../base/errors";
-import { at, isMap, listAt, nameOf, textAt } from "../../../kubernetes/manifest";
+import { at, isMap, listAt, nameOf, textAt } from "../../../kubernetes/objects/manifest";
 import type { Release } from "./chart-values";
 import { documentsOf } from "./yaml";
 

@@ -1,0 +1,26 @@
+// The entry `pulumi-kube-route53/provider`. The loaders in every stack's state ask for these names, so they are
+// fixed for good. Programs have no use for them.
+import type { Props } from "./lifecycle/inputs";
+import { UNDEPLOYED_ID } from "./lifecycle/program";
+import { createRecordProvider } from "./lifecycle/record-provider";
+import { createSyncProvider } from "./lifecycle/sync-provider";
+import { StackAccounts } from "./lifecycle/stack-accounts";
+import { withWatcherConsent } from "./watch/consent";
+
+const accounts = new StackAccounts(console.error);
+
+const provider = accounts.serve(withWatcherConsent(createRecordProvider(accounts, console.error)));
+
+export const record: object = provider;
+/** It passes the program's word on to the provider of the records, and stores none of it. */
+export const undeployed: object = {
+  configure: accounts.configure,
+  read: provider.read,
+  check: (_: object, news: Props) => provider.read(UNDEPLOYED_ID, news).then(() => ({ inputs: {} })),
+  create: async () => ({ id: UNDEPLOYED_ID, outs: {} }),
+};
+export const sync: object = { ...createSyncProvider(accounts), configure: accounts.configure };
+/** The provider of a component's failure, which never gets past its check and so never enters state. */
+export const failure: object = {
+  check: async (_: object, news: { __message: string }) => ({ failures: [{ property: "", reason: news.__message }] }),
+};

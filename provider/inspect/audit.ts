@@ -1,0 +1,163 @@
+// Who holds each record set, and where a name is not as its marker says.
+import { quoted } from "../base/errors";
+import type { ExternalDnsNaming } from "../dns/declaration";
+import { describeData, describeSets, setKey, type RecordSet } from "../dns/record-set";
+import { setsOf, type Claim } from "../ownership/claim";
+import { driftedSets } from "../ownership/drift";
+import { isSealed, markerName } from "../ownership/marker";
+import { claimsAt } from "../ownership/marker-claims";
+import type { NameView } from "../ownership/name-view";
+import { liveSetsOf } from "../ownership/published";
+import { adviceOf } from "../ownership/refusals";
+import { contentOf, HAZARDS, hazardsOf, type Hazard, type ZoneContent } from "./hazards";
+import { claimsIn, holdersOf, ownershipAt, ownersOf, type Holder } from "../reconcile/holders";
+import type { ListedZone } from "../reconcile/listing";
+import { bareSet } from "./offline";
+
+export interface HeldSet extends RecordSet {
+  readonly name: string;
+  readonly owners: readonly Holder[];
+}
+
+export interface Finding {
+  readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim" | "kept" | Hazard["kind"];
+  /** The record's name; the marker's, where that is all there is. */
+  readonly name: string;
+  readonly owners: readonly string[];
+  readonly message: string;
+}
+
+/** Whether the name is as its marker says, although the record may not do what its owner wants. */
+export const isHazard = ({ kind }: Finding): boolean => kind === "kept" || HAZARDS.some((hazard) => hazard === kind);
+
+export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
+
+const listOf = (owners: readonly string[]): string => owners.map(quoted).join(", ");
+
+function driftAt(view: NameView, stored: readonly Claim[]): Finding[] {
+  return driftedSets(view, stored).map(({ set, claims }) => {
+    const live = view.sets.find((other) => setKey(other) === setKey(set));
+    const owners = ownersOf(claims);
+    const message =
+      `${view.name} ${set.type} ${live ? `holds ${describeData(live)}` : "is missing"}, but is claimed as ` +
+      `${describeData(set)} by ${listOf(owners)}. Run \`pulumi up --refresh\` in that stack.`;
+    return { kind: "drift", name: view.name, owners, message };
+  });
+}
+
+function loneMarker(name: string, marker: string, claims: readonly Claim[]): Finding {
+  const owners = ownersOf(claims);
+  const message =
+    `The marker ${marker} of ${listOf(owners)} stands without a record, which can hide its name from a wildcard. ` +
+    "Run `pulumi up --refresh` in that stack to restore the record, or `kube-route53 release` to remove the marker.";
+  return { kind: "lone-marker", name, owners, message };
+}
+
+function orphans(name: string, claims: readonly Claim[]): Finding[] {
+  return claims.map(({ owner, family, sets }) => ({
+    kind: "orphaned-claim",
+    name,
+    owners: [owner],
+    message:
+      `${name} ${sets.map(({ type }) => type).join(", ") || family} is claimed by ${quoted(owner)}, but no resource of ` +
+      "the stack holds the claim. Declare the record again, or run `kube-route53 release` with --state.",
+  }));
+}
+
+export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
+  const { name, zone } = view;
+  const claims = claimsAt(view);
+  if ("kind" in claims) return [{ kind: "unreadable-marker", name, owners: [], message: adviceOf(claims) }];
+  const lone = view.sets.length === 0 && view.markerSets.length > 0;
+  return [
+    ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, claims)),
+    ...orphans(
+      name,
+      claims.filter((claim) => isOrphan(claim, name)),
+    ),
+  ];
+}
+
+/** For a marker that is named by a hash, and whose record is gone. */
+function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: IsOrphan): Finding[] {
+  const claims = claimsIn(sets);
+  if (!claims) {
+    const message = `The marker ${name} stands without a record, and cannot be read. Upgrade pulumi-kube-route53, or delete it.`;
+    return [{ kind: "unreadable-marker", name, owners: [], message }];
+  }
+  return [
+    loneMarker(name, name, claims),
+    ...orphans(
+      name,
+      claims.filter((claim) => isOrphan(claim, undefined)),
+    ),
+  ];
+}
+
+/** A load balancer that is gone leaves such a record, and its address may be a stranger's by now. */
+function keptAt(view: NameView): Finding[] {
+  const { claims, published } = ownershipAt(view);
+  return claims.flatMap((claim): Finding[] => {
+    const kept = claim.pending ? liveSetsOf(claim, published).filter(({ values }) => values?.length !== 0) : [];
+    if (kept.length === 0) return [];
+    const message =
+      `${view.name} is only being kept by ${quoted(claim.owner)}, which has nothing to publish there at present: ` +
+      `${describeSets(kept)}. If that is no longer yours, give the record a target or remove it from the stack.`;
+    return [{ kind: "kept", name: view.name, owners: [claim.owner], message }];
+  });
+}
+
+export function hazardsAt(content: ZoneContent, view: NameView, naming?: ExternalDnsNaming): Finding[] {
+  const { name, sets } = view;
+  const hazards = sets.flatMap((set) =>
+    [...hazardsOf(content, name, set)].map(({ kind, message }) => {
+      return { kind, name, owners: ownersOf(holdersOf(view, set, naming)), message };
+    }),
+  );
+  return [...(sets.length > 0 ? keptAt(view) : []), ...hazards];
+}
+
+/** What may be a secret at a name. A sealed marker says that something is, but not what. */
+export function secretsAt({ sets, markerSets }: Pick<NameView, "sets" | "markerSets">): string[] {
+  if (!isSealed(markerSets)) return [];
+  const claims = claimsIn(markerSets) ?? [];
+  const data = [...sets, ...claims.flatMap(setsOf)].flatMap(({ values = [], alias, routing }) => [
+    ...values,
+    ...[alias?.dnsName, routing?.setIdentifier, routing?.healthCheckId],
+  ]);
+  return [...data, ...claims.flatMap(({ owner, contributor }) => [owner, contributor])].filter(
+    (text) => text !== undefined,
+  );
+}
+
+export function heldSets(view: NameView, naming?: ExternalDnsNaming): HeldSet[] {
+  return view.sets.map((set) => ({ name: view.name, ...bareSet(set), owners: holdersOf(view, set, naming) }));
+}
+
+export async function auditZone(
+  { records, listing, views, nameless }: ListedZone,
+  isOrphan: IsOrphan,
+  naming?: ExternalDnsNaming,
+): Promise<{ recordSets: HeldSet[]; findings: Finding[]; secrets: Map<string, string[]> }> {
+  // A write between two pages of the listing looks like drift, so a name with a finding is read again, consistently.
+  const names = await Promise.all(
+    views.map(async (listed) => {
+      if (findingsAt(listed, isOrphan).length === 0) return { view: listed, found: [] };
+      const view = { ...(await records.view(listed.name)), elsewhere: listing };
+      return { view, found: findingsAt(view, isOrphan) };
+    }),
+  );
+  const content = contentOf(records.zone, listing);
+  return {
+    recordSets: names.flatMap(({ view }) => heldSets(view, naming)),
+    findings: [
+      ...names.flatMap(({ found }) => found),
+      ...[...nameless].flatMap(([name, sets]) => findingsOfNameless(name, sets, isOrphan)),
+      ...names.flatMap(({ view }) => hazardsAt(content, view, naming)),
+    ],
+    secrets: new Map([
+      ...names.map(({ view }) => [view.name, secretsAt(view)] as const),
+      ...[...nameless].map(([name, markerSets]) => [name, secretsAt({ sets: [], markerSets })] as const),
+    ]),
+  };
+}

@@ -1,0 +1,114 @@
+// What the deployment of a preview will do to DNS, name by name.
+import { isDeepStrictEqual } from "node:util";
+import { UserError } from "../../base/errors";
+import { groupBy } from "../../base/group";
+import type { Accounts } from "../../reconcile/account";
+import { changesBetween, ownPart } from "../changes";
+import { Rehearsal } from "./rehearsal";
+import { blockedNotice } from "../../lifecycle/notices";
+import { MAY_REFUSE, says, WILL_REFUSE } from "../../lifecycle/phrases";
+import { masked } from "./masking";
+import { play, type Refusal } from "./play";
+import { hiddenContent, hiddenPlace, latestOf, type Step } from "./shown";
+import { placeOf, statedChanges, statedSets, type Row } from "./stated";
+
+export interface Warning {
+  readonly urn?: string;
+  readonly message: string;
+  /** The host that it is about. Warnings that differ only in this have one cause. */
+  readonly name?: string;
+}
+
+export type Finding = Row | Warning;
+
+export interface Preview {
+  readonly steps: readonly Step[];
+  readonly createsZone?: boolean;
+}
+
+const uncertain = (row: Row, note: string | undefined): Row => (note ? { ...row, note, uncertain: true } : row);
+
+function rowsOf(step: Step, action: Row["action"], zone?: Row["zone"]): Row[] {
+  const place = placeOf(step.old ?? latestOf(step));
+  const shared = action === "refused" ? undefined : !!latestOf(step).shared;
+  return statedSets(latestOf(step)).map((after) => ({ ...place, zone: zone ?? place.zone, action, after, shared }));
+}
+
+function warningOf(step: Step, message: string): Warning {
+  return { urn: latestOf(step).__context.urn, name: latestOf(step).name, message };
+}
+
+/** A step that cannot be planned. */
+function unplanned(step: Step, reason: string): Finding[] {
+  const warnings = step.refusal ? [warningOf(step, step.refusal)] : [];
+  if (says(WILL_REFUSE, step.refusal)) return [...rowsOf(step, "refused"), ...warnings];
+  return [...statedChanges(step, true).map((row) => uncertain(row, reason)), ...warnings];
+}
+
+function refusalFindings({ step, zone, message, blocked }: Refusal, unsettled: string | undefined): Finding[] {
+  const { old, next, refusal } = step;
+  // A placeholder equals nothing, whereas the real value may be just what is there.
+  const hidden = zone && next && (hiddenContent(next) ?? (old && !old.__state ? "secret state" : undefined));
+  const doubt = unsettled ?? (refusal && !says(MAY_REFUSE, refusal) ? undefined : hidden);
+  if (doubt && next) {
+    const rows = rowsOf(step, "create", zone).map((row) => uncertain(row, `${doubt}; may be refused`));
+    return [...rows, warningOf(step, `${MAY_REFUSE} ${message}`)];
+  }
+  if (blocked) return [warningOf(step, blockedNotice(latestOf(step).name, message))];
+  return [...rowsOf(step, "refused", zone), warningOf(step, `${WILL_REFUSE} ${message}`)];
+}
+
+/** The engine writes side by side, and deletes last. These are all the orders of up to three writes, and some of more. */
+function ordersOf(steps: readonly Step[]): Step[][] {
+  const puts = steps.filter(({ next }) => next);
+  const turns = [0, 1, 2].slice(0, puts.length || 1).map((turn) => [...puts.slice(turn), ...puts.slice(0, turn)]);
+  const orders = puts.length > 2 ? [...turns, ...turns.map((order) => order.toReversed())] : turns;
+  return orders.map((order) => [...order, ...steps.filter(({ next }) => !next)]);
+}
+
+async function planned(accounts: Accounts, { steps, createsZone }: Preview): Promise<Finding[]> {
+  const outcomes = [];
+  for (const order of ordersOf(steps)) {
+    const rehearsal = new Rehearsal(accounts);
+    const refusals = await play(rehearsal, order);
+    const changes = [...rehearsal.zones.values()].flatMap(({ before, after }) =>
+      changesBetween(before, after).map((change) => ({ ...masked(ownPart(change), before, steps), zone: before.zone })),
+    );
+    const failed = refusals.flatMap(({ step, blocked }) => (blocked ? [] : step));
+    outcomes.push({ changes, refusals, summary: new Set([...changes, ...failed]) });
+  }
+  // Of a race, the order that changes most is shown.
+  const { changes, refusals, summary } = outcomes.reduce((most, one) =>
+    one.changes.length > most.changes.length ? one : most,
+  );
+  const isRace = outcomes.some((other) => !isDeepStrictEqual(other.summary, summary));
+  const race = isRace ? "depends on which resource is written first" : undefined;
+  const hidden = steps.map(({ next }) => next && hiddenContent(next)).find(Boolean);
+  const drift = steps.some(({ old, next }) => next && old?.drift !== undefined) && { note: "repairs drift" };
+  const newZone = createsZone ? "its zone may be new" : undefined;
+  return [
+    // A placeholder says by itself that a new record is not shown in full.
+    ...changes.map((change) => uncertain({ ...change, ...drift }, race ?? (change.before && hidden))),
+    ...refusals.flatMap((refusal) => refusalFindings(refusal, refusal.zone ? race : newZone)),
+  ];
+}
+
+const hiddenIn = ({ old, next }: Step): string | undefined => (next && hiddenPlace(next)) ?? (old && hiddenPlace(old));
+
+export async function review({ steps: all, createsZone }: Preview, accounts: Accounts): Promise<Finding[]> {
+  async function atName(steps: readonly Step[]): Promise<Finding[]> {
+    if (steps.every(({ stays }) => stays)) return [];
+    const hidden = steps.map(hiddenIn).find(Boolean);
+    if (hidden) return steps.flatMap((step) => unplanned(step, hiddenIn(step) ?? hidden));
+    return planned(accounts, { steps, createsZone }).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      const message = `The zone could not be read, so its changes are uncertain. ${error.message}`;
+      return [...steps.flatMap((step) => unplanned(step, "zone not read")), { message }];
+    });
+  }
+
+  const relevant = all.filter((step) => !step.stays || !hiddenIn(step));
+  return (
+    await Promise.all([...groupBy(relevant, (step) => (step.old ?? latestOf(step)).name).values()].map(atName))
+  ).flat();
+}

@@ -1,0 +1,57 @@
+// The zone holds more than a report may print: the values of secret records, and those of other contributors.
+import type { RecordSet } from "../../dns/record-set";
+import { familyOf } from "../../dns/record-type";
+import { defined } from "../../dns/schema";
+import { isSealed } from "../../ownership/marker";
+import type { NameView } from "../../ownership/name-view";
+import type { RecordChange } from "../changes";
+import { claimsOf } from "../../reconcile/holders";
+import { hasPlaceholder, hasSecret, OTHERS, SECRET, SECRET_TTL } from "../placeholders";
+import { slotOf } from "../../lifecycle/inputs";
+import type { Step } from "./shown";
+
+const dataOf = (set: RecordSet | undefined): readonly string[] =>
+  set?.alias ? [set.alias.dnsName] : (set?.values ?? []);
+
+/** A change with only the values that the preview shows anyway, and those that go and are no secret or contribution. */
+export function masked(change: RecordChange, start: NameView, steps: readonly Step[]): RecordChange {
+  const inputs = steps.flatMap(({ old, next }) => [old ?? [], next ?? []].flat());
+  const declared = new Set(
+    inputs.flatMap(({ values = [], targets = [], alias, whenEmpty }) => [
+      ...[...values, ...targets, alias?.dnsName],
+      typeof whenEmpty === "object" && whenEmpty.cname,
+    ]),
+  );
+  const tokens = steps.map(({ id, old }) => old?.__state?.token ?? id);
+  const contributions = claimsOf(start).filter(({ shared, token }) => shared && !tokens.includes(token));
+  const contributed = contributions.flatMap(({ sets }) => sets.flatMap(dataOf));
+
+  function mask(set: RecordSet, isGoing: (value: string) => boolean): RecordSet {
+    const kin = inputs.filter((one) => slotOf(one).family === familyOf(set.type));
+    // A sealed marker says that some claim has a secret, which a pending resource may have inherited.
+    const secret =
+      isSealed(start.markerSets) || kin.some(({ values, alias, whenEmpty }) => hasSecret([values, alias, whenEmpty]));
+    const shown = (value: string): string => {
+      if (declared.has(value) || hasPlaceholder(value)) return value;
+      if (secret) return SECRET;
+      return isGoing(value) && !contributed.includes(value) ? value : OTHERS;
+    };
+    const values = [...new Set(dataOf(set).map(shown))];
+    // DNS does not show a set's identifier, so another stack's may be a secret.
+    const { setIdentifier } = set.routing ?? {};
+    const isForeign = values[0] === OTHERS && !kin.some(({ routing }) => routing?.setIdentifier === setIdentifier);
+    return defined({
+      ...set,
+      ...(set.alias && values[0] === set.alias.dnsName ? {} : { values, alias: undefined }),
+      ...(set.ttl !== undefined && kin.some(({ ttl }) => hasSecret(ttl)) && { ttl: SECRET_TTL }),
+      ...(set.routing && isForeign && { routing: { setIdentifier: OTHERS } }),
+    });
+  }
+
+  const { before, after } = change;
+  return {
+    ...change,
+    before: before && mask(before, (value) => !dataOf(after).includes(value)),
+    after: after && mask(after, () => false),
+  };
+}

@@ -1,0 +1,198 @@
+// From an endpoint to the arguments of a DnsRecord. A DnsRecord with bad arguments would stop the whole
+// run, so everything that it checks is checked here first.
+import { addressType, isPrivateAddress } from "../../dns/address";
+import { aliasTypes, aliasZoneFor, becomesAlias, pointerOf } from "../../dns/alias-rule";
+import type { Declaration } from "../../dns/declaration";
+import { quoted, UserError } from "../../base/errors";
+import { isWithin } from "../../dns/name";
+import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
+import type { RecordSet } from "../../dns/record-set";
+import type { Routing } from "../../dns/routing";
+import { defined } from "../../dns/schema";
+import { hostnameOf, parseTarget } from "../../dns/targets";
+import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { valueSet } from "../../dns/values";
+import { wantOf } from "../../ownership/claim";
+import { assertSwappable } from "../../ownership/size";
+import { at } from "../objects/manifest";
+import type { Endpoint, RecordOptions } from "../read/endpoint";
+import { targetsFor } from "./horizon";
+import type { Placed } from "./placement";
+import type { Settings } from "../settings";
+import type { Problem, Warning } from "../warning";
+
+/** The arguments that say what a DnsRecord publishes. Any of them may hold UNKNOWN. */
+export type RecordArgs = Readonly<Record<string, unknown>>;
+
+type Warn = (warning: Omit<Warning, "sources">) => void;
+
+interface Place extends Placed {
+  /** Whether addresses that the internet cannot reach must be left out. */
+  readonly publicOnly: boolean;
+}
+
+/** A record that can be published, or is pending. */
+export interface Draft {
+  readonly args: RecordArgs;
+  /** Whether the alias in `args` is wanted as AAAA too. */
+  readonly dualStack?: boolean;
+  /** Whether that alias is to have the types of its target, a name of the same zone. */
+  readonly asTarget?: boolean;
+  /** Whether it has a type that only an earlier release would give it. */
+  readonly isExempt?: boolean;
+  /** Empty while it is pending or unknown. */
+  readonly sets: readonly RecordSet[];
+  readonly routing?: Routing;
+}
+
+/** Why a record has to stay as it is. */
+export class Unpublishable extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.reason);
+  }
+}
+
+/** Gives a `UserError`, whose text may quote values, a reason that does not. */
+function explained<T>(reason: string, attempt: () => T): T {
+  try {
+    return attempt();
+  } catch (error) {
+    throw error instanceof UserError ? new Unpublishable({ reason, detail: error.message }) : error;
+  }
+}
+
+const PRIVATE_FIX = "Name it in a `hostname` annotation, or set `allowPrivateTargets`.";
+
+function usableTargets(written: readonly string[], place: Place, warn: Warn): string[] {
+  const all = explained("A target is malformed.", () => valueSet(written.map((target) => parseTarget(target.trim()))));
+  const found = `Found ${all.map(quoted).join(", ")}.`;
+  const hostname = hostnameOf(all);
+  if (hostname !== undefined && all.some(addressType)) {
+    throw new Unpublishable({
+      reason: "Its targets mix addresses and hostnames. Give one or the other.",
+      detail: found,
+    });
+  }
+  if (hostname !== undefined) {
+    const reason = "A record can point to one hostname, so the first is used. For several, use weighted routing.";
+    if (all.length > 1) warn({ kind: "ignored", reason, detail: found });
+    return [hostname];
+  }
+  const usable = all.filter((target) => !(place.publicOnly && isPrivateAddress(target)));
+  if (usable.length === all.length) return all;
+  const reason = `A host that only a rule implies gets no private address in a public zone. ${PRIVATE_FIX}`;
+  if (usable.length === 0) throw new Unpublishable({ reason, detail: found });
+  warn({ kind: "ignored", reason, detail: found });
+  return usable;
+}
+
+/** `targets` gives the usual alias. One with options of its own has to be spelled out. */
+function spelledOutAlias(
+  target: string,
+  { options, family }: Endpoint,
+  { hostname: name, zone, standing, live }: Place,
+): Partial<Draft> | undefined {
+  const { alias, aliasZoneId, evaluateTargetHealth, preferCname } = options;
+  // Earlier releases gave such an alias both types, and what is live stays.
+  const isExempt =
+    family !== undefined && standing === "earlier" && live?.sets?.length !== 1 && !isWithin(target, zone.name);
+  const stated = isExempt ? undefined : family;
+  const aliasOnlyIpv6 = stated === undefined ? options.aliasOnlyIpv6 : stated === "AAAA";
+  const ipv6 = stated === "A" ? false : options.ipv6;
+  // This zone takes no alias to it, whatever the options.
+  if (aliasZoneFor(target) !== aliasZoneFor(target, zone)) return undefined;
+  const isUsual = aliasZoneId === undefined && stated === undefined && !aliasOnlyIpv6 && evaluateTargetHealth !== false;
+  const isAskedFor = alias === true || (aliasZoneId !== undefined && (!preferCname || name === zone.name));
+  if (becomesAlias({ name, target, preferCname: preferCname === true }, zone) ? isUsual : !isAskedFor) return undefined;
+  // Route 53 refuses an alias to a name in the same zone that has no set of that type.
+  const lacksIpv6 =
+    (isWithin(target, zone.name) && !options.aliasBothTypes) ||
+    (!aliasZoneId && aliasTypes({ name, target }, zone).length === 1);
+  const settings = { dnsName: target, hostedZoneId: aliasZoneId, evaluateTargetHealth };
+  return {
+    args: { type: aliasOnlyIpv6 ? "AAAA" : "A", alias: defined(settings) },
+    dualStack: ipv6 !== false && !aliasOnlyIpv6 && !lacksIpv6,
+    asTarget: options.aliasAsTarget && ipv6 !== false && !aliasOnlyIpv6 && isWithin(target, zone.name),
+  };
+}
+
+function hostShape(endpoint: Endpoint, place: Place, warn: Warn): Partial<Draft> {
+  const [{ options }, written] = [endpoint, targetsFor(endpoint, place)];
+  const { ipv6, preferCname, aliasZoneId, evaluateTargetHealth, zoneId } = options;
+  if (containsUnknown([written, preferCname, aliasZoneId, evaluateTargetHealth, zoneId])) {
+    return { args: { targets: UNKNOWN, ipv6, preferCname } };
+  }
+  const targets = usableTargets(written, place, warn);
+  const target = hostnameOf(targets);
+  return (
+    (target === undefined ? undefined : spelledOutAlias(target, endpoint, place)) ?? {
+      args: { targets, ipv6, preferCname },
+    }
+  );
+}
+
+function assertIdentified({ routing, setIdentifier }: RecordOptions): void {
+  if (routing !== undefined && setIdentifier === undefined) {
+    const what = at(routing, "healthCheckId") === undefined ? "A routing policy" : "A health check";
+    throw new Unpublishable({ reason: `${what} needs a set identifier. Add the \`set-identifier\` annotation.` });
+  }
+}
+
+const LONGEST_OWNER = "o".repeat(256);
+/** So many always fit in a batch, which saves measuring them. */
+const FEW_TARGETS = 8;
+const APEX_CNAME =
+  "It would be a CNAME at the apex of its zone, which DNS forbids. Give it addresses or an AWS load balancer.";
+
+function setsIn(
+  { hostname: name, zone }: Place,
+  declaration: Declaration,
+  owner = LONGEST_OWNER,
+): readonly RecordSet[] {
+  const pointer = pointerOf(declaration);
+  if (name === zone.name && pointer && !becomesAlias(pointer, zone)) {
+    throw new Unpublishable({ reason: APEX_CNAME, detail: `Found ${quoted(pointer.target)}.` });
+  }
+  return explained("Route 53 cannot hold this record in its zone.", () => {
+    const want = wantOf(declaration, zone);
+    if ((declaration.targets?.length ?? Infinity) > FEW_TARGETS) assertSwappable({ name, zone }, want, owner);
+    return want.sets;
+  });
+}
+
+/** Throws `Unpublishable`. */
+export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settings, warn: Warn): Draft {
+  const { hostname: name, zone, type } = record;
+  const { ttl, routing } = endpoint.options;
+  assertIdentified(endpoint.options);
+  const publicOnly = !zone.private && !settings.allowPrivateTargets && !endpoint.stated;
+  const place = { publicOnly, ...record };
+  const values = containsUnknown(endpoint.targets) ? UNKNOWN : endpoint.targets;
+  const shape = type === undefined ? hostShape(endpoint, place, warn) : { args: { type, values } };
+
+  const { faults, inputs, known } = parseDeclaration({ name, ...shape.args, ttl, routing });
+  if (faults.length > 0) {
+    const properties = [...new Set(faults.map(({ property }) => property))].join(", ");
+    throw new Unpublishable({
+      reason: `It does not make a valid record; correct its ${properties}.`,
+      detail: describeFaults(faults),
+    });
+  }
+  // Escapes in a value can spell it.
+  if (containsUnknown(inputs) && !containsUnknown([shape.args, ttl, routing])) {
+    throw new Unpublishable({ reason: "A value is the text that Pulumi reserves for unknown values. Change it." });
+  }
+  const decidable = !containsUnknown([shape.args, routing]);
+  const sets = decidable ? setsIn(place, { shared: settings.shared || undefined, ...known, name }, settings.owner) : [];
+  // A stated alias keeps its second type, and a public record a family that has only private addresses.
+  const mayHaveExtraType = endpoint.options.alias
+    ? endpoint.family !== undefined
+    : !zone.private && Boolean(endpoint.internal?.length);
+  return {
+    ...shape,
+    isExempt: record.standing === "earlier" && mayHaveExtraType,
+    args: inputs,
+    sets,
+    routing: known.routing,
+  };
+}

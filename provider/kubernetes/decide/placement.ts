@@ -1,0 +1,147 @@
+// Which records exist. This looks at names alone, never at an address, so that a preview can list records whose
+// addresses are still unknown.
+import { isWithin } from "../../dns/name";
+import type { RecordType } from "../../dns/record-type";
+import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { closestZones, type Zone } from "../../dns/zone";
+import { isReleased, sourcesOf, type Endpoint } from "../read/endpoint";
+import { isOutsideDomains } from "../read/filters";
+import { holderOf, identityKey, placeKey, standingOf, type Live, type Standing } from "../guard/live";
+import { recordName } from "../read/record-name";
+import type { Settings } from "../settings";
+import type { Source } from "../objects/source";
+import type { Warning } from "../warning";
+
+/** One record to be, and the endpoints that ask for it. */
+export interface Placed {
+  /** Canonical. */
+  readonly hostname: string;
+  readonly zone: Zone;
+  /** Left out for addresses, CNAMEs and aliases. */
+  readonly type?: RecordType;
+  readonly setIdentifier?: string;
+  readonly endpoints: readonly Endpoint[];
+  /** Whether the hostname lies in both a public and a private zone. */
+  readonly isSplit: boolean;
+  /** The namespace that has it live. */
+  readonly holder?: string;
+  /** The namespaces that hold its name, if discovered objects of others are kept out. */
+  readonly tenants?: readonly string[];
+  /** The same record in the last run. */
+  readonly live?: Live;
+  /** Its own, or for a new set that of the one whose place it takes. Default: none. */
+  readonly standing?: Standing;
+  /** Why its sources may not have it. */
+  readonly refusal?: Refusal;
+}
+
+export interface Refusal extends Pick<Warning, "kind" | "reason"> {
+  /** Whether what is live stays all the same. */
+  readonly keeps?: boolean;
+}
+
+export interface Placement {
+  readonly records: Placed[];
+  readonly warnings: Warning[];
+  /** The sources with a name that is malformed. */
+  readonly unnamed: Source[];
+  /** Whether there may be more records than a preview can know. */
+  readonly incomplete: boolean;
+}
+
+const UNKNOWN_HOSTS = "Some of its hostnames are not known yet. To state them outright, pass `{ source, hostnames }`.";
+
+const OUTSIDE = "It is outside every zone. Add its zone to `zones`, or leave it out with `domains`.";
+
+/** A pin to none of the host's zones may be a typo, so it narrows nothing; the records are then left as they are. */
+function pinnedZone({ options: { zoneId } }: Endpoint, hostname: string, zones: readonly Zone[]): Zone | undefined {
+  return zoneId === UNKNOWN ? undefined : zones.find((zone) => zone.id === zoneId && isWithin(hostname, zone.name));
+}
+
+/** A record that is pinned to a zone further up goes there, unless only another namespace than its own pins it. */
+export function withPin(record: Placed, zones: readonly Zone[]): Placed {
+  const insiders = record.endpoints.filter(insiderOf(record));
+  const pins = new Set(
+    (insiders.length > 0 ? insiders : record.endpoints).map((one) => pinnedZone(one, record.hostname, zones)),
+  );
+  return pins.has(record.zone) ? record : { ...record, zone: zones.find((zone) => pins.has(zone)) ?? record.zone };
+}
+
+/** Whether the program itself gives the endpoint, and it can have an address. */
+export function isOwnWish({ source, origin, wouldBe }: Endpoint): boolean {
+  return !source.discovered && origin !== "none" && wouldBe === undefined;
+}
+
+/** The namespaces that ask for a record. One whose address is released has nothing to hold it with. */
+export function namespacesOf({ endpoints }: Placed): string[] {
+  return endpoints.flatMap((endpoint) => (isReleased(endpoint) ? [] : (endpoint.source.namespace ?? [])));
+}
+
+export function isHeld(record: Placed): boolean {
+  return record.holder !== undefined && namespacesOf(record).includes(record.holder);
+}
+
+/** Gives a test for the endpoints that come first: those of the record's holder, or else of its name's. */
+export function insiderOf(record: Placed): (endpoint: Endpoint) => boolean {
+  const { holder, tenants } = record;
+  if (isHeld(record)) return ({ source }) => source.namespace === holder;
+  return (endpoint) =>
+    tenants !== undefined && (isOwnWish(endpoint) || tenants.includes(endpoint.source.namespace ?? ""));
+}
+
+/** Tells each record what it was in the last run. */
+export function withPast(records: readonly Placed[], all: readonly Live[]): Placed[] {
+  const byIdentity = new Map(all.map((live) => [identityKey(live), live]));
+  const byPlace = new Map(all.filter(({ published }) => published !== false).map((live) => [placeKey(live), live]));
+  return records.map((record) => {
+    const live = byIdentity.get(identityKey(record));
+    const standing = standingOf(live ?? byPlace.get(placeKey(record)), record.endpoints);
+    return { ...record, live, standing, holder: live && holderOf(live, record.endpoints) };
+  });
+}
+
+/** @param zones No two have the same name and privacy. */
+export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], settings: Settings): Placement {
+  const known = zones.filter((zone) => !containsUnknown([zone.name, zone.private]));
+  const groups = [false, true].map((isPrivate) => known.filter((zone) => zone.private === isPrivate));
+  const records = new Map<string, Placed & { endpoints: Endpoint[] }>();
+  const warnings: Warning[] = [];
+  const unnamed: Source[] = [];
+
+  function add(endpoint: Endpoint, hostname: string): void {
+    const { type, options } = endpoint;
+    const closest = groups.flatMap((group) => closestZones(hostname, group, type));
+    if (closest.length === 0 && known.length === zones.length) {
+      warnings.push({ kind: "outside", sources: sourcesOf(endpoint), hostname, reason: OUTSIDE, skipped: true });
+    }
+    const pinned = pinnedZone(endpoint, hostname, known);
+    for (const zone of closest.filter((one) => one.private === (pinned ?? one).private)) {
+      const identity = { hostname, zone, type, setIdentifier: options.setIdentifier };
+      const key = identityKey(identity);
+      const record = records.get(key) ?? { endpoints: [], isSplit: closest.length > 1, ...identity };
+      record.endpoints.push(endpoint);
+      records.set(key, record);
+    }
+  }
+
+  for (const endpoint of endpoints) {
+    if (endpoint.hostname === UNKNOWN || endpoint.options.setIdentifier === UNKNOWN) {
+      warnings.push({ kind: "unknown", sources: [endpoint.source], reason: UNKNOWN_HOSTS, note: true });
+      continue;
+    }
+    const { hostname, problem } = recordName(endpoint.hostname, endpoint.options.setIdentifier);
+    if (problem) {
+      const about = { sources: sourcesOf(endpoint), hostname: endpoint.hostname };
+      unnamed.push(endpoint.source);
+      warnings.push({ ...problem, ...about, kind: "invalid", skipped: true });
+    } else if (!isOutsideDomains(hostname, settings)) {
+      add(endpoint, hostname);
+    }
+  }
+  return {
+    records: [...records.values()],
+    warnings,
+    unnamed,
+    incomplete: known.length < zones.length || warnings.some(({ kind }) => kind === "unknown"),
+  };
+}

@@ -1,0 +1,187 @@
+// Several endpoints for one record: which of them count, and whether those agree.
+import { unlessInvalid } from "../../base/errors";
+import { parseTarget } from "../../dns/targets";
+import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { parseValue, valueSet } from "../../dns/values";
+import type { Endpoint } from "../read/endpoint";
+import { groupBy } from "../../base/group";
+import { isAddOn } from "../kinds";
+import { insiderOf, isHeld, type Placed } from "./placement";
+import { forZone, withoutDefaults, withoutSilent } from "./precedence";
+import type { KubeObject } from "../objects/source";
+
+export interface Contest {
+  /** Stated names beat implied ones, so only one of the two sorts is in the running. */
+  readonly contenders: readonly Endpoint[];
+  /** What the contenders want, if they agree. */
+  readonly agreed?: Endpoint;
+  /** The others, where they want something else. */
+  readonly beaten: readonly Endpoint[];
+  /** Those that want something else than the namespace that has the record live. */
+  readonly newcomers: readonly Endpoint[];
+  /** All that have no say because another holds the record, whether they are told or not. */
+  readonly losing?: ReadonlySet<Endpoint>;
+  /** Those with no targets that would change nothing if they had any. */
+  readonly idle: readonly Endpoint[];
+}
+
+function keyOf({ type }: Endpoint, targets: readonly string[]): string {
+  const canonical = (text: string): string =>
+    unlessInvalid(() => (type === undefined ? parseTarget(text.trim()) : parseValue(type, text))) ?? text;
+  return JSON.stringify(valueSet(targets.map(canonical)));
+}
+
+function targetsKey(endpoint: Endpoint): string {
+  return keyOf(endpoint, endpoint.targets);
+}
+
+/** All but the TTL, of which the lowest is taken. */
+function optionsKey({ options }: Endpoint): string {
+  const { routing, ipv6 = true, preferCname = false, aliasZoneId, aliasOnlyIpv6 = false } = options;
+  const { evaluateTargetHealth = true } = options;
+  return JSON.stringify([routing, ipv6, preferCname, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth]);
+}
+
+function allAlike(endpoints: readonly Endpoint[], key: (endpoint: Endpoint) => string): boolean {
+  return endpoints.length < 2 || new Set(endpoints.map(key)).size === 1;
+}
+
+function isUnknown({ targets, options }: Endpoint): boolean {
+  return containsUnknown([targets, { ...options, ttl: undefined }]);
+}
+
+function agreedTargets(endpoints: readonly Endpoint[]): readonly string[] | undefined {
+  if (endpoints.some(isUnknown)) return [UNKNOWN];
+  // An A and an AAAA record of the CRDs are two halves of one answer.
+  const halves = endpoints.every(({ family, options }) => family !== undefined && !options.alias)
+    ? ["A", "AAAA"].map((wanted) => endpoints.filter(({ family }) => family === wanted))
+    : [endpoints];
+  if (!allAlike(endpoints, optionsKey) || !halves.every((half) => allAlike(half, targetsKey))) return undefined;
+  return halves.flatMap(([first]) => first?.targets ?? []);
+}
+
+function agreement(endpoints: readonly Endpoint[]): Endpoint | undefined {
+  const [first] = endpoints;
+  if (first === undefined || endpoints.length === 1) return first;
+  const targets = agreedTargets(endpoints);
+  const ttls = endpoints.flatMap(({ options }) => options.ttl ?? []);
+  const ttl = containsUnknown(ttls) ? UNKNOWN : ttls.sort((a, b) => Number(a) - Number(b))[0];
+  const alias = endpoints.some(({ options }) => options.alias === true) || first.options.alias;
+  const family = allAlike(endpoints, (endpoint) => endpoint.family ?? "") ? first.family : undefined;
+  const internal = endpoints.flatMap((endpoint) => endpoint.internal ?? []);
+  const aliasBothTypes = ["A", "AAAA"].every((type) => endpoints.some((endpoint) => endpoint.family === type));
+  return targets && { ...first, targets, family, internal, options: { ...first.options, ttl, alias, aliasBothTypes } };
+}
+
+function beatenBy(stated: readonly Endpoint[], implied: readonly Endpoint[]): Endpoint[] {
+  if (implied.length === 0 || stated.some(isUnknown)) return [];
+  const winning = new Set(stated.map(targetsKey));
+  return implied.filter((endpoint) => !isUnknown(endpoint) && !winning.has(targetsKey(endpoint)));
+}
+
+function idleAmong(endpoints: readonly Endpoint[]): Set<Endpoint> {
+  const waiting = endpoints.filter(({ wouldBe, options }) => wouldBe && !options.paused);
+  if (waiting.length === 0) return new Set();
+  const served = new Set(endpoints.filter(({ targets }) => targets.length > 0).map(targetsKey));
+  return new Set(
+    waiting.filter((endpoint) => {
+      const { wouldBe = [] } = endpoint;
+      return wouldBe.length === 0 ? served.size > 0 : served.has(keyOf(endpoint, wouldBe));
+    }),
+  );
+}
+
+function plainContest(endpoints: readonly Endpoint[]): Contest {
+  const idle = idleAmong(endpoints);
+  const running = endpoints.filter((endpoint) => !idle.has(endpoint));
+  const stated = running.filter((endpoint) => endpoint.stated);
+  const implied = running.filter((endpoint) => !endpoint.stated);
+  const contenders = stated.length > 0 ? stated : implied;
+  const beaten = stated.length > 0 ? beatenBy(stated, implied) : [];
+  return { contenders, agreed: agreement(contenders), beaten, newcomers: [], idle: [...idle] };
+}
+
+/** Where they do not all get what they ask for, those that share the host on purpose yield. */
+function openContest(endpoints: readonly Endpoint[]): Contest {
+  const all = withoutDefaults(endpoints);
+  const first = plainContest(all);
+  if (first.agreed && first.beaten.length + first.idle.length === 0) return first;
+  const left = withoutSilent(all, "target or routing");
+  const second = plainContest(allAlike(left, targetsKey) ? withoutSilent(left, "alias options") : left);
+  // Siblings that agree keep their say in the TTL.
+  return first.agreed ? { ...first, beaten: second.beaten, idle: second.idle } : second;
+}
+
+/** Whether an endpoint from another namespace leaves what the holder's contenders publish as it is. */
+function goesAlongWith({ contenders, agreed }: Contest, { zone }: Placed): (endpoint: Endpoint) => boolean {
+  const keyOfAll = (endpoint: Endpoint): string =>
+    keyOf(endpoint, endpoint.wouldBe ?? endpoint.targets) + optionsKey(endpoint);
+  const wanted = new Set(agreed ? contenders.map(keyOfAll) : []);
+  const families = new Set(contenders.map(({ family }) => family));
+  return (endpoint) => {
+    const { faults = [], options, family, wouldBe, targets } = endpoint;
+    if ((options.zoneId ?? zone.id) !== zone.id) return false;
+    if (wouldBe && agreed?.targets.length) return wouldBe.length === 0 || wanted.has(keyOfAll(endpoint));
+    const isSound = faults.length === 0 && !options.paused && targets.length > 0;
+    return isSound && families.has(family) && wanted.has(keyOfAll(endpoint));
+  };
+}
+
+/** The namespaces that ask for a record, sorted, if they all want the same. Otherwise none. */
+export function agreeingNamespaces(record: Placed): string[] {
+  const suited = withoutDefaults(forZone(record));
+  const idle = idleAmong(suited);
+  const running = groupBy(
+    suited.filter((one) => !idle.has(one)),
+    ({ source }) => source.namespace ?? "",
+  );
+  const wishes = [...running.values()].map((endpoints) => openContest(endpoints).agreed);
+  const keys = wishes
+    .filter((wish) => !wish || !isUnknown(wish))
+    .map((wish) => wish && targetsKey(wish) + optionsKey(wish));
+  return new Set(keys).size > 1 ? [] : [...running.keys()].sort();
+}
+
+/** Add-ons were once read only on request, so their objects may have named a host all along with no effect. */
+function withoutLateAddOns(endpoints: readonly Endpoint[], { live, standing = "none" }: Placed): readonly Endpoint[] {
+  const isOfAddOn = ({ source }: Endpoint): boolean => "kind" in source && isAddOn((source as KubeObject).kind);
+  if (live === undefined || standing === "none" || !endpoints.some(isOfAddOn)) return endpoints;
+  const isFormer = (endpoint: Endpoint): boolean =>
+    live.sources?.includes(endpoint.source.label) ?? !isOfAddOn(endpoint);
+  const hasFormer = endpoints.some(
+    (endpoint) => !isOfAddOn(endpoint) && isFormer(endpoint) && endpoint.origin !== "none",
+  );
+  return hasFormer ? endpoints.filter((endpoint) => !isOfAddOn(endpoint) || isFormer(endpoint)) : endpoints;
+}
+
+/** The namespace that has the record live, or holds its name, keeps it for as long as it asks for it. */
+export function contest(record: Placed): Contest {
+  const { endpoints: all } = record;
+  const [holds, hasHolder] = [insiderOf(record), isHeld(record)];
+  const suited = forZone(record);
+  const endpoints = suited.some(holds) || !all.some(holds) ? suited : all;
+  const isOutsider = (endpoint: Endpoint): boolean =>
+    !holds(endpoint) && (hasHolder ? endpoint.source.namespace !== undefined : endpoint.source.discovered === true);
+  const insiders = withoutLateAddOns(
+    endpoints.some(holds) ? endpoints.filter((one) => !isOutsider(one)) : endpoints,
+    record,
+  );
+  if (insiders.length === endpoints.length) return openContest(endpoints);
+
+  const own = openContest(insiders);
+  const [goesAlong, inside] = [goesAlongWith(own, record), new Set(insiders)];
+  const losing = new Set(endpoints.filter((endpoint) => !inside.has(endpoint) && !goesAlong(endpoint)));
+  // A sibling that would yield anyway loses nothing, and an unknown may turn out the same.
+  const running = new Set(withoutSilent(withoutDefaults(endpoints), "target or routing"));
+  const newcomers = [...losing].filter((endpoint) => running.has(endpoint) && !isUnknown(endpoint));
+  // Those that go along have a say in the TTL alone.
+  const { agreed, idle } = openContest(endpoints.filter((endpoint) => !losing.has(endpoint)));
+  const ttl = (agreed ?? own.agreed)?.options.ttl;
+  return {
+    ...own,
+    agreed: own.agreed && { ...own.agreed, options: { ...own.agreed.options, ttl } },
+    idle: [...own.idle, ...idle.filter((endpoint) => !inside.has(endpoint))],
+    newcomers: own.contenders.some(isUnknown) ? [] : newcomers,
+    losing,
+  };
+}

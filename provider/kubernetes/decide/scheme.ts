@@ -1,0 +1,71 @@
+// Whether the internet can reach a host's targets. It decides which of two sources a private or public zone gets.
+import { isPrivateAddress } from "../../dns/address";
+import { containsUnknown } from "../../dns/unknown";
+import { objectKey, type Cluster } from "../objects/cluster";
+import type { Endpoint, Targets } from "../read/endpoint";
+import { at, listAt, textsOf } from "../objects/manifest";
+import type { KubeObject, Source } from "../objects/source";
+
+const SCHEME_KEYS = [
+  "service.beta.kubernetes.io/aws-load-balancer-scheme",
+  "alb.ingress.kubernetes.io/scheme",
+  "zalando.org/aws-load-balancer-scheme",
+];
+/** Older than the scheme, which beats it. Its first value was a range of addresses. */
+const INTERNAL_KEY = "service.beta.kubernetes.io/aws-load-balancer-internal";
+const INTERNAL_NAME = /^(dualstack\.)?internal-.*\.elb\./i;
+
+function annotatedScheme({ manifest }: KubeObject): Endpoint["scheme"] {
+  // A Gateway hands those in its spec on to its Service.
+  const maps = [at(manifest, "metadata", "annotations"), at(manifest, "spec", "infrastructure", "annotations")];
+  const schemes = SCHEME_KEYS.flatMap((key) => textsOf(maps, key));
+  const scheme = (["internal", "internet-facing"] as const).find((word) => schemes.includes(word));
+  return (
+    scheme ?? (textsOf(maps, INTERNAL_KEY).some((text) => /^(true|0\.0\.0\.0\/0)$/.test(text)) ? "internal" : undefined)
+  );
+}
+
+/**
+ * A network load balancer's name does not tell, and the Ingresses behind it lack its Service's annotations. Only a
+ * Service speaks for its load balancer: an Ingress shares one, and its author must not make it internal for everybody.
+ */
+function internalHostnames(cluster: Cluster): Set<string> {
+  const internal = cluster.ofKind("Service").filter((object) => annotatedScheme(object) === "internal");
+  return new Set(
+    internal.flatMap(({ manifest }) => textsOf(listAt(manifest, "status", "loadBalancer", "ingress"), "hostname")),
+  );
+}
+
+function statusAddresses({ manifest }: KubeObject): string[] {
+  const entries = [
+    ...listAt(manifest, "status", "loadBalancer", "ingress"),
+    ...listAt(manifest, "status", "addresses"),
+  ];
+  return ["ip", "hostname", "value"].flatMap((field) => textsOf(entries, field));
+}
+
+/** The addresses of an object that a host is served through, such as its Gateway, if that says that it is internal. */
+function internalBehind(parent: Source, cluster: Cluster): readonly string[] {
+  if (!("manifest" in parent)) return [];
+  const object = parent as KubeObject;
+  return cluster.once(`internal ${objectKey(object)}`, () =>
+    annotatedScheme(object) === "internal" ? statusAddresses(object) : [],
+  );
+}
+
+export type Reach = Pick<Endpoint, "scheme" | "internal" | "isMeantInternal">;
+
+/** @param found Its `scheme` is set where the name itself is an internal one. */
+export function reachOf(found: Targets & Reach, object: KubeObject, cluster: Cluster): Reach {
+  const { origin, via = [], outranked = [] } = found;
+  const targets = [...found.targets, ...outranked];
+  const annotated = found.scheme ?? (origin === undefined ? annotatedScheme(object) : undefined);
+  if (annotated === "internal") return { scheme: annotated, internal: targets, isMeantInternal: true };
+  if (targets.length === 0 || containsUnknown(targets)) return { scheme: annotated };
+  const hostnames = cluster.once("internal hostnames", () => internalHostnames(cluster));
+  const behind = new Set(via.flatMap((parent) => internalBehind(parent, cluster)));
+  const isAnnotated = (target: string): boolean => hostnames.has(target) || behind.has(target);
+  const internal = targets.filter((one) => isPrivateAddress(one.trim()) || INTERNAL_NAME.test(one) || isAnnotated(one));
+  if (internal.length < targets.length) return { scheme: "internet-facing", internal };
+  return { scheme: "internal", internal, isMeantInternal: origin === "annotation" || targets.every(isAnnotated) };
+}

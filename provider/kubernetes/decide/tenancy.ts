@@ -1,0 +1,172 @@
+// What the namespaces of a cluster may publish. A namespace holds a whole name: every type and set in every zone, and
+// the `_x.` names below it. What the program passes is its own wish, and is never refused here.
+import { printable } from "../../base/errors";
+import { isWithin } from "../../dns/name";
+import { groupBy } from "../../base/group";
+import { placeKey, type Live } from "../guard/live";
+import { insiderOf, isHeld, isOwnWish, namespacesOf, type Placed, type Refusal } from "./placement";
+import { agreeingNamespaces } from "./rivals";
+import type { Settings } from "../settings";
+import { listed } from "../warning";
+
+/** Route 53 holds no more sets of one name and type. */
+const MOST_SETS = 100;
+const SHARE = "or list the name in `namespacesMayShare`.";
+const TOO_MANY: Refusal = { kind: "invalid", reason: `A name takes ${MOST_SETS} sets of a type. Give it fewer.` };
+
+const isAddress = ({ type }: Placed): boolean => type === undefined;
+const isTenants = ({ endpoints }: Placed): boolean =>
+  endpoints.every(({ source, isStandIn }) => source.discovered && !isStandIn);
+
+/** Whether an earlier release may have published the record, and nothing tells for whom. */
+function isUnattributed({ live, holder, standing }: Placed): boolean {
+  return live !== undefined && holder === undefined && (standing === "earlier" || standing === "doubtful");
+}
+
+/** Whether only the program's `recordTypes` would let discovered objects publish the record. */
+export function hasUnlistedType(record: Placed, { recordTypes = [] }: Settings): boolean {
+  return record.type !== undefined && !recordTypes.includes(record.type) && isTenants(record);
+}
+
+function withTypeChecked(record: Placed, settings: Settings): Placed {
+  const isExempt = record.standing === "earlier" && isHeld(record);
+  if (!hasUnlistedType(record, settings) || isExempt) return record;
+  const reason = `Discovered objects publish only A, AAAA and CNAME records. To allow ${record.type}, add it to \`recordTypes\`.`;
+  return { ...record, refusal: { kind: "invalid", reason, keeps: isUnattributed(record) } };
+}
+
+/** What a record is held with. At an apex only the addresses belong together, as it has records of many teams. */
+function unitOf({ hostname, type, zone }: Pick<Live, "hostname" | "type" | "zone">): string {
+  return hostname === zone?.name && type !== undefined ? `${hostname} ${type}` : (hostname ?? "");
+}
+
+/** The names that an `_x.` name speaks for: `_acme-challenge.apps` gets a certificate for `apps` and `*.apps`. */
+function namesAbove({ hostname, zone }: Placed): string[] {
+  const labels = hostname.slice(0, -zone.name.length).split(".").slice(0, -1);
+  const last = labels.map((label) => label.startsWith("_")).lastIndexOf(true);
+  const base = [...labels.slice(last + 1), zone.name].join(".");
+  return last < 0 || base === zone.name ? [] : [base, `*.${base}`];
+}
+
+/** Those who have a name live and still ask for it, or whose addresses the program passes. Undefined if nobody does. */
+function holdersOf(records: readonly Placed[], live: readonly Live[]): string[] | undefined {
+  const asking = new Set(records.flatMap(namespacesOf));
+  const had = [...live, ...records.map(({ holder, type }) => ({ namespace: holder, type }))];
+  // A leftover TXT record must not take a live address from those who have shared it.
+  const byAddress =
+    had.some(({ type, namespace }) => type === undefined && asking.has(namespace ?? "")) ||
+    records.some((record) => isAddress(record) && record.holder !== undefined);
+  const holders = had.flatMap(({ namespace = "", type }) =>
+    asking.has(namespace) && !(byAddress && type) ? namespace : [],
+  );
+  const passed = records.filter(isAddress).flatMap(({ endpoints }) => endpoints.filter(isOwnWish));
+  if (holders.length + passed.length === 0) return undefined;
+  return [...new Set([...holders, ...passed.flatMap(({ source }) => source.namespace ?? [])])];
+}
+
+/** A new name goes to a namespace that all its addresses agree with, in each zone. With none, nobody gets it. */
+function firstComers(records: readonly Placed[]): string[] {
+  const asking = [...new Set(records.flatMap(namespacesOf))];
+  if (asking.length < 2) return asking;
+  const deciding = records.some(isAddress) ? records.filter(isAddress) : records;
+  const winners = [...groupBy(deciding, ({ zone }) => zone.private).values()].map((inZone) => {
+    const [first = [], ...others] = inZone.map(agreeingNamespaces);
+    return first.find((namespace) => others.every((agreeing) => agreeing.includes(namespace)));
+  });
+  return winners.includes(undefined) ? [] : winners.flatMap((winner) => winner ?? []);
+}
+
+/** What is known of one name, or of one type at an apex. */
+interface Unit {
+  readonly records: readonly Placed[];
+  /** The namespaces that may publish there. */
+  readonly tenants: readonly string[];
+  /** If it is new, and several namespaces ask for different things: a list of them. */
+  readonly rivals?: string;
+  /** The namespaces that had it live and have changed all their sets at once. They hold the new ones while pending. */
+  readonly heirs: readonly (string | undefined)[];
+}
+
+function unitFrom(records: readonly Placed[], live: readonly Live[] = []): Unit {
+  const holders = holdersOf(records, live);
+  const tenants = holders ?? firstComers(records);
+  const heirs = records.some(isHeld) ? [] : live.map(({ namespace }) => namespace);
+  const isContested = !holders && tenants.length === 0;
+  return {
+    records,
+    tenants,
+    heirs,
+    rivals: isContested ? listed(records.flatMap(namespacesOf).map(printable)) : undefined,
+  };
+}
+
+function refusalFor(record: Placed, { tenants: [first], rivals }: Unit): Refusal {
+  if (rivals !== undefined) {
+    const reason = `The namespaces ${rivals} ask for different things at this name. Remove it from all but one, ${SHARE}`;
+    return { kind: "rival", reason, keeps: record.live !== undefined && record.standing !== "none" };
+  }
+  const holder = first === undefined ? "The program" : `The namespace ${printable(first)}`;
+  const reason = `${holder} holds this name, with every type and set and the \`_x.\` names below it. Move the object there, ${SHARE}`;
+  return { kind: "newcomer", reason, keeps: isUnattributed(record) };
+}
+
+/** @param units All that the record belongs to. It takes a namespace that may publish in each. */
+function withTenants(record: Placed, units: readonly Unit[]): Placed {
+  const asking = namespacesOf(record);
+  const tenants = units.flatMap((unit) =>
+    unit.tenants.filter((one) => units.every((all) => all.tenants.includes(one))),
+  );
+  const placed = { ...record, tenants };
+  const [first] = units;
+  if (first && isTenants(record) && asking.length > 0 && !record.endpoints.some(insiderOf(placed))) {
+    const closed = units.find((unit) => !asking.some((one) => unit.tenants.includes(one)));
+    return { ...record, refusal: refusalFor(record, closed ?? first) };
+  }
+  const heir = first?.records.includes(record) ? asking.find((one) => first.heirs.includes(one)) : undefined;
+  return { ...placed, holder: heir ?? record.holder };
+}
+
+function mayShare({ hostname }: Placed, { namespacesMayShare: where = false }: Settings): boolean {
+  return typeof where === "boolean" ? where : where.some((domain) => isWithin(hostname, domain));
+}
+
+function withNamesHeld(records: readonly Placed[], live: readonly Live[], settings: Settings): Placed[] {
+  const admitted = records.filter(({ refusal }) => !refusal);
+  const former = groupBy(live, unitOf);
+  const units = new Map([...groupBy(admitted, unitOf)].map(([key, all]) => [key, unitFrom(all, former.get(key))]));
+  const held = admitted.filter((record) => isHeld(record) || record.endpoints.some(isOwnWish));
+  const hidesOthers = (record: Placed): boolean =>
+    held.some(
+      ({ hostname, holder = "" }) => hostname.endsWith(`.${record.hostname}`) && !namespacesOf(record).includes(holder),
+    );
+
+  return records.map((record) => {
+    const isDiscovered = record.endpoints.some(({ source }) => source.discovered);
+    if (!isDiscovered || record.refusal || isHeld(record) || mayShare(record, settings)) return record;
+    if (record.type === "NS" && isTenants(record) && hidesOthers(record)) {
+      const reason = `It would delegate names that others hold below it. Move the object to their namespace, ${SHARE}`;
+      return { ...record, refusal: { kind: "newcomer", reason, keeps: isUnattributed(record) } };
+    }
+    const above = namesAbove(record).flatMap((name) => units.get(name) ?? []);
+    return withTenants(record, above.length > 0 ? above : [units.get(unitOf(record)) as Unit]);
+  });
+}
+
+/** Those that are live come first. */
+function withSetsLimited(records: readonly Placed[]): Placed[] {
+  const sets = records.filter(({ setIdentifier, refusal }) => setIdentifier !== undefined && !refusal);
+  const surplus = new Set(
+    [...groupBy(sets, placeKey).values()].flatMap((group) => {
+      const optional = group.filter((record) => isTenants(record) && !record.live);
+      return optional.slice(Math.max(0, MOST_SETS - (group.length - optional.length)));
+    }),
+  );
+  return records.map((record) => (surplus.has(record) ? { ...record, refusal: TOO_MANY } : record));
+}
+
+/** Gives each record its tenants, or a refusal. */
+export function admit(records: readonly Placed[], live: readonly Live[], settings: Settings): Placed[] {
+  if (!records.some(({ endpoints }) => endpoints.some(({ source }) => source.discovered))) return [...records];
+  const typed = records.map((record) => withTypeChecked(record, settings));
+  return withSetsLimited(withNamesHeld(typed, live, settings));
+}

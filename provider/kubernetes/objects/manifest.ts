@@ -1,0 +1,48 @@
+// Reading a manifest, any part of which may be missing, of the wrong type, or unknown until `pulumi up`.
+// Whatever lies inside an unknown is unknown too, so readers need no special case for it.
+import { UNKNOWN } from "../../dns/unknown";
+
+export function isMap(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function at(value: unknown, ...path: readonly string[]): unknown {
+  let found = value;
+  for (const key of path) {
+    if (found === UNKNOWN) return UNKNOWN;
+    found = isMap(found) ? found[key] : undefined;
+  }
+  return found ?? undefined;
+}
+
+/** A lone value counts as a list of one. */
+export function listAt(value: unknown, ...path: readonly string[]): unknown[] {
+  const found = at(value, ...path);
+  return (Array.isArray(found) ? found : [found]).filter((item) => item !== undefined && item !== null);
+}
+
+/** Undefined for an empty string too. YAML makes numbers and booleans of values that were meant as text. */
+export function textAt(value: unknown, ...path: readonly string[]): string | undefined {
+  const found = at(value, ...path);
+  if (found === undefined || found === "") return undefined;
+  return typeof found === "string" ? found : JSON.stringify(found);
+}
+
+/** The text at `path` in each item that has any. */
+export function textsOf(items: readonly unknown[], ...path: readonly string[]): string[] {
+  return items.map((item) => textAt(item, ...path)).filter((text) => text !== undefined);
+}
+
+export function namespaceOf(manifest: unknown): string {
+  return textAt(manifest, "metadata", "namespace") ?? "default";
+}
+
+export function nameOf(manifest: unknown): string | undefined {
+  return textAt(manifest, "metadata", "name");
+}
+
+/** The status, such as "True", of one of the `conditions` of `holder`. */
+export function conditionOf(holder: unknown, type: string): string | undefined {
+  const condition = listAt(holder, "conditions").find((item) => item === UNKNOWN || at(item, "type") === type);
+  return textAt(condition, "status");
+}

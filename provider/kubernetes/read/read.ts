@@ -1,0 +1,165 @@
+// From objects to their endpoints.
+import { messageOf, quoted, UserError } from "../../base/errors";
+import { UNKNOWN } from "../../dns/unknown";
+import { Annotations } from "../annotations/annotations";
+import { readOptions } from "../annotations/options";
+import type { Cluster } from "../objects/cluster";
+import type { Endpoint, RecordOptions } from "./endpoint";
+import { hostFilter, mappedHosts } from "./filters";
+import { UNKNOWN_HOST } from "../kinds/common";
+import type { Host, Kind, Reading } from "../kinds/descriptor";
+import { at, isMap, textAt } from "../objects/manifest";
+import { isNearMiss } from "../annotations/near-miss";
+import { excessAsked, excessWritten } from "../objects/outside";
+import { recordName } from "./record-name";
+import { reachOf } from "../decide/scheme";
+import { selects } from "../objects/selector";
+import type { Settings } from "../settings";
+import type { KubeObject } from "../objects/source";
+import type { Warning } from "../warning";
+
+export interface Read {
+  readonly endpoints: readonly Endpoint[];
+  readonly warnings: readonly Warning[];
+  /** Whether one of its names is malformed, although no endpoint may have it. */
+  readonly hasMalformed?: boolean;
+}
+
+const OUR_CONTROLLER = "dns-controller";
+/** Each is repeated for every name of the object. */
+const MOST_FAULTS = 5;
+
+function startReading(
+  object: KubeObject,
+  kind: Kind,
+  cluster: Cluster,
+  settings: Settings,
+  warnings: Warning[],
+): Reading {
+  const warn: Reading["warn"] = (warning, via = []) => void warnings.push({ ...warning, sources: [object, ...via] });
+  return { object, kind, annotations: Annotations.of(object.manifest), cluster, settings, warn };
+}
+
+function isForOurController({ annotations }: Reading): boolean {
+  const controller = annotations.option("controller", (text) => text.toLowerCase()) ?? OUR_CONTROLLER;
+  if (!isNearMiss(controller, OUR_CONTROLLER)) return controller === OUR_CONTROLLER || controller === UNKNOWN;
+  annotations.faults.push({
+    reason: `The \`controller\` annotation looks mistyped. Write "${OUR_CONTROLLER}", or another controller's name.`,
+    detail: `Found ${quoted(controller)}.`,
+  });
+  return true;
+}
+
+function saidBy({ kind, annotations }: Reading, { origin }: Host, options: RecordOptions): Endpoint["says"] {
+  if (kind.isRecord || annotations.faults.length > 0 || options.paused) return undefined;
+  if (options.annotated === "routing" || (origin === "annotation" && annotations.has("target")))
+    return "target or routing";
+  return options.annotated ?? "nothing";
+}
+
+function endpointOf(reading: Reading, host: Host, options: RecordOptions): Endpoint {
+  const { object: source, annotations } = reading;
+  const { hostname, stated, type, via, faults = [] } = host;
+  // An annotation that cannot be seen yet may be a target.
+  if (annotations.unknown) return { source, hostname, stated, type, via, options, targets: [UNKNOWN] };
+  const reach = type === undefined ? reachOf(host, source, reading.cluster) : undefined;
+  // A record CRD's targets are in its spec.
+  const isMeantInternal = reading.kind.isRecord ?? reach?.isMeantInternal;
+  const all = [...faults.slice(0, MOST_FAULTS), ...annotations.faults.slice(0, MOST_FAULTS)];
+  return { source, says: saidBy(reading, host, options), ...host, ...reach, isMeantInternal, options, faults: all };
+}
+
+/** Undefined while that is unknown. */
+function isForUs(reading: Reading): boolean | undefined {
+  const { object, kind, settings } = reading;
+  const { annotationFilter } = settings;
+  const verdicts = [
+    annotationFilter && !kind.amend ? selects(annotationFilter, at(object.manifest, "metadata", "annotations")) : true,
+    kind.isWanted ? kind.isWanted(reading) : true,
+    isForOurController(reading),
+  ];
+  return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+}
+
+function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
+  const { kind, annotations, settings, warn } = reading;
+  const { isRecord } = kind;
+  const common = isRecord ? {} : readOptions(annotations, settings);
+  for (const problem of annotations.unsupported()) warn({ kind: "ignored", ...problem });
+  // Where set identifiers disagree, either may be that of the record, so each is kept.
+  const identifiers = isRecord ? [] : annotations.texts("set-identifier");
+  const excess = reading.object.discovered && excessAsked(hosts, new Set(identifiers).size || 1);
+  if (excess) throw new UserError(excess);
+  return hosts.flatMap((host) => {
+    const { options = common } = host;
+    return [...new Set([options.setIdentifier, ...identifiers])].map((setIdentifier) =>
+      endpointOf(reading, host, { ...options, setIdentifier }),
+    );
+  });
+}
+
+function readWhole(object: KubeObject, kind: Kind, cluster: Cluster, settings: Settings): Read {
+  const warnings: Warning[] = [];
+  const reading = startReading(object, kind, cluster, settings, warnings);
+  const isOurs = isForUs(reading);
+  if (!isOurs) return { endpoints: isOurs === false ? [] : [endpointOf(reading, UNKNOWN_HOST, {})], warnings };
+
+  const excess = object.discovered && excessWritten(object);
+  if (excess) throw new UserError(excess);
+  const found = kind.hosts?.(reading) ?? [];
+  if (reading.annotations.unknown && !kind.isRecord) found.push(UNKNOWN_HOST);
+  const mapped = mappedHosts(reading, found);
+  const passes = hostFilter(reading, mapped);
+  const hosts = mapped.flatMap((host) => {
+    const verdict = passes(host.hostname);
+    return verdict === undefined ? [UNKNOWN_HOST] : verdict ? [host] : [];
+  });
+  const endpoints = endpointsOf(reading, hosts);
+
+  // An object whose hosts are all left out is another tool's, and so are its annotations.
+  const isForeign = hosts.length === 0 && found.length + mapped.length > 0;
+  const concernsUs = ({ kind, hostname }: Warning): boolean =>
+    kind === "filtered" || (hostname === undefined ? !isForeign || kind === "unnamed" : passes(hostname) !== false);
+  // Asking `filter` about a warning's host may add a warning of its own.
+  warnings.forEach(concernsUs);
+  const lost = [...(hosts.length < mapped.length ? mapped : []), ...warnings].flatMap(({ hostname }) => hostname ?? []);
+  const hasMalformed = lost.some((hostname) => hostname !== UNKNOWN && recordName(hostname).problem);
+  return { endpoints, warnings: warnings.filter(concernsUs), hasMalformed };
+}
+
+/** Whatever goes wrong with a discovered object, even in one of the program's functions, is that object's alone. */
+export function readObject(object: KubeObject, kind: Kind, cluster: Cluster, settings: Settings): Read {
+  try {
+    return readWhole(object, kind, cluster, settings);
+  } catch (error) {
+    if (!object.discovered) throw error;
+    const problem = { reason: "It is not read, so its records stay as they are.", detail: messageOf(error) };
+    return { endpoints: [], warnings: [{ ...problem, kind: "unnamed", sources: [object], skipped: true }] };
+  }
+}
+
+/** What the `source` of a stated hostname gives it. Its record was named without the source, by `routing` alone. */
+export function readStated(
+  hostname: string,
+  object: KubeObject,
+  kind: Kind,
+  cluster: Cluster,
+  settings: Settings,
+): Read {
+  const warnings: Warning[] = [];
+  const reading = startReading(object, kind, cluster, settings, warnings);
+  const host = { hostname, stated: true, targets: [], ...kind.targets?.(reading) };
+  const options = readOptions(reading.annotations, settings);
+  const setIdentifier = textAt(settings.routing, "setIdentifier");
+  if (options.setIdentifier !== setIdentifier && options.setIdentifier !== UNKNOWN) {
+    const reason = "With `hostnames`, the set identifier comes only from `routing`. State it there.";
+    reading.warn({ kind: "ignored", reason });
+  }
+  if (options.setIdentifier === undefined && options.routing !== undefined) {
+    const reason = "Its routing or health check has no effect without a set identifier. State one in `routing`.";
+    reading.warn({ kind: "ignored", reason, note: true });
+  }
+  const routing = isMap(options.routing) ? { ...options.routing, setIdentifier } : options.routing;
+  const stated = { ...options, setIdentifier, routing: setIdentifier === undefined ? undefined : routing };
+  return { endpoints: [endpointOf(reading, host, stated)], warnings };
+}

@@ -1,0 +1,100 @@
+// The arguments that `KubernetesDns` and `FederatedDns` have in common.
+import * as pulumi from "@pulumi/pulumi";
+import type { z } from "zod";
+import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
+import { UserError } from "../../base/errors";
+import { describeFaults, parseArgument, type Fault } from "../../dns/parse-declaration";
+import { defined } from "../../dns/schema";
+import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
+import { awsSchema, zoneSchema } from "../../dns/zone-schema";
+import type { Account } from "../../reconcile/account";
+import type { ZoneRecords } from "../../reconcile/zone-records";
+import { connectionWith } from "../../route53/connection";
+import type { CommonArgs, ZoneArgs, ZoneInput } from "../record/common-args";
+import { peek, perRun } from "../sdk/internals";
+import { accountFault, hasAwsProvider, stackAccounts, stackConnection } from "../record/stack-account";
+import { selectorFrom } from "../record/zone-input";
+
+export const COMMON_KEYS = ["ttl", "owner", "adopt", "waitForSync", "aws"] as const;
+
+const UNKNOWN_ZONE: Zone = { id: UNKNOWN, name: UNKNOWN, private: false };
+
+const accounts = perRun(stackAccounts);
+
+/** The faults of the options that every resource takes. */
+export async function commonFaults(args: CommonArgs): Promise<Fault[]> {
+  const values = await Promise.all(COMMON_KEYS.map((key) => peek(args[key])));
+  return COMMON_KEYS.flatMap((key, index) => {
+    const value = values[index]?.value ?? undefined;
+    const schema: z.ZodType = ARGUMENT_SCHEMAS[key];
+    return value === undefined ? [] : parseArgument(key, schema, value).faults;
+  });
+}
+
+export interface ResolvedZone {
+  /** In a preview its id may be `UNKNOWN`; if not even its name or privacy is known, the name is `UNKNOWN` too. */
+  readonly zone: Zone;
+  /** What to give the children. They need no look-up, and depend on what the zone came from. */
+  readonly input: ZoneInput;
+  readonly secret: boolean;
+  /** Opens the zone for reading. */
+  records(): Promise<ZoneRecords>;
+}
+
+/** A zone argument in canonical form, as far as it is known. */
+function parseZone(value: unknown): ZoneSelector {
+  const { value: zone, faults } = parseArgument("zone", zoneSchema, value);
+  if (faults.length > 0) throw new UserError(describeFaults(faults));
+  if (zone !== undefined) return selectorOf(zone);
+  if (value === UNKNOWN) return { id: UNKNOWN, name: UNKNOWN };
+  const known = Object.entries(value as object).filter(([, field]) => !containsUnknown(field));
+  return { ...(value as ZoneSelector), ...selectorOf(zoneSchema.parse(Object.fromEntries(known))) };
+}
+
+async function accountOf(
+  selector: ZoneSelector,
+  aws: unknown,
+  opts: pulumi.ComponentResourceOptions,
+): Promise<Account> {
+  const parsed = parseArgument<AwsOptions | undefined>("aws", awsSchema.optional(), aws);
+  const fault = describeFaults(parsed.faults) || accountFault([parsed.value, selector.aws], hasAwsProvider(opts));
+  if (fault || containsUnknown([selector.aws, aws])) throw new UserError(fault || "The account is not known yet.");
+  return accounts().get(connectionWith(stackConnection().connection, parsed.value, selector.aws));
+}
+
+/** Finds the one zone that an argument means: given a name, the closest to it. `{ id, name }` needs no network. */
+export async function resolveZone(
+  input: ZoneInput,
+  aws: CommonArgs["aws"],
+  opts: pulumi.ComponentResourceOptions = {},
+  name?: string,
+): Promise<ResolvedZone> {
+  const outer = await peek(input);
+  const source = selectorFrom(outer.value);
+  const { value, secret } = await peek(source);
+  const selector = parseZone(value);
+  const { value: awsValue } = await peek(aws);
+  const account = (): Promise<Account> => accountOf(selector, awsValue, opts);
+  const told = containsUnknown([selector.name, selector.private]) ? undefined : statedZone(selector);
+  const zone =
+    told ??
+    (containsUnknown([selector, awsValue])
+      ? UNKNOWN_ZONE
+      : await (await account()).zones.find(selector, name === undefined ? undefined : { name }));
+  const stated: ZoneArgs = defined({
+    id: zone.id,
+    name: zone.name,
+    private: zone.private || undefined,
+    aws: selector.aws,
+  });
+  const from = source === outer.value ? input : (source as ZoneArgs).id;
+  // Where `apply` does not run, the id is unknown anyway.
+  const id = pulumi.output(from).apply(() => zone.id);
+  return {
+    zone,
+    input: outer.secret || secret ? pulumi.secret({ ...stated, id }) : { ...stated, id },
+    secret: outer.secret || secret,
+    records: async () => (await account()).records(zone),
+  };
+}

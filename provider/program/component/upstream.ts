@@ -1,0 +1,54 @@
+// What the resources around a component are doing in this run, where that decides whether its inputs can be believed.
+import { createHash } from "node:crypto";
+import * as pulumi from "@pulumi/pulumi";
+import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { absent, type Remembered } from "../../kubernetes/guard/deletions";
+import type { Past } from "./memory";
+import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../sdk/internals";
+
+/**
+ * Whether this run has not made the resource, or not yet. A component has no id to tell that by, nor has what the SDK
+ * puts in place of a resource of another process, such as those behind an EKS cluster's `kubeconfig`.
+ */
+async function isMissing(resource: pulumi.Resource): Promise<boolean> {
+  const { id } = resource as Partial<pulumi.CustomResource>;
+  if (!pulumi.CustomResource.isInstance(resource) || !id) return !(await engineOutputs(resource));
+  const { value } = await peek(id);
+  return value === UNKNOWN || !value;
+}
+
+/**
+ * Whether `up` has gone past a resource that the arguments come from without creating it. Some SDKs then give its
+ * outputs as undefined, of which a program may make an empty list. It is false where no record is at stake.
+ *
+ * @param ignored Keys under which there are only targets. Their resources may be waiting for the component.
+ */
+export async function hasSkippedUpstream(
+  { kind, memory }: Past,
+  wanted: readonly Remembered[],
+  args: object,
+  ignored: readonly string[],
+): Promise<boolean> {
+  const mayLose = memory ? absent(memory.records, wanted).length > 0 : kind !== "new";
+  if (!mayLose || pulumi.runtime.isDryRun()) return false;
+  const resources = new Set(await resourcesBehind(args, ignored));
+  return (await Promise.all([...resources].map(isMissing))).includes(true);
+}
+
+/**
+ * A digest of the resources in `dependsOn` as this run leaves them, or `UNKNOWN` if a preview cannot tell. The engine
+ * does not say which resources it means to change, but one that stays has the outputs that the last `up` saw.
+ */
+export async function dependencyDigest(component: pulumi.Resource, dependsOn: unknown): Promise<string | undefined> {
+  const resources = await awaitedResources(component, dependsOn);
+  if (resources.length === 0) return undefined;
+  const states = await Promise.all(
+    resources.map(async (resource) => {
+      const [{ value: id }, outputs] = await Promise.all([peek(resource.id), engineOutputs(resource)]);
+      if ((await isMissing(resource)) || containsUnknown(outputs)) return UNKNOWN;
+      // A Kubernetes resource repeats its inputs, which a refresh does not move as it does a status or a version.
+      return JSON.stringify([id, outputs?.__inputs ?? outputs]);
+    }),
+  );
+  return states.includes(UNKNOWN) ? UNKNOWN : createHash("sha256").update(states.sort().join("\n")).digest("hex");
+}

@@ -1,0 +1,138 @@
+// The DnsRecord for each derived record.
+import * as pulumi from "@pulumi/pulumi";
+import { defined } from "../../dns/schema";
+import { UNKNOWN } from "../../dns/unknown";
+import { childName } from "../../kubernetes/guard/child-name";
+import type { Remembered } from "../../kubernetes/guard/deletions";
+import type { DerivedRecord } from "../../kubernetes/derive";
+import type { RecordArgs } from "../../kubernetes/decide/draft";
+import type { Outcome } from "../../kubernetes/decide/outcome";
+import { isInherited, type Recalled } from "../../kubernetes/guard/recall";
+import type { Source } from "../../kubernetes/objects/source";
+import { DnsRecord } from "../record/dns-record";
+import type { DnsRecordArgs } from "../record/args";
+import type { KubernetesDnsArgs } from "./args";
+import type { Dependencies, PassedObject } from "./object";
+import type { Derivation } from "./endpoints";
+import { instructed, type Instructions } from "../record/instructions";
+
+/** What all the children of a component have in common. */
+export interface Family {
+  readonly name: string;
+  readonly args: KubernetesDnsArgs;
+  readonly options: pulumi.CustomResourceOptions;
+  readonly derivation: Derivation;
+  /** The child for each derived record. It is filled before any promise is settled. */
+  readonly made: ReadonlyMap<DerivedRecord, DnsRecord>;
+}
+
+type Eventually<T> = T | Promise<T>;
+
+const CONTENT_ARGUMENTS = ["type", "values", "alias", "targets", "ttl", "routing", "ipv6", "preferCname", "whenEmpty"];
+
+/** Stays synchronous where it can: each extra promise among a resource's inputs costs time. */
+function then<T, U>(value: Eventually<T>, next: (value: T) => U): Eventually<U> {
+  return value instanceof Promise ? value.then(next) : next(value);
+}
+
+function hide<T>(value: T, secret: boolean): pulumi.Input<T> {
+  return secret && value !== undefined && value !== UNKNOWN ? (pulumi.secret(value) as pulumi.Output<T>) : value;
+}
+
+function dependenciesOf(sources: readonly Source[], { checked, zones }: Derivation): Dependencies {
+  const all = sources.flatMap((source) => (source as Partial<PassedObject>).dependencies ?? []);
+  return {
+    resources: all.flatMap(({ resources }) => resources),
+    traces: [...new Set([checked, zones, ...all].flatMap(({ traces }) => traces))],
+  };
+}
+
+/** An alias also depends on its targets, whose children may be made after its own. */
+function allDependencies({ outcome, after }: DerivedRecord, { derivation, made }: Family): Eventually<Dependencies> {
+  if (!(outcome instanceof Promise || after instanceof Promise) && after.length === 0)
+    return dependenciesOf(outcome.sources, derivation);
+  return Promise.all([outcome, after]).then(([{ sources }, targets]) => {
+    const { resources, traces } = dependenciesOf(sources, derivation);
+    return { resources: [...resources, ...targets.flatMap((target) => made.get(target) ?? [])], traces };
+  });
+}
+
+function asDependsOn(dependencies: Eventually<Dependencies>): pulumi.ResourceOptions["dependsOn"] {
+  if (!(dependencies instanceof Promise) && dependencies.traces.length === 0) return [...dependencies.resources];
+  // An Output in `dependsOn` adds its own dependencies to those that it holds.
+  return pulumi.output(dependencies).apply(({ resources }) => [...resources]);
+}
+
+export function createChild(record: DerivedRecord, family: Family): DnsRecord {
+  const { args, derivation } = family;
+  const { hostname, zone, type, setIdentifier, secretName, outcome } = record;
+  const content = CONTENT_ARGUMENTS.map((key) => [
+    key,
+    then(outcome, ({ draft, routing, secret }) => hide((draft?.args ?? ({ routing } as RecordArgs))[key], secret)),
+  ]);
+  const recordArgs = defined({
+    ...Object.fromEntries(content),
+    name: hide(hostname, secretName),
+    zone: derivation.zones.resolved.find((resolved) => resolved.zone === zone)?.input,
+    shared: args.shared,
+    owner: args.owner,
+    adopt: args.adopt,
+    aws: args.aws,
+    onConflict: derivation.checked.settings.strict ? undefined : "warn",
+  }) as DnsRecordArgs;
+  const hold = then(outcome, ({ draft }) => (draft ? undefined : hide(defined({ type, setIdentifier }), secretName)));
+  const options = pulumi.mergeOptions(family.options, {
+    dependsOn: asDependsOn(allDependencies(record, family)),
+    ...(record.retain && { retainOnDelete: true }),
+  });
+  const name = childName(family.name, { hostname, private: zone.private, type, setIdentifier, secret: secretName });
+  const dualStack = then(outcome, ({ draft }) => draft?.dualStack || undefined);
+  const instructions = { hold, dualStack, quiet: true, syncedByParent: true } as Instructions;
+  return new DnsRecord(name, instructed(recordArgs, instructions), options);
+}
+
+/** Takes a child's values out of the zone, and leaves it in state. */
+export function withdrawChild({ child, hostname, zone, secret = false }: Remembered, family: Family): void {
+  const { owner, aws } = family.args;
+  const input = family.derivation.zones.resolved.find((resolved) => resolved.zone.id === zone?.id)?.input;
+  if (hostname === undefined || input === undefined) return;
+  const args = defined({ name: hide(hostname, secret), zone: input, owner, aws, targets: [], whenEmpty: "withdraw" });
+  const instructions = { quiet: true, syncedByParent: true } as Instructions;
+  new DnsRecord(`${family.name}/${child}`, instructed(args as DnsRecordArgs, instructions), family.options);
+}
+
+/** A remembered record as one that is held. Undefined if its zone is not among the component's. */
+function held(
+  remembered: Remembered,
+  { zones }: Derivation,
+  outcome: Pick<Outcome, "routing" | "secret">,
+): DerivedRecord | undefined {
+  const { hostname, type, setIdentifier, secret: secretName = false, retain = false } = remembered;
+  const zone = zones.resolved.find((resolved) => resolved.zone.id === remembered.zone?.id)?.zone;
+  if (!hostname || !zone) return undefined;
+  const whole = { ...outcome, secret: outcome.secret || secretName, sources: [], warnings: [] };
+  return {
+    hostname,
+    zone,
+    type,
+    setIdentifier,
+    secretName,
+    retain,
+    endpoints: [],
+    isSplit: false,
+    outcome: whole,
+    after: [],
+  };
+}
+
+/** While discovery is paused: a remembered record that the component's `routing` is about, held but for that routing. */
+export function rerouted(remembered: Remembered, derivation: Derivation): DerivedRecord | undefined {
+  const { routing, secretValues: secret = false } = derivation.checked.settings;
+  const isAbout = typeof routing === "object" && routing.setIdentifier === remembered.setIdentifier;
+  return isAbout ? held(remembered, derivation, { routing, secret }) : undefined;
+}
+
+/** A child that publishes nothing of its own. When the resource that holds the record goes, it hands it over. */
+export function heirTo(record: Recalled, derivation: Derivation): DerivedRecord | undefined {
+  return isInherited(record) ? held(record, derivation, { secret: false }) : undefined;
+}

@@ -1,0 +1,191 @@
+// From the component's arguments to the records that it will have.
+import * as pulumi from "@pulumi/pulumi";
+import { printable, UserError } from "../../base/errors";
+import { UNKNOWN } from "../../dns/unknown";
+import { sameCluster, type ClusterIdentity } from "../../kubernetes/guard/cluster-identity";
+import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
+import type { Discovery } from "../../kubernetes/discovery/discover";
+import type { Wanted } from "../../kubernetes/guard/guard";
+import { claimedRecords, contestedClaims, recall, type Recalled } from "../../kubernetes/guard/recall";
+import { toRemember } from "../../kubernetes/guard/remember";
+import type { KubeObject } from "../../kubernetes/objects/source";
+import { listed, type Warning } from "../../kubernetes/warning";
+import { claimsIn } from "../component/claimed";
+import { forgottenMessage } from "../component/incomplete";
+import { pastOf, type Past } from "../component/memory";
+import { isManagedOrigin } from "../component/origin";
+import { dependencyDigest } from "../component/upstream";
+import { faultsError, faultsMessage } from "../sdk/program-error";
+import type { KubernetesDnsArgs } from "./args";
+import { checkDiscovery, emptinessError, kindNotes, runDiscovery, unservedError } from "./discovery";
+import { Neighbourhood } from "./neighbours";
+import { checkSettings, type CheckedSettings } from "./settings";
+import { readSources, type Sources } from "./sources";
+import { resolveZones, type Zones } from "./zones";
+
+export interface Derivation extends Omit<Derived, "incomplete" | "records"> {
+  readonly wanted: readonly Wanted[];
+  readonly recalled: readonly Recalled[];
+  /** Whether `recalled` is all that the component has. */
+  readonly isRecalled: boolean;
+  /** See `recall`. */
+  readonly inherits: boolean;
+  readonly neighbourhood: Neighbourhood;
+  readonly checked: CheckedSettings;
+  readonly zones: Zones;
+  readonly past: Past;
+  /** Looks for the stack's claims in the component's zones, once. */
+  readonly search: () => Promise<Recalled[] | undefined>;
+  /** The cluster that was read. */
+  readonly cluster?: ClusterIdentity;
+  readonly formerCluster?: ClusterIdentity;
+  readonly isManaged: boolean;
+  /** What went into the derivation, if a cluster was read. */
+  readonly read?: { readonly discovery: Discovery; readonly passed: KubeObject[]; readonly options: DeriveOptions };
+  /** See `dependencyDigest`. */
+  readonly dependencies?: string;
+  readonly paused?: boolean;
+  /** Why there may be more records than these. */
+  readonly incomplete?: string;
+  /** Why the run must stop. */
+  readonly failure?: string;
+}
+
+const PAUSED =
+  "Discovery is paused, so the records that came from the cluster stay. Remove `discover.paused` to go on.";
+const NO_HOSTS =
+  "None of its objects names a host, so it has no records. Give a Service the annotation " +
+  "`external-dns.alpha.kubernetes.io/hostname`, pass `{ source, hostnames }`, or check `kinds` and the filters.";
+
+function statementsOf(name: string, { statements }: Sources): Statement[] {
+  return statements.map(({ read, ...statement }) => ({
+    ...statement,
+    object: read().catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      throw faultsError(`KubernetesDns "${name}"`, [{ property: `${statement.label}.source`, reason: error.message }]);
+    }),
+  }));
+}
+
+function note(reason: string): Warning {
+  return { kind: "arguments", sources: [], reason, note: true };
+}
+
+function opaqueWarnings({ opaque }: Sources): Warning[] {
+  const reason =
+    `Pulumi gives only the ids of these custom resources, so their hosts are not read: ${listed(opaque.map(printable))}. ` +
+    "Use `discover` for them; if they name no host, filter the strings out of the list.";
+  const sources = [{ label: "objects", secretNames: false, secretValues: false }];
+  return opaque.length > 0 ? [{ kind: "arguments", sources, reason }] : [];
+}
+
+/** Whether the cluster will be another by the time that `up` lists it, as far as `dependsOn` tells. */
+function isAboutToChange(dependencies: string | undefined, { memory }: Past): boolean {
+  const differs = dependencies !== undefined && dependencies !== (memory?.dependencies ?? dependencies);
+  return dependencies === UNKNOWN || (differs && pulumi.runtime.isDryRun());
+}
+
+function yieldWarning({ derived: { hostname, endpoints } }: Wanted): Warning {
+  const reason = "Another resource of this stack has that name, so it is left out. Remove the host from one of them.";
+  return { kind: "newcomer", hostname, sources: endpoints.map(({ source }) => source), reason, skipped: true };
+}
+
+export async function deriveRecords(
+  component: pulumi.Resource,
+  name: string,
+  args: KubernetesDnsArgs,
+  opts: pulumi.ComponentResourceOptions,
+): Promise<Derivation> {
+  const title = `KubernetesDns "${name}"`;
+  const neighbourhood = new Neighbourhood(component, name);
+  const [checked, zones, sources, discovery] = await Promise.all([
+    checkSettings(args),
+    resolveZones(args, opts),
+    readSources(args),
+    checkDiscovery(args.discover, component, opts.dependsOn),
+  ]);
+  const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults);
+  if (faults.length > 0) throw faultsError(title, [...faults, ...(discovery.lost ?? [])]);
+
+  // This waits for the component's URN, and so for everything in its `dependsOn`.
+  const past = await pastOf(component, name);
+  const { records: remembered = [], cluster: formerCluster } = past.memory ?? {};
+  neighbourhood.remember(remembered);
+  const query = past.kind === "skipped" ? undefined : discovery.query;
+  const [listing, dependencies] = query
+    ? await Promise.all([
+        runDiscovery({ ...query, settings: checked.settings }, sources.objects, remembered),
+        dependencyDigest(component, opts.dependsOn),
+      ])
+    : [];
+  const discovered = listing instanceof UserError ? undefined : listing;
+  const unlisted = Boolean(discovery.unknown) || query !== discovery.query;
+
+  let searching: Promise<Recalled[] | undefined> | undefined;
+  const search = (): Promise<Recalled[] | undefined> =>
+    (searching ??= claimsIn(zones.resolved, args.owner).then(
+      (claims) => claims && claimedRecords(claims, neighbourhood.holders()),
+    ));
+  // A guarded component with nothing to go by, or in another cluster, may be an old one under a new name.
+  const isElsewhere = !!discovered && !!formerCluster && !sameCluster(discovered.identity, formerCluster);
+  const inherits = args.discover
+    ? !formerCluster || isElsewhere
+    : !past.memory && checked.settings.maxDeletes !== undefined;
+  const claimed = inherits || (!past.memory && past.kind !== "new") ? await search() : [];
+  let recalled = recall(remembered, claimed ?? [], inherits);
+
+  const options = {
+    ...checked.settings,
+    zones: zones.resolved.map(({ zone }) => zone),
+    discovered,
+    statements: statementsOf(name, sources),
+    incomplete: sources.unknown.length > 0 || unlisted,
+    live: recalled,
+  };
+  let derived = derive(sources.objects, options);
+  const contested = discovered && !inherits ? await contestedClaims(derived.endpoints, recalled, search) : [];
+  if (contested.length > 0) {
+    options.live = recalled = recall(recalled, contested, true);
+    derived = derive(sources.objects, options);
+  }
+  const all = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
+  const { wanted, yielding } = await neighbourhood.settle(all, checked.settings.shared ? undefined : recalled);
+
+  const unknown = [
+    ...sources.unknown,
+    ...checked.unknown,
+    ...(options.zones.some((zone) => zone.name === UNKNOWN) ? ["zones"] : []),
+    ...(unlisted ? ["discover"] : []),
+  ];
+  const incomplete = [
+    unknown.length > 0 && `It cannot read ${listed(unknown)} yet`,
+    derived.incomplete && "Some hostnames are not known yet",
+    isAboutToChange(dependencies, past) && "Something in its `dependsOn` has yet to change the cluster",
+  ].find((cause) => cause !== false);
+  const emptiness =
+    discovered && !query?.allowEmpty && !incomplete ? emptinessError(name, derived, discovered) : undefined;
+  const unserved = discovered && !incomplete ? unservedError(name, discovered) : undefined;
+  const error = listing instanceof UserError ? listing : (unserved ?? emptiness);
+
+  // With no cluster read and no run behind it, it has nothing to change or to lose.
+  const isIdle = incomplete && !discovered && past.kind !== "unrecorded";
+  const isLost = !claimed && (inherits || !past.memory) && !isIdle && !pulumi.runtime.isDryRun();
+
+  const notes = discovered ? kindNotes(discovered) : [];
+  const warnings = [...opaqueWarnings(sources), ...derived.warnings, ...yielding.map(yieldWarning)];
+  if (discovery.paused) notes.push(PAUSED);
+  else if (!incomplete && sources.objects.length > 0 && derived.endpoints.length + warnings.length === 0)
+    notes.push(NO_HOSTS);
+  return {
+    ...derived,
+    warnings: [...notes.map(note), ...warnings],
+    wanted,
+    ...{ checked, zones, past, recalled, inherits, neighbourhood, search, formerCluster, dependencies, incomplete },
+    isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
+    isManaged: discovered !== undefined && (await isManagedOrigin(discovery.origin)),
+    cluster: discovered?.identity,
+    read: discovered && { discovery: discovered, passed: sources.objects, options },
+    paused: discovery.paused,
+    failure: discovery.lost ? faultsMessage(title, discovery.lost) : isLost ? forgottenMessage(title) : error?.message,
+  };
+}

@@ -1,0 +1,83 @@
+// One resource or manifest, as an object that derivation can read.
+import * as pulumi from "@pulumi/pulumi";
+import { printable, UserError } from "../../base/errors";
+import { UNKNOWN } from "../../dns/unknown";
+import { kindOf } from "../../kubernetes/kinds";
+import type { Kind } from "../../kubernetes/kinds/descriptor";
+import { at, textAt } from "../../kubernetes/objects/manifest";
+import { kubeObject, type KubeObject } from "../../kubernetes/objects/source";
+import { unwrap } from "../sdk/unwrap";
+import { peek } from "../sdk/internals";
+import { manifestOf } from "./resource-manifest";
+
+/** What the records of an object depend on, so that they are deleted before it. */
+export interface Dependencies {
+  readonly resources: readonly pulumi.Resource[];
+  readonly traces: readonly pulumi.Output<void>[];
+}
+
+export interface PassedObject extends KubeObject {
+  readonly dependencies: Dependencies;
+}
+
+/** Where an entry was found among the arguments. */
+export interface Position {
+  /** Such as `services[2]`. */
+  readonly property: string;
+  /** The id of the kind that the argument is for. */
+  readonly kind?: string;
+  /** The kinds that are told apart. Default: the built-in ones. */
+  readonly kinds?: readonly Kind[];
+  /** Of the Outputs around the entry. */
+  readonly secret: boolean;
+  readonly traces: readonly pulumi.Output<void>[];
+}
+
+/** An object, or why there is none. */
+export type Found = PassedObject | "unknown" | "other kind";
+
+const RELEASE_FIX =
+  "A Helm Release does not list its objects. Pass a Chart's `resources`, or keep the Release and use " +
+  "`discover` with `dependsOn: [release]`, or `{ source: k8s.core.v1.Service.get(...), hostnames }`.";
+
+function expectedKind(kind: string, apiVersion: string | undefined, position: Position): Kind | undefined {
+  const known = kindOf(kind, apiVersion, position.kinds);
+  if (position.kind === undefined || known?.id === position.kind) return known;
+  const found = printable([apiVersion, kind].join(" ").trim());
+  throw new UserError(`It is of the kind ${found}, not ${position.kind}. Pass other kinds in \`objects\`.`);
+}
+
+async function fromResource(resource: pulumi.Resource, position: Position): Promise<Found> {
+  if (pulumi.ComponentResource.isInstance(resource)) {
+    throw new UserError("It is a component. Pass the objects in it, such as `objects: chart.resources`.");
+  }
+  const [, , types = "", ...name] = String((await peek(resource.urn)).value).split("::");
+  const [, apiVersion, type = ""] = (types.split("$").at(-1) ?? "").split(":");
+  if (apiVersion?.startsWith("helm.sh/") && type === "Release") throw new UserError(RELEASE_FIX);
+  const kind = expectedKind(type.replace(/Patch$/, ""), apiVersion, position);
+  if (kind === undefined) return "other kind";
+  // Its own outputs say what is secret: a chart's whole list is secret as soon as one of its values is.
+  const { value, secrets } = await manifestOf(resource);
+  return { ...kubeObject(kind, value, name.join("::"), secrets), dependencies: { resources: [resource], traces: [] } };
+}
+
+async function fromManifest(manifest: Record<string, unknown>, position: Position): Promise<Found> {
+  const header = (await unwrap({ apiVersion: manifest.apiVersion, kind: manifest.kind })).value;
+  const known = (key: string): string | undefined => (at(header, key) === UNKNOWN ? undefined : textAt(header, key));
+  const written = known("kind") ?? position.kind;
+  if (written === undefined && at(header, "kind") === UNKNOWN) return "unknown";
+  if (written === undefined) throw new UserError("It has no `kind`. Add one, or pass it in `services` or `ingresses`.");
+  const kind = expectedKind(written, known("apiVersion"), position);
+  if (kind === undefined) return "other kind";
+  const { metadata, spec, status } = manifest;
+  const { value, secrets, traces } = await unwrap({ metadata, spec, status });
+  return {
+    ...kubeObject(kind, value, position.property, position.secret ? [[]] : secrets),
+    dependencies: { resources: [], traces: [...position.traces, ...traces] },
+  };
+}
+
+/** Throws a `UserError` for what cannot be meant. */
+export function readObject(entry: pulumi.Resource | Record<string, unknown>, position: Position): Promise<Found> {
+  return pulumi.Resource.isInstance(entry) ? fromResource(entry, position) : fromManifest(entry, position);
+}

@@ -1,0 +1,123 @@
+// One run of a `KubernetesDns`: derive its records, guard the deletions, warn, and register the children.
+import * as pulumi from "@pulumi/pulumi";
+import { hostsOf } from "../../kubernetes/guard/deletions";
+import type { DerivedRecord } from "../../kubernetes/derive";
+import { messagesOf, skipsOf, type Warning } from "../../kubernetes/warning";
+import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
+import { warn, warnIncomplete } from "../component/incomplete";
+import { hostnamesOutput, memoryOutput } from "../component/memory";
+import type { DnsRecord } from "../record/dns-record";
+import { programError } from "../sdk/program-error";
+import { peek } from "../sdk/internals";
+import type { KubernetesDnsArgs, SkippedHost } from "./args";
+import { createChild, heirTo, rerouted, withdrawChild, type Family } from "./children";
+import { deriveRecords, type Derivation } from "./endpoints";
+import { guardRun, type GuardedRun } from "./guard";
+import { noteDeployment } from "../../watch/program-side";
+import { reportWithheld, withheldMessage } from "./withheld";
+
+export interface Published {
+  readonly records: DnsRecord[];
+  readonly hostnames: pulumi.Output<string[]>;
+  readonly skipped: Promise<SkippedHost[]>;
+  readonly memory: unknown;
+}
+
+type Report = (warnings: readonly Warning[]) => void;
+
+function strictFailure(name: string, warnings: readonly Warning[], more: readonly string[] = []): string | undefined {
+  const found = [...messagesOf(warnings.filter(({ note }) => !note)), ...more];
+  if (found.length === 0) return undefined;
+  return `KubernetesDns "${name}" is strict, and found this:${found.map((text) => `\n  - ${text}`).join("")}`;
+}
+
+/** A strict component that has something to say fails, and so changes none of its records. */
+async function guardStrictly(name: string, args: KubernetesDnsArgs, derivation: Derivation): Promise<GuardedRun> {
+  const guarded = await guardRun(name, args, derivation);
+  if (!derivation.checked.settings.strict || guarded.failure) return guarded;
+  const withheld = guarded.withheld ? [withheldMessage(name, guarded.withheld)] : [];
+  const failure = strictFailure(name, derivation.warnings, withheld);
+  return failure ? guardRun(name, args, { ...derivation, failure }) : guarded;
+}
+
+/** Gives a way to warn that says nothing twice. */
+function reporter(component: pulumi.Resource): Report {
+  const said = new Set<string>();
+  return (warnings) => {
+    for (const text of messagesOf(warnings).filter((message) => !said.has(message))) {
+      said.add(text);
+      warn(component, text);
+    }
+  };
+}
+
+/** A record that waits for its source has its warnings later than the others. They come before its child's inputs. */
+function reportingLate(record: DerivedRecord, { name, derivation }: Family, report: Report): DerivedRecord {
+  if (!(record.outcome instanceof Promise)) return record;
+  const outcome = record.outcome.then((ready) => {
+    const failure = derivation.checked.settings.strict && strictFailure(name, ready.warnings);
+    if (failure) throw programError(failure);
+    report(ready.warnings);
+    return ready;
+  });
+  return { ...record, outcome };
+}
+
+/** Gives the children sorted by hostname, and the warnings that came late. */
+function registerChildren(
+  family: Family & { readonly made: Map<DerivedRecord, DnsRecord> },
+  { written, kept }: GuardedRun,
+  report: Report,
+): { records: DnsRecord[]; late: Promise<Warning[]> } {
+  const { name, derivation, options, made } = family;
+  const children = kept.map((remembered) => {
+    const changed =
+      (derivation.paused ? rerouted(remembered, derivation) : undefined) ?? heirTo(remembered, derivation);
+    const child = changed ? createChild(changed, family) : keepChild(name, remembered, options);
+    return { hostname: remembered.hostname ?? "", child };
+  });
+
+  const late: Promise<readonly Warning[]>[] = [];
+  for (const { derived } of written) {
+    const record = reportingLate(derived, family, report);
+    if (record.outcome instanceof Promise) late.push(record.outcome.then(({ warnings }) => warnings));
+    const child = createChild(record, family);
+    made.set(derived, child);
+    children.push({ hostname: derived.hostname, child });
+  }
+  children.sort((a, b) => Number(a.hostname > b.hostname) - Number(a.hostname < b.hostname));
+  return { records: children.map(({ child }) => child), late: Promise.all(late).then((lists) => lists.flat()) };
+}
+
+export async function publish(
+  component: pulumi.Resource,
+  name: string,
+  args: KubernetesDnsArgs,
+  opts: pulumi.ComponentResourceOptions,
+): Promise<Published> {
+  const derivation = await deriveRecords(component, name, args, opts);
+  const guarded = await guardStrictly(name, args, derivation);
+  const { wanted, kept, incomplete, withheld, failure, memory } = guarded;
+  const { deployment, withdrawn } = await noteDeployment(component, { name, args, opts }, derivation, guarded);
+
+  const report = reporter(component);
+  if (failure) failRun(component, name, failure, derivation.past);
+  else report(derivation.warnings);
+  if (incomplete && !failure) warnIncomplete(component, incomplete);
+  const secretZones = derivation.zones.resolved.some(({ secret }) => secret);
+  if (withheld) reportWithheld(component, name, withheld, secretZones);
+
+  const family = { name, args, derivation, options: childOptions(component, opts), made: new Map() };
+  const { records, late } = registerChildren(family, guarded, report);
+  for (const remembered of withdrawn) withdrawChild(remembered, family);
+  const skipped = late.then((warnings) => skipsOf([...derivation.warnings, ...warnings]));
+  if ((await peek(args.waitForSync)).value) waitOnce(component, name, records);
+  const all = [...wanted, ...kept];
+  const isSecret = all.some(({ secret }) => secret);
+  return {
+    records,
+    hostnames: hostnamesOutput(incomplete || failure ? undefined : hostsOf(all), isSecret),
+    skipped,
+    memory: memoryOutput(memory && { ...memory, deployment }),
+  };
+}

@@ -1,0 +1,50 @@
+import type * as pulumi from "@pulumi/pulumi";
+import type { State } from "../../lifecycle/state";
+import type { RecordStatus } from "../../lifecycle/status";
+import type { DnsRecordArgs } from "./args";
+import { LoadedResource } from "../sdk/loader";
+import { recordInputs, recordOptions } from "./inputs";
+import { noticingSecrets } from "./late-secrets";
+import { declare, withNeighbours } from "./declared";
+import "./undeployed";
+import { warnAbout } from "./warnings";
+import { keepRunOpen, muteStackTraces } from "../sdk/internals";
+import { instructionsOf } from "./instructions";
+
+/**
+ * A Route 53 record that is safe in a zone which others write to. It never changes a record that it did not create,
+ * unless `adopt` says so, and it has no gap when it is renamed, replaced or changes its type.
+ *
+ * ```ts
+ * new DnsRecord("spf", { name: "example.com", type: "TXT", values: ["v=spf1 -all"] });
+ * new DnsRecord("apps", { name: "*.apps.example.com", targets: [loadBalancer.dnsName] });
+ * ```
+ */
+export class DnsRecord extends LoadedResource {
+  /** The record's name, in lower case and Punycode, with no final dot. */
+  readonly fqdn!: pulumi.Output<string>;
+  /** The id of the hosted zone that the record is in. */
+  readonly zoneId!: pulumi.Output<string>;
+  /** What became of the record in the last `up`. */
+  readonly status!: pulumi.Output<RecordStatus>;
+  /** @internal */
+  readonly __state!: pulumi.Output<State>;
+
+  constructor(name: string, args: DnsRecordArgs, opts: pulumi.CustomResourceOptions = {}) {
+    const given = { ...args };
+    const outputs = { fqdn: undefined, zoneId: undefined, status: undefined, __state: undefined };
+    const options = noticingSecrets(recordOptions(name, opts));
+    const inputs = recordInputs(name, given, opts);
+    const { quiet = false, contributor } = instructionsOf(given);
+    // A component's child never changes its type, and waits for the record that it points to.
+    const __context = quiet ? inputs.__context : withNeighbours(inputs);
+    const unmute = muteStackTraces(opts);
+    try {
+      super("record", name, { ...outputs, ...inputs, __context }, options);
+      if (!quiet) declare(this, inputs, contributor);
+      keepRunOpen(warnAbout(this, quiet));
+    } finally {
+      unmute();
+    }
+  }
+}

@@ -1,0 +1,36 @@
+// Custom resources, such as a Gateway, have no class in `@pulumi/kubernetes`. So one from `yaml.ConfigFile` or a Helm v3
+// chart lacks a `status` property, and one from a Helm v4 chart is handed over as its id. The engine has both whole.
+import * as pulumi from "@pulumi/pulumi";
+import { KINDS } from "../../kubernetes/kinds";
+import { engineOutputs, peek } from "./internals";
+
+const VERSIONS = ["v1", "v1beta1", "v1beta2", "v1alpha1", "v1alpha2", "v1alpha3"];
+
+/** A view of a resource that is registered already. Making one registers nothing. */
+class RegisteredObject extends pulumi.CustomResource {
+  constructor(urn: string) {
+    const [, , types = "", ...name] = urn.split("::");
+    const fields = { apiVersion: undefined, kind: undefined, metadata: undefined, spec: undefined, status: undefined };
+    super(types.split("$").at(-1) ?? "", name.join("::"), fields, { urn });
+  }
+}
+
+/** The resource, or a view of it that has the `status` which only the engine was told. */
+export async function withStatus(resource: pulumi.Resource): Promise<pulumi.Resource> {
+  if ("status" in resource || (await engineOutputs(resource))?.status === undefined) return resource;
+  return new RegisteredObject(String((await peek(resource.urn)).value));
+}
+
+/**
+ * Has the SDK hand over objects of the groups that we read as resources. It must run on import: a chart may answer
+ * before the component is made, and hosts that were read in one run only would be deleted in the next.
+ */
+export function registerCustomKinds(): void {
+  const groups = new Set(KINDS.map(({ group }) => group).filter((group) => !["", "networking.k8s.io"].includes(group)));
+  const construct = (_name: string, _type: string, urn: string): pulumi.Resource => new RegisteredObject(urn);
+  for (const group of groups) {
+    for (const version of VERSIONS) {
+      pulumi.runtime.registerResourceModule("kubernetes", `${group}/${version}`, { construct });
+    }
+  }
+}

@@ -1,0 +1,76 @@
+// Pulumi stores a dynamic provider's text with every resource, and runs that copy on refresh and delete. So the text
+// here only finds the installed package, and upgrades take effect at once.
+import * as pulumi from "@pulumi/pulumi";
+import { RECORD_TYPE } from "../../lifecycle/state";
+import { refusePlainCredentials } from "./plain-credentials";
+import { perRun } from "./internals";
+
+/**
+ * It looks from the program's folder, then from the real folder of the Pulumi SDK (where pnpm hoists a platform
+ * library's dependencies), then from each of the project's dependencies and theirs.
+ *
+ * Released stacks hold this text, so it and the entry that it loads must never change.
+ */
+export function loaderText(provider: keyof typeof TYPES): string {
+  return `exports.handler = () => {
+const fs = require("fs"), path = require("path"), {createRequire} = require("module");
+const attempt = (f) => { try { return f(); } catch {} };
+const folderOf = (name, dir) => createRequire(dir + "/.js").resolve.paths(name)?.map((p) => attempt(() => fs.realpathSync(path.join(p, name)))).find(Boolean);
+const dirs = new Set([process.cwd(), folderOf("@pulumi/pulumi", process.cwd()), module.parent?.path]);
+for (let dir = process.cwd(); dir !== path.dirname(dir); dir = path.dirname(dir)) dirs.add(dir);
+for (const dir of dirs) {
+if (!dir) continue;
+const entry = attempt(() => createRequire(dir + "/.js").resolve("pulumi-kube-route53/provider"));
+if (entry) return require(entry).${provider};
+const own = attempt(() => JSON.parse(fs.readFileSync(dir + "/package.json", "utf8")));
+for (const name in {...own?.dependencies, ...(dir.includes("node_modules") || own?.devDependencies)}) dirs.add(folderOf(name, dir));
+}
+throw Object.assign(new Error("This stack has DNS records of pulumi-kube-route53, which is not installed. Reinstall it in this project, and remove it only after its resources are gone."), {stack: ""});
+};`;
+}
+
+export const TYPES = {
+  record: RECORD_TYPE,
+  sync: "pulumi-nodejs:dynamic/route53:Sync",
+  failure: "pulumi-nodejs:dynamic/route53:Failure",
+  undeployed: "pulumi-nodejs:dynamic/route53:Undeployed",
+};
+
+const PACKAGE = "pulumi-nodejs";
+
+class DynamicProvider extends pulumi.ProviderResource {
+  constructor() {
+    super(PACKAGE, "pulumi-kube-route53");
+  }
+}
+
+/** The provider for a stack that has turned the default one off. One serves all, so that it sees the whole program. */
+export const ownProvider = perRun(() => {
+  const disabled = new pulumi.Config("pulumi").getObject<unknown>("disable-default-providers");
+  if ([disabled].flat().some((name) => name === "*" || name === PACKAGE)) return new DynamicProvider();
+  refusePlainCredentials();
+  return undefined;
+});
+
+function withProvider(type: string, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
+  const provider = opts.provider ?? opts.parent?.getProvider(type) ?? ownProvider();
+  return provider ? { ...opts, provider } : opts;
+}
+
+/**
+ * A dynamic resource whose provider is a loader. `pulumi.dynamic.Resource`'s own constructor would make the text
+ * by serializing a function: that loads the TypeScript compiler in every run, and its output varies with the SDK
+ * and with whatever has bundled or instrumented this file.
+ */
+export abstract class LoadedResource extends pulumi.CustomResource {
+  /** @internal */
+  protected constructor(
+    provider: keyof typeof TYPES,
+    name: string,
+    props: pulumi.Inputs,
+    opts: pulumi.CustomResourceOptions,
+  ) {
+    super(TYPES[provider], name, { ...props, __provider: loaderText(provider) }, withProvider(TYPES[provider], opts));
+  }
+}
+Object.setPrototypeOf(LoadedResource.prototype, pulumi.dynamic.Resource.prototype);

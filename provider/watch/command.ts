@@ -1,0 +1,59 @@
+// `kube-route53 watch`. Pulumi stays the only writer: this only decides when it runs, and for which resources.
+import type { AddressInfo } from "node:net";
+import { refuseStandingConfirmation } from "./channel";
+import { EXIT, type ExitCode, type Terminal } from "../cli/terminal";
+import { Log } from "./log";
+import { Loop } from "./loop";
+import { Project } from "./project";
+import { Runner } from "./runner";
+import { serveStatus, type Address } from "./status-server";
+
+export interface WatchOptions {
+  readonly stack?: string;
+  readonly cwd: string;
+  /** In milliseconds. */
+  readonly interval: number;
+  readonly listen?: Address;
+  readonly once?: boolean;
+}
+
+const SIGNALS = ["SIGTERM", "SIGINT"] as const;
+
+async function runOnce(stop: AbortSignal, runner: Runner, log: Log, refresh = true): Promise<ExitCode> {
+  const startedAt = performance.now();
+  const outcome = await runner.run(refresh);
+  log.outcome(outcome, performance.now() - startedAt);
+  if (outcome.result !== "succeeded") return EXIT.error;
+  return runner.unfinished && !stop.aborted ? runOnce(stop, runner, log, false) : EXIT.fine;
+}
+
+async function runUntil(stop: AbortSignal, runner: Runner, log: Log, options: WatchOptions): Promise<ExitCode> {
+  const loop = new Loop(runner, log, options.interval);
+  const server = options.listen && (await serveStatus(options.listen, loop));
+  if (server) log.say(`Listening on port ${(server.address() as AddressInfo).port}.`);
+  try {
+    await loop.until(stop);
+    return EXIT.fine;
+  } finally {
+    server?.close().closeAllConnections();
+  }
+}
+
+export async function watch(options: WatchOptions, { stdout }: Terminal): Promise<ExitCode> {
+  refuseStandingConfirmation();
+  const log = new Log(stdout);
+  const [stop, cancel] = [new AbortController(), new AbortController()];
+  const onSignal = (): void => {
+    log.say(
+      stop.signal.aborted ? "Cancelling the run." : "Stopping after any run in progress. Signal again to cancel it.",
+    );
+    (stop.signal.aborted ? cancel : stop).abort();
+  };
+  for (const signal of SIGNALS) process.on(signal, onSignal);
+  try {
+    const runner = new Runner(await Project.open(options.cwd, options.stack), cancel.signal);
+    return await (options.once ? runOnce(stop.signal, runner, log) : runUntil(stop.signal, runner, log, options));
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, onSignal);
+  }
+}

@@ -1,0 +1,40 @@
+import { InvalidArgumentError, Option } from "commander";
+import { unlessInvalid } from "../base/errors";
+import { parseTtl } from "../kubernetes/annotations/syntax";
+import { examples, type DefineCommand } from "../cli/flags";
+import type { WatchOptions } from "./command";
+import type { Address } from "./status-server";
+
+const LONGEST_INTERVAL_HOURS = 168;
+
+function intervalMs(text: string): number {
+  const seconds = /[a-z]$/i.test(text) ? (unlessInvalid(() => parseTtl(text)) ?? 0) : 0;
+  if (seconds >= 1 && seconds <= LONGEST_INTERVAL_HOURS * 3600) return seconds * 1000;
+  throw new InvalidArgumentError(`Give a duration from 1s to ${LONGEST_INTERVAL_HOURS}h, such as 10m or 1h30m.`);
+}
+
+function address(text: string): Address {
+  const [, host, ipv6, port] = /^(?:([^:[\]]*)|\[(.+)\]):(\d+)$/.exec(text) ?? [];
+  if (port !== undefined && Number(port) < 65_536) return { host: host || ipv6, port: Number(port) };
+  throw new InvalidArgumentError("Give HOST:PORT, such as 127.0.0.1:8080, or :8080 for every interface.");
+}
+
+export const defineWatch: DefineCommand = (program, terminal, finish) => {
+  program
+    .command("watch")
+    .description("follow what a stack's KubernetesDns components discover, with a `pulumi up` limited to them")
+    .option("--stack <name>", "the stack (default: the selected one)")
+    .option("--cwd <dir>", "the folder of the Pulumi project", ".")
+    .addOption(
+      new Option("--interval <duration>", "how often to refresh the records and repair drift")
+        .argParser(intervalMs)
+        .default(intervalMs("1h"), "1h"),
+    )
+    .option("--listen <address>", "serve /healthz, /readyz and /metrics at HOST:PORT", address)
+    .addOption(new Option("--once", "make one run, with a refresh, and exit").conflicts(["interval", "listen"]))
+    .addHelpText(
+      "after",
+      examples("kube-route53 watch --stack prod --listen :8080", "kube-route53 watch --cwd infra --stack prod --once"),
+    )
+    .action(async (options: WatchOptions) => finish(await (await import("./command.js")).watch(options, terminal)));
+};

@@ -1,0 +1,31 @@
+import { printable } from "../base/errors";
+import type { Output } from "../cli/terminal";
+import type { Outcome } from "./runner";
+
+const ENDINGS = {
+  succeeded: "The run succeeded",
+  failed: "The run failed",
+  locked: "Another update holds the stack's lock, so the run ended",
+  outdated: "The watcher is outdated and applies nothing. The run ended",
+};
+
+export class Log {
+  private warned: ReadonlySet<string> = new Set();
+
+  constructor(private readonly output: Output) {}
+
+  /** Each line has the time, so that no text from a cluster can pass for a line of its own. */
+  readonly say = (text: string): void => {
+    const time = new Date().toISOString();
+    for (const line of text.split("\n")) if (line.trim() !== "") this.output.write(`${time} ${printable(line)}\n`);
+  };
+
+  /** A warning that the last run gave too is not repeated. */
+  outcome({ result, reasons, events }: Outcome, ms: number): void {
+    for (const line of events.changes()) this.say(line);
+    for (const warning of events.warnings) if (!this.warned.has(warning)) this.say(`warning: ${warning}`);
+    this.warned = result === "succeeded" ? events.warnings : new Set([...this.warned, ...events.warnings]);
+    for (const reason of reasons) this.say(`error: ${reason.replace(/^error: /, "")}`);
+    this.say(`${ENDINGS[result]} after ${(ms / 1000).toFixed(1)} s.`);
+  }
+}
