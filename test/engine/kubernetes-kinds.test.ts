@@ -48,9 +48,9 @@ const OBJECTS = [
   object("acme.example/v1", "Site", "site", {}, { domain: "site.example.com" }, { address: "192.0.2.80" }),
 ];
 
-const READ_BY_DEFAULT = ["team.example.com A 192.0.2.70"];
+const OF_THE_ROUTE = ["team.example.com A 192.0.2.70"];
 const ZONE = [
-  ...READ_BY_DEFAULT,
+  ...OF_THE_ROUTE,
   ...["*.mesh", "shop.mesh"].map((name) => `${name}.example.com A 192.0.2.10`),
   ...["a", "b", "udp", "old"].map((name) => `${name}.example.com A 192.0.2.40`),
   "tcp.example.com A 192.0.2.41",
@@ -90,12 +90,9 @@ test.skipIf(bin === undefined)("every kind gives the same records, discovered or
     steps: [
       {
         title: "with no kinds",
-        program: `new KubernetesDns("edge", { zones: ["example.com"], strict: true, ${discover} });`,
-        output: [
-          /kind VirtualService.networking.istio.io are not read.*`kinds`/,
-          /kind IngressRoute.traefik.io are not read/,
-        ],
-        zone: READ_BY_DEFAULT,
+        program: `new KubernetesDns("edge", { zones: ["example.com"], ${discover} });`,
+        output: /tcp\.example\.com of IngressRouteTCP.*no address of its own/,
+        zone: ZONE.filter((line) => !/^(tcp|plain|site)\./.test(line)),
         settles: false,
       },
       { title: "discovered", program: program(discover), zone: ZONE, settles: false },
@@ -121,7 +118,6 @@ test("npm start reads every built-in kind in a dump", async () => {
   const names = [...stdout.matchAll(/^(\S+)\.example\.com +A /gm)].map(([, name]) => name);
   expect(names.sort()).toEqual("*.mesh a b contour gardener old shop.mesh skipper team udp".split(" "));
   expect(stdout).toMatch(/tcp\.example\.com of IngressRouteTCP.*no address of its own/);
-  expect(stdout).not.toContain("are not read");
 });
 
 test("a name that only a missing object gave stays until its route goes", () => {
@@ -129,7 +125,7 @@ test("a name that only a missing object gave stays until its route goes", () => 
     `new KubernetesDns("edge", { zones: ["example.com"], objects: ${code(OBJECTS.filter(({ apiVersion, kind }) => apiVersion === GATEWAY_API && !kinds.includes(kind)))} });`;
   return scenario({
     steps: [
-      { program: without(), zone: READ_BY_DEFAULT, settles: false },
+      { program: without(), zone: OF_THE_ROUTE, settles: false },
       { program: without("ListenerSet"), output: "cannot be told", settles: false },
       { program: without("ListenerSet", "HTTPRoute"), zone: [], settles: false },
     ],
