@@ -6,6 +6,7 @@
 //   outcome   the endpoints of each record decide what it publishes
 import { UNKNOWN } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
+import { withClaimants } from "./decide/claimants";
 import { Cluster, objectKey } from "./objects/cluster";
 import { sourcesOf, type Endpoint } from "./read/endpoint";
 import { groupBy } from "../base/group";
@@ -226,7 +227,8 @@ export function derive(given: readonly (KubeObject | Manifest)[], options: Deriv
     ]),
   ];
   const placed = withKept(placement.records, { unnamed, unread: () => unreadRecords(cluster, options) }, options);
-  const admitted = admit(withPast(placed, live), live, options).map((record) => withPin(record, zones));
+  const told = withClaimants(placed, live, options);
+  const admitted = admit(withPast(told.placed, told.live), told.live, options).map((record) => withPin(record, zones));
   const decided = byName(admitted).flatMap((name) => recordsAt(name, late, options));
   const records = ordered(
     withTargetTypes(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isDropped)),

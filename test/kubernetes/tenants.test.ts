@@ -82,6 +82,8 @@ describe("what an earlier release published", () => histories([
   ["does so by its claims too", [[BLUE, GREEN]], [weighted("blue"), weighted("green", EVIL)], [], { live: [claimed("blue", IP), claimed("green", EVIL)] }],
   ["is not taken by adding the live address to one's own", [[BLUE, ingress("evil/x", [HOST], lb(IP, EVIL), set("blue"))]], [weighted("blue")], [NEWCOMER], { live: [claimed("blue", IP)] }],
   ["stays where no claim tells whose it is", [[BLUE, GREEN, web("z/x", set("green"), "192.0.2.8")]], [weighted("blue"), "shop held green"], [/evil\/x: Its record stays/, /z\/x: Its record stays/], { live: [claimed("blue", IP), claimed("green", "192.0.2.9")] }],
+  ["goes with the namespace of its targets to another set", [[WEB, web("evil/x", set("blue"), EVIL)]], [SHOP], [HOLDS], { live: [claimed("blue", IP)] }],
+  ["stays where no rival has its targets", [[WEB, GREEN]], ["shop held blue"], [/does not remember whose it is/], { live: [claimed("blue", "192.0.2.9")] }],
   ["keeps a type that is not listed", [[WEB, TXT]], [SHOP, 'shop TXT "x" (TTL 300)'], [STAYS], { live: [liveAt("shop", "shop"), LIVE_TXT] }],
   ["gives no right to more of the name", [[BLUE, { ...TXT, metadata: { name: "t", namespace: "evil" } }, GREEN]], [weighted("blue"), 'shop TXT "x" (TTL 300)'], [HOLDS], { ...TYPES, live: [LIVE_SETS[0], LIVE_TXT] }],
   ["is not published now if it was only held", [[TXT]], ["shop held TXT"], [/To allow TXT/], { live: [liveAt("shop", undefined, { type: "TXT" })] }],

@@ -19,7 +19,7 @@ const UNNAMED = "Not all of the source's names can be read, and this may be one 
 const UNREAD =
   "An object of a kind that is not read names it. Add that kind to `kinds` or `discover.kinds`, or let the record go with `domains.exclude`.";
 
-function standIn(
+export function standIn(
   { hostname = "", type, setIdentifier, secret, retain }: Live,
   source: Source,
   reason: string,

@@ -126,7 +126,7 @@ function withTenants(record: Placed, units: readonly Unit[]): Placed {
   return { ...placed, holder: heir ?? record.holder };
 }
 
-function mayShare({ hostname }: Placed, { namespacesMayShare: where = false }: Settings): boolean {
+export function mayShare({ hostname }: Placed, { namespacesMayShare: where = false }: Settings): boolean {
   return typeof where === "boolean" ? where : where.some((domain) => isWithin(hostname, domain));
 }
 

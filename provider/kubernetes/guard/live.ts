@@ -47,14 +47,17 @@ export function standingOf(live: Live | undefined, endpoints: readonly Endpoint[
   return live.namespace !== undefined || live.sets?.length || hasNoNamespace ? "earlier" : "doubtful";
 }
 
-/** The namespace that has a record live. A claim does not name it, so there it is one whose targets are live. */
-export function holderOf({ namespace, sets }: Live, endpoints: readonly Endpoint[]): string | undefined {
-  if (namespace !== undefined || !sets?.length) return namespace;
+/** The first namespace that asks only for targets that the record has live. */
+export function servingNamespace({ sets = [] }: Live, endpoints: readonly Endpoint[]): string | undefined {
   const values = new Set(sets.flatMap((set) => set.values ?? set.alias?.dnsName ?? []));
   const isLive = (target: string): boolean => values.has(unlessInvalid(() => parseTarget(target.trim())) ?? target);
-  const namespacesOf = (some: readonly Endpoint[]): (string | undefined)[] =>
-    [...new Set(some.map(({ source }) => source.namespace))].sort();
-  const asking = namespacesOf(endpoints);
-  if (asking.length === 1) return asking[0];
-  return namespacesOf(endpoints.filter(({ targets }) => targets.length > 0 && targets.every(isLive)))[0];
+  const serving = endpoints.filter(({ targets }) => targets.length > 0 && targets.every(isLive));
+  return serving.map(({ source }) => source.namespace).sort()[0];
+}
+
+/** The namespace that has a record live. A claim does not name it, so there it is one whose targets are live. */
+export function holderOf(live: Live, endpoints: readonly Endpoint[]): string | undefined {
+  if (live.namespace !== undefined || !live.sets?.length) return live.namespace;
+  const [only, ...others] = new Set(endpoints.map(({ source }) => source.namespace));
+  return others.length === 0 ? only : servingNamespace(live, endpoints);
 }

@@ -1,0 +1,52 @@
+// A claim does not say which namespace it was published for. That matters where several ask for a name that the
+// component knows only from its claims, as after a rename.
+import type { Endpoint } from "../read/endpoint";
+import { groupBy } from "../../base/group";
+import { standIn } from "./keep";
+import { identityKey, servingNamespace, type Live } from "../guard/live";
+import type { Placed } from "./placement";
+import type { Settings } from "../settings";
+import { mayShare } from "./tenancy";
+
+const UNTOLD =
+  "Several namespaces ask for it, none for the targets that are live, and the component does not remember whose it is. Remove it from all but one.";
+
+const nameKey = ({ hostname, zone }: Pick<Live, "hostname" | "zone">): string => `${hostname} ${zone?.id}`;
+
+function areRivals(endpoints: readonly Endpoint[]): boolean {
+  const differIn = (part: (one: Endpoint) => unknown): boolean => new Set(endpoints.map(part)).size > 1;
+  const areTenants = endpoints.every(({ source }) => source.discovered);
+  const agree = endpoints[0]?.targets.length !== 0 && !differIn(({ targets }) => String(targets));
+  return areTenants && !agree && differIn(({ source }) => source.namespace);
+}
+
+/** Gives each such record to the namespace that asks for its live targets. If none does, the name stays as it is. */
+export function withClaimants(
+  placed: readonly Placed[],
+  live: readonly Live[],
+  settings: Settings,
+): { placed: Placed[]; live: Live[] } {
+  const [asking, known] = [groupBy(placed, nameKey), groupBy(live, nameKey)];
+  for (const [key, records] of known) {
+    const asked = asking.get(key) ?? [];
+    const endpoints = asked.flatMap((record) => record.endpoints);
+    // One that was kept so in the last run is remembered without its sets.
+    const wasKept = (one: Live): boolean =>
+      one.published === undefined && !asked.some((record) => identityKey(record) === identityKey(one));
+    const isClaimed = records.some((one) => one.namespace === undefined && (one.sets?.length ?? wasKept(one)));
+    if (!isClaimed || !areRivals(endpoints)) continue;
+    const told = records.map((one) => {
+      const own = asked.find((record) => identityKey(record) === identityKey(one))?.endpoints ?? [];
+      return { ...one, namespace: one.namespace ?? servingNamespace(one, own) ?? servingNamespace(one, endpoints) };
+    });
+    known.set(key, told);
+    const [[first], [{ source }]] = [asked, endpoints] as [[Placed], [Endpoint]];
+    if (mayShare(first, settings) || told.some(({ namespace }) => namespace !== undefined)) continue;
+    const kept = records.map((one) => {
+      const keeper = standIn(one, { ...source, namespace: undefined }, UNTOLD);
+      return { ...first, type: one.type, setIdentifier: one.setIdentifier, endpoints: [keeper] };
+    });
+    asking.set(key, kept);
+  }
+  return { placed: [...asking.values()].flat(), live: [...known.values()].flat() };
+}
