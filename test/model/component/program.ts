@@ -1,0 +1,91 @@
+// What a `KubernetesDns` registers in one run. Derivation, recall and the guard are the real ones. This file stands for
+// the part that needs Pulumi: it says what goes into each of them, and turns their answer into children.
+import { derive } from "../../../provider/kubernetes/derive";
+import { guard } from "../../../provider/kubernetes/guard";
+import { kindOf, KINDS } from "../../../provider/kubernetes/kinds";
+import { claimedRecords, contestedClaims, isInherited, recall } from "../../../provider/kubernetes/recall";
+import { kubeObject } from "../../../provider/kubernetes/source";
+import { resourceHash } from "../../../provider/lifecycle/inputs";
+import { urnHashOf } from "../../../provider/ownership/claim";
+import { toRemember } from "../../../provider/kubernetes/remember";
+import { inputsFor } from "../engine";
+import { ZONE } from "../history";
+import { manifestOf } from "./history";
+
+const zone = { ...ZONE, private: false };
+const PARENT = "kube-route53:index:KubernetesDns$";
+const kinds = KINDS.filter(({ id }) => id === "Ingress" || id === "DNSEndpoint");
+
+function discover(objects) {
+  const read = (manifest) => kubeObject(kindOf(manifest.kind, manifest.apiVersion), manifest, "with no name");
+  return {
+    objects: objects.map(manifestOf).map((manifest) => ({ ...read(manifest), discovered: true })),
+    referred: [],
+  };
+}
+
+function argumentsOf({ hostname, type, setIdentifier }, { draft, routing } = {}) {
+  const content = draft ? draft.args : { routing, __hold: { type, setIdentifier } };
+  return { ...content, name: hostname, zone: ZONE, onConflict: "warn" };
+}
+
+/** Gives the children to register, and the memory to store. `fault` may change what derivation or the guard are told. */
+export async function runComponent(stack, { name, alias, memory }, run, listing, fault = {}) {
+  const inputsOf = (child, args) => inputsFor(stack, `${name}/${child}`, args, PARENT);
+  const claims = Object.entries(listing).flatMap(([hostname, at]) =>
+    at.claims().map((claim) => ({ hostname, zone, claim })),
+  );
+  const isOwn = (claim, child) => resourceHash(inputsOf(child).__context.urn) === urnHashOf(claim);
+  const claimed = () => claimedRecords(claims, (claim, child) => (isOwn(claim, child) ? "own" : "nobody"));
+
+  const { records: remembered = [], cluster: formerCluster, hostsBefore } = memory ?? {};
+  const cluster = { uid: `cluster${run.cluster}`, server: "" };
+  const inherits = formerCluster?.uid !== cluster.uid;
+  let recalled = recall(remembered, inherits ? claimed() : [], inherits);
+  const { isPartial, confirmed } = run;
+  const options = {
+    zones: [zone],
+    kinds,
+    recordTypes: ["TXT"],
+    discovered: discover(run.objects),
+    incomplete: isPartial,
+  };
+  const deriveFrom = (live) => derive([], { ...options, live, ...fault.options });
+  let derived = deriveFrom(recalled);
+  const contested = inherits ? [] : await contestedClaims(derived.endpoints, recalled, async () => claimed());
+  if (contested.length > 0) derived = deriveFrom((recalled = recall(recalled, contested, true)));
+  const wanted = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
+
+  const situation = {
+    wanted,
+    cluster,
+    formerCluster,
+    confirmed,
+    hostsBefore,
+    incomplete: isPartial ? "partial" : undefined,
+  };
+  const decide = (known) => guard({ ...situation, recalled: known, ...fault.situation?.(situation) });
+  const first = decide(recalled);
+  const guarded = first.withheld || isPartial ? decide(recall(remembered, claimed(), inherits)) : first;
+
+  const keeping = (record) =>
+    isInherited(record) ? argumentsOf(record) : { name: record.hostname, zone, targets: [], __keep: true };
+  const children = [
+    ...guarded.kept.map((record) => [record.child, keeping(record)]),
+    ...guarded.written.map(({ derived, remembered }) => [remembered.child, argumentsOf(derived, derived.outcome)]),
+  ];
+  const records = [...guarded.written.map((one) => one.remembered), ...guarded.kept];
+  return {
+    withheld: guarded.withheld,
+    children: children.map(([child, args]) => ({
+      id: `${name}/${child}`,
+      aliases: alias ? [`${alias}/${child}`] : [],
+      news: inputsOf(child, args),
+    })),
+    memory: {
+      records: records.map(({ sets, heldBy, ...record }) => record),
+      cluster: guarded.cluster,
+      hostsBefore: isPartial ? hostsBefore : guarded.withheld?.outOf,
+    },
+  };
+}
