@@ -1,7 +1,7 @@
 // An interim claim waits for a resource that may never come. Nothing else would call the provider about it, so the
 // resource that left it is updated in every run until it has gone. Each such update ends what nobody wants any more.
-import { isSameResource } from "../ownership/claim";
-import { isLeftBy } from "../ownership/exchange";
+import { isSameResource, type Claim } from "../ownership/claim";
+import { isInterim, isLeftBy } from "../ownership/exchange";
 import { claimsAt } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
 import type { Plan } from "../ownership/plan";
@@ -15,7 +15,12 @@ export function awaitsSuccessor(plan: Plan, token: string, others: readonly Entr
   return claims.some((claim) => isLeftBy(claim, token) && !deployed.some((other) => isSameResource(other, claim)));
 }
 
+/** Whether the resource has left an interim claim that no pending resource is waiting with. */
 export function holdsInterimClaim(view: NameView, token: string): boolean {
   const claims = claimsAt(view);
-  return !("kind" in claims) && claims.some((claim) => isLeftBy(claim, token));
+  if ("kind" in claims) return false;
+  const waiting = claims.filter((claim) => claim.pending && !isInterim(claim));
+  const isAwaited = (left: Claim): boolean =>
+    waiting.some((claim) => isSameResource(claim, left) && claim.family === left.family);
+  return claims.some((claim) => isLeftBy(claim, token) && !isAwaited(claim));
 }

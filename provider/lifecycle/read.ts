@@ -12,6 +12,7 @@ import type { Accounts } from "../reconcile/account";
 import { findDelegation } from "../reconcile/delegation";
 import { isZoneGone } from "../route53/errors";
 import { CONTENT_KEYS, omit, requestOf, wantIn } from "./inputs";
+import { holdsInterimClaim } from "./interim";
 import { redact } from "./redact";
 import { withSecretInputsMarked } from "./secret-outputs";
 import { inputsOf, type Outputs } from "./state";
@@ -73,7 +74,9 @@ export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs):
   }
   const finding = findingFor(stored, view);
   if (finding.kind === "gone") return undefined;
-  const __state = defined({ ...state, delegation, written: writtenBy(view, state.token) ?? state.written });
+  // State that has no stack id is from a version that did not note its interim claims.
+  const interim = state.interim ?? ((!state.stackId && holdsInterimClaim(view, state.token)) || undefined);
+  const __state = defined({ ...state, delegation, interim, written: writtenBy(view, state.token) ?? state.written });
   const outputs = { ...omit(stored, (key) => key === "drift"), __state };
   const declared = inputsOf(stored);
   if (finding.kind !== "drift") return { outputs, inputs: declared };

@@ -84,6 +84,8 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     /** A resource that is checked, and then left out. */
     check: (id, args) => checked(provider, id, args),
     delete: ({ id, ...olds }) => provider.delete(id, olds),
+    /** The outputs after a refresh. */
+    read: async ({ id, ...olds }) => ({ id, ...(await provider.read(id, olds)).props }),
     async refresh({ id, ...olds }) {
       const { props } = await provider.read(id, olds);
       return props ? (props.drift ? "drift" : "same") : "gone";

@@ -8,7 +8,7 @@ const partsOf = ({ family, type, identifier, value }) => [
   family + " family",
   type,
   `${type} ${identifier ?? "-"}`,
-  value,
+  `${type} ${identifier ?? "-"} ${value}`,
 ];
 
 export class Oracle {

@@ -57,7 +57,7 @@ export class Rights {
   adopting(stack, resource, sources, was, is) {
     const { name, adopt, shared } = resource;
     const claimed = is.claims().flatMap(claimedValues);
-    for (const { value } of was.facts.filter(({ family }) => family === familyOf(resource))) {
+    for (const { value } of [...was.facts, ...is.facts].filter(({ family }) => family === familyOf(resource))) {
       const note = this.noteOn(name, value);
       const isTaken =
         adopt === true ? this.isUnclaimed(name, value) : sources.some((source) => this.belongsTo(source, name, value));

@@ -6,7 +6,7 @@ import { standIn } from "./keep";
 import { identityKey, servingNamespace, type Live } from "../guard/live";
 import type { Placed } from "./placement";
 import type { Settings } from "../settings";
-import { mayShare } from "./tenancy";
+import { mayShare, namesAbove } from "./tenancy";
 
 const UNTOLD =
   "Several namespaces ask for it, none for the targets that are live, and the component does not remember whose it is. Remove it from all but one.";
@@ -34,13 +34,16 @@ export function withClaimants(
     const wasKept = (one: Live): boolean =>
       one.published === undefined && !asked.some((record) => identityKey(record) === identityKey(one));
     const isClaimed = records.some((one) => one.namespace === undefined && (one.sets?.length ?? wasKept(one)));
-    if (!isClaimed || !areRivals(endpoints)) continue;
+    const [first] = asked;
+    if (!isClaimed || !first) continue;
+    const above = namesAbove(first).flatMap((hostname) => asking.get(nameKey({ ...first, hostname })) ?? []);
+    if (!areRivals([...endpoints, ...above.flatMap((record) => record.endpoints)])) continue;
     const told = records.map((one) => {
       const own = asked.find((record) => identityKey(record) === identityKey(one))?.endpoints ?? [];
       return { ...one, namespace: one.namespace ?? servingNamespace(one, own) ?? servingNamespace(one, endpoints) };
     });
     known.set(key, told);
-    const [[first], [{ source }]] = [asked, endpoints] as [[Placed], [Endpoint]];
+    const [{ source }] = endpoints as [Endpoint];
     if (mayShare(first, settings) || told.some(({ namespace }) => namespace !== undefined)) continue;
     const kept = records.map((one) => {
       const keeper = standIn(one, { ...source, namespace: undefined }, UNTOLD);
