@@ -68,7 +68,7 @@ function assertFollowsCluster(world, objects) {
 
 async function converge(world, stack) {
   // A record of another type may stand in the way until the first run has deleted it.
-  for (const round of [{ confirmed: true, refresh: true }, {}]) {
+  for (const round of [{ confirmed: true, refresh: true }, { confirmed: true }]) {
     const { errors } = await deploy(world, stack, round);
     assert(errors.length === 0, `an untroubled run failed: ${errors[0]?.message}`);
   }

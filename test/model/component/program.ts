@@ -1,13 +1,13 @@
 // What a `KubernetesDns` registers in one run. Derivation, recall and the guard are the real ones. This file stands for
 // the part that needs Pulumi: it says what goes into each of them, and turns their answer into children.
 import { derive } from "../../../provider/kubernetes/derive";
-import { guard } from "../../../provider/kubernetes/guard";
+import { guard } from "../../../provider/kubernetes/guard/guard";
 import { kindOf, KINDS } from "../../../provider/kubernetes/kinds";
-import { claimedRecords, contestedClaims, isInherited, recall } from "../../../provider/kubernetes/recall";
-import { kubeObject } from "../../../provider/kubernetes/source";
+import { claimedRecords, contestedClaims, isInherited, recall } from "../../../provider/kubernetes/guard/recall";
+import { kubeObject } from "../../../provider/kubernetes/objects/source";
 import { resourceHash } from "../../../provider/lifecycle/inputs";
 import { urnHashOf } from "../../../provider/ownership/claim";
-import { toRemember } from "../../../provider/kubernetes/remember";
+import { toRemember } from "../../../provider/kubernetes/guard/remember";
 import { inputsFor } from "../engine";
 import { ZONE } from "../history";
 import { manifestOf } from "./history";
