@@ -11,7 +11,8 @@ import { Program, UNDEPLOYED_ID, type Undeployed } from "./program";
 import { refresh } from "./read";
 import { redact } from "./redact";
 import { withSecretsMarked } from "./secret-outputs";
-import { inputsOf, storedOutputs, type Outputs } from "./state";
+import { inputsOf, type Outputs } from "./state";
+import { storedOutputs } from "./stored";
 import { UnfinishedError, Writer } from "./write";
 import { ZoneHints } from "./zone-hints";
 

@@ -1,5 +1,4 @@
 // What a record stores in Pulumi's state: its inputs, its outputs, and `__state`. See docs/architecture.md.
-import { UserError } from "../base/errors";
 import type { Zone } from "../dns/zone";
 import type { Connection } from "../route53/connection";
 import { omit, resourceHash, type Inputs } from "./inputs";
@@ -12,7 +11,7 @@ export interface State {
   readonly version: number;
   readonly token: string;
   /** A hash of the stack that the token belongs to. See `isCopied`. */
-  readonly stack?: string;
+  readonly stack: string;
   /** The id that its claim was written under. See `stackIdOf`. */
   readonly stackId?: string;
   readonly zone: Zone;
@@ -21,7 +20,7 @@ export interface State {
   readonly connection: Connection;
   /** Set if the marker held this resource's claim after its last write: the fingerprints of what it claimed. */
   readonly written?: readonly string[];
-  /** Its last write sealed the marker. Versions 0.1 and 0.2 left secrets readable there. */
+  /** Its last write sealed the marker. */
   readonly sealed?: true;
   /** Its last write left an interim claim that may have to be ended. See interim.ts. */
   readonly interim?: true;
@@ -44,25 +43,9 @@ export type Outputs = Inputs & {
 
 const OUTPUT_KEYS = ["fqdn", "zoneId", "status", "drift", "__state", "__provider"];
 
-export function assertKnownVersion(version: unknown, what: string): void {
-  if (version === STATE_VERSION) return;
-  throw new UserError(
-    `The state of ${what} has format ${String(version)}, which this version does not know. Upgrade pulumi-kube-route53.`,
-  );
-}
-
-export function storedOutputs(props: object): Outputs {
-  const outputs = props as Outputs;
-  if (!("__state" in props))
-    throw new UserError("A DnsRecord cannot be imported or read by id. To take a record over, set `adopt`.");
-  assertKnownVersion(outputs.__state.version, outputs.name);
-  return outputs;
-}
-
 /** The inputs that a resource was last written with. */
 export function inputsOf(props: object): Inputs {
-  // Version 0.2 stored `__boundaries` with each text, and it means nothing now.
-  return omit(props, (key) => OUTPUT_KEYS.includes(key) || key === "__boundaries") as unknown as Inputs;
+  return omit(props, (key) => OUTPUT_KEYS.includes(key)) as unknown as Inputs;
 }
 
 export function stackHash({ __context: { urn, defaultOwner } }: Pick<Inputs, "__context">): string {
@@ -71,5 +54,5 @@ export function stackHash({ __context: { urn, defaultOwner } }: Pick<Inputs, "__
 
 /** Whether the state comes from another stack, which may still hold the same token. */
 export function isCopied(olds: Outputs, news: Pick<Inputs, "__context">): boolean {
-  return (olds.__state.stack ?? stackHash(olds)) !== stackHash(news);
+  return olds.__state.stack !== stackHash(news);
 }

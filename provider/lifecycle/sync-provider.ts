@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Accounts } from "../reconcile/account";
 import type { Connection } from "../route53/connection";
-import { assertKnownVersion, STATE_VERSION } from "./state";
+import { STATE_VERSION } from "./state";
+import { assertKnownVersion } from "./stored";
 
 export interface PendingChange {
   readonly id: string;

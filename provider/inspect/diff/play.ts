@@ -8,7 +8,7 @@ import type { Rehearsal } from "./rehearsal";
 import { claimantOf, connectionOf, resourceHash, type Props } from "../../lifecycle/inputs";
 import { withoutValues } from "../preview";
 import { createRecordProvider } from "../../lifecycle/record-provider";
-import { STATE_VERSION, type State } from "../../lifecycle/state";
+import { stackHash, STATE_VERSION, type State } from "../../lifecycle/state";
 import type { Shown, Step } from "./shown";
 
 /** A step that does not go through. If it is only `blocked`, the run goes on. */
@@ -31,7 +31,15 @@ async function hiddenState(accounts: Rehearsal, old: Shown, id: string): Promise
   const claim =
     claims.find(({ token }) => token === id) ?? claims.find((one) => isSameResource(one, claimantOf(old, id, stackId)));
   const written = claim && fingerprintsOf(claim);
-  return { version: STATE_VERSION, token: claim?.token ?? id, stackId, zone, connection, written };
+  return {
+    stack: stackHash(old),
+    version: STATE_VERSION,
+    token: claim?.token ?? id,
+    stackId,
+    zone,
+    connection,
+    written,
+  };
 }
 
 /** Takes the steps in their order. It throws where it cannot read a zone. */

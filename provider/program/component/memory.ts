@@ -7,7 +7,8 @@ import { containsUnknown } from "../../dns/unknown";
 import type { ClusterIdentity } from "../../kubernetes/guard/cluster-identity";
 import type { Live } from "../../kubernetes/guard/live";
 import type { RecentChange } from "../../kubernetes/guard/recent-changes";
-import { assertKnownVersion, STATE_VERSION } from "../../lifecycle/state";
+import { STATE_VERSION } from "../../lifecycle/state";
+import { storedMemory } from "../../lifecycle/stored";
 import { engineOutputs } from "../sdk/internals";
 
 /** What a watcher must match, or it would undo a deployment. */
@@ -45,11 +46,8 @@ export async function pastOf(component: pulumi.Resource, name: string): Promise<
   const outputs = await engineOutputs(component);
   if (!outputs) return { kind: "skipped" };
   if (Object.keys(outputs).length === 0) return { kind: "new" };
-  const memory = outputs.__memory as (Memory & { readonly version: number }) | undefined;
-  if (!memory?.records) return { kind: "unrecorded" };
-  assertKnownVersion(memory.version, name);
-  // Version 0.2 stored a word for a cluster that it did not know.
-  return { kind: "recorded", memory: typeof memory.cluster === "string" ? { ...memory, cluster: undefined } : memory };
+  const memory = storedMemory(outputs, name) as Memory | undefined;
+  return memory ? { kind: "recorded", memory } : { kind: "unrecorded" };
 }
 
 /** Unknown without `names`: a partial list would pass for the whole one in the resources that use it. */
