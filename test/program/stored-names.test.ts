@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as entry from "../../provider/dynamic-provider";
-import { loaderText } from "../../provider/program/sdk/loader";
+import { searchingLoader } from "../../provider/program/sdk/loader";
 
 const { resources } = JSON.parse(readFileSync(join(__dirname, "../fixtures/format-1/state.json"), "utf8")).deployment;
 
@@ -11,8 +11,8 @@ test.each([
   ["record", "pulumi-nodejs:dynamic/route53:Record"],
   ["sync", "pulumi-nodejs:dynamic/route53:Sync"],
 ])("the %s loader is the released text, is small, and finds its provider", (provider, type) => {
-  expect(loaderText(provider)).toBe(resources.find((resource) => resource.type === type).inputs.__provider);
-  expect(loaderText(provider).length).toBeLessThan(4096);
+  expect(searchingLoader(provider)).toBe(resources.find((resource) => resource.type === type).inputs.__provider);
+  expect(searchingLoader(provider).length).toBeLessThan(4096);
   expect(entry[provider].create).toBeTypeOf("function");
 });
 

@@ -179,6 +179,11 @@ export function supportsHooks(): boolean {
   return (state as unknown as { getStore(): { supportsResourceHooks: boolean } }).getStore().supportsResourceHooks;
 }
 
+/** Whether this is an inline program of the Automation API. */
+export function isInline(): boolean {
+  return (state as unknown as { getLocalStore(): unknown }).getLocalStore() !== undefined;
+}
+
 export function isAwsProvider(provider: pulumi.ProviderResource | undefined): boolean {
   return (provider as { getPackage?(): string } | undefined)?.getPackage?.() === "aws";
 }

@@ -3,15 +3,31 @@
 import * as pulumi from "@pulumi/pulumi";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { refusePlainCredentials } from "./plain-credentials";
-import { perRun } from "./internals";
+import { isInline, perRun } from "./internals";
+
+/** Released stacks ask for this entry, so it must never change. */
+const ENTRY = "pulumi-kube-route53/provider";
+
+/** Pulumi stores the text twice with each resource, and a file backend writes all of it at every step. */
+function shortLoader(provider: keyof typeof TYPES): string {
+  const missing = "It needs pulumi-kube-route53, which is not installed. Reinstall it.";
+  return `exports.handler=f=>{try{f=require.resolve('${ENTRY}',{paths:['.',module.parent.path]})}catch{throw Error('${missing}')}return require(f).${provider}}`;
+}
+
+/** Whether the provider will start in a folder that has the package in reach. An inline program's may be anywhere. */
+const isInReach = perRun(() => {
+  try {
+    return !isInline() && Boolean(require.resolve(ENTRY, { paths: ["."] }));
+  } catch {
+    return false;
+  }
+});
 
 /**
  * It looks from the program's folder, then from the real folder of the Pulumi SDK (where pnpm hoists a platform
  * library's dependencies), then from each of the project's dependencies and theirs.
- *
- * Released stacks hold this text, so it and the entry that it loads must never change.
  */
-export function loaderText(provider: keyof typeof TYPES): string {
+export function searchingLoader(provider: keyof typeof TYPES): string {
   return `exports.handler = () => {
 const fs = require("fs"), path = require("path"), {createRequire} = require("module");
 const attempt = (f) => { try { return f(); } catch {} };
@@ -20,7 +36,7 @@ const dirs = new Set([process.cwd(), folderOf("@pulumi/pulumi", process.cwd()), 
 for (let dir = process.cwd(); dir !== path.dirname(dir); dir = path.dirname(dir)) dirs.add(dir);
 for (const dir of dirs) {
 if (!dir) continue;
-const entry = attempt(() => createRequire(dir + "/.js").resolve("pulumi-kube-route53/provider"));
+const entry = attempt(() => createRequire(dir + "/.js").resolve("${ENTRY}"));
 if (entry) return require(entry).${provider};
 const own = attempt(() => JSON.parse(fs.readFileSync(dir + "/package.json", "utf8")));
 for (const name in {...own?.dependencies, ...(dir.includes("node_modules") || own?.devDependencies)}) dirs.add(folderOf(name, dir));
@@ -70,7 +86,8 @@ export abstract class LoadedResource extends pulumi.CustomResource {
     props: pulumi.Inputs,
     opts: pulumi.CustomResourceOptions,
   ) {
-    super(TYPES[provider], name, { ...props, __provider: loaderText(provider) }, withProvider(TYPES[provider], opts));
+    const __provider = isInReach() ? shortLoader(provider) : searchingLoader(provider);
+    super(TYPES[provider], name, { ...props, __provider }, withProvider(TYPES[provider], opts));
   }
 }
 Object.setPrototypeOf(LoadedResource.prototype, pulumi.dynamic.Resource.prototype);
