@@ -14,17 +14,10 @@ export function records(count: number, more = ""): string {
   return `${LIBRARY}\n${each(count, `new DnsRecord(name, { name, targets: [process.env.ADDRESS], ${more} });`)}`;
 }
 
-/** As many dynamic resources whose provider does nothing: what the engine alone costs. */
+/** As many dynamic resources with a name, a target and a provider that does nothing: what the engine alone costs. */
 export function floor(count: number): string {
   return `const { dynamic } = require("@pulumi/pulumi");
-    const provider = {
-      check: async (_, inputs) => ({ inputs }),
-      diff: async (_, olds, news) => ({ changes: olds.targets[0] !== news.targets[0] }),
-      create: async (outs) => ({ id: outs.name, outs }),
-      read: async (id, props) => ({ id, props }),
-      update: async (_, __, outs) => ({ outs }),
-      delete: async () => {},
-    };
+    const provider = { create: async (outs) => ({ id: outs.name, outs }) };
     class Nothing extends dynamic.Resource {}
     ${each(count, "new Nothing(provider, name, { name, targets: [process.env.ADDRESS] });")}`;
 }

@@ -38,7 +38,7 @@ export class DnsRecord extends LoadedResource {
     const { quiet = false, contributor } = instructionsOf(given);
     // A component's child never changes its type, and waits for the record that it points to.
     const __context = quiet ? inputs.__context : withNeighbours(inputs);
-    const unmute = muteStackTraces(opts);
+    const unmute = muteStackTraces(opts, quiet);
     try {
       super("record", name, { ...outputs, ...inputs, __context }, options);
       if (!quiet) declare(this, inputs, contributor);

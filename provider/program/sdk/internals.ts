@@ -163,11 +163,18 @@ export function transformLast<T extends pulumi.ResourceOptions>(opts: T, last: p
  * Turns stack traces off for the making of one resource, and gives the way to turn them on again. The SDK formats four
  * for each Output, only to debug leaked promises, and that is 40% of a large program's time. A resource's position in
  * the source is found apart from these. They stay on where a transformation, which is the user's code, could throw.
+ *
+ * @param isOurs The resource is made by this package, so its position would tell nothing. It is a sixth of its state.
  */
-export function muteStackTraces(opts: pulumi.ResourceOptions): () => void {
-  const { stackTraceLimit } = Error;
+export function muteStackTraces(opts: pulumi.ResourceOptions, isOurs: boolean): () => void {
+  const positions = pulumi.Resource as unknown as { stackTrace?: () => unknown[] };
+  const [{ stackTraceLimit }, { stackTrace }] = [Error, positions];
+  if (isOurs) positions.stackTrace = () => [];
   if (!isTransformed(opts) && !process.env.PULUMI_DEBUG_PROMISE_LEAKS) Error.stackTraceLimit = 0;
-  return () => void (Error.stackTraceLimit = stackTraceLimit);
+  return () => {
+    Error.stackTraceLimit = stackTraceLimit;
+    positions.stackTrace = stackTrace;
+  };
 }
 
 export function isConfigSecret(key: string): boolean {
