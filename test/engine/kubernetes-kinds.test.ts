@@ -1,4 +1,4 @@
-// The opt-in kinds, the filters and the callbacks, through the engine and from a real API server.
+// The kinds of the proxies, the filters and the callbacks, through the engine and from a real API server.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

@@ -4,7 +4,7 @@ import type { RecordStatus } from "../../lifecycle/status";
 import type { DnsRecordArgs } from "./args";
 import { LoadedResource } from "../sdk/loader";
 import { recordInputs, recordOptions } from "./inputs";
-import { noticingSecrets } from "./late-secrets";
+import { noticingSecrets } from "../sdk/late-secrets";
 import { declare, withNeighbours } from "./declared";
 import "./undeployed";
 import { warnAbout } from "./warnings";

@@ -1,4 +1,4 @@
-// The one file that relies on what the Pulumi SDK does not promise. The install checks run it on the oldest and
+// What the Pulumi SDK does not promise. Only this folder relies on it, and the install checks run it on the oldest and
 // the newest SDK.
 import * as pulumi from "@pulumi/pulumi";
 import * as state from "@pulumi/pulumi/runtime/state";

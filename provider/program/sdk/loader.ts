@@ -2,6 +2,7 @@
 // here only finds the installed package, and upgrades take effect at once.
 import * as pulumi from "@pulumi/pulumi";
 import { RECORD_TYPE } from "../../lifecycle/state";
+import { isDefaultProviderDisabled } from "./default-providers";
 import { refusePlainCredentials } from "./plain-credentials";
 import { isInline, perRun } from "./internals";
 
@@ -62,8 +63,7 @@ class DynamicProvider extends pulumi.ProviderResource {
 
 /** The provider for a stack that has turned the default one off. One serves all, so that it sees the whole program. */
 export const ownProvider = perRun(() => {
-  const disabled = new pulumi.Config("pulumi").getObject<unknown>("disable-default-providers");
-  if ([disabled].flat().some((name) => name === "*" || name === PACKAGE)) return new DynamicProvider();
+  if (isDefaultProviderDisabled(PACKAGE)) return new DynamicProvider();
   refusePlainCredentials();
   return undefined;
 });

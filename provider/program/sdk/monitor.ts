@@ -1,4 +1,4 @@
-// What the engine answers to each resource of the program. Like sdk-internals.ts, this relies on what the SDK does not
+// What the engine answers to each resource of the program. Like internals.ts, this relies on what the SDK does not
 // promise: it listens on the SDK's client for the engine. A stack transformation could not tell a resource that failed
 // from one that is not targeted, and would miss an Automation API program, which imports us before it has a stack.
 import { AsyncResource } from "node:async_hooks";

@@ -4,7 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { CallbackServer } from "@pulumi/pulumi/runtime/callbacks";
 import type { Context } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
-import { peek, transformLast } from "../sdk/internals";
+import { peek, transformLast } from "./internals";
 
 async function contextWithSecrets({ __context: given, ...props }: pulumi.Inputs): Promise<Context> {
   const context = (await peek(given)).value as Context;
