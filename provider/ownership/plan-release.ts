@@ -5,6 +5,7 @@ import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { isHeirOf, keeping, slotsMeet, type Claim } from "./claim";
 import { outcomeOf, swap, swapMarker } from "./converge";
+import { interimClaim } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
 import { NO_CHANGES, type Accepted, type PutRequest, type Refused } from "./plan";
@@ -50,12 +51,17 @@ function without(
   const others = claims.filter((claim) => claim !== released);
   const live = (claim: Claim): RecordSet[] => liveSetsOf(claim, published);
   if (publishedFor(released, published).length === 0) return others;
-  const hasRoom = (claim: Claim): boolean =>
-    live(claim).every(
-      (set) => claim.shared === released.shared && live(released).every(({ type }) => type !== set.type),
-    );
-  const heir = candidates(others, released, waiting).findLast(hasRoom);
-  if (!heir) return others;
+  const heirs = candidates(others, released, waiting).filter((claim) =>
+    live(claim).every((set) => live(released).every(({ type }) => type !== set.type)),
+  );
+  const heir = heirs.findLast((claim) => claim.shared === released.shared || live(claim).length === 0);
+  if (!heir) {
+    // One claim cannot be both shared and not, so these sets wait beside the heir's own.
+    const isDeclared = ({ token }: Claim): boolean => waiting.some(({ claim }) => claim.token === token);
+    const apart = live(released).length > 0 ? heirs.findLast(isDeclared) : undefined;
+    const kept = { sets: live(released), shared: released.shared };
+    return apart ? [...others, defined({ ...interimClaim(released.token, apart, released), ...kept })] : others;
+  }
   const { shared, fallback } = released;
   const successor = defined({ ...heir, sets: [...live(heir), ...live(released)], shared, fallback });
   const rest = others.filter((claim) => claim !== heir);

@@ -92,7 +92,7 @@ export function engine(state, provider, { alive, onWritten, onDeleting }) {
       if (kind === "update") Object.assign(old, { id, inputs, outputs });
       else state.push({ id, token, inputs, outputs });
       if (kind === "create" && old) old.replaced = true;
-      onWritten(id, outputs, token);
+      onWritten(id, outputs);
     });
   }
 

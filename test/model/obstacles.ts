@@ -1,5 +1,5 @@
 // The only good reason to refuse a record: something that is not the stack's to change stands where the record would.
-import { wantedBy } from "./history";
+import { authorOf, FALLBACK, wantedBy } from "./history";
 import { listNames } from "./listing";
 
 /** Route 53's rule, for sets that are simple or weighted. */
@@ -48,7 +48,8 @@ export function isContested({ zone, oracle: { rights } }, stack, resource) {
   }
 
   function isUnclaimedAgainst(ours, fact) {
-    if (!rights.isUnclaimed(name, fact.value) || !collide(ours, fact)) return false;
+    const isByHand = authorOf(fact.value) === undefined && fact.value !== FALLBACK;
+    if (!(isByHand || rights.isStray(name, fact.value)) || !collide(ours, fact)) return false;
     // In a set that a claim has to itself it is drift, and a shared set can be joined with it.
     const sets = claims()
       .flatMap(setsOf)
@@ -56,7 +57,9 @@ export function isContested({ zone, oracle: { rights } }, stack, resource) {
     return sets.length === 0 || sets.some((set) => set.shared && !canJoin(ours, set));
   }
 
-  return (form === "fallback" ? [FALLBACK_SET] : wantedBy(stack, resource)).some(
+  // A pending resource writes again what it has kept.
+  const kept = claims().flatMap((claim) => (claim.stack === stack && claim.pending ? setsOf(claim) : []));
+  return ({ fallback: [FALLBACK_SET], pending: kept }[form] ?? wantedBy(stack, resource)).some(
     (ours) =>
       claims().some((claim) => isClaimedAgainst(ours, claim)) || facts.some((fact) => isUnclaimedAgainst(ours, fact)),
   );

@@ -7,7 +7,8 @@ import { listNames } from "./listing";
 export async function releaseOrphans(world, stacks) {
   for (const [name, { claims }] of Object.entries(listNames(world.zone, world.oracle.names))) {
     for (const stack of stacks) {
-      const isHeld = (token) => stack.state.some((resource) => resource.token === token.replace(/-for-.*/, ""));
+      const isHeld = (token) =>
+        stack.state.some(({ outputs }) => outputs.__state?.token === token.replace(/-for-.*/, ""));
       const orphans = claims().flatMap(({ token, stack: index }) =>
         index === stack.index && !isHeld(token) ? token : [],
       );

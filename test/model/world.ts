@@ -96,8 +96,9 @@ export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
     const provider = { ...sound, ...fault?.provider?.(sound, zone) };
     const driver = engine(stack.state, provider, {
       alive: () => alive,
-      onWritten(id, outputs, token) {
-        unfinished.delete(token);
+      onWritten(id, outputs) {
+        // A child that is only kept has no `__state`, and its create comes with its first update.
+        unfinished.delete(outputs.__state?.token);
         onWritten?.(id, outputs);
       },
       onDeleting: (hasFailed) => (deletesDespiteFailure = hasFailed),

@@ -38,18 +38,28 @@ export function withClaimants(
     if (!isClaimed || !first) continue;
     const above = namesAbove(first).flatMap((hostname) => asking.get(nameKey({ ...first, hostname })) ?? []);
     if (!areRivals([...endpoints, ...above.flatMap((record) => record.endpoints)])) continue;
+    const askersOf = (one: Live): readonly Endpoint[] =>
+      asked.find((record) => identityKey(record) === identityKey(one))?.endpoints ?? [];
     const told = records.map((one) => {
-      const own = asked.find((record) => identityKey(record) === identityKey(one))?.endpoints ?? [];
-      return { ...one, namespace: one.namespace ?? servingNamespace(one, own) ?? servingNamespace(one, endpoints) };
+      const namespace = one.namespace ?? servingNamespace(one, askersOf(one)) ?? servingNamespace(one, endpoints);
+      return { ...one, namespace };
     });
     known.set(key, told);
-    const [{ source }] = endpoints as [Endpoint];
-    if (mayShare(first, settings) || told.some(({ namespace }) => namespace !== undefined)) continue;
-    const kept = records.map((one) => {
+    if (mayShare(first, settings)) continue;
+    const tenants = told.flatMap(({ namespace }) => namespace ?? []);
+    // Being the only one to ask for a record does not make it a stranger's, beside those who have the name.
+    const isStrangers = (one: Live): boolean => {
+      const [only = "", ...others] = new Set(askersOf(one).map(({ source }) => source.namespace));
+      return !!one.sets?.length && only !== "" && others.length === 0 && !tenants.includes(only);
+    };
+    const inDoubt = told.filter((one) => one.namespace === undefined && (tenants.length === 0 || isStrangers(one)));
+    const kept = inDoubt.map((one) => {
+      const [{ source }] = [...askersOf(one), ...endpoints] as [Endpoint];
       const keeper = standIn(one, { ...source, namespace: undefined }, UNTOLD);
       return { ...first, type: one.type, setIdentifier: one.setIdentifier, endpoints: [keeper] };
     });
-    asking.set(key, kept);
+    const isFree = (record: Placed): boolean => !kept.some((one) => identityKey(one) === identityKey(record));
+    asking.set(key, [...(tenants.length > 0 ? asked.filter(isFree) : []), ...kept]);
   }
   return { placed: [...asking.values()].flat(), live: [...known.values()].flat() };
 }

@@ -27,13 +27,15 @@ export class ComponentOracle {
   }
 
   /** The run has ended with no error. */
-  succeeded() {
+  succeeded(listing) {
     const { confirmed, cluster, objects } = this.run;
     if (confirmed) this.home = cluster;
     if (cluster !== this.home) return;
-    this.tenants = new Set(
-      objects.map(({ host, namespace }) => `${host} ${namespace}`).filter((key) => this.tenants.has(key)),
-    );
+    const present = [
+      ...objects.map(({ host, namespace }) => `${host} ${namespace}`),
+      ...HOSTS.flatMap((host) => withOrigins(listing[host]).map(({ namespace }) => `${host} ${namespace}`)),
+    ];
+    this.tenants = new Set(present.filter((key) => this.tenants.has(key)));
   }
 
   holds(name, { family, cluster, namespace }) {
@@ -57,8 +59,18 @@ export class ComponentOracle {
         base !== name && this.run.objects.some(({ host, namespace }) => host === base && namespace !== fact.namespace);
       const hasBase = (fact) =>
         this.run.objects.some(({ host, namespace }) => host === base && namespace === fact.namespace);
+      // Runs that were cut short can leave two namespaces with a right to one name. Either may then prevail.
+      const hasPeer = (fact) =>
+        this.run.objects.some(
+          ({ host, namespace }) =>
+            host === name && namespace !== fact.namespace && this.tenants.has(`${name} ${namespace}`),
+        );
       const lost = was.find(
-        (fact) => this.holds(name, fact) && !isGuest(fact) && !is.some(({ family }) => family === fact.family),
+        (fact) =>
+          this.holds(name, fact) &&
+          !isGuest(fact) &&
+          !hasPeer(fact) &&
+          !is.some(({ family }) => family === fact.family),
       );
       if (lost) this.violations.push(`${name} ${lost.text} vanished while it was asked for`);
 
@@ -69,7 +81,9 @@ export class ComponentOracle {
       for (const fact of is.filter(({ text }) => !was.some((old) => old.text === text))) {
         const tenancy = `${name} ${fact.namespace}`;
         const isNewcomer =
-          !this.tenants.has(tenancy) && ![...was, ...above].some(({ namespace }) => namespace === fact.namespace);
+          !this.tenants.has(tenancy) &&
+          !this.tenants.has(`${base} ${fact.namespace}`) &&
+          ![...was, ...above].some(({ namespace }) => namespace === fact.namespace);
         if (isNewcomer && holders.some((holder) => above.includes(holder) || !(isGuest(holder) && hasBase(fact))))
           this.violations.push(
             `a rival got ${name} ${fact.text}, where namespace ${holders[0].namespace} holds the name`,

@@ -48,7 +48,7 @@ async function deploy(world, stack, round = {}) {
   }
   if (isClean) {
     for (const other of memories.keys()) if (other !== name) memories.delete(other);
-    oracle.succeeded();
+    oracle.succeeded(listNames(world.zone, HOSTS));
   }
   assert(oracle.violations.length === 0, oracle.violations[0]);
   return run;
