@@ -14,6 +14,7 @@ export function installPlugins(home: string, cli: PulumiCli, kubernetesProvider?
     ["language-nodejs", "0.0.1", cli.languageHost],
     ["resource-pulumi-nodejs", "0.0.1", undefined],
     ["resource-kubernetes", devDependencies["@pulumi/kubernetes"], kubernetesProvider],
+    ["resource-aws", devDependencies["@pulumi/aws"], undefined],
   ] as const;
   for (const [plugin, version, real] of plugins) {
     const file = join(home, "plugins", `${plugin}-v${version}`, `pulumi-${plugin}`);
