@@ -4,17 +4,17 @@
 //   place     the endpoints' names decide which records exist
 //   admit     what is live, and who holds each name, decide which of them their sources may have
 //   outcome   the endpoints of each record decide what it publishes
-import { UNKNOWN } from "../dns/unknown";
+import { UNKNOWN, type Written } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
 import { withClaimants } from "./decide/claimants";
 import { Cluster, objectKey } from "./objects/cluster";
-import { sourcesOf, type Endpoint } from "./read/endpoint";
+import { sourcesOf, type Endpoint, type RecordOptions } from "./read/endpoint";
 import { groupBy } from "../base/group";
 import { withKept } from "./decide/keep";
 import { DEFAULT_KINDS, kindOf, kindsWith, kindWithId } from "./kinds";
 import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
 import type { Live } from "./guard/live";
-import { textAt } from "./objects/manifest";
+import { writtenAt } from "./objects/manifest";
 import { outcomesOf, type Outcome } from "./decide/outcome";
 import { aliasOrder, withTargetTypes } from "./decide/order";
 import { fromOutside } from "./objects/outside";
@@ -32,7 +32,7 @@ export interface Manifest {
 
 /** A `{ source, hostnames }`. Its records exist without waiting for the source. */
 export interface Statement extends Source {
-  readonly hostnames: readonly string[];
+  readonly hostnames: readonly Written[];
   /** Undefined while it is unknown. */
   readonly object: Promise<KubeObject | undefined>;
 }
@@ -119,9 +119,15 @@ function unreadRecords(cluster: Cluster, options: DeriveOptions): Placed[] {
 /** Each stated hostname as an endpoint with unknown targets, and what it comes to once its source is ready. */
 function statedEndpoints(statement: Statement, cluster: Cluster, settings: DeriveOptions): [Endpoint, Promise<Read>][] {
   const { ttl, routing, ipv6, preferCname } = settings;
-  const options = { ttl, routing, ipv6, preferCname, setIdentifier: textAt(routing, "setIdentifier") };
+  const options: RecordOptions = {
+    ttl,
+    routing,
+    ipv6,
+    preferCname,
+    setIdentifier: writtenAt(routing, "setIdentifier"),
+  };
   return statement.hostnames.map((hostname) => {
-    const early = { source: statement, hostname, stated: true, targets: [UNKNOWN], options };
+    const early: Endpoint = { source: statement, hostname, stated: true, targets: [UNKNOWN], options };
     const late = statement.object.then((object): Read => {
       const kind = object && kindsWith(settings.kinds).get(object.kind.id);
       if (object === undefined || kind === undefined) return { endpoints: [early], warnings: [] };

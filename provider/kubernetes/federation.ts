@@ -3,20 +3,19 @@ import { aliasZoneFor } from "../dns/alias-rule";
 import { quoted } from "../base/errors";
 import type { Routing } from "../dns/routing";
 import { hostnameOf } from "../dns/targets";
-import { containsUnknown, UNKNOWN } from "../dns/unknown";
-import type { OrUnknown } from "./settings";
+import { allKnown, containsUnknown, UNKNOWN, type OrUnknown, type Written } from "../dns/unknown";
 
 export interface Federation {
-  readonly domain: string;
-  readonly service: string;
-  readonly namespace: string;
-  readonly federation: string;
+  readonly domain: Written;
+  readonly service: Written;
+  readonly namespace: Written;
+  readonly federation: Written;
 }
 
 export interface Member {
   readonly name: string;
-  readonly region: string;
-  readonly availabilityZone: string;
+  readonly region: Written;
+  readonly availabilityZone: Written;
   readonly healthy: OrUnknown<boolean>;
   /** Canonical, or unknown. None means that its address is pending. */
   readonly targets: OrUnknown<readonly string[]>;
@@ -29,16 +28,16 @@ export const LEVELS = ["global", "region", "zone"] as const;
 /** One cluster's share of one name. Every cluster has its own, so one stack and many give the same claims. */
 export interface Contribution {
   readonly level: (typeof LEVELS)[number];
-  readonly name: string;
+  readonly name: Written;
   readonly targets: OrUnknown<readonly string[]>;
-  readonly whenEmpty?: OrUnknown<"withdraw" | { readonly cname: string }>;
+  readonly whenEmpty?: OrUnknown<"withdraw" | { readonly cname: Written }>;
   readonly routing?: OrUnknown<Routing>;
   /** Clusters join one by one, and Route 53 would not let the CNAMEs of a group become aliases one by one. */
   readonly preferCname?: true;
 }
 
-function joined(...labels: string[]): string {
-  return labels.includes(UNKNOWN) ? UNKNOWN : labels.join(".");
+function joined(...labels: Written[]): Written {
+  return allKnown(labels) ? labels.join(".") : UNKNOWN;
 }
 
 export function contributionsOf(
@@ -55,10 +54,10 @@ export function contributionsOf(
     { level: "zone", name: zone, whenEmpty: { cname: region } },
   ] as const;
   const { healthy, targets } = member;
-  return levels.map(({ level, name, whenEmpty }) => {
+  return levels.map(({ level, name, whenEmpty }): Contribution => {
     if (healthy === false) return { level, name, targets: [], whenEmpty };
     if (healthy === UNKNOWN) return { level, name, targets: UNKNOWN, whenEmpty: UNKNOWN, routing: UNKNOWN };
-    if (typeof targets === "string") return { level, name, targets, routing: UNKNOWN };
+    if (targets === UNKNOWN) return { level, name, targets, routing: UNKNOWN };
     const routing = hostnameOf(targets) && { routing: { setIdentifier: member.name, weight: 1 } };
     const isCname = kindOf(member) === "a hostname that cannot be an alias";
     return { level, name, targets, ...routing, ...(isCname && { preferCname: true as const }) };
@@ -68,8 +67,7 @@ export function contributionsOf(
 type Kind = "addresses" | "an AWS load balancer's hostname" | "a hostname that cannot be an alias";
 
 function kindOf({ healthy, targets }: Member): Kind | undefined {
-  if (healthy !== true || typeof targets === "string" || targets.length === 0 || containsUnknown(targets))
-    return undefined;
+  if (healthy !== true || targets === UNKNOWN || targets.length === 0 || containsUnknown(targets)) return undefined;
   const hostname = hostnameOf(targets);
   if (hostname === undefined) return "addresses";
   return aliasZoneFor(hostname) ? "an AWS load balancer's hostname" : "a hostname that cannot be an alias";
@@ -93,7 +91,7 @@ export function memberWarning(member: Member): string | undefined {
   }
   if (member.surplus)
     return `${cluster} has several hostnames, and the first is used. To choose one, give \`targets\`.`;
-  if (member.healthy !== true || member.targets.length > 0) return undefined;
+  if (member.healthy !== true || member.targets === UNKNOWN || member.targets.length > 0) return undefined;
   return (
     `${cluster} has no address yet, so what it published before stays. Run \`pulumi up --refresh\` once it has one, ` +
     "or set `healthy: false` to withdraw it."

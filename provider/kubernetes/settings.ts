@@ -1,11 +1,9 @@
 import type { RecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
+import type { OrUnknown, Written } from "../dns/unknown";
 import type { KubernetesHost, KubernetesObject } from "./read/callback-args";
 import type { MaxDeletes } from "./guard/deletions";
 import type { Selector } from "./objects/selector";
-
-/** In a preview, any value that is not known yet is the string UNKNOWN. */
-export type OrUnknown<T> = T | string;
 
 /** What the component's arguments say, in canonical form. */
 export interface Settings {
@@ -17,7 +15,7 @@ export interface Settings {
   };
   readonly filter?: (host: KubernetesHost) => unknown;
   readonly mapHostnames?: (object: KubernetesObject, found: string[], inSpec: string[]) => unknown;
-  readonly defaultTargets?: OrUnknown<readonly string[]>;
+  readonly defaultTargets?: OrUnknown<readonly Written[]>;
   readonly domains?: { readonly include?: readonly string[]; readonly exclude?: readonly string[] };
   readonly ingressHosts?: "all" | "wildcards" | "annotated";
   readonly ingressClasses?: readonly string[];

@@ -29,7 +29,6 @@ async function replacing(hints: ZoneHints, olds: Outputs, news: Inputs): Promise
   if (!containsUnknown(news.name) && news.name !== olds.name) return ["name"];
   // With nothing to put in a new zone, the update leaves the record in the old one.
   if (isPending(news)) return [];
-  if (containsUnknown(news.zone) && typeof news.zone === "string") return [];
   const { id } = selectorOf(news.zone);
   if (id !== undefined) return containsUnknown(id) || id === olds.zoneId ? [] : ["zone"];
   if (containsUnknown([news.zone, news.aws]) || sameZoneArguments(olds, news)) return [];

@@ -6,7 +6,7 @@ import { unlessInvalid, UserError } from "../base/errors";
 import { parseDeclaration } from "../dns/parse-declaration";
 import { familyOf, RECORD_TYPES } from "../dns/record-type";
 import { defined } from "../dns/schema";
-import { containsUnknown, UNKNOWN } from "../dns/unknown";
+import { containsUnknown, ENGINE_UNKNOWN } from "../dns/unknown";
 import { describeZone, type Zone } from "../dns/zone";
 import { isSameStack, keeping, type Declared, type Slot } from "../ownership/claim";
 import { heirOf, type Heir } from "../ownership/plan-release";
@@ -66,7 +66,8 @@ export function identityOf(props: Props): Identity {
   };
   const { name, owner } = known;
   const isLocated = !containsUnknown([props.zone, props.aws, props.__aws]);
-  const where = isLocated ? { zone: known.zone, aws: known.aws, __aws: props.__aws } : { zone: UNKNOWN };
+  // An identity travels through the engine, from the program to the provider.
+  const where = isLocated ? { zone: known.zone, aws: known.aws, __aws: props.__aws } : { zone: ENGINE_UNKNOWN };
   return defined({ urn, name, owner, ...where, slot: vague ? {} : defined(slot) });
 }
 

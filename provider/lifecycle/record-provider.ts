@@ -1,7 +1,7 @@
 // The dynamic provider of `DnsRecord`: a thin shell between the engine's calls and the modules that answer them.
 import { randomBytes } from "node:crypto";
 import { messageOf, UserError } from "../base/errors";
-import { containsUnknown } from "../dns/unknown";
+import { containsUnknown, fromEngine, toEngine } from "../dns/unknown";
 import type { Accounts } from "../reconcile/account";
 import { isAccountFailure } from "../route53/errors";
 import { Checker, type Checked } from "./check";
@@ -80,7 +80,7 @@ export function createRecordProvider(
   }
 
   return {
-    check: (olds, news) => checker.check(olds, news),
+    check: (olds, news) => checker.check(olds, fromEngine(news) as Props).then(toEngine),
     diff: (_, olds, news) =>
       reporting(olds, async () => {
         const entry = program.entryOf(news);
@@ -88,7 +88,7 @@ export function createRecordProvider(
         const stored = storedOutputs(olds);
         const difference = entry?.frozen
           ? { changes: false, replaces: [] }
-          : await diff(hints, stored, news as unknown as Inputs, entry?.run?.stackId);
+          : await diff(hints, stored, fromEngine(news) as unknown as Inputs, entry?.run?.stackId);
         if (entry && difference.replaces.length > 0) entry.replaces = stored.__state.token;
         if (entry && entry.frozen !== "unknown" && !difference.changes) entry.outputs = stored;
         return difference;

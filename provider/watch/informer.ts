@@ -21,7 +21,7 @@ const WATCH_SECONDS = 300;
 const SHORTEST_WATCH_MS = 1000;
 const LONGEST_BACK_OFF_MS = 15_000;
 
-const keyOf = (object: unknown): string => `${namespaceOf(object)}/${nameOf(object)}`;
+const keyOf = (object: unknown): string => `${String(namespaceOf(object))}/${String(nameOf(object))}`;
 
 export class Informer {
   private readonly stopping = new AbortController();

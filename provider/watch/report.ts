@@ -80,7 +80,7 @@ export function essenceOf(manifest: unknown): string {
 }
 
 function inOrder(items: readonly unknown[]): unknown[] {
-  const byName = new Map(items.map((item) => [`${namespaceOf(item)}/${nameOf(item)}`, item]));
+  const byName = new Map(items.map((item) => [`${String(namespaceOf(item))}/${String(nameOf(item))}`, item]));
   return [...byName.keys()].sort().map((name) => byName.get(name));
 }
 

@@ -1,7 +1,7 @@
 // What `diff` makes of a zone that is not as state has it, and of a preview's warnings.
 import { describe, expect, test } from "vitest";
 import { changeLines } from "../../provider/cli/diff/lines";
-import { UNKNOWN } from "../../provider/dns/unknown";
+import { ENGINE_UNKNOWN } from "../../provider/dns/unknown";
 import { INCOMPLETE, WILL_REFUSE, withheldLines } from "../../provider/lifecycle/phrases";
 import { kubeRoute53, marked } from "./command";
 import { A1, at, create, deployed, ELB, preview, remove, same, shared, txt, update, weighted, ZONE } from "./previews";
@@ -39,7 +39,7 @@ test.each([
   ["overwriting", [create(adopting)], FOREIGN, [`~ ${A9} -> 192.0.2.1 (TTL 300)`]],
   ["overwriting with a pair", [create({ targets: [ELB], adopt: true })], FOREIGN,
     [`~ ${A9} -> alias ${ELB} (evaluating health)`, `+ www.example.com AAAA alias ${ELB} (evaluating health)`]],
-  ["an unknown that may equal what is there", [create({ targets: UNKNOWN })], FOREIGN,
+  ["an unknown that may equal what is there", [create({ targets: ENGINE_UNKNOWN })], FOREIGN,
     ["+ www.example.com A/AAAA/CNAME (known after apply) (TTL 300)  [values known after apply; may be refused]"]],
   ["withdrawing another owner's record", [create({ ...at(), whenEmpty: "withdraw", adopt: { from: "o/test/other" } })], { others: [at(9)] }, [`- ${A9}`]],
   ["deleting a record that another stack has taken over", [remove(at(1))], TAKEN, []],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { UNKNOWN } from "../../provider/dns/unknown";
+import { ENGINE_UNKNOWN } from "../../provider/dns/unknown";
 import { kubeRoute53, marked } from "./command";
 import {
   A1,
@@ -56,12 +56,12 @@ describe("the net effect", () => {
     ["a shared contribution that leaves", [remove({ ...at(1), ...shared })], [`- ${A1}  [shared]`]],
     ["the same beside another", [same({ ...at(2), ...shared }), remove({ ...at(1, 2), ...shared })], [`- ${A1}  [shared]`]],
     ["a shared value that comes", [update({ ...at(2), ...shared }, { ...at(1, 2), ...shared })], [`+ ${A1}  [shared]`]],
-    ["unknown targets", [update({ targets: [ELB] }, { targets: UNKNOWN })], ["A", "AAAA"].map((type) =>
+    ["unknown targets", [update({ targets: [ELB] }, { targets: ENGINE_UNKNOWN })], ["A", "AAAA"].map((type) =>
       `~ www.example.com ${type} alias ${ELB} (evaluating health) -> A/AAAA/CNAME (known after apply) (TTL 300)  [values known after apply]`)],
-    ["an unknown TTL and weight", [create({ ...txt("a"), ttl: UNKNOWN, ...weighted("a", UNKNOWN) })],
+    ["an unknown TTL and weight", [create({ ...txt("a"), ttl: ENGINE_UNKNOWN, ...weighted("a", ENGINE_UNKNOWN) })],
       ['+ www.example.com TXT "a" (TTL (known after apply), set "a", weight (known after apply))']],
-    ["an unknown alias", [create({ type: "A", alias: UNKNOWN })], ["+ www.example.com A alias (known after apply) (evaluating health)"]],
-    ["unknown names", ["a", "b"].map((resource) => create({ name: UNKNOWN, ...at(1), resource })),
+    ["an unknown alias", [create({ type: "A", alias: ENGINE_UNKNOWN })], ["+ www.example.com A alias (known after apply) (evaluating health)"]],
+    ["unknown names", ["a", "b"].map((resource) => create({ name: ENGINE_UNKNOWN, ...at(1), resource })),
       ["a", "b"].map((resource) => `+ (known after apply) A 192.0.2.1 (TTL 300)  [name known after apply; resource "${resource}"]`)],
     ["quotes in text", [update(txt("a", "b"), txt('a", "b'))], ['~ www.example.com TXT "a", "b" (TTL 300) -> "a\\", \\"b" (TTL 300)']],
     ["one of two secret shares", [same({ ...txt("a"), ...shared, secrets: ["values"] }), remove({ ...txt("b"), ...shared, secrets: ["values"] })],
@@ -69,18 +69,18 @@ describe("the net effect", () => {
     ["one of two secret routings", [same({ ...at(2), ...weighted("b"), secrets: ["routing"] }), remove({ ...at(1), ...weighted("a"), secrets: ["routing"] })],
       ["- www.example.com A 192.0.2.1 (TTL 300, set [secret])  [secret routing]"]],
     ["a kept record that never was", [{ ...create(at()), newState: { urn: create(at()).urn, inputs: { __keep: true } } }], []],
-    ["a name that may change", [update(at(1), { name: UNKNOWN, ...at(1) })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [name known after apply]`]],
+    ["a name that may change", [update(at(1), { name: ENGINE_UNKNOWN, ...at(1) })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [name known after apply]`]],
     ["a secret that may change", [update({ ...txt("old"), secrets: ["values"] }, { ...txt("new"), secrets: ["values"] })],
       ["~ www.example.com TXT [secret] (TTL 300) -> [secret] (TTL 300)  [secret values]"]],
     ["a secret that stays", [same({ ...txt("old"), ttl: 5, secrets: ["values", "ttl"] })], []],
     ["a secret name", [remove({ ...at(1), secrets: ["name"], resource: "a" })], ['- [secret] A 192.0.2.1 (TTL 300)  [secret name; resource "a"]']],
-    ["an unknown ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: UNKNOWN })], ["A", "AAAA"].map((type) =>
+    ["an unknown ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: ENGINE_UNKNOWN })], ["A", "AAAA"].map((type) =>
       `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [ipv6 known after apply]`)],
     ["a secret ipv6", [update({ targets: [ELB] }, { targets: [ELB], ipv6: false, secrets: ["ipv6"] })], ["A", "AAAA"].map((type) =>
       `~ www.example.com ${type} alias ${ELB} (evaluating health) -> alias ${ELB} (evaluating health)  [secret ipv6]`)],
-    ["an unknown account", [update(at(1), { ...at(1), aws: UNKNOWN })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [account known after apply]`]],
+    ["an unknown account", [update(at(1), { ...at(1), aws: ENGINE_UNKNOWN })], [`~ ${A1} -> 192.0.2.1 (TTL 300)  [account known after apply]`]],
     ["a create in a secret zone", [create({ ...at(1), zone: "Z1", secrets: ["zone"] })], [`+ ${A1}  [secret zone]`]],
-    ["a create in a zone that is being made", [create({ ...at(1), zone: { id: UNKNOWN, name: "example.com" } })], [`+ ${A1}  [zone known after apply]`]],
+    ["a create in a zone that is being made", [create({ ...at(1), zone: { id: ENGINE_UNKNOWN, name: "example.com" } })], [`+ ${A1}  [zone known after apply]`]],
     ["a rename that respells the zone, under a secret state", [create(at(1)), remove({ ...at(1), zone: "example.com", secrets: ["ttl"] })], []],
   ])("%s", async (_, steps, lines) => {
     const { code, stdout, stderr } = await diff(steps);
@@ -99,7 +99,7 @@ test("a record is listed under the zone that `up` would choose", async () => {
 describe("formats", () => {
   test("JSON", async () => {
     const { stdout } = await diff(
-      [update(txt("a\u202e"), { type: "TXT", values: UNKNOWN, ttl: UNKNOWN })],
+      [update(txt("a\u202e"), { type: "TXT", values: ENGINE_UNKNOWN, ttl: ENGINE_UNKNOWN })],
       "--format=json",
     );
     const after = { type: "TXT", ttl: "(known after apply)", values: ["(known after apply)"] };

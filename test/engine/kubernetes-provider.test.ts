@@ -1,6 +1,6 @@
 // The real Kubernetes provider against a real API server, where each status arrives late.
 import { describe, expect, test } from "vitest";
-import { UNKNOWN } from "../../provider/dns/unknown";
+import { ENGINE_UNKNOWN } from "../../provider/dns/unknown";
 import { lb, LB1, LB2 } from "../kubernetes/manifests";
 import { createStack, failed, succeeded, UPSTREAM_FAILURE, zoneLines, type Stack } from "../support";
 import { aliasLines, code, resource } from "./kubernetes-programs";
@@ -21,7 +21,7 @@ const NOT_KNOWN = "not known";
 async function previewed(stack: Stack, program?: string) {
   const { steps = [], diagnostics = [] } = await stack.previewJson({ program });
   const writes = steps.filter(({ op, urn }) => op !== "same" && urn.includes("route53:Record::"));
-  const shown = (targets) => (code(targets ?? null).includes(UNKNOWN) ? NOT_KNOWN : targets);
+  const shown = (targets) => (code(targets ?? null).includes(ENGINE_UNKNOWN) ? NOT_KNOWN : targets);
   const entries = writes.map(({ op, urn, newState }) => [
     /::\w+\/([^.]+)/.exec(urn)![1],
     shown(newState?.inputs.targets) ?? op,

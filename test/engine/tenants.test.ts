@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { UNKNOWN } from "../../provider/dns/unknown";
+import { ENGINE_UNKNOWN } from "../../provider/dns/unknown";
 import { endpoints, httpProxy, ingress, lb, LB1, service } from "../kubernetes/manifests";
 import { apiServerPrograms, createStack, emulate, startApiServer, succeeded, zoneLines } from "../support";
 import type { ApiServer, Stack } from "../support";
@@ -92,7 +92,7 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
       crd("evil/mx", "mail", "MX", "10 mail.example.net"),
       named("evil/many", names(5000)),
       named("evil/long", names(5), EVIL, { ttl: "x".repeat(250_000) }),
-      named("evil/unknown", UNKNOWN),
+      named("evil/unknown", ENGINE_UNKNOWN),
       named("evil/id", host("id"), EVIL, set("x".repeat(200_000))),
       ...["\\ud800", "\\ud801"].map((id, index) => named(`evil/twin${index}`, host("twin"), EVIL, policy(id))),
       named("evil/check", host("check"), EVIL, { ...set("a"), "aws-health-check-id": "none" }),

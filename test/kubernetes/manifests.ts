@@ -14,14 +14,14 @@ export function object(
   spec?: unknown,
   status?: unknown,
 ) {
-  const [name, namespace] = path.split("/").reverse();
+  const [name, namespace] = (typeof path === "string" ? path.split("/") : [path].flat()).reverse();
   const entries = Object.entries(annotations).map(([key, value]) => [key.includes("/") ? key : ED + key, value]);
   return { apiVersion, kind, metadata: { name, namespace, annotations: Object.fromEntries(entries) }, spec, status };
 }
 
 export const lb = (...targets: string[]) => ({
   loadBalancer: {
-    ingress: targets.map((target) => (/^[\d.]+$|:/.test(target) ? { ip: target } : { hostname: target })),
+    ingress: targets.map((target) => (/^[\d.]+$|:/.test(String(target)) ? { ip: target } : { hostname: target })),
   },
 });
 

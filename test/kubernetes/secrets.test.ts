@@ -85,7 +85,7 @@ test.each([
   ["no secret", "shop/web", [], "Service shop/web", "shop"],
   ["a secret name", "shop/web", ["metadata name"], "Service objects[0]", "shop"],
   ["a secret namespace", "shop/web", ["metadata namespace"], "Service objects[0]", undefined],
-  ["an unknown namespace", `${UNKNOWN}/web`, [], "Service objects[0]", undefined],
+  ["an unknown namespace", [UNKNOWN, "web"], [], "Service objects[0]", undefined],
 ])("messages and state name an object with %s", (_, name, secrets, label, namespace) => {
   expect(withSecrets(service(name, {}), ...secrets)).toMatchObject({ label, namespace });
 });

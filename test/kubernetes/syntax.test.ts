@@ -1,6 +1,6 @@
 // The values of annotations and selectors, as people type them.
 import { expect, test } from "vitest";
-import { UNKNOWN } from "../../provider/dns/unknown";
+import { ENGINE_UNKNOWN, UNKNOWN } from "../../provider/dns/unknown";
 import { Annotations } from "../../provider/kubernetes/annotations/annotations";
 import { parseGardenerRouting, salvageSetIdentifier } from "../../provider/kubernetes/annotations/gardener-routing";
 import { readOptions } from "../../provider/kubernetes/annotations/options";
@@ -38,7 +38,7 @@ test.each([
   ["geolocation", { location: " country=US , subdivision=WA" }, { geolocation: { country: "US", subdivision: "WA" } }],
   ["geolocation", { location: "Default" }, { geolocation: { country: "*" } }],
   ["weighted", { weight: " +7 ", healthCheckID: "h1" }, { weight: 7, healthCheckId: "h1" }],
-  ["weighted", { weight: UNKNOWN }, { weight: UNKNOWN }],
+  ["weighted", { weight: ENGINE_UNKNOWN }, { weight: UNKNOWN }],
   ["latency", { region: "us-east-1", disableEvaluateTargetHealth: "True" }, { region: "us-east-1", evaluateTargetHealth: false }],
   ["ip-based", { collection: COLLECTION, location: "here" }, { cidr: { collectionId: COLLECTION, locationName: "here" } }],
 ])("Gardener's policy %s with %j", (type, parameters, fields) => {

@@ -1,7 +1,7 @@
 // One tenant of a cluster cannot take, break or flood another's names, or stop the run.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { UNKNOWN } from "../../provider/dns/unknown";
+import { ENGINE_UNKNOWN } from "../../provider/dns/unknown";
 import { a, liveAt, PRIVATE, PUBLIC } from "./derive";
 import { endpoints, ingress, istioGateway, istioService, lb, LB2, service, traefikRoute } from "./manifests";
 import { virtualService } from "./manifests";
@@ -186,26 +186,31 @@ describe("what a tenant writes is quoted in short", () => {
 });
 
 describe("text from a cluster is never an unknown", () => {
-  const ESCAPED = UNKNOWN.replace("0", "\\u0030");
-  const spellings = [UNKNOWN, ` ${UNKNOWN} `, UNKNOWN.toUpperCase(), `a.example.com,${UNKNOWN}`];
+  const ESCAPED = ENGINE_UNKNOWN.replace("0", "\\u0030");
+  const spellings = [
+    ENGINE_UNKNOWN,
+    ` ${ENGINE_UNKNOWN} `,
+    ENGINE_UNKNOWN.toUpperCase(),
+    `a.example.com,${ENGINE_UNKNOWN}`,
+  ];
   const keys = ["hostname", "target", "ttl", "set-identifier", "alias", "controller", "aws-hosted-zone-id"];
   const objects = [
     ...keys.flatMap((key) => spellings.map((text) => service("evil/x", { hostname: "x.example.com", [key]: text }))),
-    service("evil/x", { hostname: "x.example.com" }, lb(UNKNOWN)),
+    service("evil/x", { hostname: "x.example.com" }, lb(ENGINE_UNKNOWN)),
     service("evil/x", policy(`{"type":"weighted","setIdentifier":"${ESCAPED}","parameters":{"weight":"1"}}`)),
-    service("evil/x", {}, lb(EVIL), { selector: { app: UNKNOWN } }),
-    service(`${UNKNOWN}/x`, { hostname: HOST }, lb(EVIL)),
-    traefikRoute("evil/x", `Host(\`${UNKNOWN}\`)`),
-    crd("evil/x", "x.example.com", UNKNOWN, IP),
-    crd("evil/x", "x.example.com", "TXT", UNKNOWN),
-    crd("evil/x", "x.example.com", "TXT", `"${UNKNOWN.replace("0", "\\060")}"`),
-    virtualService("evil/x", [`ns/${UNKNOWN}`], { gateways: [UNKNOWN] }),
+    service("evil/x", {}, lb(EVIL), { selector: { app: ENGINE_UNKNOWN } }),
+    service(`${ENGINE_UNKNOWN}/x`, { hostname: HOST }, lb(EVIL)),
+    traefikRoute("evil/x", `Host(\`${ENGINE_UNKNOWN}\`)`),
+    crd("evil/x", "x.example.com", ENGINE_UNKNOWN, IP),
+    crd("evil/x", "x.example.com", "TXT", ENGINE_UNKNOWN),
+    crd("evil/x", "x.example.com", "TXT", `"${ENGINE_UNKNOWN.replace("0", "\\060")}"`),
+    virtualService("evil/x", [`ns/${ENGINE_UNKNOWN}`], { gateways: [ENGINE_UNKNOWN] }),
   ];
   test("in any field", () => {
     for (const object of objects) {
       const { derived, records, children } = after([MESH, [...MESH, object]], TYPES);
       expect([derived.incomplete, records.includes(SHOP)], JSON.stringify(object)).toEqual([false, true]);
-      expect(JSON.stringify(children.map(({ draft }) => draft))).not.toContain(`"${UNKNOWN}"`);
+      expect(JSON.stringify(children.map(({ draft }) => draft))).not.toContain(`"${ENGINE_UNKNOWN}"`);
     }
   });
 });

@@ -6,7 +6,7 @@ import { Provider } from "@pulumi/kubernetes/provider";
 import * as pulumi from "@pulumi/pulumi";
 import { describe, expect, test, vi } from "vitest";
 import { KubernetesDns } from "../../provider";
-import { UNKNOWN } from "../../provider/dns/unknown";
+import { ENGINE_UNKNOWN, UNKNOWN } from "../../provider/dns/unknown";
 import { deriveRecords } from "../../provider/program/kubernetes-dns/endpoints";
 import { endpoints, ingress, lb, LB1, service } from "../kubernetes/manifests";
 import { mockRun, valueOf } from "./kubernetes-mocks";
@@ -175,7 +175,10 @@ describe("in a preview", () => {
   });
 
   test("a CustomResource whose outputs are unknown is read from its arguments", async () => {
-    const { records } = await mockRun({ preview: true, outputs: () => ({ metadata: UNKNOWN, spec: UNKNOWN }) });
+    const { records } = await mockRun({
+      preview: true,
+      outputs: () => ({ metadata: ENGINE_UNKNOWN, spec: ENGINE_UNKNOWN }),
+    });
     const crd = new CustomResource(
       "e",
       endpoints("e", { dnsName: "a.example.com", recordType: "A", targets: ["192.0.2.1"] }),

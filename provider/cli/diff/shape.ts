@@ -1,6 +1,6 @@
 // The shape of a record in a preview, as far as a review relies on it. Its values are not judged.
 import { z } from "zod";
-import { UNKNOWN } from "../../dns/unknown";
+import { ENGINE_UNKNOWN } from "../../dns/unknown";
 import { stackIdOf } from "../../lifecycle/inputs";
 import { HIDDEN } from "../../inspect/placeholders";
 import { contextSchema, recordsFit, resourceSchema } from "../stored-resource";
@@ -8,7 +8,7 @@ import { contextSchema, recordsFit, resourceSchema } from "../stored-resource";
 const text = z.string();
 
 /** An unknown or a secret is a string, in the place of anything. */
-const orHidden = (schema: z.ZodType): z.ZodType => z.union([z.enum([HIDDEN, UNKNOWN]), schema]).optional();
+const orHidden = (schema: z.ZodType): z.ZodType => z.union([z.enum([HIDDEN, ENGINE_UNKNOWN]), schema]).optional();
 const fields = (shape: z.ZodRawShape): z.ZodType => orHidden(z.object(shape));
 const list = orHidden(z.array(text));
 

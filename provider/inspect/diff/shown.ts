@@ -1,6 +1,6 @@
 // A record resource as a preview shows it, with placeholders for what it does not.
 import { defined } from "../../dns/schema";
-import { UNKNOWN } from "../../dns/unknown";
+import { fromEngine, UNKNOWN } from "../../dns/unknown";
 import { asTargets, hasPlaceholder, hasSecret, HIDDEN, LATER, LATER_TTL, SECRET, SECRET_TTL } from "../placeholders";
 import { CONTENT_KEYS, type Inputs, type RunContext } from "../../lifecycle/inputs";
 import type { Outputs } from "../../lifecycle/state";
@@ -22,7 +22,7 @@ export const latestOf = ({ old, next }: Step): Shown => (next ?? old) as Shown;
 
 /** A record's properties with a placeholder for each unknown, and for each secret that Pulumi has blanked out. */
 export function withPlaceholders(props: object): Shown {
-  const marked = JSON.stringify(props, (key, value: unknown) => {
+  const marked = JSON.stringify(fromEngine(props), (key, value: unknown) => {
     if (value !== HIDDEN && value !== UNKNOWN) return value;
     const placeholder = value === HIDDEN ? SECRET : LATER;
     // Each argument keeps the shape that the planners need.

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { printable, quoted, UserError } from "../../base/errors";
-import { UNKNOWN } from "../../dns/unknown";
-import { at, isMap, textAt } from "../objects/manifest";
+import { fromEngine, isKnown, toEngine, UNKNOWN, type OrUnknown, type Written } from "../../dns/unknown";
+import { at, isMap, writtenAt } from "../objects/manifest";
 import type { Problem } from "../warning";
-import type { OrUnknown } from "../settings";
 import { annotationName, meantBy, type AnnotationName } from "./keys";
 import { parseList } from "./syntax";
 
@@ -15,6 +14,8 @@ export interface Entry extends AnnotationName {
 
 /** It has room for the longest list of targets. Each name of the object gets a copy. */
 const LONGEST_OPTION = 20_000;
+
+const trimmed = (text: Written): Written => (isKnown(text) ? text.trim() : text);
 
 /** The DNS annotations of one object. It remembers which were malformed, and which nobody asked for. */
 export class Annotations {
@@ -40,7 +41,7 @@ export class Annotations {
   }
 
   /** A key that is one slip off counts too, as a fault: ignoring it would change or delete the record. */
-  private find(names: readonly string[]): { key: string; text: string; mistyped: boolean }[] {
+  private find(names: readonly string[]): { key: string; text: Written; mistyped: boolean }[] {
     // Most objects have few of the many annotations that are asked for.
     if (!this.entries?.some(({ name }) => meantBy(name, names))) return [];
     return this.entries.flatMap((entry) => {
@@ -53,12 +54,12 @@ export class Annotations {
         this.faults.push({ reason: `${printable(key)} looks like a mistyped \`${word}\`. Correct it, or remove it.` });
       }
       this.asked.add(entry);
-      return value === undefined || value === null ? [] : [{ key, text: (textAt(value) ?? "").trim(), mistyped }];
+      return value === undefined || value === null ? [] : [{ key, text: trimmed(writtenAt(value) ?? ""), mistyped }];
     });
   }
 
   /** Every value that is written for it, at fault or not. */
-  texts(name: string): string[] {
+  texts(name: string): Written[] {
     return this.find([name]).flatMap(({ text }) => text || []);
   }
 
@@ -67,8 +68,9 @@ export class Annotations {
   }
 
   /** The items of all these comma lists. */
-  list(...names: string[]): string[] {
-    return this.find(names).flatMap(({ text }) => parseList(text));
+  list(...names: string[]): Written[] {
+    // A list that was joined from two may have an unknown item.
+    return this.find(names).flatMap(({ text }) => parseList(toEngine(text)).map(fromEngine));
   }
 
   /**
@@ -78,7 +80,7 @@ export class Annotations {
   option<T>(names: string | readonly string[], parse: (text: string) => T): OrUnknown<T> | undefined {
     const given = this.find(typeof names === "string" ? [names] : names).filter(({ text }) => text !== "");
     if (given.length === 0) return undefined;
-    if (given.some(({ text }) => text === UNKNOWN)) return UNKNOWN;
+    if (!given.every((one): one is typeof one & { text: string } => isKnown(one.text))) return UNKNOWN;
     if (given.some(({ mistyped }) => mistyped)) return undefined;
     const values = given.flatMap(({ key, text }) => {
       try {

@@ -1,8 +1,8 @@
 // Gardener's routing policy: `{ type, setIdentifier, parameters }` as JSON.
 import { UserError } from "../../base/errors";
 import { defined } from "../../dns/schema";
-import { UNKNOWN } from "../../dns/unknown";
-import { at, textAt } from "../objects/manifest";
+import { ENGINE_UNKNOWN, fromEngine, UNKNOWN, type Written } from "../../dns/unknown";
+import { at, textAt, writtenAt } from "../objects/manifest";
 import { parseFlag, parseInteger, wordOf } from "./syntax";
 
 const NAMED_LOCATIONS = new Map([
@@ -40,16 +40,17 @@ function parseJson(text: string): unknown {
 
 /** The fields of a `Routing`, and `evaluateTargetHealth`. */
 export function parseGardenerRouting(text: string): Record<string, unknown> {
-  const policy = parseJson(text);
+  const json = parseJson(text);
+  const policy = fromEngine(json);
   if (at(policy, "setIdentifier") === undefined && salvageSetIdentifier(text) !== undefined) {
     throw new UserError('Write the key as "setIdentifier".');
   }
-  if (!text.includes(UNKNOWN) && JSON.stringify(policy).toLowerCase().includes(UNKNOWN)) {
+  if (!text.includes(ENGINE_UNKNOWN) && JSON.stringify(json).toLowerCase().includes(ENGINE_UNKNOWN)) {
     throw new UserError("It spells the text that Pulumi reserves for unknown values. Change that.");
   }
   const parameter = (name: string, parse = (value: string): unknown => value): unknown => {
-    const value = textAt(policy, "parameters", name)?.trim();
-    return value === undefined || value === UNKNOWN ? value : parse(value);
+    const value = writtenAt(policy, "parameters", name);
+    return value === undefined || value === UNKNOWN ? value : parse(value.trim());
   };
   const policies = {
     weighted: () => ({ weight: parameter("weight", parseInteger) }),
@@ -70,6 +71,9 @@ export function parseGardenerRouting(text: string): Record<string, unknown> {
 }
 
 /** The set identifier in a policy that is malformed elsewhere. */
-export function salvageSetIdentifier(text: string): string | undefined {
-  return /\bset[ _-]?[id]{1,2}\w{0,20}\b["']?\s*(?::\s*)?["']?([^"':,}\s][^"',}\n]*)/i.exec(text)?.[1]?.trim();
+export function salvageSetIdentifier(text: Written): Written | undefined {
+  if (text === UNKNOWN) return text;
+  return fromEngine(
+    /\bset[ _-]?[id]{1,2}\w{0,20}\b["']?\s*(?::\s*)?["']?([^"':,}\s][^"',}\n]*)/i.exec(text)?.[1]?.trim(),
+  );
 }

@@ -1,11 +1,11 @@
-import { UNKNOWN } from "../../dns/unknown";
+import { UNKNOWN, type Written } from "../../dns/unknown";
 import type { RecordOptions } from "../read/endpoint";
 import type { Settings } from "../settings";
 import type { Annotations } from "./annotations";
 import { readRouting } from "./routing";
 import { asText, parseFlag, parseTtl, wordOf } from "./syntax";
 
-const ALIAS_STACKS: Readonly<Record<string, string>> = { a: "ipv4", aaaa: "ipv6" };
+const ALIAS_STACKS: Partial<Record<Written, string>> = { a: "ipv4", aaaa: "ipv6" };
 
 const ALIAS_OPTIONS = [
   "alias",

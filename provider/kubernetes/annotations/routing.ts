@@ -2,8 +2,8 @@
 import { UserError } from "../../base/errors";
 import { POLICIES } from "../../dns/routing";
 import { defined } from "../../dns/schema";
-import { UNKNOWN } from "../../dns/unknown";
-import { textAt } from "../objects/manifest";
+import { UNKNOWN, type Written } from "../../dns/unknown";
+import { writtenAt } from "../objects/manifest";
 import type { RecordOptions } from "../read/endpoint";
 import type { Settings } from "../settings";
 import type { Annotations } from "./annotations";
@@ -24,7 +24,7 @@ function parseCoordinates(text: string): Fields {
 }
 
 function externalDnsFields(annotations: Annotations): Fields {
-  const text = (name: string): string | undefined => annotations.option(name, asText);
+  const text = (name: string): Written | undefined => annotations.option(name, asText);
   const continent = text("aws-geolocation-continent-code");
   const country = {
     country: text("aws-geolocation-country-code"),
@@ -75,7 +75,7 @@ export function readRouting(
   return {
     isAnnotated: layers.some(unlessEmpty),
     routing: fallback === UNKNOWN ? UNKNOWN : routing,
-    setIdentifier: textAt(routing, "setIdentifier"),
+    setIdentifier: writtenAt(routing, "setIdentifier"),
     evaluateTargetHealth: evaluateTargetHealth === false ? false : undefined,
   };
 }

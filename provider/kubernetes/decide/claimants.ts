@@ -2,6 +2,7 @@
 // component knows only from its claims, as after a rename.
 import type { Endpoint } from "../read/endpoint";
 import { groupBy } from "../../base/group";
+import { toEngine } from "../../dns/unknown";
 import { standIn } from "./keep";
 import { identityKey, servingNamespace, type Live } from "../guard/live";
 import type { Placed } from "./placement";
@@ -16,7 +17,7 @@ const nameKey = ({ hostname, zone }: Pick<Live, "hostname" | "zone">): string =>
 function areRivals(endpoints: readonly Endpoint[]): boolean {
   const differIn = (part: (one: Endpoint) => unknown): boolean => new Set(endpoints.map(part)).size > 1;
   const areTenants = endpoints.every(({ source }) => source.discovered);
-  const agree = endpoints[0]?.targets.length !== 0 && !differIn(({ targets }) => String(targets));
+  const agree = endpoints[0]?.targets.length !== 0 && !differIn(({ targets }) => String(toEngine(targets)));
   return areTenants && !agree && differIn(({ source }) => source.namespace);
 }
 

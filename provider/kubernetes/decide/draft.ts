@@ -10,7 +10,7 @@ import type { RecordSet } from "../../dns/record-set";
 import type { Routing } from "../../dns/routing";
 import { defined } from "../../dns/schema";
 import { hostnameOf, parseTarget } from "../../dns/targets";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { allKnown, containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { valueSet } from "../../dns/values";
 import { wantOf } from "../../ownership/claim";
 import { assertSwappable } from "../../ownership/size";
@@ -119,7 +119,7 @@ function spelledOutAlias(
 function hostShape(endpoint: Endpoint, place: Place, warn: Warn): Partial<Draft> {
   const [{ options }, written] = [endpoint, targetsFor(endpoint, place)];
   const { ipv6, preferCname, aliasZoneId, evaluateTargetHealth, zoneId } = options;
-  if (containsUnknown([written, preferCname, aliasZoneId, evaluateTargetHealth, zoneId])) {
+  if (!allKnown(written) || containsUnknown([preferCname, aliasZoneId, evaluateTargetHealth, zoneId])) {
     return { args: { targets: UNKNOWN, ipv6, preferCname } };
   }
   const targets = usableTargets(written, place, warn);

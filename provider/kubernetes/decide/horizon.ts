@@ -1,5 +1,6 @@
 // Internal addresses stay out of public zones, and a source with both sorts of load balancer gives each zone its own.
 import { addressType } from "../../dns/address";
+import { allKnown, type Written } from "../../dns/unknown";
 import type { Endpoint } from "../read/endpoint";
 import type { Placed } from "./placement";
 import type { Settings } from "../settings";
@@ -21,8 +22,9 @@ export function isExposed({ scheme, says, origin, options }: Endpoint, { zone }:
 }
 
 /** Of a source's targets, those for this record's zone. */
-export function targetsFor(endpoint: Endpoint, { zone, isSplit, standing }: Placed): readonly string[] {
+export function targetsFor(endpoint: Endpoint, { zone, isSplit, standing }: Placed): readonly Written[] {
   const { targets, outranked = [], options } = endpoint;
+  if (!allKnown(targets)) return targets;
   const internal = new Set(endpoint.internal);
   const all = [...targets, ...outranked];
   const suits = (target: string): boolean => internal.has(target) === zone.private;

@@ -3,7 +3,7 @@ import { printable, quoted } from "../../base/errors";
 import { parseArgument } from "../../dns/parse-declaration";
 import type { Routing } from "../../dns/routing";
 import { routingSchema } from "../../dns/routing-schema";
-import { UNKNOWN } from "../../dns/unknown";
+import { toEngine, UNKNOWN } from "../../dns/unknown";
 import { collisionsOf, type Entry } from "./collisions";
 import { draftRecord, Unpublishable, type Draft } from "./draft";
 import { sourcesOf, type Endpoint } from "../read/endpoint";
@@ -120,7 +120,7 @@ function draftFor({ record, contenders, agreed, warnings }: Contested, settings:
 
   const misplaced = contenders.filter(({ options }) => ![undefined, UNKNOWN, record.zone.id].includes(options.zoneId));
   for (const endpoint of misplaced) {
-    const problem = { reason: OTHER_ZONE, detail: `Found ${quoted(endpoint.options.zoneId ?? "")}.` };
+    const problem = { reason: OTHER_ZONE, detail: `Found ${quoted(String(endpoint.options.zoneId))}.` };
     if (misplaced.length === contenders.length) hold([endpoint], "invalid", problem);
     else warn([endpoint], { kind: "ignored", note: true, ...problem });
   }
@@ -129,7 +129,7 @@ function draftFor({ record, contenders, agreed, warnings }: Contested, settings:
   const pending = contenders.filter(({ targets }) => targets.length === 0);
   for (const endpoint of pending) warn([endpoint], { kind: "pending", ...pendingProblem(endpoint) });
   if (agreed === undefined) {
-    const wanted = contenders.map(({ targets }) => targets.join(" ") || "no address");
+    const wanted = contenders.map(({ targets }) => toEngine(targets).join(" ") || "no address");
     const reason =
       "It is wanted with different targets or options. Remove it from all sources but one, or give each a set identifier.";
     return hold(contenders, "rival", { reason, detail: `Found ${listed(wanted)}.` });
@@ -150,7 +150,7 @@ function draftFor({ record, contenders, agreed, warnings }: Contested, settings:
 function undoubtedRouting({ contenders, record }: Contested): Routing | undefined {
   const all = contenders.map(({ options }) => options);
   const isSound = all.every(({ isRoutingFaulty, paused }) => !isRoutingFaulty && !paused);
-  if (!isSound || new Set(all.map(({ routing }) => JSON.stringify(routing))).size > 1) return undefined;
+  if (!isSound || new Set(all.map(({ routing }) => JSON.stringify(toEngine(routing)))).size > 1) return undefined;
   const { value } = parseArgument("routing", routingSchema, all[0]?.routing);
   return value?.setIdentifier === record.setIdentifier ? value : undefined;
 }

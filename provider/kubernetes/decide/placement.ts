@@ -55,7 +55,7 @@ const OUTSIDE = "It is outside every zone. Add its zone to `zones`, or leave it 
 
 /** A pin to none of the host's zones may be a typo, so it narrows nothing; the records are then left as they are. */
 function pinnedZone({ options: { zoneId } }: Endpoint, hostname: string, zones: readonly Zone[]): Zone | undefined {
-  return zoneId === UNKNOWN ? undefined : zones.find((zone) => zone.id === zoneId && isWithin(hostname, zone.name));
+  return zones.find((zone) => zone.id === zoneId && isWithin(hostname, zone.name));
 }
 
 /** A record that is pinned to a zone further up goes there, unless only another namespace than its own pins it. */
@@ -108,15 +108,15 @@ export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], se
   const warnings: Warning[] = [];
   const unnamed: Source[] = [];
 
-  function add(endpoint: Endpoint, hostname: string): void {
-    const { type, options } = endpoint;
+  function add(endpoint: Endpoint, hostname: string, setIdentifier?: string): void {
+    const { type } = endpoint;
     const closest = groups.flatMap((group) => closestZones(hostname, group, type));
     if (closest.length === 0 && known.length === zones.length) {
       warnings.push({ kind: "outside", sources: sourcesOf(endpoint), hostname, reason: OUTSIDE, skipped: true });
     }
     const pinned = pinnedZone(endpoint, hostname, known);
     for (const zone of closest.filter((one) => one.private === (pinned ?? one).private)) {
-      const identity = { hostname, zone, type, setIdentifier: options.setIdentifier };
+      const identity = { hostname, zone, type, setIdentifier };
       const key = identityKey(identity);
       const record = records.get(key) ?? { endpoints: [], isSplit: closest.length > 1, ...identity };
       record.endpoints.push(endpoint);
@@ -125,17 +125,18 @@ export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], se
   }
 
   for (const endpoint of endpoints) {
-    if (endpoint.hostname === UNKNOWN || endpoint.options.setIdentifier === UNKNOWN) {
+    const { setIdentifier } = endpoint.options;
+    if (endpoint.hostname === UNKNOWN || setIdentifier === UNKNOWN) {
       warnings.push({ kind: "unknown", sources: [endpoint.source], reason: UNKNOWN_HOSTS, note: true });
       continue;
     }
-    const { hostname, problem } = recordName(endpoint.hostname, endpoint.options.setIdentifier);
+    const { hostname, problem } = recordName(endpoint.hostname, setIdentifier);
     if (problem) {
       const about = { sources: sourcesOf(endpoint), hostname: endpoint.hostname };
       unnamed.push(endpoint.source);
       warnings.push({ ...problem, ...about, kind: "invalid", skipped: true });
     } else if (!isOutsideDomains(hostname, settings)) {
-      add(endpoint, hostname);
+      add(endpoint, hostname, setIdentifier);
     }
   }
   return {

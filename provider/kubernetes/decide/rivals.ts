@@ -1,7 +1,7 @@
 // Several endpoints for one record: which of them count, and whether those agree.
 import { unlessInvalid } from "../../base/errors";
 import { parseTarget } from "../../dns/targets";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { containsUnknown, isKnown, toEngine, UNKNOWN, type OrUnknown, type Written } from "../../dns/unknown";
 import { parseValue, valueSet } from "../../dns/values";
 import type { Endpoint } from "../read/endpoint";
 import { groupBy } from "../../base/group";
@@ -25,10 +25,10 @@ export interface Contest {
   readonly idle: readonly Endpoint[];
 }
 
-function keyOf({ type }: Endpoint, targets: readonly string[]): string {
+function keyOf({ type }: Endpoint, targets: readonly Written[]): string {
   const canonical = (text: string): string =>
     unlessInvalid(() => (type === undefined ? parseTarget(text.trim()) : parseValue(type, text))) ?? text;
-  return JSON.stringify(valueSet(targets.map(canonical)));
+  return JSON.stringify(valueSet(targets.map(toEngine<string>).map(canonical)));
 }
 
 function targetsKey(endpoint: Endpoint): string {
@@ -39,7 +39,7 @@ function targetsKey(endpoint: Endpoint): string {
 function optionsKey({ options }: Endpoint): string {
   const { routing, ipv6 = true, preferCname = false, aliasZoneId, aliasOnlyIpv6 = false } = options;
   const { evaluateTargetHealth = true } = options;
-  return JSON.stringify([routing, ipv6, preferCname, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth]);
+  return JSON.stringify(toEngine([routing, ipv6, preferCname, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth]));
 }
 
 function allAlike(endpoints: readonly Endpoint[], key: (endpoint: Endpoint) => string): boolean {
@@ -50,7 +50,7 @@ function isUnknown({ targets, options }: Endpoint): boolean {
   return containsUnknown([targets, { ...options, ttl: undefined }]);
 }
 
-function agreedTargets(endpoints: readonly Endpoint[]): readonly string[] | undefined {
+function agreedTargets(endpoints: readonly Endpoint[]): readonly Written[] | undefined {
   if (endpoints.some(isUnknown)) return [UNKNOWN];
   // An A and an AAAA record of the CRDs are two halves of one answer.
   const halves = endpoints.every(({ family, options }) => family !== undefined && !options.alias)
@@ -64,8 +64,8 @@ function agreement(endpoints: readonly Endpoint[]): Endpoint | undefined {
   const [first] = endpoints;
   if (first === undefined || endpoints.length === 1) return first;
   const targets = agreedTargets(endpoints);
-  const ttls = endpoints.flatMap(({ options }) => options.ttl ?? []);
-  const ttl = containsUnknown(ttls) ? UNKNOWN : ttls.sort((a, b) => Number(a) - Number(b))[0];
+  const ttls: OrUnknown<number>[] = endpoints.flatMap(({ options }) => options.ttl ?? []);
+  const ttl = ttls.includes(UNKNOWN) ? UNKNOWN : ttls.filter(isKnown).sort((a, b) => a - b)[0];
   const alias = endpoints.some(({ options }) => options.alias === true) || first.options.alias;
   const family = allAlike(endpoints, (endpoint) => endpoint.family ?? "") ? first.family : undefined;
   const internal = endpoints.flatMap((endpoint) => endpoint.internal ?? []);

@@ -1,6 +1,6 @@
 // Whether the internet can reach a host's targets. It decides which of two sources a private or public zone gets.
 import { isPrivateAddress } from "../../dns/address";
-import { containsUnknown } from "../../dns/unknown";
+import { allKnown, type Written } from "../../dns/unknown";
 import { objectKey, type Cluster } from "../objects/cluster";
 import type { Endpoint, Targets } from "../read/endpoint";
 import { at, listAt, textsOf } from "../objects/manifest";
@@ -58,10 +58,10 @@ export type Reach = Pick<Endpoint, "scheme" | "internal" | "isMeantInternal">;
 /** @param found Its `scheme` is set where the name itself is an internal one. */
 export function reachOf(found: Targets & Reach, object: KubeObject, cluster: Cluster): Reach {
   const { origin, via = [], outranked = [] } = found;
-  const targets = [...found.targets, ...outranked];
+  const targets: readonly Written[] = [...found.targets, ...outranked];
   const annotated = found.scheme ?? (origin === undefined ? annotatedScheme(object) : undefined);
   if (annotated === "internal") return { scheme: annotated, internal: targets, isMeantInternal: true };
-  if (targets.length === 0 || containsUnknown(targets)) return { scheme: annotated };
+  if (targets.length === 0 || !allKnown(targets)) return { scheme: annotated };
   const hostnames = cluster.once("internal hostnames", () => internalHostnames(cluster));
   const behind = new Set(via.flatMap((parent) => internalBehind(parent, cluster)));
   const isAnnotated = (target: string): boolean => hostnames.has(target) || behind.has(target);

@@ -2,6 +2,7 @@
 // internal in a public zone. What an earlier release published stays.
 import { quoted } from "../../base/errors";
 import { isPrivateAddress } from "../../dns/address";
+import { allKnown, toEngine } from "../../dns/unknown";
 import { isReleased, type Endpoint } from "../read/endpoint";
 import { isMisplaced } from "./horizon";
 import type { Placed } from "./placement";
@@ -26,12 +27,12 @@ const RULE_FIX = "Name it in a `hostname` annotation, or set `allowPrivateTarget
 function internalVerdict({ standing = "none", isSplit }: Placed, about: readonly Endpoint[]): Verdict | undefined {
   const targets = about.flatMap((endpoint) => endpoint.targets);
   // `draftRecord` deals with a rule's private addresses one by one.
-  if (!isSplit && targets.length > 0 && targets.every(isPrivateAddress)) return undefined;
+  if (!isSplit && targets.length > 0 && allKnown(targets) && targets.every(isPrivateAddress)) return undefined;
   const fix = isSplit ? `${TO_REMOVE}; if it is meant, set \`allowPrivateTargets\`.` : RULE_FIX;
   const found = {
     about,
     kind: "internal",
-    detail: targets.length > 0 ? `Found ${listed(targets.map(quoted))}.` : undefined,
+    detail: targets.length > 0 ? `Found ${listed(targets.map(toEngine<string>).map(quoted))}.` : undefined,
   } as const;
   if (standing === "earlier") {
     return {

@@ -71,7 +71,8 @@ async function referredBy(
   const found = new Set(objects.map(objectKey));
   // Nodes that the program passes take the place of the cluster's.
   const hasNodes = objects.some(({ kind }) => kind.id === "Node");
-  const isOpen = (need: Reference): boolean => !containsUnknown(need) && !(hasNodes && need.kind === "Node");
+  const isOpen = (need: Reference): need is Reference & { namespace?: string } =>
+    !containsUnknown(need) && !(hasNodes && need.kind === "Node");
   const referred: KubeObject[] = [];
   for (let fresh = objects; fresh.length > 0;) {
     const needs = fresh.flatMap((object) => object.kind.needs?.(object, settings) ?? []).filter(isOpen);

@@ -2,6 +2,7 @@
 import { unlessInvalid } from "../../base/errors";
 import type { RecordSet } from "../../dns/record-set";
 import { parseTarget } from "../../dns/targets";
+import { allKnown } from "../../dns/unknown";
 import type { Remembered } from "./deletions";
 import type { Endpoint } from "../read/endpoint";
 
@@ -51,7 +52,7 @@ export function standingOf(live: Live | undefined, endpoints: readonly Endpoint[
 export function servingNamespace({ sets = [] }: Live, endpoints: readonly Endpoint[]): string | undefined {
   const values = new Set(sets.flatMap((set) => set.values ?? set.alias?.dnsName ?? []));
   const isLive = (target: string): boolean => values.has(unlessInvalid(() => parseTarget(target.trim())) ?? target);
-  const serving = endpoints.filter(({ targets }) => targets.length > 0 && targets.every(isLive));
+  const serving = endpoints.filter(({ targets }) => targets.length > 0 && allKnown(targets) && targets.every(isLive));
   return serving.map(({ source }) => source.namespace).sort()[0];
 }
 

@@ -7,6 +7,7 @@ import type { Claim } from "../../ownership/claim";
 import { childName } from "./child-name";
 import type { Endpoint } from "../read/endpoint";
 import { groupBy } from "../../base/group";
+import { isKnown } from "../../dns/unknown";
 import { identityKey, type Holder, type Live } from "./live";
 
 /** One of this stack's claims. */
@@ -78,16 +79,18 @@ export function recall(remembered: readonly Live[], claimed: readonly Recalled[]
  * cut short may have published one without remembering it, and the namespace that has it live must not lose it.
  */
 export async function contestedClaims(
-  endpoints: readonly Endpoint[],
+  all: readonly Endpoint[],
   recalled: readonly Recalled[],
   search: () => Promise<readonly Recalled[] | undefined>,
 ): Promise<Recalled[]> {
+  const endpoints = all.flatMap(({ hostname, source }) => (isKnown(hostname) ? { hostname, source } : []));
   const held = new Set(recalled.map(({ hostname, namespace }) => `${hostname} ${namespace}`));
-  const isHeld = ({ hostname, source }: Endpoint): boolean => held.has(`${hostname} ${source.namespace}`);
+  const isHeld = ({ hostname, source }: (typeof endpoints)[number]): boolean =>
+    held.has(`${hostname} ${source.namespace}`);
   // An `_x.` name is contested together with the name above it.
   const names = groupBy(endpoints, ({ hostname }) => hostname.replace(/^(\*\.|(.*\.)?_[^.]*\.)/, ""));
   const contested = [...names.values()]
-    .filter((all) => all.some(({ source }) => source.namespace !== all[0]?.source.namespace))
+    .filter((asking) => asking.some(({ source }) => source.namespace !== asking[0]?.source.namespace))
     .flat();
   const hosts = new Set<string | undefined>(contested.map(({ hostname }) => hostname));
   for (const { hostname } of contested.filter(isHeld)) hosts.delete(hostname);

@@ -1,10 +1,10 @@
 // What the readers of the kinds have in common.
 import { aliasZoneOf } from "../../dns/aws-hosts";
-import { UNKNOWN } from "../../dns/unknown";
+import { isKnown, UNKNOWN, type OrUnknown, type Written } from "../../dns/unknown";
 import type { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { parseList, wordOf } from "../annotations/syntax";
-import { listAt, textAt, textsOf } from "../objects/manifest";
+import { listAt, writtenAt, writtenIn } from "../objects/manifest";
 import { faulty, type Targets } from "../read/endpoint";
 import type { Host, Kind, Reading } from "./descriptor";
 
@@ -29,9 +29,11 @@ export function inSpec(...fields: string[]): Kind["namingFields"] {
   return () => fields.map((field) => ["spec", field]);
 }
 
+const listOf = (list: OrUnknown<readonly Written[]>): readonly Written[] => (list === UNKNOWN ? [list] : list);
+
 /** Where `target` says that the object's hosts point, whatever else it says. */
 export function annotatedTargets(annotations: Annotations): Targets | undefined {
-  const targets = [annotations.option("target", (text) => parseList(text.toLowerCase()).sort()) ?? []].flat();
+  const targets = listOf(annotations.option("target", (text) => parseList(text.toLowerCase()).sort()) ?? []);
   return targets.length > 0 ? { targets, origin: "annotation" } : undefined;
 }
 
@@ -40,35 +42,35 @@ const NO_ADDRESS = "It has no address of its own. Give it a `target` annotation,
 /** For an object that can have no address of its own. */
 export function addressless({ settings }: Pick<Reading, "settings">, otherwise?: Targets): Targets {
   const { defaultTargets } = settings;
-  const found = defaultTargets ? { targets: [defaultTargets].flat() } : otherwise;
+  const found = defaultTargets ? { targets: listOf(defaultTargets) } : otherwise;
   return { origin: "none", ...(found ?? { wouldBe: [], ...faulty(NO_ADDRESS) }) };
 }
 
 /** In a status, addresses beat hostnames. Both are kept apart by the field that holds them. */
-export function statusTargets(addresses: readonly string[], hostnames: readonly string[]): Targets {
+export function statusTargets(addresses: readonly Written[], hostnames: readonly Written[]): Targets {
   if (addresses.length === 0) return { targets: hostnames };
-  const outranked = hostnames.filter(aliasZoneOf);
+  const outranked = hostnames.filter(isKnown).filter(aliasZoneOf);
   return { targets: addresses, ...(outranked.length > 0 && { outranked }) };
 }
 
 export function loadBalancerTargets(manifest: unknown): Targets {
   const entries = listAt(manifest, "status", "loadBalancer", "ingress");
   return statusTargets(
-    textsOf(entries, "ip"),
-    textsOf(
-      entries.filter((entry) => !textAt(entry, "ip")),
+    writtenIn(entries, "ip"),
+    writtenIn(
+      entries.filter((entry) => !writtenAt(entry, "ip")),
       "hostname",
     ),
   );
 }
 
 /** Gardener's way to say "every host that the spec names". */
-function meansAllHosts(name: string): boolean {
-  return name === "*" || name.toLowerCase() === "all";
+function meansAllHosts(name: Written): boolean {
+  return isKnown(name) && (name === "*" || name.toLowerCase() === "all");
 }
 
 export interface AnnotatedNames {
-  readonly stated: readonly string[];
+  readonly stated: readonly Written[];
   /** Whether an annotation asks for the spec's hosts. */
   readonly all: boolean;
   /** Whether an annotation leaves the spec's hosts out. */
@@ -92,16 +94,16 @@ export function annotatedNames(annotations: Annotations, sourceKey?: string): An
   };
 }
 
-export function hostsOf(stated: readonly string[], implied: readonly string[], targets: Targets): Host[] {
+export function hostsOf(stated: readonly Written[], implied: readonly Written[], targets: Targets): Host[] {
   return [
-    ...[...new Set(stated)].map((hostname) => ({ hostname, stated: true, ...targets })),
-    ...[...new Set(implied)].map((hostname) => ({ hostname, stated: false, ...targets })),
+    ...[...new Set(stated)].map((hostname): Host => ({ hostname, stated: true, ...targets })),
+    ...[...new Set(implied)].map((hostname): Host => ({ hostname, stated: false, ...targets })),
   ];
 }
 
 /** For a kind whose hosts, those in its spec and those in its annotations, all have the same targets. */
 export function plainReader(
-  specHosts: (reading: Reading) => string[],
+  specHosts: (reading: Reading) => Written[],
   targets: (reading: Reading) => Targets,
 ): Pick<Kind, "hosts" | "targets"> {
   return {

@@ -1,4 +1,4 @@
-import { textsOf } from "../objects/manifest";
+import { writtenIn } from "../objects/manifest";
 import { annotatedTargets, inSpec, loadBalancerTargets, plainReader, qualified } from "./common";
 import type { Kind } from "./descriptor";
 
@@ -7,7 +7,7 @@ export const HTTP_PROXY: Kind = {
   plural: "httpproxies",
   namingFields: inSpec("virtualhost"),
   ...plainReader(
-    ({ object }) => textsOf([object.manifest], "spec", "virtualhost", "fqdn"),
+    ({ object }) => writtenIn([object.manifest], "spec", "virtualhost", "fqdn"),
     ({ object, annotations }) => annotatedTargets(annotations) ?? loadBalancerTargets(object.manifest),
   ),
 };

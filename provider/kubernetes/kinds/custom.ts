@@ -10,14 +10,14 @@ export function customKind({ apiVersion, kind: name, hostnames, targets }: Custo
   function ownTargets(reading: Reading): Targets {
     const annotated = annotatedTargets(reading.annotations);
     if (annotated || targets === undefined) return annotated ?? addressless(reading);
-    const { result = [UNKNOWN], via } = callBack(reading.object, {
+    const { result, via } = callBack(reading.object, {
       name: "customKinds.targets",
       call: targets,
       // A status that is still empty gives undefined, in place of the list or in it.
       parse: (list = []) => listOfStrings(Array.isArray(list) ? list.filter((target) => target ?? false) : list),
       expected: "a list of strings",
     });
-    return { targets: result, via: via.map((source) => ({ ...source, secretNames: false })) };
+    return { targets: result ?? [UNKNOWN], via: via.map((source) => ({ ...source, secretNames: false })) };
   }
 
   function hosts(reading: Reading): Host[] {

@@ -1,4 +1,5 @@
 // A descriptor holds all that is known of one kind. To add a kind, write one and put it in the list in index.ts.
+import type { Written } from "../../dns/unknown";
 import type { Annotations } from "../annotations/annotations";
 import type { Cluster } from "../objects/cluster";
 import type { Endpoint, RecordOptions, Targets } from "../read/endpoint";
@@ -20,7 +21,7 @@ export interface Kind extends ObjectKind {
   /** The names that an object asks for. Left out for a kind that others only refer to. */
   readonly hosts?: (reading: Reading) => Host[];
   /** The hosts for names that `mapHostnames` adds. Default: each at `targets`. */
-  readonly hostsNamed?: (reading: Reading, names: readonly string[]) => Host[];
+  readonly hostsNamed?: (reading: Reading, names: readonly Written[]) => Host[];
   /** An object's own address, for a kind that can be the `source` of stated hostnames. */
   readonly targets?: (reading: Reading) => Targets;
   /** Undefined while that is unknown. Default: every object. */
@@ -41,7 +42,7 @@ export interface Reading {
   readonly annotations: Annotations;
   readonly cluster: Cluster;
   readonly settings: Settings;
-  warn(warning: Omit<Warning, "sources">, via?: readonly Source[]): void;
+  warn(warning: Omit<Warning, "sources" | "hostname"> & { readonly hostname?: Written }, via?: readonly Source[]): void;
 }
 
 /** An endpoint, less what every kind has in common. */

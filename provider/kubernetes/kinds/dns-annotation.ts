@@ -1,7 +1,8 @@
 // Gardener's DNSAnnotation, which adds annotations to an object that its author cannot edit.
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { containsUnknown, toEngine, UNKNOWN, type Written } from "../../dns/unknown";
 import { groupBy } from "../../base/group";
-import { at, isMap, nameOf, namespaceOf, textAt } from "../objects/manifest";
+import { at, isMap, nameOf, namespaceOf, writtenAt } from "../objects/manifest";
+import { referenceKey } from "../objects/cluster";
 import type { KubeObject } from "../objects/source";
 import { groupOf, inSpec, qualified, UNKNOWN_HOST } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
@@ -9,26 +10,31 @@ import type { Host, Kind, Reading } from "./descriptor";
 const NAMES = "dns.gardener.cloud/dnsnames";
 
 function keyOf({ kind, manifest }: KubeObject): string {
-  return `${kind.name}.${kind.group} ${namespaceOf(manifest)}/${nameOf(manifest)}`;
+  return referenceKey({ kind: `${kind.name}.${kind.group}`, namespace: namespaceOf(manifest), name: nameOf(manifest) });
 }
 
 function referredKey({ manifest }: KubeObject): string {
-  const field = (name: string): string | undefined => textAt(manifest, "spec", "resourceRef", name);
-  const group = groupOf(field("apiVersion") ?? "");
-  return `${field("kind")}.${group} ${field("namespace") ?? namespaceOf(manifest)}/${field("name")}`;
+  const field = (name: string): Written | undefined => writtenAt(manifest, "spec", "resourceRef", name);
+  const group = groupOf(String(field("apiVersion") ?? ""));
+  const namespace = field("namespace") ?? namespaceOf(manifest);
+  return referenceKey({ kind: `${String(field("kind"))}.${group}`, namespace, name: field("name") });
 }
 
 /** In a cluster, the right to write in one namespace must not move the hosts of another. */
 function overreaches({ manifest, discovered }: KubeObject): boolean {
-  const namespace = textAt(manifest, "spec", "resourceRef", "namespace");
+  const namespace = writtenAt(manifest, "spec", "resourceRef", "namespace");
   return discovered === true && namespace !== undefined && namespace !== namespaceOf(manifest);
 }
 
 /** An object's own annotations win, but the names add up. */
 function merged(own: unknown, added: unknown): unknown {
   if (own === UNKNOWN || added === UNKNOWN) return UNKNOWN;
-  const names = [own, added].flatMap((map) => textAt(map, NAMES) ?? []);
-  return { ...(isMap(added) && added), ...(isMap(own) && own), ...(names.length > 1 && { [NAMES]: names.join(",") }) };
+  const names = [own, added].flatMap((map) => writtenAt(map, NAMES) ?? []);
+  return {
+    ...(isMap(added) && added),
+    ...(isMap(own) && own),
+    ...(names.length > 1 && { [NAMES]: toEngine(names).join(",") }),
+  };
 }
 
 function annotated(object: KubeObject, { manifest, secretValues }: KubeObject): KubeObject {

@@ -1,14 +1,14 @@
 // external-dns's DNSEndpoint.
 import { UNKNOWN } from "../../dns/unknown";
 import type { Entry } from "../annotations/annotations";
-import { at, listAt, textAt } from "../objects/manifest";
+import { at, listAt, writtenAt } from "../objects/manifest";
 import { inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { endpointSpec, recordHosts } from "./record-spec";
 
 /** The property `aws/weight` means what the annotation `aws-weight` does. */
 function providerField(property: unknown): Entry {
-  const name = textAt(property, "name") ?? "";
+  const name = writtenAt(property, "name") ?? "";
   if (name === UNKNOWN) return { name: "alias", key: "providerSpecific", value: UNKNOWN };
   return { name: name.replace(/^aws\//, "aws-"), key: `The property ${name}`, value: at(property, "value") ?? "" };
 }

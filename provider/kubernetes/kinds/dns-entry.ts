@@ -1,15 +1,15 @@
 // Gardener's DNSEntry.
 import { asText } from "../annotations/syntax";
-import { at, listAt, textAt, textsOf } from "../objects/manifest";
+import { at, listAt, writtenAt, writtenIn } from "../objects/manifest";
 import { inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
-import { recordHosts } from "./record-spec";
+import { recordHosts, type RecordSpec } from "./record-spec";
 
 function dnsEntryHosts(reading: Reading): Host[] {
   const { object, annotations, warn } = reading;
   const spec = at(object.manifest, "spec");
-  const text = textsOf(listAt(spec, "text"));
-  const targets = textsOf(listAt(spec, "targets"));
+  const text = writtenIn(listAt(spec, "text"));
+  const targets = writtenIn(listAt(spec, "targets"));
   if (at(spec, "resolveTargetsToAddresses") === true) {
     warn({
       kind: "ignored",
@@ -19,8 +19,8 @@ function dnsEntryHosts(reading: Reading): Host[] {
   if (typeof at(spec, "reference") === "object") {
     annotations.faults.push({ reason: "`reference` is not supported. Give the entry targets or text of its own." });
   }
-  const common = {
-    hostname: textAt(spec, "dnsName"),
+  const common: Pick<RecordSpec, "hostname" | "fields"> = {
+    hostname: writtenAt(spec, "dnsName"),
     fields: [
       { name: "ttl", key: "ttl", value: at(spec, "ttl") },
       { name: "gardener/routing-policy", key: "routingPolicy", value: at(spec, "routingPolicy") },

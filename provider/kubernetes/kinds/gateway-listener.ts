@@ -1,10 +1,10 @@
 // Which of a Gateway's listeners a route attaches to, and which hostnames the two have in common.
 import { unlessInvalid } from "../../base/errors";
 import { isWildcard, parseName } from "../../dns/name";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { containsUnknown, isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import type { Cluster } from "../objects/cluster";
 import { faulty, unaccepted, type Targets } from "../read/endpoint";
-import { at, conditionOf, isMap, listAt, namespaceOf, textAt, textsOf } from "../objects/manifest";
+import { at, conditionOf, isMap, listAt, namespaceOf, writtenAt, writtenIn } from "../objects/manifest";
 import { selectorIn, selects } from "../objects/selector";
 import type { KubeObject, Reference } from "../objects/source";
 import type { Kind } from "./descriptor";
@@ -36,7 +36,9 @@ export function namespacesFor({ manifest }: KubeObject): Reference[] {
 
 /** Whether a `namespaces` field of `parent` lets `child` attach. */
 function allows(rule: unknown, parent: KubeObject, child: KubeObject, cluster: Cluster): boolean {
-  const [home, name, from] = [namespaceOf(parent.manifest), namespaceOf(child.manifest), at(rule, "from")];
+  const home = namespaceOf(parent.manifest);
+  const name = namespaceOf(child.manifest);
+  const from = at(rule, "from");
   if (containsUnknown([rule, name, home]) || from === "All") return true;
   if (from !== "Selector") return name === home;
   const namespace = cluster.find({ kind: NAMESPACE.id, name });
@@ -52,19 +54,21 @@ export function allowsListenerSet(gateway: KubeObject, listenerSet: KubeObject, 
   return (at(rule, "from") ?? "None") !== "None" && allows(rule, gateway, listenerSet, cluster);
 }
 
+function protocolOf(listener: unknown): Written | undefined {
+  const protocol = writtenAt(listener, "protocol");
+  return protocol === UNKNOWN ? protocol : protocol?.replace(/^[a-z]+$/, (word) => word.toUpperCase());
+}
+
 /** The listeners that `parentRef` picks and that allow the route. What is unknown excludes nothing. */
 export function listenersFor(route: KubeObject, parentRef: unknown, gateway: KubeObject, cluster: Cluster): unknown[] {
-  const fits = (wanted: readonly string[], given: string | undefined): boolean =>
+  const fits = (wanted: readonly Written[], given: Written | undefined): boolean =>
     wanted.length === 0 || containsUnknown([wanted, given]) || wanted.includes(given ?? "");
   return listAt(gateway.manifest, "spec", "listeners").filter(
     (listener) =>
-      fits(textsOf([parentRef], "sectionName"), textAt(listener, "name")) &&
-      fits(textsOf([parentRef], "port"), textAt(listener, "port")) &&
-      fits(
-        PROTOCOLS[route.kind.name] ?? [],
-        textAt(listener, "protocol")?.replace(/^[a-z]+$/, (word) => word.toUpperCase()),
-      ) &&
-      fits(textsOf(listAt(listener, "allowedRoutes", "kinds"), "kind"), route.kind.name) &&
+      fits(writtenIn([parentRef], "sectionName"), writtenAt(listener, "name")) &&
+      fits(writtenIn([parentRef], "port"), writtenAt(listener, "port")) &&
+      fits(PROTOCOLS[route.kind.name] ?? [], protocolOf(listener)) &&
+      fits(writtenIn(listAt(listener, "allowedRoutes", "kinds"), "kind"), route.kind.name) &&
       allows(at(listener, "allowedRoutes", "namespaces"), gateway, route, cluster),
   );
 }
@@ -87,12 +91,14 @@ function covers(wildcard: string, name: string): boolean {
 }
 
 /** The more specific of two hostnames that overlap. A missing one matches anything. */
-export function intersection(routeHost: string | undefined, listenerHost: string | undefined): string | undefined {
+export function intersection(routeHost: Written | undefined, listenerHost: Written | undefined): Written | undefined {
   if (routeHost === undefined || listenerHost === undefined) return routeHost ?? listenerHost;
-  const [route, listener] = [routeHost, listenerHost].map((host) => unlessInvalid(() => parseName(host)));
+  const parsed = (host: Written): string | undefined =>
+    isKnown(host) ? unlessInvalid(() => parseName(host)) : undefined;
+  const [route, listener] = [parsed(routeHost), parsed(listenerHost)];
   // A malformed or unknown name goes on, to be reported with the others of its kind.
-  if (route === undefined || routeHost === UNKNOWN) return routeHost;
-  if (listener === undefined || listenerHost === UNKNOWN) return isWildcard(route) ? listenerHost : route;
+  if (route === undefined) return routeHost;
+  if (listener === undefined) return isWildcard(route) ? listenerHost : route;
   if (route === listener || covers(listener, route)) return route;
   return covers(route, listener) ? listener : undefined;
 }

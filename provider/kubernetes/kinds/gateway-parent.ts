@@ -1,8 +1,8 @@
 // The parents of a Gateway API route: Gateways, and the ListenerSets that add listeners to them.
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { containsUnknown, UNKNOWN, type Written } from "../../dns/unknown";
 import { objectKey, referenceKey } from "../objects/cluster";
 import { faulty, unaccepted, type Targets } from "../read/endpoint";
-import { at, conditionOf, listAt, nameOf, namespaceOf, textAt, textsOf } from "../objects/manifest";
+import { at, conditionOf, listAt, nameOf, namespaceOf, textAt, writtenAt, writtenIn } from "../objects/manifest";
 import type { KubeObject, Reference } from "../objects/source";
 import { inSpec } from "./common";
 import type { Kind, Reading } from "./descriptor";
@@ -12,7 +12,7 @@ import { allowsListenerSet, listenersFor, namespacesFor, throughListener } from 
 export interface Parent {
   readonly served: Targets;
   /** The hostnames of the listeners that take the route. One that takes any hostname has undefined. */
-  readonly listenerHosts: readonly (string | undefined)[];
+  readonly listenerHosts: readonly (Written | undefined)[];
   /** Whether it was not found, so that its listeners cannot be told. */
   readonly isMissing?: boolean;
 }
@@ -32,15 +32,15 @@ export const LISTENER_SETS = [
 
 function kindOfParent(ref: unknown): Kind | undefined {
   const is = (field: string, usual: string, wanted: string): boolean =>
-    [wanted, UNKNOWN].includes(textAt(ref, field) ?? usual);
+    [wanted, UNKNOWN].includes(writtenAt(ref, field) ?? usual);
   return [GATEWAY, ...LISTENER_SETS].find(
     ({ name, group }) => is("kind", GATEWAY.name, name) && is("group", GATEWAY.group, group),
   );
 }
 
 function referenceOf(ref: unknown, from: KubeObject): Reference {
-  const namespace = textAt(ref, "namespace") ?? namespaceOf(from.manifest);
-  return { kind: (kindOfParent(ref) ?? GATEWAY).id, namespace, name: textAt(ref, "name") ?? "" };
+  const namespace = writtenAt(ref, "namespace") ?? namespaceOf(from.manifest);
+  return { kind: (kindOfParent(ref) ?? GATEWAY).id, namespace, name: writtenAt(ref, "name") ?? "" };
 }
 
 function gatewayOf(listenerSet: KubeObject): Reference {
@@ -50,14 +50,16 @@ function gatewayOf(listenerSet: KubeObject): Reference {
 /** A mesh route's parent is a Service, or a kind of the mesh's own, which is nothing to publish. */
 function parentRefs({ manifest }: KubeObject): unknown[] {
   return listAt(manifest, "spec", "parentRefs").filter((ref) => {
-    const [kind, group] = [textAt(ref, "kind") ?? "Gateway", textAt(ref, "group") ?? GATEWAY.group];
-    return kind !== "Service" && (kindOfParent(ref) || kind === "Gateway" || group.startsWith("gateway.networking."));
+    const [kind, group] = [writtenAt(ref, "kind") ?? "Gateway", writtenAt(ref, "group") ?? GATEWAY.group];
+    return (
+      kind !== "Service" && (kindOfParent(ref) || kind === "Gateway" || String(group).startsWith("gateway.networking."))
+    );
   });
 }
 
 function defaultScope({ manifest }: KubeObject): string | undefined {
   const scope = textAt(manifest, "spec", "useDefaultGateways");
-  return scope === "None" || scope === UNKNOWN ? undefined : scope;
+  return scope === "None" ? undefined : scope;
 }
 
 /** The parents that a route may have. A role need not reach ListenerSets, or the Gateways of every namespace. */
@@ -69,7 +71,7 @@ export function parentReferences(route: KubeObject): Reference[] {
   return defaultScope(route) ? [...named, { kind: GATEWAY.id, optional: true }] : named;
 }
 
-function acceptance(route: KubeObject, ref: unknown): string | undefined {
+function acceptance(route: KubeObject, ref: unknown): Written | undefined {
   const key = (parentRef: unknown): string => referenceKey(referenceOf(parentRef, route));
   const agrees = (reported: unknown, field: string): boolean =>
     at(reported, field) === undefined || at(ref, field) === undefined || at(reported, field) === at(ref, field);
@@ -78,7 +80,7 @@ function acceptance(route: KubeObject, ref: unknown): string | undefined {
   const verdicts = listAt(route.manifest, "status", "parents")
     .filter((entry) => isAboutRef(at(entry, "parentRef")))
     .map((entry) => conditionOf(entry, "Accepted"));
-  return ["True", UNKNOWN, "False"].find((verdict) => verdicts.includes(verdict));
+  return (["True", UNKNOWN, "False"] as const).find((verdict) => verdicts.includes(verdict));
 }
 
 function acceptedTargets(route: KubeObject, ref: unknown, parent: KubeObject, served: Targets): Targets {
@@ -113,14 +115,14 @@ function attached({ object, cluster }: Reading, ref: unknown, parent: KubeObject
     const accepted = { via, ...acceptedTargets(object, ref, parent, served) };
     return listeners.map((listener) => ({
       served: throughListener(parent, listener, accepted),
-      listenerHosts: [textAt(listener, "hostname")],
+      listenerHosts: [writtenAt(listener, "hostname")],
     }));
   }
   const refusal = isAllowed
     ? `No listener of ${parent.label} takes it. Check \`parentRefs\` and \`allowedRoutes\`.`
     : `${gateway.label} does not allow ${parent.label}. Check its \`allowedListeners\`.`;
   // Any of the listeners may have taken it before, and given it a hostname.
-  const former = textsOf(listAt(parent.manifest, "spec", "listeners"), "hostname");
+  const former = writtenIn(listAt(parent.manifest, "spec", "listeners"), "hostname");
   return [{ served: { ...unaccepted(faulty(refusal), served.targets), via }, listenerHosts: [undefined, ...former] }];
 }
 
@@ -146,7 +148,7 @@ function parentFor(reading: Reading, ref: unknown): Parent | Parent[] | undefine
 function defaultRefs({ object, cluster }: Reading, scope: string): unknown[] {
   return cluster
     .ofKind(GATEWAY.id)
-    .filter(({ manifest }) => [scope, UNKNOWN].includes(textAt(manifest, "spec", "defaultScope") ?? ""))
+    .filter(({ manifest }) => [scope, UNKNOWN].includes(writtenAt(manifest, "spec", "defaultScope") ?? ""))
     .filter((gateway) => listenersFor(object, {}, gateway, cluster).length > 0)
     .map(({ manifest }) => ({ name: nameOf(manifest), namespace: namespaceOf(manifest) }));
 }

@@ -1,7 +1,7 @@
-import { UNKNOWN } from "../../dns/unknown";
+import { UNKNOWN, type Written } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import type { Targets } from "../read/endpoint";
-import { at, listAt, nameOf, namespaceOf, textAt, textsOf } from "../objects/manifest";
+import { at, listAt, nameOf, namespaceOf, writtenAt, writtenIn } from "../objects/manifest";
 import { selects } from "../objects/selector";
 import type { Settings } from "../settings";
 import type { KubeObject, Reference } from "../objects/source";
@@ -14,7 +14,7 @@ import { preferAddresses, united } from "./parents";
 export function gatewayTargets(...chain: readonly KubeObject[]): Targets {
   const all = chain.map(({ manifest }) => Annotations.of(manifest));
   if (all.some(({ unknown }) => unknown)) return { targets: [UNKNOWN] };
-  const addresses = textsOf(listAt(chain.at(-1)?.manifest, "status", "addresses"), "value");
+  const addresses = writtenIn(listAt(chain.at(-1)?.manifest, "status", "addresses"), "value");
   const found = all.map(annotatedTargets).find(Boolean) ?? preferAddresses(addresses);
   return { faults: all.flatMap(({ faults }) => faults), ...found };
 }
@@ -26,7 +26,7 @@ export function isWantedGateway(
   { gateways = {} }: Settings,
 ): boolean | undefined {
   const { names, namespaces, labelSelector } = gateways;
-  const fits = (wanted: readonly string[] | undefined, given: string): boolean =>
+  const fits = (wanted: readonly string[] | undefined, given: Written): boolean =>
     given === UNKNOWN || (wanted?.includes(given) ?? true);
   if (!fits(names, name) || !fits(namespaces, namespace)) return false;
   return gateway && labelSelector ? selects(labelSelector, at(gateway.manifest, "metadata", "labels")) : true;
@@ -45,8 +45,8 @@ function gatewayHosts({ object, annotations, warn }: Reading): Host[] {
   }
   const served = gatewayTargets(object);
   const listeners = all ? listAt(object.manifest, "spec", "listeners") : [];
-  const implied = [...new Set(textsOf(listeners, "hostname"))].flatMap((hostname) => {
-    const own = listeners.filter((listener) => textAt(listener, "hostname") === hostname);
+  const implied = [...new Set(writtenIn(listeners, "hostname"))].flatMap((hostname) => {
+    const own = listeners.filter((listener) => writtenAt(listener, "hostname") === hostname);
     const through = own.map((listener) => throughListener(object, listener, served));
     return hostsOf([], [hostname], through.includes(served) ? served : united(through));
   });

@@ -1,11 +1,11 @@
 // Istio's Gateway. It has no status: its address is that of the Services in front of the pods that it selects.
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { containsUnknown, toEngine, UNKNOWN, type Written } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { asText } from "../annotations/syntax";
 import { objectKey, referenceKey, type Cluster } from "../objects/cluster";
 import { faulty, released, type Targets } from "../read/endpoint";
 import { groupBy } from "../../base/group";
-import { at, isMap, listAt, namespaceOf, textAt, textsOf } from "../objects/manifest";
+import { at, isMap, listAt, namespaceOf, textAt, writtenIn } from "../objects/manifest";
 import { reachOf } from "../decide/scheme";
 import type { KubeObject, Reference } from "../objects/source";
 import { addressless, annotatedTargets, inSpec, loadBalancerTargets, plainReader, qualified } from "./common";
@@ -17,14 +17,15 @@ import { exposedTargets, SERVICE } from "./service";
 type Context = Pick<Reading, "cluster" | "settings">;
 
 /** A name that may start with a namespace and a slash. */
-export function splitNamespace(text: string): { readonly namespace?: string; readonly name: string } {
+export function splitNamespace(text: Written): { readonly namespace?: string; readonly name: Written } {
+  if (text === UNKNOWN) return { name: text };
   const slash = text.indexOf("/");
   return slash < 0 ? { name: text } : { namespace: text.slice(0, slash), name: text.slice(slash + 1) };
 }
 
 /** As written, so each may start with the namespace whose VirtualServices may use it. */
-export function serverHosts({ manifest }: KubeObject): string[] {
-  return textsOf(listAt(manifest, "spec", "servers").flatMap((server) => listAt(server, "hosts")));
+export function serverHosts({ manifest }: KubeObject): Written[] {
+  return writtenIn(listAt(manifest, "spec", "servers").flatMap((server) => listAt(server, "hosts")));
 }
 
 function annotatedIngress({ manifest }: KubeObject, annotations: Annotations): Reference | undefined {
@@ -35,14 +36,14 @@ function annotatedIngress({ manifest }: KubeObject, annotations: Annotations): R
 }
 
 /** Each label of a selector as `key=value`. */
-function selectorOf({ manifest }: KubeObject): string[] {
+function selectorOf({ manifest }: KubeObject): Written[] {
   const selector = at(manifest, "spec", "selector");
   if (containsUnknown(selector)) return [UNKNOWN];
   return Object.keys(isMap(selector) ? selector : {}).map((key) => `${key}=${textAt(selector, key) ?? ""}`);
 }
 
-function servicesByLabel(cluster: Cluster): Map<string, Set<KubeObject>> {
-  const index = new Map<string, Set<KubeObject>>();
+function servicesByLabel(cluster: Cluster): Map<Written, Set<KubeObject>> {
+  const index = new Map<Written, Set<KubeObject>>();
   for (const service of cluster.ofKind(SERVICE.id)) {
     for (const label of selectorOf(service)) index.set(label, (index.get(label) ?? new Set<KubeObject>()).add(service));
   }
@@ -72,7 +73,7 @@ function trusted<T extends Targets & { service: KubeObject }>(
   });
 }
 
-function selectedTargets(selector: readonly string[], home: string | undefined, context: Context): Targets {
+function selectedTargets(selector: readonly Written[], home: string | undefined, context: Context): Targets {
   const { cluster } = context;
   const index = cluster.once("Services by label", () => servicesByLabel(cluster));
   if (selector.includes(UNKNOWN) || index.has(UNKNOWN) || cluster.incomplete) return { targets: [UNKNOWN] };
@@ -107,8 +108,8 @@ function targetsBy(gateway: KubeObject, annotations: Annotations, context: Conte
   const [ingress, annotated] = [annotatedIngress(gateway, annotations), annotatedTargets(annotations)];
   if (annotated) return annotated;
   if (ingress) return ingressTargets(ingress, context);
-  const selector = selectorOf(gateway).sort();
-  const key = `Services of ${JSON.stringify([selector, gateway.namespace])}`;
+  const selector = selectorOf(gateway);
+  const key = `Services of ${JSON.stringify([toEngine(selector).toSorted(), gateway.namespace])}`;
   return context.cluster.once(key, () => selectedTargets(selector, gateway.namespace, context));
 }
 
@@ -116,7 +117,7 @@ function targetsBy(gateway: KubeObject, annotations: Annotations, context: Conte
 export function servedTargets(gateway: KubeObject, context: Context): Targets {
   return context.cluster.once(objectKey(gateway), () => {
     const annotations = Annotations.of(gateway.manifest);
-    const found = annotations.unknown ? { targets: [UNKNOWN] } : targetsBy(gateway, annotations, context);
+    const found: Targets = annotations.unknown ? { targets: [UNKNOWN] } : targetsBy(gateway, annotations, context);
     return { ...found, faults: [...(found.faults ?? []), ...annotations.faults], via: [gateway, ...(found.via ?? [])] };
   });
 }
@@ -127,7 +128,7 @@ function needs(gateway: KubeObject): Reference[] {
   return [annotatedIngress(gateway, annotations) ?? { kind: SERVICE.id }];
 }
 
-function gatewayHosts({ object }: Reading): string[] {
+function gatewayHosts({ object }: Reading): Written[] {
   const names = serverHosts(object).map((host) => splitNamespace(host).name);
   return [...new Set(names)].filter((name) => name !== "*");
 }

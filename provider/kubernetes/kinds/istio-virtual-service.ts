@@ -1,9 +1,9 @@
 // Istio's VirtualService: its hosts count where one of its Gateways admits them.
 import { MAX_NAME_LENGTH } from "../../dns/name";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { containsUnknown, isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { objectKey, referenceKey } from "../objects/cluster";
 import { faulty, type Targets } from "../read/endpoint";
-import { listAt, namespaceOf, textsOf } from "../objects/manifest";
+import { listAt, namespaceOf, writtenIn } from "../objects/manifest";
 import type { KubeObject, Reference } from "../objects/source";
 import { annotatedNames, annotatedTargets, hostsOf, inSpec, qualified } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
@@ -16,14 +16,14 @@ const SERVICE_NAME = /^[^.]*$|\.svc(\.cluster\.local)?\.?$/;
 /** With no slash, Istio reads the first two labels as a name and a namespace, whatever follows. */
 const DOTTED_GATEWAY = /^([^./]+)\.([^./]+)(\.[^/]*)?$/;
 
-function gatewayNames({ manifest }: KubeObject): string[] {
-  return textsOf(listAt(manifest, "spec", "gateways"));
+function gatewayNames({ manifest }: KubeObject): Written[] {
+  return writtenIn(listAt(manifest, "spec", "gateways"));
 }
 
 function gatewaysOf(object: KubeObject): Reference[] {
   return gatewayNames(object)
     .filter((text) => text !== MESH)
-    .map((text) => text.replace(DOTTED_GATEWAY, "$2/$1"))
+    .map((text) => (isKnown(text) ? text.replace(DOTTED_GATEWAY, "$2/$1") : text))
     .map((text) => {
       const { namespace = ".", name } = splitNamespace(text);
       return { kind: ISTIO_GATEWAY.id, namespace: namespace === "." ? namespaceOf(object.manifest) : namespace, name };
@@ -34,30 +34,33 @@ function bare(hostname: string): string {
   return hostname.trim().toLowerCase().replace(/\.$/, "");
 }
 
-/** Each of a Gateway's hosts as `namespace/name`. */
+const hostKey = (namespace: Written, name: string): string => `${String(namespace)}/${name}`;
+
+/** The keys of a Gateway's hosts. One that is unknown may admit any name. */
 function admitted(gateway: KubeObject): Set<string> {
   const entries = serverHosts(gateway).map((host) => {
     const { namespace = "*", name } = splitNamespace(host);
-    return `${namespace === "." ? namespaceOf(gateway.manifest) : namespace}/${bare(name)}`;
+    return hostKey(namespace === "." ? namespaceOf(gateway.manifest) : namespace, isKnown(name) ? bare(name) : "*");
   });
   return new Set(entries);
 }
 
 /** What is unknown excludes nothing. */
-function admits(gateway: KubeObject, hostname: string, { object, cluster }: Reading): boolean {
-  const [own, home] = [namespaceOf(object.manifest), namespaceOf(gateway.manifest)];
-  const exportTo = textsOf(listAt(object.manifest, "spec", "exportTo")).map((to) => (to === "." ? own : to));
-  if (containsUnknown([hostname, own, exportTo])) return true;
+function admits(gateway: KubeObject, hostname: Written, { object, cluster }: Reading): boolean {
+  const own = namespaceOf(object.manifest);
+  const home = namespaceOf(gateway.manifest);
+  const exportTo = writtenIn(listAt(object.manifest, "spec", "exportTo")).map((to) => (to === "." ? own : to));
+  if (hostname === UNKNOWN || containsUnknown([own, exportTo])) return true;
   if (exportTo.length > 0 && !exportTo.includes("*") && !exportTo.includes(home)) return false;
   const hosts = cluster.once(`hosts of ${objectKey(gateway)}`, () => admitted(gateway));
   // No wildcard is longer than a name may be, and trying every suffix of a huge one would take quadratic time.
   const labels = bare(hostname).split(".").slice(-MAX_NAME_LENGTH);
   const wildcards = labels.map((_, index) => ["*", ...labels.slice(index + 1)].join("."));
-  return [bare(hostname), ...wildcards, UNKNOWN].some((name) => hosts.has(`*/${name}`) || hosts.has(`${own}/${name}`));
+  return [bare(hostname), ...wildcards].some((name) => hosts.has(hostKey("*", name)) || hosts.has(hostKey(own, name)));
 }
 
 /** A Gateway that is missing may admit anything, so the record is kept. */
-function servedBy(reference: Reference, hostname: string, reading: Reading): Targets[] {
+function servedBy(reference: Reference, hostname: Written, reading: Reading): Targets[] {
   const gateway = reading.cluster.find(reference);
   if (gateway) return admits(gateway, hostname, reading) ? [servedTargets(gateway, reading)] : [];
   if (reading.cluster.mayHave(reference)) return [{ targets: [UNKNOWN] }];
@@ -65,7 +68,7 @@ function servedBy(reference: Reference, hostname: string, reading: Reading): Tar
   return [faulty(reason, `It names ${referenceKey(reference)}.`)];
 }
 
-function hostsFor(reading: Reading, names: readonly string[], stated: boolean): Host[] {
+function hostsFor(reading: Reading, names: readonly Written[], stated: boolean): Host[] {
   const { object, annotations, warn } = reading;
   const annotated = annotatedTargets(annotations);
   if (annotated && stated) return hostsOf(names, [], annotated);
@@ -81,7 +84,7 @@ function hostsFor(reading: Reading, names: readonly string[], stated: boolean): 
 }
 
 function virtualServiceHosts(reading: Reading): Host[] {
-  const written = textsOf(listAt(reading.object.manifest, "spec", "hosts")).map((host) => splitNamespace(host).name);
+  const written = writtenIn(listAt(reading.object.manifest, "spec", "hosts")).map((host) => splitNamespace(host).name);
   const implied = written.filter((host) => host === UNKNOWN || !SERVICE_NAME.test(host));
   return [...hostsFor(reading, annotatedNames(reading.annotations).stated, true), ...hostsFor(reading, implied, false)];
 }

@@ -1,6 +1,6 @@
-import { UNKNOWN } from "../../dns/unknown";
+import { UNKNOWN, type Written } from "../../dns/unknown";
 import type { Cluster } from "../objects/cluster";
-import { at, listAt, textAt, textsOf } from "../objects/manifest";
+import { at, listAt, writtenAt, writtenIn } from "../objects/manifest";
 import type { KubeObject } from "../objects/source";
 import type { Targets } from "../read/endpoint";
 import type { Kind } from "./descriptor";
@@ -16,10 +16,10 @@ function isWorker({ manifest }: KubeObject): boolean {
   );
 }
 
-function addresses(nodes: readonly KubeObject[], type: string): string[] {
+function addresses(nodes: readonly KubeObject[], type: string): Written[] {
   const entries = nodes.flatMap((node) => listAt(node.manifest, "status", "addresses"));
-  return textsOf(
-    entries.filter((entry) => [type, UNKNOWN].includes(textAt(entry, "type") ?? "")),
+  return writtenIn(
+    entries.filter((entry) => [type, UNKNOWN].includes(writtenAt(entry, "type") ?? "")),
     "address",
   );
 }
@@ -31,7 +31,7 @@ const NO_NODES = {
 };
 
 /** The nodes' addresses: public, private, or by default the public ones if there are any. */
-export function nodeTargets(cluster: Cluster, access: string | undefined, workersOnly: boolean): Targets {
+export function nodeTargets(cluster: Cluster, access: Written | undefined, workersOnly: boolean): Targets {
   if (access === UNKNOWN || cluster.incomplete) return { targets: [UNKNOWN] };
   return cluster.once(`nodes ${access} ${workersOnly}`, () => {
     const nodes = cluster

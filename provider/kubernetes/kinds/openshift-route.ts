@@ -1,5 +1,5 @@
-import { UNKNOWN } from "../../dns/unknown";
-import { at, conditionOf, listAt, textAt, textsOf } from "../objects/manifest";
+import { UNKNOWN, type Written } from "../../dns/unknown";
+import { at, conditionOf, listAt, writtenAt, writtenIn } from "../objects/manifest";
 import { faulty, unaccepted, type Targets } from "../read/endpoint";
 import { annotatedNames, annotatedTargets, hostsOf } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
@@ -8,19 +8,19 @@ function routeTargets({ object, annotations }: Reading): Targets {
   const annotated = annotatedTargets(annotations);
   if (annotated) return annotated;
   const routers = listAt(object.manifest, "status", "ingress");
-  const having = (...verdicts: string[]): unknown[] =>
+  const having = (...verdicts: Written[]): unknown[] =>
     routers.filter((router) => verdicts.includes(conditionOf(router, "Admitted") ?? ""));
   const admitting = having("True", UNKNOWN);
-  const targetsOf = (some: unknown[]): string[] => textsOf(some, "routerCanonicalHostname");
+  const targetsOf = (some: unknown[]): Written[] => writtenIn(some, "routerCanonicalHostname");
   const refusing = having("False");
   if (admitting.length > 0 || refusing.length === 0) return { targets: targetsOf(admitting) };
   return unaccepted(faulty("No router has admitted it. Its status says why."), targetsOf(refusing));
 }
 
-function specHosts(manifest: unknown): string[] {
-  const host = textAt(manifest, "spec", "host");
+function specHosts(manifest: unknown): Written[] {
+  const host = writtenAt(manifest, "spec", "host");
   // A Route with only a subdomain gets its host from each router.
-  if (host === undefined) return textsOf(listAt(manifest, "status", "ingress"), "host");
+  if (host === undefined) return writtenIn(listAt(manifest, "status", "ingress"), "host");
   const isWildcard = host !== UNKNOWN && at(manifest, "spec", "wildcardPolicy") === "Subdomain";
   return isWildcard ? [host, host.replace(/^[^.]*/, "*")] : [host];
 }
@@ -40,7 +40,7 @@ export const OPENSHIFT_ROUTE: Kind = {
   name: "Route",
   group: "route.openshift.io",
   plural: "routes",
-  namingFields: (manifest) => (textAt(manifest, "spec", "host") === undefined ? [["status"]] : [["spec", "host"]]),
+  namingFields: (manifest) => (writtenAt(manifest, "spec", "host") === undefined ? [["status"]] : [["spec", "host"]]),
   hosts: routeHosts,
   targets: routeTargets,
 };

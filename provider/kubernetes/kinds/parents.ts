@@ -1,13 +1,13 @@
 // A host that several parents serve, such as the Gateways of a route.
 import { addressType } from "../../dns/address";
-import { containsUnknown } from "../../dns/unknown";
+import { containsUnknown, isKnown, type Written } from "../../dns/unknown";
 import type { Targets } from "../read/endpoint";
 import { statusTargets } from "./common";
 import type { Reading } from "./descriptor";
 
 /** Several parents' targets together, or one's: addresses beat hostnames. */
-export function preferAddresses(targets: readonly string[]): Targets {
-  return statusTargets(targets.filter(addressType), targets);
+export function preferAddresses(targets: readonly Written[]): Targets {
+  return statusTargets(targets.filter(isKnown).filter(addressType), targets);
 }
 
 /** The targets of the parents that have any; failing that, their faults. */

@@ -1,10 +1,10 @@
-import { UNKNOWN } from "../../dns/unknown";
+import { UNKNOWN, type Written } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { wordOf } from "../annotations/syntax";
 import type { Settings } from "../settings";
 import type { KubeObject, Reference } from "../objects/source";
-import { at, listAt, textAt, textsOf } from "../objects/manifest";
+import { at, listAt, writtenAt, writtenIn } from "../objects/manifest";
 import { faulty, released, type Targets } from "../read/endpoint";
 import { NODE, nodeTargets } from "./node";
 import { addressless, annotatedTargets, hostsOf, loadBalancerTargets } from "./common";
@@ -20,18 +20,18 @@ const UNEXPOSED =
 
 const KOPS_ACCESS: Readonly<Record<string, string>> = { "kops/external": "public", "kops/internal": "private" };
 
-function typeOf(manifest: unknown): string {
+function typeOf(manifest: unknown): Written {
   // A manifest that was cut down to its status still tells what it is.
   const hasLoadBalancer = at(manifest, "spec") === undefined || loadBalancerTargets(manifest).targets.length > 0;
-  return textAt(manifest, "spec", "type") ?? (hasLoadBalancer ? "LoadBalancer" : "ClusterIP");
+  return writtenAt(manifest, "spec", "type") ?? (hasLoadBalancer ? "LoadBalancer" : "ClusterIP");
 }
 
 function isHeadless(manifest: unknown): boolean {
   return clusterAddresses(manifest).includes("None");
 }
 
-function clusterAddresses(manifest: unknown): string[] {
-  return textsOf([...listAt(manifest, "spec", "clusterIPs"), at(manifest, "spec", "clusterIP")]);
+function clusterAddresses(manifest: unknown): Written[] {
+  return writtenIn([...listAt(manifest, "spec", "clusterIPs"), at(manifest, "spec", "clusterIP")]);
 }
 
 function clusterIpTargets(manifest: unknown): Targets {
@@ -60,10 +60,10 @@ function nodePortTargets({ object, annotations, cluster, warn }: Reading, annota
 /** Where a Service is reached from outside, other than at its nodes. Undefined if it is not. */
 export function exposedTargets(manifest: unknown): Targets | undefined {
   const type = typeOf(manifest);
-  const externalIps = textsOf(listAt(manifest, "spec", "externalIPs"));
+  const externalIps = writtenIn(listAt(manifest, "spec", "externalIPs"));
   if (type === UNKNOWN) return { targets: [UNKNOWN] };
   if (externalIps.length > 0) return { targets: externalIps };
-  if (type === "ExternalName") return { targets: textsOf([manifest], "spec", "externalName") };
+  if (type === "ExternalName") return { targets: writtenIn([manifest], "spec", "externalName") };
   return type === "LoadBalancer" ? loadBalancerTargets(manifest) : undefined;
 }
 

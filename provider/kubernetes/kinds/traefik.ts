@@ -1,7 +1,7 @@
 // IngressRoute, IngressRouteTCP and IngressRouteUDP. They have no status, and so no address of their own.
 import { quoted } from "../../base/errors";
-import { UNKNOWN } from "../../dns/unknown";
-import { listAt, textsOf } from "../objects/manifest";
+import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
+import { listAt, writtenIn } from "../objects/manifest";
 import { addressless, annotatedNames, annotatedTargets, inSpec, plainReader, qualified } from "./common";
 import type { Kind, Reading } from "./descriptor";
 
@@ -30,22 +30,25 @@ function matchedHosts(rule: string): string[] | undefined {
   return brackets.length === 0 && matcher === "" ? hosts : undefined;
 }
 
-function ruleHosts({ object, annotations, warn }: Reading): string[] {
-  const rules = textsOf(listAt(object.manifest, "spec", "routes"), "match");
-  const hosts = rules.flatMap((rule) => {
-    const found = rule === UNKNOWN ? [UNKNOWN] : matchedHosts(rule);
+function ruleHosts({ object, annotations, warn }: Reading): Written[] {
+  const rules = writtenIn(listAt(object.manifest, "spec", "routes"), "match");
+  const hosts = rules.flatMap((rule): Written[] => {
+    if (rule === UNKNOWN) return [rule];
+    const found = matchedHosts(rule);
     if (found === undefined) {
       const reason = "A `match` is malformed, so its names cannot be told. Check its brackets and backticks.";
       warn({ kind: "unnamed", reason, detail: `Found ${quoted(rule)}.` });
     }
     return found ?? [];
   });
-  if (hosts.length === 0 && rules.some((rule) => /\bhost(sni)?regexp\b/i.test(rule))) {
+  if (hosts.length === 0 && rules.filter(isKnown).some((rule) => /\bhost(sni)?regexp\b/i.test(rule))) {
     const reason = "A regular expression gives no hostname. State the names in a `hostname` annotation.";
     if (!annotatedNames(annotations).stated.length) warn({ kind: "ignored", reason, note: true });
   }
   // A DNS wildcard covers any number of labels, which Traefik writes with two asterisks.
-  return hosts.filter((host) => host !== "*" && host !== "").map((host) => host.replace(/^\*\*\./, "*."));
+  return hosts
+    .filter((host) => host !== "*" && host !== "")
+    .map((host) => (isKnown(host) ? host.replace(/^\*\*\./, "*.") : host));
 }
 
 export const TRAEFIK_ROUTES = ["traefik.io", "traefik.containo.us"].flatMap((group) =>

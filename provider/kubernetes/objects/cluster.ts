@@ -1,9 +1,9 @@
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { allKnown, containsUnknown } from "../../dns/unknown";
 import { nameOf, namespaceOf } from "./manifest";
 import type { KubeObject, Reference } from "./source";
 
 export function referenceKey({ kind, namespace = "default", name }: Reference): string {
-  return `${kind} ${namespace}/${name}`;
+  return `${kind} ${String(namespace)}/${String(name)}`;
 }
 
 export function objectKey({ kind, manifest }: KubeObject): string {
@@ -36,7 +36,8 @@ export class Cluster {
 
   /** Whether one that is not found may yet be among what a preview cannot know. */
   mayHave(reference: Reference): boolean {
-    const hasUnnamed = (): boolean => this.ofKind(reference.kind).some((object) => objectKey(object).includes(UNKNOWN));
+    const isUnnamed = ({ manifest }: KubeObject): boolean => !allKnown([namespaceOf(manifest), nameOf(manifest)]);
+    const hasUnnamed = (): boolean => this.ofKind(reference.kind).some(isUnnamed);
     return this.incomplete || containsUnknown(reference) || this.once(`unnamed ${reference.kind}`, hasUnnamed);
   }
 

@@ -1,5 +1,6 @@
-// A discovered object is a tenant's text. It must not pass for an unknown, or cost the others their run.
-import { UNKNOWN } from "../../dns/unknown";
+// A discovered object is a tenant's text. The engine must not take it for an unknown, and it must not
+// cost the others their run.
+import { ENGINE_UNKNOWN, isKnown, type Written } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import type { Host } from "../kinds/descriptor";
@@ -7,14 +8,14 @@ import { listAt } from "./manifest";
 import { kubeObject, type KubeObject } from "./source";
 
 /** Readers trim, split and lower the case, so it is looked for anywhere in a text. */
-const RESERVED = new RegExp(UNKNOWN, "gi");
+const RESERVED = new RegExp(ENGINE_UNKNOWN, "gi");
 /** No name, target or option takes a control character, so whatever held the text is malformed. */
-const DEFUSED = UNKNOWN.replace("-", "\0");
+const DEFUSED = ENGINE_UNKNOWN.replace("-", "\0");
 /** Far deeper than any field that is read, and far from the end of the stack. */
 const DEEPEST = 64;
 
 function isTame(value: unknown, depth = 0): boolean {
-  if (typeof value === "string") return value.length < UNKNOWN.length || value.search(RESERVED) < 0;
+  if (typeof value === "string") return value.length < ENGINE_UNKNOWN.length || value.search(RESERVED) < 0;
   if (typeof value !== "object" || value === null) return true;
   return depth < DEEPEST && Object.values(value).every((part) => isTame(part, depth + 1));
 }
@@ -32,8 +33,8 @@ export function fromOutside(object: KubeObject): KubeObject {
   return { ...kubeObject(object.kind, tamed(object.manifest), "with no name"), discovered: true };
 }
 
-export function isDefused(text: string): boolean {
-  return text.includes(DEFUSED);
+export function isDefused(text: Written): boolean {
+  return isKnown(text) && text.includes(DEFUSED);
 }
 
 const MOST = { names: 1000, targets: 10_000, parents: 100 };
@@ -55,8 +56,10 @@ export function excessWritten({ manifest }: KubeObject): string | undefined {
 
 /** Why an object asks for too much. Each set of a name counts, and the targets of all names together. */
 export function excessAsked(hosts: readonly Host[], sets: number): string | undefined {
-  const names = new Set(hosts.map((host) => `${host.hostname} ${host.type} ${host.options?.setIdentifier}`));
+  const names = new Set(
+    hosts.map((host) => `${String(host.hostname)} ${host.type} ${String(host.options?.setIdentifier)}`),
+  );
   let targets = 0;
-  for (const host of hosts) for (const { length } of host.targets) targets += Math.ceil(length / LONG);
+  for (const host of hosts) for (const { length } of host.targets.map(String)) targets += Math.ceil(length / LONG);
   return excess("names", names.size * sets) ?? excess("targets", targets * sets);
 }

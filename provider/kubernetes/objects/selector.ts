@@ -1,7 +1,7 @@
 // Kubernetes's selectors, over labels or annotations.
 import { quoted, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import { at, isMap, listAt, textAt } from "./manifest";
+import { at, isMap, listAt, textAt, writtenAt } from "./manifest";
 
 interface Requirement {
   readonly key: string;
@@ -57,8 +57,9 @@ export function selects(selector: Selector, map: unknown): boolean | undefined {
   if (map === UNKNOWN) return undefined;
   const verdicts = selector.map(({ key, values, negated }) => {
     if (!isMap(map) || !Object.hasOwn(map, key) || map[key] === undefined) return negated;
-    const value = textAt(map, key) ?? "";
-    return values && value === UNKNOWN ? undefined : (values?.includes(value) ?? true) !== negated;
+    const value = writtenAt(map, key) ?? "";
+    if (values === undefined) return !negated;
+    return value === UNKNOWN ? undefined : values.includes(value) !== negated;
   });
   return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
 }

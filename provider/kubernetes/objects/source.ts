@@ -1,5 +1,5 @@
 import { printable } from "../../base/errors";
-import { UNKNOWN } from "../../dns/unknown";
+import { UNKNOWN, type Written } from "../../dns/unknown";
 import { annotationName, meantBy, NAMING_ANNOTATIONS } from "../annotations/keys";
 import { at, isMap, nameOf, namespaceOf } from "./manifest";
 import type { Settings } from "../settings";
@@ -22,8 +22,8 @@ export interface Source {
 export interface Reference {
   /** The id of a kind. */
   readonly kind: string;
-  readonly namespace?: string;
-  readonly name?: string;
+  readonly namespace?: Written;
+  readonly name?: Written;
   /** Whether a cluster that refuses to list it counts as not having it. */
   readonly optional?: boolean;
 }
@@ -75,15 +75,15 @@ export function kubeObject(
     secretAnnotations.some((name) => meantBy(name, NAMING_ANNOTATIONS)) ||
     (secrets.length > 0 && (kind.namingFields?.(manifest) ?? []).some((field) => isSecret(...field)));
 
-  const namespace = namespaceOf(manifest);
-  const path = `${namespace}/${nameOf(manifest) ?? UNKNOWN}`;
-  const hidden = path.includes(UNKNOWN) || isSecret("metadata", "name") || isSecret("metadata", "namespace");
+  const shown = (field: string, text: Written | undefined): string | undefined =>
+    text === UNKNOWN || isSecret("metadata", field) ? undefined : text;
+  const [namespace, name] = [shown("namespace", namespaceOf(manifest)), shown("name", nameOf(manifest))];
   return {
     kind,
     manifest,
     secrets,
-    label: `${kind.id} ${printable(hidden ? fallbackName : path)}`,
-    namespace: namespace === UNKNOWN || isSecret("metadata", "namespace") ? undefined : namespace,
+    label: `${kind.id} ${printable(namespace && name ? `${namespace}/${name}` : fallbackName)}`,
+    namespace,
     secretNames,
     secretValues: secretAnnotations.length > 0 || isSecret("spec") || isSecret("status"),
   };

@@ -1,11 +1,12 @@
 import type { RecordType } from "../../dns/record-type";
-import type { OrUnknown, Settings } from "../settings";
+import type { OrUnknown, Written } from "../../dns/unknown";
+import type { Settings } from "../settings";
 import type { Source } from "../objects/source";
 import type { Problem } from "../warning";
 
 /** How to publish a host: the component's defaults under an object's annotations. */
 export interface RecordOptions extends Pick<Settings, "ttl" | "ipv6" | "preferCname"> {
-  readonly setIdentifier?: string;
+  readonly setIdentifier?: Written;
   /** Not yet validated. */
   readonly routing?: unknown;
   /** Whether the annotations that give the routing are at fault, so that it may not be what was meant. */
@@ -13,9 +14,9 @@ export interface RecordOptions extends Pick<Settings, "ttl" | "ipv6" | "preferCn
   /** Which of these the annotations give, rather than the defaults. */
   readonly annotated?: "routing" | "alias options";
   /** The one zone to write to. */
-  readonly zoneId?: string;
+  readonly zoneId?: Written;
   readonly alias?: OrUnknown<boolean>;
-  readonly aliasZoneId?: string;
+  readonly aliasZoneId?: Written;
   readonly aliasOnlyIpv6?: boolean;
   /** Whether an alias to a name of its own zone has the types of that name. */
   readonly aliasAsTarget?: boolean;
@@ -29,7 +30,7 @@ export interface RecordOptions extends Pick<Settings, "ttl" | "ipv6" | "preferCn
 /** Where a host points. With no targets and no fault, it is pending. */
 export interface Targets {
   /** As written: addresses and hostnames, or the values of another type. */
-  readonly targets: readonly string[];
+  readonly targets: readonly Written[];
   /**
    * Left out for a load balancer's. Otherwise a `target` annotation gives them, or they are the cluster's own, or the
    * source can have none, and any are the default ones.
@@ -47,7 +48,7 @@ export interface Targets {
    * For a source with no targets: those that it would have if it were accepted, or none if it can never have any.
    * It holds back no other source that has just these.
    */
-  readonly wouldBe?: readonly string[];
+  readonly wouldBe?: readonly Written[];
   /** The other objects that they came from, such as a route's Gateway. */
   readonly via?: readonly Source[];
 }
@@ -56,7 +57,7 @@ export interface Targets {
 export interface Endpoint extends Targets {
   readonly source: Source;
   /** As written. */
-  readonly hostname: string;
+  readonly hostname: Written;
   /** Whether someone wrote it down as a DNS name, rather than as a rule for traffic. */
   readonly stated: boolean;
   /** Left out for A, AAAA, CNAME and aliases, which are one record whose type follows its targets. */
@@ -65,7 +66,7 @@ export interface Endpoint extends Targets {
   /** Whether the internet can reach its targets. Left out where that cannot be told yet. */
   readonly scheme?: "internal" | "internet-facing";
   /** Those of its targets, outranked ones too, that the internet cannot reach. */
-  readonly internal?: readonly string[];
+  readonly internal?: readonly Written[];
   /** Whether a spec or an annotation says that it is internal, and not just a status, which may flap. */
   readonly isMeantInternal?: boolean;
   /** Whether it only keeps a live record that its source may still want. */
@@ -92,6 +93,6 @@ export function isReleased({ wouldBe, faults = [], options }: Endpoint): boolean
 }
 
 /** For a route that is not being served by what has these `targets`. */
-export function unaccepted(found: Targets, targets: readonly string[]): Targets {
+export function unaccepted(found: Targets, targets: readonly Written[]): Targets {
   return targets.length > 0 ? { ...found, wouldBe: targets } : found;
 }

@@ -1,7 +1,7 @@
 // The user's say in which hosts an object has: `domains`, `mapHostnames` and `filter`.
 import { printable, unlessInvalid } from "../../base/errors";
 import { isWithin, parseName } from "../../dns/name";
-import { UNKNOWN } from "../../dns/unknown";
+import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { callBack, listOfStrings } from "./callback";
 import type { KubernetesHost, KubernetesObject } from "./callback-args";
 import { hostsOf, UNKNOWN_HOST } from "../kinds/common";
@@ -18,7 +18,7 @@ function canonical(written: string): string {
 
 /** Whether `domains` leaves a host out. A malformed one is not, so that it is reported. */
 export function isOutsideDomains(written: string, { domains }: Settings): boolean {
-  const hostname = domains && written !== UNKNOWN ? unlessInvalid(() => parseName(written.trim())) : undefined;
+  const hostname = domains ? unlessInvalid(() => parseName(written.trim())) : undefined;
   if (hostname === undefined) return false;
   const holds = (domain: string): boolean => isWithin(hostname, domain);
   return !(domains?.include?.some(holds) ?? true) || (domains?.exclude?.some(holds) ?? false);
@@ -38,7 +38,7 @@ export function mappedHosts(reading: Reading, hosts: readonly Host[]): readonly 
   const { mapHostnames } = settings;
   const { isRecord, hostsNamed, targets } = kind;
   if (mapHostnames === undefined || isRecord) return hosts;
-  if (hosts.some(({ hostname }) => hostname === UNKNOWN)) return [UNKNOWN_HOST];
+  if (!hosts.every((host): host is Host & { hostname: string } => isKnown(host.hostname))) return [UNKNOWN_HOST];
   const named = hosts.map((host) => ({ host, name: canonical(host.hostname) }));
   const found = new Set(named.map(({ name }) => name));
   const inSpec = new Set(named.filter(({ host }) => !host.stated).map(({ name }) => name));
@@ -80,13 +80,13 @@ function hostArgument(hostname: string, object: KubernetesObject): KubernetesHos
 }
 
 /** Whether `domains` and `filter` let a name of this object through. Undefined while that is unknown. */
-export function hostFilter(reading: Reading, hosts: readonly Host[]): (written: string) => boolean | undefined {
+export function hostFilter(reading: Reading, hosts: readonly Host[]): (written: Written) => boolean | undefined {
   const { object, settings, warn } = reading;
   const { filter } = settings;
-  if (filter === undefined) return (written) => !isOutsideDomains(written, settings);
+  if (filter === undefined) return (written) => written === UNKNOWN || !isOutsideDomains(written, settings);
   const secret = hasSecretName(reading, hosts);
   const header = { ...object, manifest: { metadata: at(object.manifest, "metadata") } };
-  const verdicts = new Map<string, boolean | undefined>([[UNKNOWN, true]]);
+  const verdicts = new Map<string, boolean | undefined>();
 
   const ask = (hostname: string): boolean | undefined => {
     const { result, via } = callBack(header, {
@@ -102,6 +102,7 @@ export function hostFilter(reading: Reading, hosts: readonly Host[]): (written: 
     return false;
   };
   return (written) => {
+    if (written === UNKNOWN) return true;
     const hostname = canonical(written);
     if (!verdicts.has(hostname)) verdicts.set(hostname, !isOutsideDomains(written, settings) && ask(hostname));
     return verdicts.get(hostname);

@@ -1,6 +1,6 @@
 // From objects to their endpoints.
 import { messageOf, quoted, UserError } from "../../base/errors";
-import { UNKNOWN } from "../../dns/unknown";
+import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { readOptions } from "../annotations/options";
 import type { Cluster } from "../objects/cluster";
@@ -8,7 +8,7 @@ import type { Endpoint, RecordOptions } from "./endpoint";
 import { hostFilter, mappedHosts } from "./filters";
 import { UNKNOWN_HOST } from "../kinds/common";
 import type { Host, Kind, Reading } from "../kinds/descriptor";
-import { at, isMap, textAt } from "../objects/manifest";
+import { at, isMap, writtenAt } from "../objects/manifest";
 import { isNearMiss } from "../annotations/near-miss";
 import { excessAsked, excessWritten } from "../objects/outside";
 import { recordName } from "./record-name";
@@ -36,13 +36,15 @@ function startReading(
   settings: Settings,
   warnings: Warning[],
 ): Reading {
-  const warn: Reading["warn"] = (warning, via = []) => void warnings.push({ ...warning, sources: [object, ...via] });
+  const warn: Reading["warn"] = ({ hostname, ...warning }, via = []) =>
+    void warnings.push({ ...warning, hostname: isKnown(hostname) ? hostname : undefined, sources: [object, ...via] });
   return { object, kind, annotations: Annotations.of(object.manifest), cluster, settings, warn };
 }
 
 function isForOurController({ annotations }: Reading): boolean {
   const controller = annotations.option("controller", (text) => text.toLowerCase()) ?? OUR_CONTROLLER;
-  if (!isNearMiss(controller, OUR_CONTROLLER)) return controller === OUR_CONTROLLER || controller === UNKNOWN;
+  if (controller === UNKNOWN) return true;
+  if (!isNearMiss(controller, OUR_CONTROLLER)) return controller === OUR_CONTROLLER;
   annotations.faults.push({
     reason: `The \`controller\` annotation looks mistyped. Write "${OUR_CONTROLLER}", or another controller's name.`,
     detail: `Found ${quoted(controller)}.`,
@@ -92,7 +94,7 @@ function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
   if (excess) throw new UserError(excess);
   return hosts.flatMap((host) => {
     const { options = common } = host;
-    return [...new Set([options.setIdentifier, ...identifiers])].map((setIdentifier) =>
+    return [...new Set<Written | undefined>([options.setIdentifier, ...identifiers])].map((setIdentifier) =>
       endpointOf(reading, host, { ...options, setIdentifier }),
     );
   });
@@ -140,7 +142,7 @@ export function readObject(object: KubeObject, kind: Kind, cluster: Cluster, set
 
 /** What the `source` of a stated hostname gives it. Its record was named without the source, by `routing` alone. */
 export function readStated(
-  hostname: string,
+  hostname: Written,
   object: KubeObject,
   kind: Kind,
   cluster: Cluster,
@@ -148,9 +150,9 @@ export function readStated(
 ): Read {
   const warnings: Warning[] = [];
   const reading = startReading(object, kind, cluster, settings, warnings);
-  const host = { hostname, stated: true, targets: [], ...kind.targets?.(reading) };
+  const host: Host = { hostname, stated: true, targets: [], ...kind.targets?.(reading) };
   const options = readOptions(reading.annotations, settings);
-  const setIdentifier = textAt(settings.routing, "setIdentifier");
+  const setIdentifier = writtenAt(settings.routing, "setIdentifier");
   if (options.setIdentifier !== setIdentifier && options.setIdentifier !== UNKNOWN) {
     const reason = "With `hostnames`, the set identifier comes only from `routing`. State it there.";
     reading.warn({ kind: "ignored", reason });
@@ -160,6 +162,10 @@ export function readStated(
     reading.warn({ kind: "ignored", reason, note: true });
   }
   const routing = isMap(options.routing) ? { ...options.routing, setIdentifier } : options.routing;
-  const stated = { ...options, setIdentifier, routing: setIdentifier === undefined ? undefined : routing };
+  const stated: RecordOptions = {
+    ...options,
+    setIdentifier,
+    routing: setIdentifier === undefined ? undefined : routing,
+  };
   return { endpoints: [endpointOf(reading, host, stated)], warnings };
 }

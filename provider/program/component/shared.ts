@@ -5,7 +5,7 @@ import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
 import { UserError } from "../../base/errors";
 import { describeFaults, parseArgument, type Fault } from "../../dns/parse-declaration";
 import { defined } from "../../dns/schema";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { containsUnknown, ENGINE_UNKNOWN, toEngine, UNKNOWN } from "../../dns/unknown";
 import { selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
 import { awsSchema, zoneSchema } from "../../dns/zone-schema";
 import type { Account } from "../../reconcile/account";
@@ -18,7 +18,7 @@ import { selectorFrom } from "../record/zone-input";
 
 export const COMMON_KEYS = ["ttl", "owner", "adopt", "waitForSync", "aws"] as const;
 
-const UNKNOWN_ZONE: Zone = { id: UNKNOWN, name: UNKNOWN, private: false };
+const UNKNOWN_ZONE: Zone = { id: ENGINE_UNKNOWN, name: ENGINE_UNKNOWN, private: false };
 
 const accounts = perRun(stackAccounts);
 
@@ -33,7 +33,7 @@ export async function commonFaults(args: CommonArgs): Promise<Fault[]> {
 }
 
 export interface ResolvedZone {
-  /** In a preview its id may be `UNKNOWN`; if not even its name or privacy is known, the name is `UNKNOWN` too. */
+  /** As the engine spells it: in a preview its id may be unknown, and so is its name if that or its privacy is. */
   readonly zone: Zone;
   /** What to give the children. They need no look-up, and depend on what the zone came from. */
   readonly input: ZoneInput;
@@ -47,9 +47,9 @@ function parseZone(value: unknown): ZoneSelector {
   const { value: zone, faults } = parseArgument("zone", zoneSchema, value);
   if (faults.length > 0) throw new UserError(describeFaults(faults));
   if (zone !== undefined) return selectorOf(zone);
-  if (value === UNKNOWN) return { id: UNKNOWN, name: UNKNOWN };
+  if (value === UNKNOWN) return { id: ENGINE_UNKNOWN, name: ENGINE_UNKNOWN };
   const known = Object.entries(value as object).filter(([, field]) => !containsUnknown(field));
-  return { ...(value as ZoneSelector), ...selectorOf(zoneSchema.parse(Object.fromEntries(known))) };
+  return { ...toEngine(value as ZoneSelector), ...selectorOf(zoneSchema.parse(Object.fromEntries(known))) };
 }
 
 async function accountOf(

@@ -1,7 +1,7 @@
 // What the resources around a component are doing in this run, where that decides whether its inputs can be believed.
 import { createHash } from "node:crypto";
 import * as pulumi from "@pulumi/pulumi";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { allKnown, containsUnknown, UNKNOWN, type Written } from "../../dns/unknown";
 import { absent, type Remembered } from "../../kubernetes/guard/deletions";
 import type { Past } from "./memory";
 import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../sdk/internals";
@@ -39,16 +39,16 @@ export async function hasSkippedUpstream(
  * A digest of the resources in `dependsOn` as this run leaves them, or `UNKNOWN` if a preview cannot tell. The engine
  * does not say which resources it means to change, but one that stays has the outputs that the last `up` saw.
  */
-export async function dependencyDigest(component: pulumi.Resource, dependsOn: unknown): Promise<string | undefined> {
+export async function dependencyDigest(component: pulumi.Resource, dependsOn: unknown): Promise<Written | undefined> {
   const resources = await awaitedResources(component, dependsOn);
   if (resources.length === 0) return undefined;
   const states = await Promise.all(
-    resources.map(async (resource) => {
+    resources.map(async (resource): Promise<Written> => {
       const [{ value: id }, outputs] = await Promise.all([peek(resource.id), engineOutputs(resource)]);
       if ((await isMissing(resource)) || containsUnknown(outputs)) return UNKNOWN;
       // A Kubernetes resource repeats its inputs, which a refresh does not move as it does a status or a version.
       return JSON.stringify([id, outputs?.__inputs ?? outputs]);
     }),
   );
-  return states.includes(UNKNOWN) ? UNKNOWN : createHash("sha256").update(states.sort().join("\n")).digest("hex");
+  return allKnown(states) ? createHash("sha256").update(states.toSorted().join("\n")).digest("hex") : UNKNOWN;
 }

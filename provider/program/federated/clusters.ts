@@ -7,7 +7,7 @@ import { parseName } from "../../dns/name";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { fields, flag, matching, parsedString } from "../../dns/schema";
 import { hostnameOf } from "../../dns/targets";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { allKnown, containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { mixtureFault, type Federation, type Member } from "../../kubernetes/federation";
 import { loadBalancerTargets } from "../../kubernetes/kinds/common";
 import { isMap } from "../../kubernetes/objects/manifest";
@@ -81,7 +81,7 @@ async function targetsOf(cluster: Record<string, unknown>, property: string): Pr
     throw new UserError("It must be a LoadBalancer Service or an Ingress. For anything else, give `targets`.");
   }
   const { targets } = loadBalancerTargets(object.manifest);
-  const hostname = containsUnknown(targets) ? undefined : hostnameOf(targets.toSorted());
+  const hostname = allKnown(targets) ? hostnameOf(targets.toSorted()) : undefined;
   const surplus = hostname !== undefined && targets.length > 1;
   return { ...object.dependencies, secret: object.secretValues, targets: surplus ? [hostname] : targets, surplus };
 }

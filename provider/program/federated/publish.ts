@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { UserError } from "../../base/errors";
 import { defined } from "../../dns/schema";
-import { UNKNOWN } from "../../dns/unknown";
+import { isKnown, toEngine, UNKNOWN, type OrUnknown } from "../../dns/unknown";
 import { absent, hostsOf, type Remembered } from "../../kubernetes/guard/deletions";
 import { contributionsOf, LEVELS, memberWarning } from "../../kubernetes/federation";
 import { childOptions, keepChild, waitOnce } from "../component/children";
@@ -46,11 +46,12 @@ function createChildren(
   const children = new Map<Remembered, DnsRecord>();
   for (const member of clusters.members ?? []) {
     const secret = clusters.secret || member.secret;
-    const hidden = <T>(value: T): pulumi.Input<T> => (secret ? pulumi.secret(value) : value) as pulumi.Input<T>;
+    const hidden = <T>(value: OrUnknown<T>): pulumi.Input<T> =>
+      (secret ? pulumi.secret(toEngine(value)) : toEngine(value)) as pulumi.Input<T>;
     const options = pulumi.mergeOptions(childOptions(component, opts), { dependsOn: [...member.resources] });
     for (const { level, ...contribution } of contributionsOf(clusters.federation, member)) {
       const record = defined({
-        ...contribution,
+        ...toEngine(contribution),
         name: hidden(contribution.name),
         targets: pulumi.all([...member.traces]).apply(() => hidden(contribution.targets)),
         whenEmpty: contribution.whenEmpty && hidden(contribution.whenEmpty),
@@ -58,7 +59,8 @@ function createChildren(
       }) as DnsRecordArgs;
       const child = childOf(member.name, level);
       const instructions = { quiet: true, contributor: member.name, syncedByParent };
-      const remembered = defined({ child, hostname: contribution.name, secret: secret || undefined });
+      const hostname = isKnown(contribution.name) ? contribution.name : undefined;
+      const remembered = defined({ child, hostname, secret: secret || undefined });
       children.set(remembered, new DnsRecord(`${name}/${child}`, instructed(record, instructions), options));
     }
   }
@@ -113,11 +115,11 @@ export async function publish(
   records.push(...kept.map((record) => keepChild(name, record, childOptions(component, opts))));
 
   if (syncedByParent) waitOnce(component, name, records);
-  const names = hostsOf(wanted);
+  const hasAllNames = !incomplete && wanted.every(({ hostname }) => hostname !== undefined);
   const secret = clusters.secret || wanted.some((record) => record.secret);
   return {
     records,
-    hostnames: hostnamesOutput(incomplete || names.includes(UNKNOWN) ? undefined : names, secret),
+    hostnames: hostnamesOutput(hasAllNames ? hostsOf(wanted) : undefined, secret),
     memory: memoryOutput(incomplete && !past.memory ? undefined : { records: [...wanted, ...kept] }),
   };
 }

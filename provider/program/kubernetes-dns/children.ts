@@ -1,7 +1,7 @@
 // The DnsRecord for each derived record.
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
-import { UNKNOWN } from "../../dns/unknown";
+import { toEngine, UNKNOWN } from "../../dns/unknown";
 import { childName } from "../../kubernetes/guard/child-name";
 import type { Remembered } from "../../kubernetes/guard/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
@@ -36,7 +36,8 @@ function then<T, U>(value: Eventually<T>, next: (value: T) => U): Eventually<U> 
 }
 
 function hide<T>(value: T, secret: boolean): pulumi.Input<T> {
-  return secret && value !== undefined && value !== UNKNOWN ? (pulumi.secret(value) as pulumi.Output<T>) : value;
+  const input = toEngine<T>(value);
+  return secret && value !== undefined && value !== UNKNOWN ? (pulumi.secret(input) as pulumi.Output<T>) : input;
 }
 
 function dependenciesOf(sources: readonly Source[], { checked, zones }: Derivation): Dependencies {

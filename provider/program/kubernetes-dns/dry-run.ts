@@ -1,7 +1,7 @@
 // The Kubernetes provider previews a write by a dry run on the API server, and by echoing its inputs where it cannot.
 // A dry run makes some fields up, and knows nothing of the status that `up` will wait for.
-import { UNKNOWN } from "../../dns/unknown";
-import { at, isMap, listAt, textAt, textsOf } from "../../kubernetes/objects/manifest";
+import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
+import { at, isMap, listAt, textAt, textsOf, writtenAt } from "../../kubernetes/objects/manifest";
 
 /** A dry run allocates no address, but answers with the first of the range. */
 const FIRST_OF_A_RANGE = /(\.0|::)$/;
@@ -31,8 +31,8 @@ function awaitsStatus(manifest: unknown, isWritten: boolean): boolean {
 }
 
 /** The spec, with its cluster address unknown if `isMadeUp` says so. */
-function specOf({ spec }: Record<string, unknown>, isMadeUp: (address: string) => boolean): unknown {
-  const address = textAt(spec, "clusterIP");
+function specOf({ spec }: Record<string, unknown>, isMadeUp: (address: Written) => boolean): unknown {
+  const address = writtenAt(spec, "clusterIP");
   if (!isMap(spec) || address === undefined || !isMadeUp(address)) return spec;
   return { ...spec, clusterIP: UNKNOWN, clusterIPs: [UNKNOWN] };
 }
@@ -44,7 +44,7 @@ export function beforeCreation(manifest: Record<string, unknown>): Record<string
 
 /** What is known of an existing object in a preview that began at `start`. */
 export function beforeUpdate(manifest: Record<string, unknown>, start: number): Record<string, unknown> {
-  const isEcho = [undefined, UNKNOWN].includes(textAt(manifest, "metadata", "uid"));
+  const isEcho = textAt(manifest, "metadata", "uid") === undefined;
   if (isEcho) return { ...manifest, status: manifest.status ?? UNKNOWN };
 
   // In a preview the SDK calls whatever is absent unknown, but the server has said all there is.
@@ -52,7 +52,7 @@ export function beforeUpdate(manifest: Record<string, unknown>, start: number): 
   const isWritten = isWrittenSince(manifest, start);
   return {
     ...manifest,
-    spec: specOf(manifest, (address) => isWritten && FIRST_OF_A_RANGE.test(address)),
+    spec: specOf(manifest, (address) => isWritten && isKnown(address) && FIRST_OF_A_RANGE.test(address)),
     status: awaitsStatus({ ...manifest, status }, isWritten) ? UNKNOWN : status,
   };
 }

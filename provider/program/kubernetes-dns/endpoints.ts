@@ -1,7 +1,7 @@
 // From the component's arguments to the records that it will have.
 import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
-import { UNKNOWN } from "../../dns/unknown";
+import { containsUnknown, isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { sameCluster, type ClusterIdentity } from "../../kubernetes/guard/cluster-identity";
 import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
@@ -80,7 +80,7 @@ function opaqueWarnings({ opaque }: Sources): Warning[] {
 }
 
 /** Whether the cluster will be another by the time that `up` lists it, as far as `dependsOn` tells. */
-function isAboutToChange(dependencies: string | undefined, { memory }: Past): boolean {
+function isAboutToChange(dependencies: Written | undefined, { memory }: Past): boolean {
   const differs = dependencies !== undefined && dependencies !== (memory?.dependencies ?? dependencies);
   return dependencies === UNKNOWN || (differs && pulumi.runtime.isDryRun());
 }
@@ -154,7 +154,7 @@ export async function deriveRecords(
   const unknown = [
     ...sources.unknown,
     ...checked.unknown,
-    ...(options.zones.some((zone) => zone.name === UNKNOWN) ? ["zones"] : []),
+    ...(options.zones.some((zone) => containsUnknown(zone.name)) ? ["zones"] : []),
     ...(unlisted ? ["discover"] : []),
   ];
   const incomplete = [
@@ -180,7 +180,8 @@ export async function deriveRecords(
     ...derived,
     warnings: [...notes.map(note), ...warnings],
     wanted,
-    ...{ checked, zones, past, recalled, inherits, neighbourhood, search, formerCluster, dependencies, incomplete },
+    ...{ checked, zones, past, recalled, inherits, neighbourhood, search, formerCluster, incomplete },
+    dependencies: isKnown(dependencies) ? dependencies : undefined,
     isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
     isManaged: discovered !== undefined && (await isManagedOrigin(discovery.origin)),
     cluster: discovered?.identity,

@@ -3,7 +3,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { within } from "../../base/deadlines";
 import { familyOf } from "../../dns/record-type";
-import { UNKNOWN } from "../../dns/unknown";
+import { containsUnknown } from "../../dns/unknown";
 import { selectorOf } from "../../dns/zone";
 import { absent, type Remembered } from "../../kubernetes/guard/deletions";
 import type { Wanted } from "../../kubernetes/guard/guard";
@@ -26,7 +26,7 @@ const placeOf = (record: Remembered): string => `${record.zone?.id} ${keyOf(reco
 /** The `DnsRecord`s that may be at a record's name, in its zone. */
 function recordsAt({ hostname, zone }: Remembered): Identity[] {
   return declaredAt(hostname).filter((other) => {
-    const selector = other.zone === UNKNOWN ? {} : selectorOf(other.zone);
+    const selector = containsUnknown(other.zone) ? {} : selectorOf(other.zone);
     return (["id", "name", "private"] as const).every((key) => (selector[key] ?? zone?.[key]) === zone?.[key]);
   });
 }

@@ -63,11 +63,10 @@ async function fromResource(resource: pulumi.Resource, position: Position): Prom
 
 async function fromManifest(manifest: Record<string, unknown>, position: Position): Promise<Found> {
   const header = (await unwrap({ apiVersion: manifest.apiVersion, kind: manifest.kind })).value;
-  const known = (key: string): string | undefined => (at(header, key) === UNKNOWN ? undefined : textAt(header, key));
-  const written = known("kind") ?? position.kind;
+  const written = textAt(header, "kind") ?? position.kind;
   if (written === undefined && at(header, "kind") === UNKNOWN) return "unknown";
   if (written === undefined) throw new UserError("It has no `kind`. Add one, or pass it in `services` or `ingresses`.");
-  const kind = expectedKind(written, known("apiVersion"), position);
+  const kind = expectedKind(written, textAt(header, "apiVersion"), position);
   if (kind === undefined) return "other kind";
   const { metadata, spec, status } = manifest;
   const { value, secrets, traces } = await unwrap({ metadata, spec, status });

@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { quoted, UserError } from "../../base/errors";
 import type { Fault } from "../../dns/parse-declaration";
-import { UNKNOWN } from "../../dns/unknown";
+import { UNKNOWN, type Written } from "../../dns/unknown";
 import { isMap } from "../../kubernetes/objects/manifest";
 import { isAddOn, KINDS, kindsWith } from "../../kubernetes/kinds";
 import type { Source } from "../../kubernetes/objects/source";
@@ -13,7 +13,7 @@ import { isDeferred, unwrap } from "../sdk/unwrap";
 
 /** A `{ source, hostnames }`. */
 export interface Statement extends Source {
-  readonly hostnames: readonly string[];
+  readonly hostnames: readonly Written[];
   /** Waits for the source. Undefined while it is unknown. Throws a `UserError` if it cannot be one. */
   read(): Promise<PassedObject | undefined>;
 }
@@ -70,7 +70,7 @@ async function readStatement(entry: Record<string, unknown>, position: Position)
   const names = value === UNKNOWN ? [UNKNOWN] : value;
   const faults = [
     ...Object.keys(others).map((key) => `${quoted(key)} is not known here. Use: source, hostnames.`),
-    ...(Array.isArray(names) && names.every((name) => typeof name === "string")
+    ...(Array.isArray(names) && names.every((name) => typeof name === "string" || name === UNKNOWN)
       ? []
       : ["`hostnames` must be a list of strings."]),
     ...(source === undefined || source === null ? ["`source` is undefined. Pass a resource or a manifest."] : []),
@@ -81,7 +81,7 @@ async function readStatement(entry: Record<string, unknown>, position: Position)
     label: position.property,
     secretNames: secret,
     secretValues: secret,
-    hostnames: names as string[],
+    hostnames: names as Written[],
     read: () => readSource(source, position),
   };
 }

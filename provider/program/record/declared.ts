@@ -3,7 +3,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { unlessInvalid } from "../../base/errors";
 import { parseName } from "../../dns/name";
-import { UNKNOWN } from "../../dns/unknown";
+import { fromEngine, UNKNOWN } from "../../dns/unknown";
 import type { Context, Props } from "../../lifecycle/inputs";
 import { identityOf, type Identity } from "../../lifecycle/program";
 import { peek, perRun, urnOf } from "../sdk/internals";
@@ -21,7 +21,7 @@ interface Declared {
 const run = perRun(() => ({ urns: new Set<string>(), byName: new Map<string, Declared[]>() }));
 
 const canonical = (name: unknown): string | undefined =>
-  typeof name === "string" && name !== UNKNOWN ? unlessInvalid(() => parseName(name)) : undefined;
+  typeof name === "string" ? unlessInvalid(() => parseName(name)) : undefined;
 
 export function declare(record: pulumi.Resource, given: pulumi.Inputs, contributor?: string): void {
   const { urns, byName } = run();
@@ -35,7 +35,7 @@ export function declare(record: pulumi.Resource, given: pulumi.Inputs, contribut
   for (const key of IDENTIFYING) {
     const input: unknown = given[key];
     const isPlain = typeof input !== "object";
-    arrive(key, isPlain ? input : UNKNOWN);
+    arrive(key, isPlain ? fromEngine(input) : UNKNOWN);
     // An input that is rejected fails the record's own registration.
     if (!isPlain) peek(input).then(({ value }) => arrive(key, value), Boolean);
   }

@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { UNKNOWN } from "../../dns/unknown";
+import { ENGINE_UNKNOWN, UNKNOWN } from "../../dns/unknown";
 import type { ZoneResource } from "./common-args";
 import { peek } from "../sdk/internals";
 
@@ -12,7 +12,7 @@ export function selectorFrom(zone: unknown): unknown {
   if (!isZoneResource(zone)) return zone;
   // A VPC whose id is still unknown makes the zone private all the same.
   const hasVpcs = peek(zone.vpcs).then(({ value }) =>
-    value === UNKNOWN ? value : Array.isArray(value) && value.length > 0,
+    value === UNKNOWN ? ENGINE_UNKNOWN : Array.isArray(value) && value.length > 0,
   );
   return { id: zone.zoneId, name: zone.name, private: zone.privateZone ?? hasVpcs };
 }

@@ -3,7 +3,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import * as state from "@pulumi/pulumi/runtime/state";
 import { messageOf } from "../../base/errors";
-import { UNKNOWN } from "../../dns/unknown";
+import { fromEngine, UNKNOWN } from "../../dns/unknown";
 
 interface OutputInternals {
   readonly isKnown: Promise<boolean>;
@@ -47,8 +47,8 @@ async function peekOutput(output: OutputInternals): Promise<Peeked> {
 
 /** Awaits an input. Unlike `apply`, it also answers in a preview where some of the input is unknown. */
 export async function peek(input: unknown): Promise<Peeked> {
-  if (typeof input !== "object" || input === null || pulumi.Resource.isInstance(input))
-    return { value: input, secret: false };
+  if (typeof input !== "object" || input === null) return { value: fromEngine(input), secret: false };
+  if (pulumi.Resource.isInstance(input)) return { value: input, secret: false };
   if (pulumi.isUnknown(input)) return { value: UNKNOWN, secret: false };
   if (pulumi.Output.isInstance(input)) return peekOutput(input as unknown as OutputInternals);
   if (input instanceof Promise) return peek(await input);

@@ -2,12 +2,13 @@
 // constructor has seen it.
 import * as pulumi from "@pulumi/pulumi";
 import { CallbackServer } from "@pulumi/pulumi/runtime/callbacks";
+import { toEngine } from "../../dns/unknown";
 import type { Context } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { peek, transformLast } from "./internals";
 
 async function contextWithSecrets({ __context: given, ...props }: pulumi.Inputs): Promise<Context> {
-  const context = (await peek(given)).value as Context;
+  const context = toEngine((await peek(given)).value as Context);
   const keys = await Promise.all(
     Object.entries(props).map(async ([key, input]) => ((await peek(input)).secret ? key : [])),
   );

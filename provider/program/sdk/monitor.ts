@@ -3,7 +3,7 @@
 // from one that is not targeted, and would miss an Automation API program, which imports us before it has a stack.
 import { AsyncResource } from "node:async_hooks";
 import * as pulumi from "@pulumi/pulumi";
-import { UNKNOWN } from "../../dns/unknown";
+import { ENGINE_UNKNOWN, fromEngine } from "../../dns/unknown";
 
 interface Struct {
   toJavaScript(): Record<string, unknown>;
@@ -50,7 +50,10 @@ export interface Registration {
 
 function propertiesOf(message: Message): Record<string, unknown> {
   const plain = (_: string, value: unknown): unknown => pulumi.runtime.unwrapRpcSecret(value);
-  return JSON.parse(JSON.stringify(message.getObject?.()?.toJavaScript() ?? {}), plain) as Record<string, unknown>;
+  return fromEngine<unknown>(JSON.parse(JSON.stringify(message.getObject?.()?.toJavaScript() ?? {}), plain)) as Record<
+    string,
+    unknown
+  >;
 }
 
 function kindOf(request: Request): Registration["kind"] {
@@ -66,7 +69,7 @@ function registrationOf(request: Request, response: Response): Registration {
     failed: Boolean(response.getResult?.()),
     ignoreChanges: request.getIgnorechangesList?.() ?? [],
     isUnsettled: () =>
-      !response.getId?.() || JSON.stringify(response.getObject?.()?.toJavaScript() ?? {}).includes(UNKNOWN),
+      !response.getId?.() || JSON.stringify(response.getObject?.()?.toJavaScript() ?? {}).includes(ENGINE_UNKNOWN),
     inputs: () => propertiesOf(request),
     outputs: () => propertiesOf(response),
     origins(of) {

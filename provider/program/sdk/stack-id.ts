@@ -1,6 +1,6 @@
 // The id that tells this stack from one of the same name in another backend. See `stackIdOf`.
 import * as pulumi from "@pulumi/pulumi";
-import { UNKNOWN } from "../../dns/unknown";
+import { ENGINE_UNKNOWN } from "../../dns/unknown";
 import { stackIdOf } from "../../lifecycle/inputs";
 import { ownProvider } from "./loader";
 import { isMocked, peek, perRun } from "./internals";
@@ -17,5 +17,5 @@ export const stackId = perRun(async (): Promise<string | undefined> => {
   if (isMocked()) return undefined;
   const own = ownProvider();
   const { value: id } = await peek(own ? own.id : defaultProviderId());
-  return stackIdOf(typeof id === "string" && id !== "" ? id : UNKNOWN);
+  return stackIdOf(typeof id === "string" && id !== "" ? id : ENGINE_UNKNOWN);
 });

@@ -1,6 +1,7 @@
 // Inputs as plain values. Derivation happens outside `apply`, so what Pulumi would track by itself is noted here:
 // which parts were secret, and which resources they came from.
 import * as pulumi from "@pulumi/pulumi";
+import { fromEngine } from "../../dns/unknown";
 import type { Path } from "../../kubernetes/objects/source";
 import { peek } from "./internals";
 
@@ -24,7 +25,7 @@ export async function unwrap(input: unknown): Promise<Unwrapped> {
 
   function copy(from: object, to: Record<string, unknown>, path: Path | undefined): void {
     for (const [key, part] of Object.entries(from)) {
-      to[key] = part;
+      to[key] = typeof part === "string" ? fromEngine(part) : part;
       if (typeof part !== "object" || part === null || pulumi.Resource.isInstance(part)) continue;
       const here = path === undefined ? [] : [...path, key];
       if (isDeferred(part)) {

@@ -1,6 +1,6 @@
 // The instances of external-dns in a file.
 import { UserError } from "../../../base/errors";
-import { at, isMap, listAt, nameOf, textAt } from "../../../kubernetes/objects/manifest";
+import { at, isMap, listAt, textAt } from "../../../kubernetes/objects/manifest";
 import { instanceOfRelease, isChartValues, type Release } from "./chart-values";
 import { instanceOf, isExternalDns } from "./container";
 import type { Instance } from "./instance";
@@ -15,7 +15,9 @@ function instancesOfWorkload(workload: unknown): Instance[] {
   const namespace = textAt(workload, "metadata", "namespace");
   return listAt(workload, "spec", "template", "spec", "containers")
     .filter(isExternalDns)
-    .map((container) => instanceOf(nameOf(workload) ?? "external-dns", container, new Map(), namespace));
+    .map((container) =>
+      instanceOf(textAt(workload, "metadata", "name") ?? "external-dns", container, new Map(), namespace),
+    );
 }
 
 /** A chart that depends on external-dns's has its values under that name, or under an alias for each instance. */

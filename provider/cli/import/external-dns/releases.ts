@@ -1,6 +1,6 @@
 // The releases of external-dns's chart in the objects of Flux, Argo CD, k3s and Kustomize.
 import { UserError } from "../../../base/errors";
-import { at, isMap, listAt, nameOf, textAt } from "../../../kubernetes/objects/manifest";
+import { at, isMap, listAt, textAt } from "../../../kubernetes/objects/manifest";
 import type { Release } from "./chart-values";
 import { documentsOf } from "./yaml";
 
@@ -122,7 +122,10 @@ function chartsOf(object: unknown): (Found & { name?: string })[] {
 export function releasesOf(object: unknown): Release[] {
   return chartsOf(object)
     .filter(({ chart = "" }) => /external-dns(?!.*(webhook|operator))/.test(chart))
-    .map(({ name, ...release }) => ({ ...release, name: name ?? nameOf(object) ?? "external-dns" }));
+    .map(({ name, ...release }) => ({
+      ...release,
+      name: name ?? textAt(object, "metadata", "name") ?? "external-dns",
+    }));
 }
 
 /** A note for a Kustomization that may change what the rest of the file says. */
