@@ -19,7 +19,8 @@ const { prototype: server } = load("@grpc/grpc-js").Server;
 const { addService } = server;
 server.addService = function (definition, service) {
   service.configure = (call, callback) => {
-    config = call.request.getArgs()?.toJavaScript() ?? {};
+    const settings = Object.entries(call.request.getArgs()?.toJavaScript() ?? {});
+    config = Object.fromEntries(settings.map(([key, value]) => [key, pulumi.runtime.unwrapRpcSecret(value)]));
     callback(undefined, new (load("@pulumi/pulumi/proto/provider_pb").ConfigureResponse)());
   };
   addService.call(this, definition, service);
