@@ -2,6 +2,8 @@ import type { z } from "zod";
 import { UserError } from "../base/errors";
 import { inputName, occurrences, readText } from "./input";
 import type { Terminal } from "./terminal";
+import { jsonOf } from "../base/json";
+import { STACK_EXPORT, StackExport } from "../inspect/stack-export";
 
 /** A kind of JSON document that Pulumi prints. */
 export interface Document<T> {
@@ -26,10 +28,8 @@ export async function readJson<T>(file: string, terminal: Terminal, { command, s
   if (VALUE_STARTS.reduce((sum, mark) => sum + occurrences(text, mark, MAX_VALUES), 0) > MAX_VALUES) {
     throw new UserError(`${source} has over ${MAX_VALUES.toLocaleString("en-US")} JSON values, which is the limit.`);
   }
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
+  const data = jsonOf(text);
+  if (data === undefined) {
     throw unfit("it is not one JSON document. Save all of that command's standard output, and nothing else");
   }
   // Without this option of zod's own, a long list of wrong items costs an issue for each.
@@ -37,4 +37,8 @@ export async function readJson<T>(file: string, terminal: Terminal, { command, s
   if (result.success) return result.data;
   const path = result.error.issues[0]?.path.join(".");
   throw unfit(path ? `its \`${path}\` is missing or malformed` : "it is JSON of another kind");
+}
+
+export async function readState(file: string | undefined, terminal: Terminal): Promise<StackExport | undefined> {
+  return file === undefined ? undefined : new StackExport(await readJson(file, terminal, STACK_EXPORT));
 }

@@ -5,7 +5,7 @@ import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { parseArgument } from "../dns/parse-declaration";
 import { defined } from "../dns/schema";
-import { describeZone, selectorOf, type AwsOptions } from "../dns/zone";
+import { describeZone, selectorOf, type AwsOptions, type ZoneSelector } from "../dns/zone";
 import { awsSchema, zoneSchema } from "../dns/zone-schema";
 import { strayMarkers } from "../ownership/stray-markers";
 import { Accounts, type Account } from "../reconcile/account";
@@ -15,7 +15,7 @@ import { connectionWith } from "../route53/connection";
 import { counted } from "./report";
 import type { Output } from "./terminal";
 
-export interface ZoneOptions {
+export interface ZoneFlags {
   readonly zone: string;
   readonly profile?: string;
   readonly roleArn?: string;
@@ -31,21 +31,20 @@ export function parseFlag<T>(flag: string, schema: z.ZodType<T>, value: unknown)
   return parsed;
 }
 
-export function awsOptionsOf({ profile, roleArn }: Partial<ZoneOptions>): AwsOptions {
+export const zoneFlag = (zone: string): ZoneSelector => selectorOf(parseFlag("--zone", zoneSchema, zone));
+
+export function awsOptionsOf({ profile, roleArn }: Partial<ZoneFlags>): AwsOptions {
   const role = roleArn === undefined ? {} : parseFlag("--role-arn", awsSchema, { assumeRole: { roleArn } });
   return defined({ ...parseFlag("--profile", awsSchema, { profile }), ...role });
 }
 
-export function accountOf(options: Partial<ZoneOptions>): Promise<Account> {
+export function accountOf(options: Partial<ZoneFlags>): Promise<Account> {
   return new Accounts().get(connectionWith({}, awsOptionsOf(options)));
 }
 
 /** The naming flags, checked like `adopt.externalDns`. Undefined if none is given. */
-export function namingOf({
-  txtPrefix,
-  txtSuffix,
-  txtWildcardReplacement,
-}: ExternalDnsNaming): ExternalDnsNaming | undefined {
+export function namingOf(options: ExternalDnsNaming): ExternalDnsNaming | undefined {
+  const { txtPrefix, txtSuffix, txtWildcardReplacement } = options;
   const externalDns = defined({ txtPrefix, txtSuffix, txtWildcardReplacement });
   if (Object.keys(externalDns).length === 0) return undefined;
   const flags = Object.keys(externalDns).map(
@@ -70,8 +69,8 @@ async function listWithProgress(records: ZoneRecords, stderr: Output): Promise<L
   }
 }
 
-export async function listZone(options: ZoneOptions, stderr: Output): Promise<ListedZone> {
-  const selector = selectorOf(parseFlag("--zone", zoneSchema, options.zone));
+export async function listZone(options: ZoneFlags, stderr: Output): Promise<ListedZone> {
+  const selector = zoneFlag(options.zone);
   const account = await accountOf(options);
   const records = account.records(await account.zones.find(selector));
   return listNames(records, () => listWithProgress(records, stderr));

@@ -53,15 +53,11 @@ function loneMarker(name: string, marker: string, claims: readonly Claim[]): Fin
   return { kind: "lone-marker", name, owners, message };
 }
 
-function orphans(name: string, claims: readonly Claim[]): Finding[] {
-  return claims.map(({ owner, family, sets }) => ({
-    kind: "orphaned-claim",
-    name,
-    owners: [owner],
-    message:
-      `${name} ${sets.map(({ type }) => type).join(", ") || family} is claimed by ${quoted(owner)}, but no resource of ` +
-      "the stack holds the claim. Declare the record again, or run `kube-route53 release` with --state.",
-  }));
+function orphan(name: string, { owner, family, sets }: Claim): Finding {
+  const message =
+    `${name} ${sets.map(({ type }) => type).join(", ") || family} is claimed by ${quoted(owner)}, but no resource of ` +
+    "the stack holds the claim. Declare the record again, or run `kube-route53 release` with --state.";
+  return { kind: "orphaned-claim", name, owners: [owner], message };
 }
 
 export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
@@ -69,13 +65,8 @@ export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
   const claims = claimsAt(view);
   if ("kind" in claims) return [{ kind: "unreadable-marker", name, owners: [], message: adviceOf(claims) }];
   const lone = view.sets.length === 0 && view.markerSets.length > 0;
-  return [
-    ...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, claims)),
-    ...orphans(
-      name,
-      claims.filter((claim) => isOrphan(claim, name)),
-    ),
-  ];
+  const orphans = claims.filter((claim) => isOrphan(claim, name)).map((claim) => orphan(name, claim));
+  return [...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, claims)), ...orphans];
 }
 
 /** For a marker that is named by a hash, and whose record is gone. */
@@ -85,13 +76,8 @@ function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: 
     const message = `The marker ${name} stands without a record, and cannot be read. Upgrade pulumi-kube-route53, or delete it.`;
     return [{ kind: "unreadable-marker", name, owners: [], message }];
   }
-  return [
-    loneMarker(name, name, claims),
-    ...orphans(
-      name,
-      claims.filter((claim) => isOrphan(claim, undefined)),
-    ),
-  ];
+  const orphans = claims.filter((claim) => isOrphan(claim, undefined)).map((claim) => orphan(name, claim));
+  return [loneMarker(name, name, claims), ...orphans];
 }
 
 /** A load balancer that is gone leaves such a record, and its address may be a stranger's by now. */

@@ -65,10 +65,8 @@ async function otherZones(account: Account, zone: Zone, name: string, zones: rea
   if (zone.private) {
     return [...answers, ...closestZones(name, publics).map((other): Answer => ({ kind: "public-zone", zone: other }))];
   }
-  for (const parent of closestZones(
-    name,
-    publics.filter((other) => !isWithin(other.name, zone.name)),
-  )) {
+  const above = publics.filter((other) => !isWithin(other.name, zone.name));
+  for (const parent of closestZones(name, above)) {
     const content = await contentAround(account.records(parent), [zone.name]);
     if (!delegationIn(content, zone.name, "SOA")) answers.push({ kind: "parent-zone", zone: parent });
   }

@@ -18,15 +18,12 @@ export function bareSet({ type, ttl, values, alias, routing }: RecordSet): Recor
 export function afterPlan(view: NameView, plan: Plan): NameView {
   if (plan.kind !== "accepted") return view;
   const { changes, outcome } = plan;
-  const at = (name: string, sets: readonly ListedSet[]): ListedSet[] => [
-    ...sets.filter(
-      (set) =>
-        !changes.some(
-          (change) => change.action === "DELETE" && change.name === name && setKey(change.set) === setKey(set),
-        ),
-    ),
-    ...changes.filter((change) => change.action === "CREATE" && change.name === name).map(({ set }) => asListed(set)),
-  ];
+  const at = (name: string, sets: readonly ListedSet[]): ListedSet[] => {
+    const changed = (action: string): RecordSet[] =>
+      changes.filter((change) => change.action === action && change.name === name).map(({ set }) => set);
+    const deleted = changed("DELETE").map(setKey);
+    return [...sets.filter((set) => !deleted.includes(setKey(set))), ...changed("CREATE").map(asListed)];
+  };
   const { name, zone, sets, markerSets } = view;
   const claims = outcome?.claims ?? view.claims;
   return { ...view, claims, sets: at(name, sets), markerSets: at(markerName(name, zone.name), markerSets) };

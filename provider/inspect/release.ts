@@ -46,20 +46,6 @@ function releaseNameless(view: NameView, sets: readonly ListedSet[], isGoing: Is
   return { view, claims: (claimsIn(sets) ?? []).filter((claim) => isGoing(claim, undefined)), plan };
 }
 
-/** Each rests on a consistent read of its name, not on the listing. */
-async function releasesIn(
-  { records, views, nameless }: ListedZone,
-  isGoing: IsGoing,
-  deleteRecords: boolean,
-): Promise<Release[]> {
-  const affected = views.filter((view) => releaseAt(view, isGoing, deleteRecords).claims.length > 0);
-  const releases = await Promise.all([
-    ...affected.map(async ({ name }) => releaseAt(await records.view(name), isGoing, deleteRecords)),
-    ...[...nameless].map(async ([name, sets]) => releaseNameless(await records.view(name), sets, isGoing)),
-  ]);
-  return releases.filter(({ claims }) => claims.length > 0);
-}
-
 /** Plans a release, and writes it unless `dryRun`. A failure is part of the result, so that it stops no other. */
 async function carryOut(records: ZoneRecords, release: Release, dryRun: boolean): Promise<Released> {
   const { view, claims } = release;
@@ -80,13 +66,19 @@ async function carryOut(records: ZoneRecords, release: Release, dryRun: boolean)
 }
 
 export async function releaseClaims(
-  listed: ListedZone,
+  { records, views, nameless }: ListedZone,
   isGoing: IsGoing,
   { deleteRecords, dryRun }: { readonly deleteRecords: boolean; readonly dryRun: boolean },
 ): Promise<Released[]> {
-  const releases = await releasesIn(listed, isGoing, deleteRecords);
+  const affected = views.filter((view) => claimsOf(view).some((claim) => isGoing(claim, view.name)));
+  // Each rests on a consistent read of its name, not on the listing.
+  const found = await Promise.all([
+    ...affected.map(async ({ name }) => releaseAt(await records.view(name), isGoing, deleteRecords)),
+    ...[...nameless].map(async ([name, sets]) => releaseNameless(await records.view(name), sets, isGoing)),
+  ]);
+  const releases = found.filter(({ claims }) => claims.length > 0);
   // All at once, so that the names share batches.
-  return Promise.all(releases.map((release) => carryOut(listed.records, release, dryRun)));
+  return Promise.all(releases.map((release) => carryOut(records, release, dryRun)));
 }
 
 /** The names of the markers that cannot be read. */

@@ -3,7 +3,7 @@ import type { EngineEvent, StepEventMetadata, StepEventStateMetadata } from "@pu
 import { RECORD_TYPE } from "../lifecycle/state";
 import { at, textAt } from "../kubernetes/objects/manifest";
 import { changeLines } from "../cli/diff/lines";
-import type { StoredResource } from "../cli/stored-resource";
+import type { StoredResource } from "../inspect/stored-resource";
 import { targetPattern } from "./targets";
 
 /** The key that marks a secret among a resource's properties. */

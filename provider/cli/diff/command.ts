@@ -6,11 +6,13 @@ import { labelled, labelledSet } from "../../inspect/placeholders";
 import { readJson } from "../json-input";
 import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type Section } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import { accountsOf } from "./accounts";
-import { ALL_KINDS, describeKnownZone, inOrder, lineOf, warningLines, type Kind } from "./lines";
+import { accountsOf } from "../../inspect/diff/accounts";
+import { ALL_KINDS, describeKnownZone, inOrder, lineOf, warningLines, type Action } from "./lines";
 import { parsePreview, PREVIEW } from "./preview";
+import { InvalidArgumentError } from "commander";
+import { examples, formatOption, type DefineCommand } from "../flags";
 
-export interface DiffOptions {
+interface DiffOptions {
   readonly format: Format;
   readonly maxDeletes?: number;
 }
@@ -26,7 +28,7 @@ function byZone(all: readonly Row[]): InZone[] {
   return sortedBy(zones, ({ zone }) => `${zone.name ?? "~"} ${describeKnownZone(zone)}`);
 }
 
-const only = (rows: readonly Row[], ...kinds: Kind[]): Row[] => rows.filter(({ action }) => kinds.includes(action));
+const only = (rows: readonly Row[], ...kinds: Action[]): Row[] => rows.filter(({ action }) => kinds.includes(action));
 
 function jsonOf({ zone, rows }: InZone): object {
   const shown = ({ action, name, before, after, zone: _, ...row }: Row): object => ({
@@ -46,7 +48,7 @@ function jsonOf({ zone, rows }: InZone): object {
   };
 }
 
-export async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal: Terminal): Promise<ExitCode> {
+async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal: Terminal): Promise<ExitCode> {
   const json = await readJson(file, terminal, PREVIEW);
   const preview = parsePreview(json);
   const { incomplete } = preview;
@@ -56,7 +58,7 @@ export async function diff(file: string, { format, maxDeletes }: DiffOptions, te
   const distinct = new Map(findings.flatMap((one) => ("message" in one ? [[`${one.message} ${one.urn}`, one]] : [])));
   const warnings = sortedBy([...distinct], ([key]) => key).map(([, warning]) => warning);
   const kinds = ["create", "update", "delete", "refused", "withheld"] as const;
-  const totals = Object.fromEntries(kinds.map((kind) => [kind, only(rows, kind).length])) as Record<Kind, number>;
+  const totals = Object.fromEntries(kinds.map((kind) => [kind, only(rows, kind).length])) as Record<Action, number>;
   const excess = maxDeletes !== undefined && totals.delete > maxDeletes;
   const verdict = `${counted(totals.delete, "deletion")}, more than --max-deletes ${maxDeletes} allows.`;
 
@@ -74,7 +76,7 @@ export async function diff(file: string, { format, maxDeletes }: DiffOptions, te
   ]
     .filter(Boolean)
     .join(" ");
-  const sectionsOf = (...shown: Kind[]): Section[] =>
+  const sectionsOf = (...shown: Action[]): Section[] =>
     zones.map((one) => ({
       heading: describeKnownZone(one.zone),
       lines: only(one.rows, ...shown).map((row) => lineOf(row.action, row)),
@@ -93,3 +95,26 @@ export async function diff(file: string, { format, maxDeletes }: DiffOptions, te
   if (totals.refused > 0) stderr.write(`\`pulumi up\` would fail: ${counted(totals.refused, "record set")} refused.\n`);
   return excess || totals.refused > 0 ? EXIT.findings : EXIT.fine;
 }
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number, such as 0.");
+  return Number(text);
+}
+
+export const defineDiff: DefineCommand = (program, terminal, finish) => {
+  program
+    .command("diff")
+    .description("show what a Pulumi preview will do to the live zones")
+    .argument("[file]", "the output of `pulumi preview --json`, or - for standard input", "-")
+    .addOption(formatOption())
+    .option("--max-deletes <n>", "exit with 1 if there are more deletions than this", wholeNumber)
+    .addHelpText(
+      "after",
+      examples(
+        "pulumi preview --json --show-sames | kube-route53 diff",
+        "kube-route53 diff preview.json --format markdown --max-deletes 0",
+        "pulumi destroy --preview-only --json | kube-route53 diff",
+      ),
+    )
+    .action(async (file: string, options: DiffOptions) => finish(await diff(file, options, terminal)));
+};

@@ -16,10 +16,10 @@ const KINDS = {
   create: { mark: "+", noun: "creation" },
 } as const;
 
-export type Kind = keyof typeof KINDS;
-export const ALL_KINDS = Object.keys(KINDS) as Kind[];
+export type Action = Row["action"];
+export const ALL_KINDS = Object.keys(KINDS) as Action[];
 
-export function lineOf(kind: Kind, { name, before, after, shared, note, urn }: Omit<Row, "action" | "zone">): Line {
+export function lineOf(kind: Action, { name, before, after, shared, note, urn }: Omit<Row, "action" | "zone">): Line {
   const { mark, noun, remark } = { remark: undefined, ...KINDS[kind] };
   const sides = [before, after].flatMap((set, index) => {
     if (!set) return [];

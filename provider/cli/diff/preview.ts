@@ -9,7 +9,7 @@ import type { Finding, Preview } from "../../inspect/diff";
 import { AWS_RECORD_TYPE, awsDeletion } from "../../inspect/diff/aws-records";
 import { shown, type Shown, type Step } from "../../inspect/diff/shown";
 import type { Document } from "../json-input";
-import { isRecord, parseUrn } from "../stored-resource";
+import { isRecord, parseUrn } from "../../inspect/stored-resource";
 import { shownResource } from "./shape";
 
 const stepSchema = z.object({

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { ENGINE_UNKNOWN } from "../../dns/unknown";
 import { stackIdOf } from "../../lifecycle/inputs";
 import { HIDDEN } from "../../inspect/placeholders";
-import { contextSchema, recordsFit, resourceSchema } from "../stored-resource";
+import { contextSchema, recordsFit, resourceSchema } from "../../inspect/stored-resource";
 
 const text = z.string();
 

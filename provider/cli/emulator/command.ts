@@ -4,7 +4,7 @@ import { isWildcard, parseHostname } from "../../dns/name";
 import { startEmulator } from "../../testing";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 
-export interface EmulatorOptions {
+export interface EmulatorFlags {
   readonly zone: readonly string[];
   readonly port?: number;
 }
@@ -17,7 +17,7 @@ function zoneName(text: string): string {
   return name;
 }
 
-export async function emulate({ zone, port }: EmulatorOptions, { stdout, stderr }: Terminal): Promise<ExitCode> {
+export async function emulate({ zone, port }: EmulatorFlags, { stdout, stderr }: Terminal): Promise<ExitCode> {
   const names = new Set(zone.map(zoneName));
   const emulator = await startEmulator({ port }).catch((error: unknown) => {
     throw new UserError(`Cannot serve on port ${port}: ${messageOf(error)}. Give another --port, or none.`);

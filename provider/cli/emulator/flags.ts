@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { examples, type DefineCommand } from "../flags";
-import type { EmulatorOptions } from "./command";
+import type { EmulatorFlags } from "./command";
 
 function portNumber(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
@@ -20,7 +20,7 @@ export const defineEmulator: DefineCommand = (program, terminal, finish) => {
         "kube-route53 emulator --port 8053 --zone example.com example.org > emulator.env",
       ),
     )
-    .action(async (options: EmulatorOptions) => {
+    .action(async (options: EmulatorFlags) => {
       const { emulate } = await import("./command.js");
       finish(await emulate(options, terminal));
     });

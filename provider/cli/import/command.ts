@@ -3,14 +3,16 @@ import type { ExternalDnsNaming } from "../../dns/declaration";
 import { quoted, UserError } from "../../base/errors";
 import { describeZone } from "../../dns/zone";
 import { holdersOf, ownersOf } from "../../reconcile/holders";
-import { conclude } from "../conversion";
-import type { ExitCode, Terminal } from "../terminal";
+import { conclude, type ExitCode, type Terminal } from "../terminal";
 import type { ListedZone } from "../../reconcile/listing";
-import { awsOptionsOf, listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
+import { awsOptionsOf, listZone, namingOf, strayMarkerWarning, type ZoneFlags } from "../zone-listing";
 import { importAt } from "../../inspect/import";
 import { describeSkipped, recordsModule } from "./module-text";
+import { Option, type Command } from "commander";
+import { examples, withAccount, withNaming, type DefineCommand } from "../flags";
+import { importZoneFile } from "./zone-file";
 
-export interface ImportOptions extends ZoneOptions, ExternalDnsNaming {
+interface ImportOptions extends ZoneFlags, ExternalDnsNaming {
   readonly from?: string;
 }
 
@@ -22,7 +24,7 @@ function assertHoldsRecords(from: string, { records, views }: ListedZone, naming
   throw new UserError(`${quoted(from)} holds no record in ${describeZone(records.zone)}. ${hint}`);
 }
 
-export async function importZone(options: ImportOptions, terminal: Terminal): Promise<ExitCode> {
+async function importZone(options: ImportOptions, terminal: Terminal): Promise<ExitCode> {
   const { from } = options;
   const naming = namingOf(options);
   const listed = await listZone(options, terminal.stderr);
@@ -41,3 +43,51 @@ export async function importZone(options: ImportOptions, terminal: Terminal): Pr
   const aws = awsOptionsOf(options);
   return conclude(terminal, recordsModule({ head, zone: selector, aws, records: imported, losses }));
 }
+
+interface Flags extends Omit<ImportOptions, "zone"> {
+  readonly zone?: readonly string[];
+  readonly zoneFile?: string;
+  readonly externalDns?: string;
+}
+
+const OF_LIVE_ZONE = ["from", "txtPrefix", "txtSuffix", "txtWildcardReplacement"];
+
+const collect = (value: string, before: readonly string[] = []): string[] => [...before, value];
+
+export const defineImport: DefineCommand = (program, terminal, finish) => {
+  async function run({ zone: zones = [], zoneFile, externalDns, ...rest }: Flags, command: Command): Promise<ExitCode> {
+    if (externalDns !== undefined) {
+      const { importExternalDns } = await import("./external-dns/command.js");
+      return importExternalDns(externalDns, { ...rest, zones }, terminal);
+    }
+    const options = {
+      ...rest,
+      zone: zones.at(-1) ?? command.error("error: give --zone <zone> or --external-dns <file>"),
+    };
+    return zoneFile === undefined ? importZone(options, terminal) : importZoneFile(zoneFile, options, terminal);
+  }
+
+  const command = program
+    .command("import")
+    .description("print a program for a hosted zone, a zone file, or what external-dns publishes")
+    .option("--zone <zone>", "the hosted zone's id or name; with --external-dns, one for each zone", collect)
+    .addOption(new Option("--zone-file <file>", "read this BIND zone file, not AWS").conflicts(OF_LIVE_ZONE))
+    .addOption(
+      new Option("--external-dns <file>", "read its Deployment or Helm values, not AWS").conflicts([
+        ...OF_LIVE_ZONE,
+        "zoneFile",
+      ]),
+    )
+    .option("--from <owner>", "take this owner's records too: a stack, or an external-dns or Gardener id");
+  withNaming(withAccount(command))
+    .addHelpText(
+      "after",
+      examples(
+        "kube-route53 import --zone example.com > records.ts",
+        "kube-route53 import --zone example.com --from my-cluster --txt-prefix edns- > records.ts",
+        "kube-route53 import --zone example.com --zone-file example.com.zone > records.ts",
+        "kubectl get deployment external-dns -o yaml | kube-route53 import --external-dns - > dns.ts",
+      ),
+    )
+    .action(async (flags: Flags) => finish(await run(flags, command)));
+};

@@ -1,7 +1,7 @@
 // The module of DnsRecords that `import` prints for a zone or a zone file.
 import type { AwsOptions, ZoneSelector } from "../../dns/zone";
 import type { Imported } from "../../inspect/import";
-import type { Conversion } from "../conversion";
+import type { Conversion } from "../terminal";
 import { counted } from "../report";
 import { Code, comment, construct, literal, moduleOf, uniqueNames } from "./code";
 

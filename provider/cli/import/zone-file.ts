@@ -1,21 +1,19 @@
 // `kube-route53 import --zone-file`: a zone file as a program. It does not reach AWS.
 import { UserError } from "../../base/errors";
-import { selectorOf, type AwsOptions, type ZoneSelector } from "../../dns/zone";
+import type { AwsOptions, ZoneSelector } from "../../dns/zone";
 import { describeRemarks } from "../../dns/zone-file/entries";
 import { readZoneFile } from "../../dns/zone-file/read";
 import { zoneNameIn } from "../../dns/zone-file/records";
 import type { FileSet } from "../../dns/zone-file/sets";
 import { isOfPrivateZone } from "../../dns/zone-file/write";
-import { zoneSchema } from "../../dns/zone-schema";
 import { wantOf } from "../../ownership/claim";
 import { isMarkerName } from "../../ownership/marker";
 import { markerValuesIn } from "../../ownership/other-tools";
 import { assertSwappable } from "../../ownership/size";
 import { declarationOf, type Imported } from "../../inspect/import";
-import { conclude, type Conversion } from "../conversion";
+import { conclude, type Conversion, type ExitCode, type Terminal } from "../terminal";
 import { inInput, readText } from "../input";
-import type { ExitCode, Terminal } from "../terminal";
-import { awsOptionsOf, parseFlag, type ZoneOptions } from "../zone-listing";
+import { awsOptionsOf, zoneFlag, type ZoneFlags } from "../zone-listing";
 import { describeSkipped, recordsModule } from "./module-text";
 
 const ZONE_FILE = { what: "a zone file", maxMebibytes: 16, maxLines: 250_000 };
@@ -63,12 +61,10 @@ function convert(text: string, given: ZoneSelector, aws: AwsOptions): Conversion
   });
 }
 
-export async function importZoneFile(file: string, options: ZoneOptions, terminal: Terminal): Promise<ExitCode> {
-  const zone = selectorOf(parseFlag("--zone", zoneSchema, options.zone));
+export async function importZoneFile(file: string, options: ZoneFlags, terminal: Terminal): Promise<ExitCode> {
+  const zone = zoneFlag(options.zone);
   const aws = awsOptionsOf(options);
   const text = await readText(file, terminal, ZONE_FILE);
-  return conclude(
-    terminal,
-    inInput(file, () => convert(text, zone, aws)),
-  );
+  const conversion = inInput(file, () => convert(text, zone, aws));
+  return conclude(terminal, conversion);
 }

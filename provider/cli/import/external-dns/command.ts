@@ -1,17 +1,14 @@
 // `kube-route53 import --external-dns`: external-dns's settings as a program. It reaches neither AWS nor a cluster.
 import { UserError } from "../../../base/errors";
-import { selectorOf } from "../../../dns/zone";
-import { zoneSchema } from "../../../dns/zone-schema";
-import { conclude } from "../../conversion";
+import { conclude, type ExitCode, type Terminal } from "../../terminal";
 import { inInput, readText } from "../../input";
 import { counted } from "../../report";
-import type { ExitCode, Terminal } from "../../terminal";
-import { awsOptionsOf, parseFlag, type ZoneOptions } from "../../zone-listing";
+import { awsOptionsOf, zoneFlag, type ZoneFlags } from "../../zone-listing";
 import { comment, construct, moduleOf, uniqueNames } from "../code";
 import { argumentsOf, type Stated } from "./arguments";
 import { instancesIn } from "./find";
 
-export interface ExternalDnsOptions extends Omit<ZoneOptions, "zone"> {
+export interface ExternalDnsOptions extends Omit<ZoneFlags, "zone"> {
   readonly zones: readonly string[];
 }
 
@@ -46,7 +43,7 @@ export async function importExternalDns(
   options: ExternalDnsOptions,
   terminal: Terminal,
 ): Promise<ExitCode> {
-  const zones = options.zones.map((zone) => selectorOf(parseFlag("--zone", zoneSchema, zone)));
+  const zones = options.zones.map(zoneFlag);
   const aws = awsOptionsOf(options);
   const text = await readText(file, terminal, SETTINGS);
   const translations = inInput(file, () => translate(text, { zones, aws }));

@@ -54,10 +54,8 @@ function addArguments(flags: FlagValues, words: readonly string[]): void {
 export function instanceOf(name: string, container: unknown, flags: FlagValues, namespace?: string): Instance {
   const variables = variablesOf(container, namespace);
   const words = [...listAt(container, "command").slice(1), ...listAt(container, "args")];
-  addArguments(
-    flags,
-    words.map((word) => expand(textAt(word) ?? "", variables)),
-  );
+  const expanded = words.map((word) => expand(textAt(word) ?? "", variables));
+  addArguments(flags, expanded);
   for (const [variable, value] of variables) {
     const flag = variable.slice(PREFIX.length).toLowerCase().replaceAll("_", "-");
     if (!variable.startsWith(PREFIX) || flags.has(flag)) continue;

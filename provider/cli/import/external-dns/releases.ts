@@ -41,20 +41,18 @@ function withSettings(values: unknown, settings: readonly (readonly [string, unk
   }, values);
 }
 
-type Found = Omit<Release, "name"> & { readonly chart: string | undefined };
+type Found = Omit<Release, "name"> & { readonly name?: string; readonly chart: string | undefined };
 
-function ofFlux(spec: unknown, namespace: string | undefined): Found[] {
+function ofFlux(spec: unknown, namespace: string | undefined): Found {
   const chart = at(spec, "chart", "spec") ?? at(spec, "chart") ?? at(spec, "chartRef");
-  return [
-    {
-      chart: textAt(chart, "chart") ?? textAt(chart, "name"),
-      repository: textAt(chart, "sourceRef", "name") ?? textAt(chart, "repository"),
-      version: textAt(chart, "version"),
-      namespace: textAt(spec, "targetNamespace") ?? namespace,
-      values: parsed(spec, "values"),
-      unread: present(spec, "valuesFrom", "postRenderers", "chart.spec.valuesFiles", "chart.spec.valuesFile"),
-    },
-  ];
+  return {
+    chart: textAt(chart, "chart") ?? textAt(chart, "name"),
+    repository: textAt(chart, "sourceRef", "name") ?? textAt(chart, "repository"),
+    version: textAt(chart, "version"),
+    namespace: textAt(spec, "targetNamespace") ?? namespace,
+    values: parsed(spec, "values"),
+    unread: present(spec, "valuesFrom", "postRenderers", "chart.spec.valuesFiles", "chart.spec.valuesFile"),
+  };
 }
 
 function ofArgo(spec: unknown): Found[] {
@@ -74,21 +72,19 @@ function ofArgo(spec: unknown): Found[] {
   });
 }
 
-function ofK3s(spec: unknown): Found[] {
+function ofK3s(spec: unknown): Found {
   const set = at(spec, "set");
-  return [
-    {
-      chart: textAt(spec, "chart"),
-      repository: textAt(spec, "repo") ?? textAt(spec, "chart"),
-      version: textAt(spec, "version"),
-      namespace: textAt(spec, "targetNamespace"),
-      values: withSettings(parsed(spec, "valuesContent"), Object.entries(isMap(set) ? set : {})),
-      unread: present(spec, "values", "valuesSecrets"),
-    },
-  ];
+  return {
+    chart: textAt(spec, "chart"),
+    repository: textAt(spec, "repo") ?? textAt(spec, "chart"),
+    version: textAt(spec, "version"),
+    namespace: textAt(spec, "targetNamespace"),
+    values: withSettings(parsed(spec, "valuesContent"), Object.entries(isMap(set) ? set : {})),
+    unread: present(spec, "values", "valuesSecrets"),
+  };
 }
 
-function ofKustomize(object: unknown): (Found & { name?: string })[] {
+function ofKustomize(object: unknown): Found[] {
   return listAt(object, "helmCharts").map((entry) => ({
     name: textAt(entry, "releaseName"),
     chart: textAt(entry, "name"),
@@ -100,11 +96,11 @@ function ofKustomize(object: unknown): (Found & { name?: string })[] {
   }));
 }
 
-function chartsOf(object: unknown): (Found & { name?: string })[] {
+function chartsOf(object: unknown): Found[] {
   const spec = at(object, "spec");
   switch (textAt(object, "kind")) {
     case "HelmRelease":
-      return ofFlux(spec, textAt(object, "metadata", "namespace"));
+      return [ofFlux(spec, textAt(object, "metadata", "namespace"))];
     case "Application":
       return ofArgo(spec);
     case "ApplicationSet":
@@ -113,7 +109,7 @@ function chartsOf(object: unknown): (Found & { name?: string })[] {
         unread: [...(found.unread ?? []), ...present(spec, "templatePatch")],
       }));
     case "HelmChart":
-      return ofK3s(spec);
+      return [ofK3s(spec)];
     default:
       return ofKustomize(object);
   }

@@ -1,21 +1,22 @@
 // `kube-route53 explain`: one name, for the person on call.
-import { printable, quoted } from "../../base/errors";
-import type { ExternalDnsNaming } from "../../dns/declaration";
-import { parseName } from "../../dns/name";
-import { describeSets } from "../../dns/record-set";
-import { assertInZone, describeZone, selectorOf, type Zone } from "../../dns/zone";
-import { zoneSchema } from "../../dns/zone-schema";
-import { isHazard } from "../../inspect/audit";
-import { explain, type Answer, type ExplainedClaim, type Explanation } from "../../inspect/explain";
-import { ownersOf } from "../../reconcile/holders";
-import { Route53Error } from "../../route53/errors";
-import { describeHolders } from "../audit/command";
-import { withoutSecrets, type SecretOptions } from "../audit/secrets";
-import { asJson, asText, type Format, type Line, type Section } from "../report";
-import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import { accountOf, namingOf, parseFlag, type ZoneOptions } from "../zone-listing";
+import { printable, quoted } from "../base/errors";
+import type { ExternalDnsNaming } from "../dns/declaration";
+import { parseName } from "../dns/name";
+import { describeSets } from "../dns/record-set";
+import { assertInZone, describeZone, type Zone } from "../dns/zone";
+import { isHazard } from "../inspect/audit";
+import { explain, type Answer, type ExplainedClaim, type Explanation } from "../inspect/explain";
+import { ownersOf } from "../reconcile/holders";
+import { Route53Error } from "../route53/errors";
+import { describeHolders } from "./audit";
+import { withoutSecrets } from "../inspect/secrets";
+import { asJson, asText, type Format, type Line, type Section } from "./report";
+import { EXIT, type ExitCode, type Terminal } from "./terminal";
+import { accountOf, namingOf, zoneFlag, type ZoneFlags } from "./zone-listing";
+import { examples, formatOption, withAccount, withNaming, type DefineCommand } from "./flags";
 
-export interface ExplainOptions extends Partial<ZoneOptions>, ExternalDnsNaming, SecretOptions {
+interface ExplainOptions extends Partial<ZoneFlags>, ExternalDnsNaming {
+  readonly showSecrets?: boolean;
   readonly format: Format;
 }
 
@@ -71,6 +72,7 @@ function nextSteps({ name, zone, recordSets, answeredBy, childZones, claims, fin
 
 function sectionsOf(explanation: Shown, next: readonly string[]): Section[] {
   const { name, zone, recordSets, answeredBy, hiddenWildcard, claims, findings } = explanation;
+  const problems = findings.map(({ message }) => message);
   const lines = (texts: readonly string[], mark?: Line["mark"]): Line[] =>
     texts.map((text) => ({ mark, text, noun: "line" }));
   const live = recordSets.map((set) => `${describeSets([set])}, held by ${describeHolders(set.owners)}`);
@@ -81,25 +83,15 @@ function sectionsOf(explanation: Shown, next: readonly string[]): Section[] {
     { heading: `${name} in ${describeZone(zone)}`, lines: lines(live.length > 0 ? live : [nothing]) },
     { heading: "answered instead by", lines: lines(answeredBy.map(describeAnswer)) },
     { heading: "claims", lines: lines(claims.map(describeClaim)) },
-    {
-      heading: "findings",
-      lines: lines(
-        findings.map(({ message }) => message),
-        "!",
-      ),
-    },
+    { heading: "findings", lines: lines(problems, "!") },
     { heading: "run next", lines: lines(next) },
   ];
 }
 
-export async function explainName(
-  given: string,
-  options: ExplainOptions,
-  { stdout, stderr }: Terminal,
-): Promise<ExitCode> {
+async function explainName(given: string, options: ExplainOptions, { stdout, stderr }: Terminal): Promise<ExitCode> {
   const name = parseName(given);
   const naming = namingOf(options);
-  const selector = options.zone === undefined ? undefined : selectorOf(parseFlag("--zone", zoneSchema, options.zone));
+  const selector = options.zone === undefined ? undefined : zoneFlag(options.zone);
   const account = await accountOf(options);
   const zones = await account.zones.holding(name).catch((error: unknown) => {
     // Given the zone's id, a role needs no right to list the account's zones.
@@ -115,8 +107,24 @@ export async function explainName(
   const explanation = options.showSecrets ? found : withoutSecrets(found, secrets);
   const { findings } = explanation;
   const next = nextSteps(explanation);
-  if (options.format === "json") {
-    stdout.write(asJson({ ...explanation, next }));
-  } else stdout.write(asText({ sections: sectionsOf(explanation, next) }, stdout));
+  if (options.format === "json") stdout.write(asJson({ ...explanation, next }));
+  else stdout.write(asText({ sections: sectionsOf(explanation, next) }, stdout));
   return findings.every(isHazard) ? EXIT.fine : EXIT.findings;
 }
+
+export const defineExplain: DefineCommand = (program, terminal, finish) => {
+  withNaming(withAccount(program.command("explain")))
+    .description("show what answers for one name, who claims it, and what to run next")
+    .argument("<name>", "a full DNS name")
+    .option("--zone <zone>", "the hosted zone's id or name (default: the closest, a public one first)")
+    .option("--show-secrets", "print the owners and targets at names that have a secret")
+    .addOption(formatOption().choices(["text", "json"]))
+    .addHelpText(
+      "after",
+      examples(
+        "kube-route53 explain shop.example.com",
+        "kube-route53 explain '*.apps.example.com' --zone Z0123456789ABC --format json",
+      ),
+    )
+    .action(async (name: string, options: ExplainOptions) => finish(await explainName(name, options, terminal)));
+};

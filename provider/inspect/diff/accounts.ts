@@ -2,7 +2,7 @@
 import { previewDeadlineMs } from "../../base/deadlines";
 import { UserError } from "../../base/errors";
 import { Accounts } from "../../reconcile/account";
-import { HIDDEN } from "../../inspect/placeholders";
+import { HIDDEN } from "../placeholders";
 import { KEY_SETTINGS, StackSettings } from "../../route53/stack-settings";
 
 export function accountsOf(config: Readonly<Record<string, string>>): Accounts {

@@ -1,18 +1,21 @@
 // `kube-route53 audit`: who holds each record set of a zone, and what is amiss.
-import { printable, quoted } from "../../base/errors";
-import type { ExternalDnsNaming } from "../../dns/declaration";
-import { describeData } from "../../dns/record-set";
-import { describeZone } from "../../dns/zone";
-import { auditZone, isHazard, type Finding, type HeldSet, type IsOrphan } from "../../inspect/audit";
-import { ownersOf, type Holder } from "../../reconcile/holders";
-import { claimsInZone, type ListedZone } from "../../reconcile/listing";
-import { asJson, asMarkdown, asText, counted, type Format, type Line } from "../report";
-import { StackExport } from "../stack-export";
-import { EXIT, type ExitCode, type Output, type Terminal } from "../terminal";
-import { listZone, namingOf, strayMarkerWarning, type ZoneOptions } from "../zone-listing";
-import { withoutSecrets, type SecretOptions } from "./secrets";
+import { printable, quoted } from "../base/errors";
+import type { ExternalDnsNaming } from "../dns/declaration";
+import { describeData } from "../dns/record-set";
+import { describeZone } from "../dns/zone";
+import { auditZone, isHazard, type Finding, type HeldSet, type IsOrphan } from "../inspect/audit";
+import { ownersOf, type Holder } from "../reconcile/holders";
+import { claimsInZone, type ListedZone } from "../reconcile/listing";
+import { asJson, asMarkdown, asText, counted, type Format, type Line } from "./report";
+import type { StackExport } from "../inspect/stack-export";
+import { EXIT, type ExitCode, type Output, type Terminal } from "./terminal";
+import { listZone, namingOf, strayMarkerWarning, type ZoneFlags } from "./zone-listing";
+import { withoutSecrets } from "../inspect/secrets";
+import { examples, formatOption, inZone, withNaming, type DefineCommand } from "./flags";
+import { readState } from "./json-input";
 
-export interface AuditOptions extends ZoneOptions, ExternalDnsNaming, SecretOptions {
+interface AuditOptions extends ZoneFlags, ExternalDnsNaming {
+  readonly showSecrets?: boolean;
   readonly format: Format;
   readonly state?: string;
   readonly strict?: boolean;
@@ -51,10 +54,10 @@ function orphanTest(listed: ListedZone, state: StackExport | undefined, stderr: 
   return (claim, name) => owners.includes(claim.owner) && !state.holds(claim, name);
 }
 
-export async function audit(options: AuditOptions, terminal: Terminal): Promise<ExitCode> {
+async function audit(options: AuditOptions, terminal: Terminal): Promise<ExitCode> {
   const { stdout, stderr } = terminal;
   const naming = namingOf(options);
-  const state = options.state === undefined ? undefined : await StackExport.read(options.state, terminal);
+  const state = await readState(options.state, terminal);
   const listed = await listZone(options, stderr);
   const { records } = listed;
   const audited = await auditZone(listed, orphanTest(listed, state, stderr), naming);
@@ -75,3 +78,20 @@ export async function audit(options: AuditOptions, terminal: Terminal): Promise<
   else stdout.write(asMarkdown({ title: "DNS audit", sections: [problems, listing], total }));
   return findings.some((finding) => options.strict || !isHazard(finding)) ? EXIT.findings : EXIT.fine;
 }
+
+export const defineAudit: DefineCommand = (program, terminal, finish) => {
+  withNaming(inZone(program.command("audit")))
+    .description("list a zone's record sets with their owners, and find drift and records that do not work")
+    .option("--state <file>", "the output of `pulumi stack export`, to find that stack's orphaned claims too")
+    .option("--strict", "exit with 1 for kept, dangling, below-delegation and duplicate-spf findings too")
+    .option("--show-secrets", "print the owners and targets at names that have a secret")
+    .addOption(formatOption())
+    .addHelpText(
+      "after",
+      examples(
+        "kube-route53 audit --zone example.com",
+        "pulumi stack export | kube-route53 audit --zone Z0123456789ABC --state - --format json",
+      ),
+    )
+    .action(async (options: AuditOptions) => finish(await audit(options, terminal)));
+};

@@ -1,20 +1,21 @@
 // `kube-route53 release`: removes an owner's claims, and with them only the records that it is told to.
-import { printable, quoted, UserError } from "../../base/errors";
-import { ownerSchema } from "../../dns/argument-schemas";
-import { describeSets } from "../../dns/record-set";
-import { describeZone } from "../../dns/zone";
-import { setsOf, stackIdIn, type Claim } from "../../ownership/claim";
-import { isMarkerName } from "../../ownership/marker";
-import { claimsOf, ownersOf } from "../../reconcile/holders";
-import { claimsInZone, type ListedZone } from "../../reconcile/listing";
-import { releaseClaims, unreadableMarkers, type Released } from "../../inspect/release";
-import { lineOf } from "../diff/lines";
-import { asText, counted, type Line } from "../report";
-import { StackExport } from "../stack-export";
-import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import { listZone, parseFlag, type ZoneOptions } from "../zone-listing";
+import { printable, quoted, UserError } from "../base/errors";
+import { ownerSchema } from "../dns/argument-schemas";
+import { describeSets } from "../dns/record-set";
+import { describeZone } from "../dns/zone";
+import { setsOf, stackIdIn, type Claim } from "../ownership/claim";
+import { isMarkerName } from "../ownership/marker";
+import { claimsOf, ownersOf } from "../reconcile/holders";
+import { claimsInZone, type ListedZone } from "../reconcile/listing";
+import { releaseClaims, unreadableMarkers, type Released } from "../inspect/release";
+import { lineOf } from "./diff/lines";
+import { asText, counted, type Line } from "./report";
+import { EXIT, type ExitCode, type Terminal } from "./terminal";
+import { listZone, parseFlag, type ZoneFlags } from "./zone-listing";
+import { examples, inZone, type DefineCommand } from "./flags";
+import { readState } from "./json-input";
 
-export interface ReleaseOptions extends ZoneOptions {
+interface ReleaseOptions extends ZoneFlags {
   readonly owner: string;
   readonly stackId?: string;
   readonly state?: string;
@@ -29,12 +30,8 @@ function linesOf({ view: { name, sets }, claims, changes }: Released): Line[] {
   if (lines.length > 0) return lines;
   const types = claims.flatMap(setsOf).map(({ type }) => type);
   const staying = sets.filter(({ type }) => types.includes(type) && !isMarkerName(name));
-  return [
-    {
-      noun: "claim",
-      text: staying.length > 0 ? `${name} ${describeSets(staying)} stays` : `${name} has a claim and no record`,
-    },
-  ];
+  const text = staying.length > 0 ? `${name} ${describeSets(staying)} stays` : `${name} has a claim and no record`;
+  return [{ noun: "claim", text }];
 }
 
 const claimNoun = ({ state }: ReleaseOptions): string => (state === undefined ? "claim" : "orphaned claim");
@@ -69,10 +66,10 @@ function assertOneStack({ owner, stackId, state }: ReleaseOptions, listed: Liste
   );
 }
 
-export async function release(options: ReleaseOptions, terminal: Terminal): Promise<ExitCode> {
+async function release(options: ReleaseOptions, terminal: Terminal): Promise<ExitCode> {
   const { stdout, stderr } = terminal;
   const owner = parseFlag("--owner", ownerSchema, options.owner);
-  const state = options.state === undefined ? undefined : await StackExport.read(options.state, terminal);
+  const state = await readState(options.state, terminal);
   const listed = await listZone(options, stderr);
   const { records } = listed;
   const claims = claimsInZone(listed);
@@ -100,3 +97,21 @@ export async function release(options: ReleaseOptions, terminal: Terminal): Prom
   if (failures.length > 0) return EXIT.error;
   return unreadable.length > 0 ? EXIT.findings : EXIT.fine;
 }
+
+export const defineRelease: DefineCommand = (program, terminal, finish) => {
+  inZone(program.command("release"))
+    .description("remove an owner's claims, and keep the records")
+    .requiredOption("--owner <owner>", "whose claims, such as <organization>/<project>/<stack>")
+    .option("--stack-id <id>", "which stack of that name, where several backends have one")
+    .option("--state <file>", "the output of `pulumi stack export`, to release only the claims that it does not hold")
+    .option("--delete-records", "delete the released claims' records too")
+    .option("--yes", "do it; without this, only print the plan")
+    .addHelpText(
+      "after",
+      examples(
+        "kube-route53 release --zone example.com --owner acme/dns/prod",
+        "kube-route53 release --zone example.com --owner acme/dns/prod --state stack.json --delete-records --yes",
+      ),
+    )
+    .action(async (options: ReleaseOptions) => finish(await release(options, terminal)));
+};

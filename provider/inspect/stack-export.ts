@@ -5,9 +5,7 @@ import { describeZone, type Zone } from "../dns/zone";
 import { resourceHash, stackIdOf, type Inputs } from "../lifecycle/inputs";
 import type { Outputs } from "../lifecycle/state";
 import { stackIdIn, urnHashOf, type Claim } from "../ownership/claim";
-import { readJson } from "./json-input";
 import { contextSchema, isRecord, parseUrn, recordsFit, resourceSchema, type StoredResource } from "./stored-resource";
-import type { Terminal } from "./terminal";
 
 const exportedResource = resourceSchema.superRefine(
   recordsFit(z.object({ inputs: z.object({ __context: contextSchema.optional() }) })),
@@ -17,6 +15,8 @@ const schema = z.object({
   version: z.number(),
   deployment: z.object({ resources: z.array(exportedResource).default([]) }),
 });
+
+export const STACK_EXPORT = { command: "pulumi stack export", schema };
 
 const PROVIDER_TYPE = "pulumi:providers:pulumi-nodejs";
 
@@ -29,17 +29,23 @@ const ownerOf = (record: StoredResource): string | undefined =>
   plainly(record.inputs.owner ?? contextOf(record).defaultOwner);
 
 export class StackExport {
+  /** `<project>/<stack>`. An export does not name the organization. */
+  readonly stack: string;
   private readonly records: readonly StoredResource[];
   private readonly tokens: ReadonlySet<string | undefined>;
   private readonly names = new Map<string, string | undefined>();
   private readonly stackIds: readonly string[];
   private readonly owners: ReadonlySet<string | undefined>;
 
-  private constructor(
-    /** `<project>/<stack>`. An export does not name the organization. */
-    readonly stack: string,
-    resources: readonly StoredResource[],
-  ) {
+  constructor({ deployment: { resources } }: z.infer<typeof schema>) {
+    if (!resources[0]) {
+      throw new UserError(
+        "The export has no resources, so it does not say which stack it is of. If that stack is destroyed, all its " +
+          "claims are orphaned: leave out --state.",
+      );
+    }
+    const { project, stack } = parseUrn(resources[0].urn);
+    this.stack = `${project}/${stack}`;
     this.records = resources.filter(isRecord);
     this.stackIds = resources.flatMap(({ urn, id }) =>
       id && parseUrn(urn).type === PROVIDER_TYPE ? stackIdOf(id) : [],
@@ -50,18 +56,6 @@ export class StackExport {
     for (const record of this.records) {
       this.names.set(resourceHash(contextOf(record).urn ?? record.urn), plainly(record.inputs.name));
     }
-  }
-
-  static async read(file: string, terminal: Terminal): Promise<StackExport> {
-    const { resources } = (await readJson(file, terminal, { command: "pulumi stack export", schema })).deployment;
-    if (!resources[0]) {
-      throw new UserError(
-        "The export has no resources, so it does not say which stack it is of. If that stack is destroyed, all its " +
-          "claims are orphaned: leave out --state.",
-      );
-    }
-    const { project, stack } = parseUrn(resources[0].urn);
-    return new StackExport(`${project}/${stack}`, resources);
   }
 
   /**

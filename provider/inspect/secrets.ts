@@ -1,9 +1,5 @@
 // Reports end up in logs and pull requests, so they show no more of a secret than Pulumi does.
-import { redact } from "../../lifecycle/redact";
-
-export interface SecretOptions {
-  readonly showSecrets?: boolean;
-}
+import { redact } from "../lifecycle/redact";
 
 /** The fields that can hold a secret. A number is a place in a list of values or owners. */
 const FIELDS = /^(owner|contributor|dnsName|setIdentifier|healthCheckId|\d+)$/;
