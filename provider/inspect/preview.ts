@@ -35,6 +35,12 @@ export function withoutValues({ message, cause }: Refused, view: NameView): stri
     .reduce((text, data) => text.replaceAll(` with ${data}`, "").replaceAll(data, "other values"), message);
 }
 
+/** A warning that fallbacks differ, without the other contributors'. State keeps it as `up` has said it. */
+export function withoutFallbacks(message: string): string {
+  const listed = /is a CNAME to \S+, but its contributors fall back to .*\. (?=Give them)/g;
+  return message.replace(listed, "has contributors that fall back to different CNAMEs. ");
+}
+
 /** For a record that stays the same. */
 export function driftWarnings(outputs: Outputs, view: NameView): string[] {
   const finding = findingFor(outputs, view);

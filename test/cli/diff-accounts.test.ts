@@ -49,7 +49,7 @@ test.each([
   [
     "a hidden web identity",
     { "aws:assumeRoleWithWebIdentity": '{"webIdentityToken":"[secret]"}' },
-    "aws:assumeRoleWith",
+    "The preview hides aws:assumeRoleWithWebIdentity,",
   ],
 ])("the environment does not stand in for %s", async (_, config, cause) => {
   const { emulator } = await zoneWith(FOREIGN);

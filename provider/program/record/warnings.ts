@@ -7,6 +7,7 @@ import { belowDelegationMessage } from "../../dns/delegation";
 import { hostnameOf } from "../../dns/targets";
 import { containsUnknown } from "../../dns/unknown";
 import { valueWarnings } from "../../dns/value-warnings";
+import { withoutFallbacks } from "../../inspect/preview";
 import { noteSecrets, redact } from "../../lifecycle/redact";
 import { liveWarnings, type Returned } from "./live-preview";
 import { isMocked, returnedProperties } from "../sdk/internals";
@@ -62,5 +63,6 @@ export async function warnAbout(resource: pulumi.CustomResource, quiet: boolean)
   noteSecrets(record);
   const previews = pulumi.runtime.isDryRun() && !isMocked();
   const warnings = [...offlineWarnings(record, quiet), ...(previews ? await liveWarnings(record) : [])];
-  await Promise.all(warnings.map((message) => pulumi.log.warn(redact(message, record), resource)));
+  const shown = previews ? warnings.map(withoutFallbacks) : warnings;
+  await Promise.all(shown.map((message) => pulumi.log.warn(redact(message, record), resource)));
 }
