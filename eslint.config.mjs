@@ -31,7 +31,7 @@ const WITHOUT_PULUMI = [
 ];
 
 /** The watcher has a part in each process. These patterns spare the files by which the other folders reach it. */
-const WATCH_ENTRIES = { cli: "watch(?!/flags$)", program: "watch(?!/(program-side|channel)$)" };
+const WATCH_ENTRIES = { cli: "watch(?!/flags$)", program: "watch(?!/(program-side|callbacks|channel)$)" };
 
 const relative = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(\\.js)?(/|$)`, message });
 

@@ -3,6 +3,7 @@
 import { scrypt } from "node:crypto";
 import { promisify } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
+import { callbackText } from "./callbacks";
 import { askWatcher, currentWatcher, refuseStandingConfirmation } from "./channel";
 import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
@@ -27,7 +28,7 @@ if (watcher) registerOutputsOnlyOf(watcher.components);
 async function canonical(input: unknown): Promise<unknown> {
   const value = isDeferred(input) ? (await peek(input)).value : input;
   if (pulumi.Resource.isInstance(value)) return canonical(value.urn);
-  if (typeof value === "function") return String(value).replace(/\s/g, "");
+  if (typeof value === "function") return (await callbackText(value)).replace(/\s/g, "");
   if (Array.isArray(value)) return Promise.all(value.map(canonical));
   if (!isMap(value)) return value;
   // The source of stated hostnames may itself wait for the component.
