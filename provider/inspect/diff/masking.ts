@@ -2,6 +2,7 @@
 import type { RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
+import { setsOf } from "../../ownership/claim";
 import { isSealed } from "../../ownership/marker";
 import type { NameView } from "../../ownership/name-view";
 import type { RecordChange } from "../changes";
@@ -24,7 +25,7 @@ export function masked(change: RecordChange, start: NameView, steps: readonly St
   );
   const tokens = steps.map(({ id, old }) => old?.__state?.token ?? id);
   const contributions = claimsOf(start).filter(({ shared, token }) => shared && !tokens.includes(token));
-  const contributed = contributions.flatMap(({ sets }) => sets.flatMap(dataOf));
+  const contributed = contributions.flatMap(setsOf).flatMap(dataOf);
 
   function mask(set: RecordSet, isGoing: (value: string) => boolean): RecordSet {
     const kin = inputs.filter((one) => slotOf(one).family === familyOf(set.type));
