@@ -14,6 +14,7 @@ import { EXIT, type ExitCode, type Terminal } from "./terminal";
 import { listZone, parseFlag, type ZoneFlags } from "./zone-listing";
 import { examples, inZone, type DefineCommand } from "./flags";
 import { readState } from "./json-input";
+import { redacted, secretsAt } from "../inspect/secrets";
 
 interface ReleaseOptions extends ZoneFlags {
   readonly owner: string;
@@ -32,6 +33,11 @@ function linesOf({ view: { name, sets }, claims, changes }: Released): Line[] {
   const staying = sets.filter(({ type }) => types.includes(type) && !isMarkerName(name));
   const text = staying.length > 0 ? `${name} ${describeSets(staying)} stays` : `${name} has a claim and no record`;
   return [{ noun: "claim", text }];
+}
+
+function discreetLinesOf(released: Released): Line[] {
+  const secrets = secretsAt(released.view);
+  return linesOf(released).map((line) => ({ ...line, text: redacted(line.text, released.view.name, secrets) }));
 }
 
 const claimNoun = ({ state }: ReleaseOptions): string => (state === undefined ? "claim" : "orphaned claim");
@@ -81,7 +87,7 @@ async function release(options: ReleaseOptions, terminal: Terminal): Promise<Exi
   const releases = await releaseClaims(listed, isGoing, { deleteRecords, dryRun: !yes });
 
   const done = releases.filter(({ failure }) => failure === undefined);
-  const lines = done.flatMap(linesOf);
+  const lines = done.flatMap(discreetLinesOf);
   const released = done.flatMap((work) => work.claims);
   const failures = releases.flatMap(({ view, failure }) => (failure === undefined ? [] : `${view.name}: ${failure}`));
   const heading = describeZone(records.zone);

@@ -2,9 +2,9 @@
 import { quoted } from "../base/errors";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { describeData, describeSets, setKey, type RecordSet } from "../dns/record-set";
-import { setsOf, type Claim } from "../ownership/claim";
+import type { Claim } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
-import { isSealed, markerName } from "../ownership/marker";
+import { markerName } from "../ownership/marker";
 import { claimsAt } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
 import { liveSetsOf } from "../ownership/published";
@@ -13,6 +13,7 @@ import { contentOf, HAZARDS, hazardsOf, type Hazard, type ZoneContent } from "./
 import { claimsIn, holdersOf, ownershipAt, ownersOf, type Holder } from "../reconcile/holders";
 import type { ListedZone } from "../reconcile/listing";
 import { bareSet } from "./offline";
+import { secretsAt } from "./secrets";
 
 export interface HeldSet extends RecordSet {
   readonly name: string;
@@ -101,19 +102,6 @@ export function hazardsAt(content: ZoneContent, view: NameView, naming?: Externa
     }),
   );
   return [...(sets.length > 0 ? keptAt(view) : []), ...hazards];
-}
-
-/** What may be a secret at a name. A sealed marker says that something is, but not what. */
-export function secretsAt({ sets, markerSets }: Pick<NameView, "sets" | "markerSets">): string[] {
-  if (!isSealed(markerSets)) return [];
-  const claims = claimsIn(markerSets) ?? [];
-  const data = [...sets, ...claims.flatMap(setsOf)].flatMap(({ values = [], alias, routing }) => [
-    ...values,
-    ...[alias?.dnsName, routing?.setIdentifier, routing?.healthCheckId],
-  ]);
-  return [...data, ...claims.flatMap(({ owner, contributor }) => [owner, contributor])].filter(
-    (text) => text !== undefined,
-  );
 }
 
 export function heldSets(view: NameView, naming?: ExternalDnsNaming): HeldSet[] {

@@ -9,11 +9,12 @@ import { setsOf, type Claim } from "../ownership/claim";
 import { toolMarkerNames } from "../ownership/other-tools";
 import { publishedFor } from "../ownership/published";
 import type { Account } from "../reconcile/account";
-import { findingsAt, hazardsAt, heldSets, secretsAt, type Finding, type HeldSet } from "./audit";
+import { findingsAt, hazardsAt, heldSets, type Finding, type HeldSet } from "./audit";
 import { delegationIn, targetIn, type ZoneContent } from "./hazards";
 import { ownershipAt } from "../reconcile/holders";
 import { bareSet } from "./offline";
 import type { ZoneRecords } from "../reconcile/zone-records";
+import { secretsAt } from "./secrets";
 
 /** What answers for a name in place of its own records in the zone. */
 export type Answer =

@@ -39,3 +39,20 @@ test("explain and audit show what a marker seals only when asked", async () => {
   }
   expect((await kubeRoute53(commands[0])).stdout).toMatch(/open.example.com +A +"organization.test.blue" +192.0.2.1/);
 });
+
+test("release does not print what a marker seals", async () => {
+  await zoneWith();
+  const provider = createRecordProvider(new Accounts(), () => {});
+  const args = {
+    name: "www.example.com",
+    targets: ["hush.example.net"],
+    routing: { setIdentifier: "hush-set", weight: 1 },
+  };
+  const __context = { urn: "urn:pulumi:blue::test::Record::a", defaultOwner: BLUE, secrets: ["routing", "targets"] };
+  await provider.create((await provider.check({}, { ...args, __context })).inputs);
+  for (const flags of [[], ["--delete-records"]]) {
+    const { stdout } = await kubeRoute53(["release", "--zone", "example.com", "--owner", BLUE, ...flags]);
+    expect(stdout).toContain("www.example.com CNAME [secret]");
+    expect(stdout).not.toContain("hush");
+  }
+});
