@@ -4,6 +4,9 @@ import { HOSTS, originOf } from "./history";
 
 const withOrigins = ({ facts }) => facts.map((fact) => ({ ...fact, ...originOf(fact.value) }));
 
+/** An `_x.` name belongs to whoever has the addresses above it. */
+const baseOf = (name) => name.replace(/^_x\./, "");
+
 export class ComponentOracle {
   names = HOSTS;
   violations = [];
@@ -12,7 +15,7 @@ export class ComponentOracle {
   /** As "host family cluster namespace": it has published there, and every run since has seen it ask. */
   holding = new Set();
 
-  /** As "host namespace": it has published there, and no complete run has given the name up since. */
+  /** As "host namespace": it has published there or was first to ask, and no complete run has given the name up since. */
   tenants = new Set();
 
   /** A run that reads this cluster, with these objects, and finds the zone as in `listing`. */
@@ -20,6 +23,14 @@ export class ComponentOracle {
     const { cluster, objects, confirmed } = (this.run = run);
     const isLive = Object.values(listing).some((name) => withOrigins(name).some((fact) => fact.cluster === this.home));
     if (cluster !== this.home && (confirmed || !isLive)) this.home = undefined;
+    for (const { host, namespace } of objects) {
+      const names = [host, baseOf(host)];
+      const present = [
+        ...objects.filter((one) => names.includes(one.host)),
+        ...names.flatMap((name) => withOrigins(listing[name])),
+      ];
+      if (present.every((one) => one.namespace === namespace)) this.tenants.add(`${host} ${namespace}`);
+    }
     const asked = objects.map((object) => `${object.host} ${familyOf(object)} ${cluster} ${object.namespace}`);
     // Nothing that is seen in the wrong cluster ends a hold.
     if (this.home === undefined || cluster === this.home)
@@ -52,8 +63,7 @@ export class ComponentOracle {
       if (!this.run.isDestroy && this.run.cluster !== this.home && was.some(({ cluster }) => cluster === this.home))
         this.violations.push(`${name} changed on reading another cluster`);
 
-      // An `_x.` name belongs to whoever has the addresses above it.
-      const base = name.replace(/^_x\./, "");
+      const base = baseOf(name);
       const above = base === name ? [] : withOrigins(before[base]).filter(({ family }) => family === "A");
       const isGuest = (fact) =>
         base !== name && this.run.objects.some(({ host, namespace }) => host === base && namespace !== fact.namespace);
