@@ -10,6 +10,7 @@ import { claimedRecords, contestedClaims, recall, type Recalled } from "../../ku
 import { toRemember } from "../../kubernetes/guard/remember";
 import type { KubeObject } from "../../kubernetes/objects/source";
 import { listed, type Warning } from "../../kubernetes/warning";
+import { noteCallbacks } from "../../watch/callbacks";
 import { claimsIn } from "../component/claimed";
 import { forgottenMessage } from "../component/incomplete";
 import { pastOf, type Past } from "../component/memory";
@@ -103,6 +104,7 @@ export async function deriveRecords(
     resolveZones(args, opts),
     readSources(args),
     checkDiscovery(args.discover, component, opts.dependsOn),
+    noteCallbacks(args),
   ]);
   const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults);
   if (faults.length > 0) throw faultsError(title, [...faults, ...(discovery.lost ?? [])]);
