@@ -10,7 +10,7 @@ import { ownersOf } from "../reconcile/holders";
 import { Route53Error } from "../route53/errors";
 import { describeHolders } from "./audit";
 import { withoutSecrets } from "../inspect/secrets";
-import { asJson, asText, type Format, type Line, type Section } from "./report";
+import { asJson, asText, type Format, type Line, type LineGroup } from "./report";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
 import { accountOf, namingOf, zoneFlag, type ZoneFlags } from "./zone-listing";
 import { examples, formatOption, withAccount, withNaming, type DefineCommand } from "./flags";
@@ -70,7 +70,7 @@ function nextSteps({ name, zone, recordSets, answeredBy, childZones, claims, fin
   return [`kube-route53 audit --zone ${zone.id}`];
 }
 
-function sectionsOf(explanation: Shown, next: readonly string[]): Section[] {
+function sectionsOf(explanation: Shown, next: readonly string[]): LineGroup[] {
   const { name, zone, recordSets, answeredBy, hiddenWildcard, claims, findings } = explanation;
   const problems = findings.map(({ message }) => message);
   const lines = (texts: readonly string[], mark?: Line["mark"]): Line[] =>

@@ -17,15 +17,15 @@ export interface Line {
   readonly noun: string;
 }
 
-export interface Section {
+export interface LineGroup {
   readonly heading: string;
   readonly lines: readonly Line[];
 }
 
-export interface Report {
+export interface Printout {
   /** The title and the total are our own words, with no text from elsewhere. */
   readonly title: string;
-  readonly sections: readonly Section[];
+  readonly sections: readonly LineGroup[];
   readonly total: string;
 }
 
@@ -44,9 +44,9 @@ export function sortedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[
 }
 
 export const plainLine = ({ mark, text }: Line): string => `${mark ?? " "} ${printable(text)}`;
-const filled = (sections: readonly Section[]): Section[] => sections.filter(({ lines }) => lines.length > 0);
+const filled = (sections: readonly LineGroup[]): LineGroup[] => sections.filter(({ lines }) => lines.length > 0);
 
-export function asText({ sections, total }: Pick<Report, "sections"> & Partial<Report>, output: Output): string {
+export function asText({ sections, total }: Pick<Printout, "sections"> & Partial<Printout>, output: Output): string {
   const paint = (style: Parameters<typeof styleText>[0] | undefined, text: string): string =>
     style && output.isTTY && output.hasColors?.() ? styleText(style, text, { validateStream: false }) : text;
   const blocks = filled(sections).map(({ heading, lines }) =>
@@ -73,7 +73,7 @@ function cutNotice(left: readonly Line[]): string {
 }
 
 /** Everything from elsewhere stands in one code block, where nothing is markup. What comes last is cut first. */
-export function asMarkdown({ title, sections, total }: Report): string {
+export function asMarkdown({ title, sections, total }: Printout): string {
   const entries = filled(sections).flatMap(({ heading, lines }) =>
     lines.map((line, index) => ({ line, lead: index === 0 ? `\n# ${printable(heading)}\n` : "" })),
   );

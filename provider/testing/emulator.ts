@@ -1,9 +1,10 @@
+import type { AddressInfo } from "node:net";
 import { devNull } from "node:os";
 import { ACTIONS } from "./api/routes";
 import { Faults } from "./faults";
 import { serve } from "./server";
 import { withSettings } from "./settings";
-import { State } from "./state";
+import { EmulatorState } from "./state";
 import type { EmulatorOptions, LoggedRequest, Route53Emulator } from "./types";
 import { DEFAULT_ACCOUNT } from "./zones";
 
@@ -35,13 +36,14 @@ function environment(endpoint: string): Record<string, string> {
  */
 export async function startEmulator(options: EmulatorOptions = {}): Promise<Route53Emulator> {
   const { zones = [], port = 0, ...settings } = options;
-  const state = new State(withSettings(settings), new Faults(ACTIONS));
+  const state = new EmulatorState(withSettings(settings), new Faults(ACTIONS));
   for (const zone of zones) state.zones.create(zone, state.settings);
   const server = await serve(state, port);
+  const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   return {
-    endpoint: server.endpoint,
-    env: environment(server.endpoint),
+    endpoint,
+    env: environment(endpoint),
     account: DEFAULT_ACCOUNT,
     get requests(): readonly LoggedRequest[] {
       return state.requests;
@@ -70,7 +72,7 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Rout
     addFault: (fault) => state.faults.add(fault),
     clearFaults: () => state.faults.clear(),
     async close(): Promise<void> {
-      await server.close();
+      await new Promise((resolve) => server.close(resolve).closeAllConnections());
       const errors = state.listenerErrors.splice(0);
       if (errors.length > 0) throw errors[0];
     },

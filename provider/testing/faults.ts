@@ -5,14 +5,7 @@ import { storedName } from "./zone/names";
 type Kind = Fault["kind"];
 
 /** The kinds that stop a request before it takes effect. */
-export const STOPPING_KINDS: readonly Kind[] = [
-  "server-error",
-  "denied",
-  "throttled",
-  "prior-request",
-  "hang",
-  "rejected",
-];
+export const STOPPING_KINDS = ["server-error", "denied", "throttled", "prior-request", "hang", "rejected"] as const;
 const KINDS: readonly Kind[] = ["lost-reply", ...STOPPING_KINDS];
 const BATCH_KINDS: readonly Kind[] = ["lost-reply", "prior-request", "rejected"];
 

@@ -7,12 +7,7 @@ import { compareIdentity, copyOf, type StoredSet, toStoredSet } from "./zone/sto
 import { RECORD_TYPES } from "./zone/values";
 
 export const MAX_PAGE_SIZE = 300;
-export const NAME_SERVERS: readonly string[] = [
-  "ns-1.awsdns.test",
-  "ns-2.awsdns.test",
-  "ns-3.awsdns.test",
-  "ns-4.awsdns.test",
-];
+export const NAME_SERVERS: readonly string[] = [1, 2, 3, 4].map((number) => `ns-${number}.awsdns.test`);
 
 interface ZoneSettings {
   wildcardOrder?: WildcardOrder;
@@ -26,7 +21,7 @@ export interface ListQuery {
   maxItems?: number;
 }
 
-export interface Page {
+interface Page {
   sets: RecordSet[];
   next?: { name: string; type: string; identifier?: string };
 }

@@ -1,17 +1,11 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { respond } from "./api/respond";
-import type { State } from "./state";
+import type { EmulatorState } from "./state";
 
-export interface Server {
-  endpoint: string;
-  close(): Promise<void>;
-}
-
-export async function serve(state: State, port: number): Promise<Server> {
+export async function serve(state: EmulatorState, port: number): Promise<Server> {
   async function travel(ms: number): Promise<void> {
     // Unreferenced, so that a request under way does not keep the process alive after `close()`.
     if (ms > 0) await sleep(ms, undefined, { ref: false });
@@ -23,7 +17,7 @@ export async function serve(state: State, port: number): Promise<Server> {
     const body = await text(message);
     await travel(oneWayMs);
     if (!server.listening) return;
-    const reply = await respond(state, { message, body, time });
+    const reply = await respond(state, message, body, time);
     await travel(oneWayMs);
     if (reply === "drop") response.destroy();
     else if (reply !== "hang") response.writeHead(reply.status, reply.headers).end(reply.body);
@@ -35,13 +29,5 @@ export async function serve(state: State, port: number): Promise<Server> {
     exchange(message, response).catch(() => response.destroy());
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
-
-  return {
-    endpoint: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
-  };
+  return server;
 }

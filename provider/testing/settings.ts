@@ -2,9 +2,9 @@ import { MAX_PAGE_SIZE } from "./hosted-zone";
 import type { EmulatorSettings } from "./types";
 
 type Lists = "roles" | "healthCheckIds";
-export type Settings = Required<Omit<EmulatorSettings, Lists>> & Pick<EmulatorSettings, Lists>;
+export type FullSettings = Required<Omit<EmulatorSettings, Lists>> & Pick<EmulatorSettings, Lists>;
 
-const DEFAULTS: Settings = {
+const DEFAULTS: FullSettings = {
   latencyMs: 0,
   rateLimits: false,
   syncDelayMs: 0,
@@ -27,9 +27,9 @@ const RANGES = [
 ] as const;
 
 /** Refuses a mistyped setting, since a test that silently runs without it proves nothing. */
-export function withSettings(changes: EmulatorSettings, current: Settings = DEFAULTS): Settings {
+export function withSettings(changes: EmulatorSettings, current: FullSettings = DEFAULTS): FullSettings {
   const settings = { ...current };
-  for (const key of Object.keys(changes) as (keyof Settings)[]) {
+  for (const key of Object.keys(changes) as (keyof FullSettings)[]) {
     if (!(key in DEFAULTS)) {
       throw new Error(`The emulator has no setting "${key}". Use one of: ${Object.keys(DEFAULTS).join(", ")}.`);
     }

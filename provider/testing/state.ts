@@ -1,8 +1,8 @@
 import type { Faults } from "./faults";
 import { RateLimits } from "./rate-limits";
-import type { Settings } from "./settings";
+import type { FullSettings } from "./settings";
 import type { Commit, LoggedRequest } from "./types";
-import { Zones } from "./zones";
+import { ZoneStore } from "./zones";
 
 export interface Caller {
   account: string;
@@ -11,8 +11,8 @@ export interface Caller {
 }
 
 /** Everything that one emulator remembers. */
-export class State {
-  readonly zones = new Zones();
+export class EmulatorState {
+  readonly zones = new ZoneStore();
   readonly rateLimits = new RateLimits();
   /** Submitted changes, by id. */
   readonly changes = new Map<string, { submittedAt: number; comment?: string; inSync: boolean }>();
@@ -23,7 +23,7 @@ export class State {
   requests: LoggedRequest[] = [];
 
   constructor(
-    public settings: Settings,
+    public settings: FullSettings,
     readonly faults: Faults,
   ) {}
 

@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { HostedZone } from "./hosted-zone";
-import type { Settings } from "./settings";
+import type { FullSettings } from "./settings";
 import type { ZoneOptions } from "./types";
 import { storedName } from "./zone/names";
 
 export const DEFAULT_ACCOUNT = "123456789012";
 
 /** A hosted zone with what the account knows about it. */
-export interface Zone {
+export interface ZoneEntry {
   readonly hosted: HostedZone;
   readonly account: string;
   readonly tags: Map<string, string>;
@@ -26,10 +26,10 @@ export function bareZoneId(id: string): string {
 }
 
 /** The zones of all accounts, in the order of their creation. */
-export class Zones {
-  readonly byId = new Map<string, Zone>();
+export class ZoneStore {
+  readonly byId = new Map<string, ZoneEntry>();
 
-  create(options: ZoneOptions, { wildcardOrder, recordSetLimit }: Settings): Zone {
+  create(options: ZoneOptions, { wildcardOrder, recordSetLimit }: FullSettings): ZoneEntry {
     const id = bareZoneId(options.id ?? newId("Z"));
     if (this.byId.has(id)) throw new Error(`The emulator already has a zone ${id}. Give ${options.name} another id.`);
     const hosted = new HostedZone({ id, name: options.name, private: options.private, wildcardOrder, recordSetLimit });
@@ -40,7 +40,7 @@ export class Zones {
       const replacesDefault = ["NS", "SOA"].includes(set.Type) && storedName(set.Name) === hosted.name;
       hosted.apply([{ Action: replacesDefault ? "UPSERT" : "CREATE", ResourceRecordSet: set }]);
     }
-    const zone: Zone = {
+    const zone: ZoneEntry = {
       hosted,
       account: options.account ?? DEFAULT_ACCOUNT,
       tags: new Map(Object.entries(options.tags ?? {})),
@@ -51,7 +51,7 @@ export class Zones {
     return zone;
   }
 
-  ofAccount(account: string): Zone[] {
+  ofAccount(account: string): ZoneEntry[] {
     return [...this.byId.values()].filter((zone) => zone.account === account);
   }
 

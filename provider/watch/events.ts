@@ -23,10 +23,11 @@ export class RunEvents {
   readonly resources: { readonly urn: string; readonly parent?: string }[] = [];
   /** The records that stayed as they were, but for protected ones. */
   readonly unchanged = new Set<string>();
+  /** Of the targeted records, by URN. */
+  readonly statuses = new Map<string, string | undefined>();
   /** When the last write of a record ended, by `performance.now`. */
   committedAt?: number;
   private readonly writes: StepEventMetadata[] = [];
-  private readonly statuses = new Map<string, string | undefined>();
   private readonly targeted: RegExp;
 
   constructor(private readonly components: readonly string[]) {
@@ -68,11 +69,5 @@ export class RunEvents {
         newState: withoutSecrets(step.new),
       })),
     );
-  }
-
-  recordsByStatus(): Map<string, number> {
-    const counts = new Map<string, number>();
-    for (const status of this.statuses.values()) if (status) counts.set(status, (counts.get(status) ?? 0) + 1);
-    return counts;
   }
 }

@@ -1,6 +1,7 @@
 // Follows what the components last read, and tells whether they would now derive anything else.
 import { ClusterClient } from "../kubernetes/discovery/client";
-import type { Listing } from "../kubernetes/discovery/lister";
+import type { ClusterList } from "../kubernetes/discovery/lister";
+import type { Collection } from "../kubernetes/discovery/pages";
 import { digestOf, type Observation, type Report } from "./report";
 import { Informer } from "./informer";
 
@@ -17,7 +18,7 @@ interface Followed {
   digest?: Promise<string>;
 }
 
-const keyOf = (component: string, { access }: Observation, { path, labelSelector }: Listing): string =>
+const keyOf = (component: string, { access }: Observation, { path, labelSelector }: ClusterList): string =>
   JSON.stringify([component, access.server, path, labelSelector]);
 
 export class Follower {
@@ -30,21 +31,17 @@ export class Follower {
     return [...this.informers.values()].every(({ connected }) => connected);
   }
 
-  private inform(component: string, path: string, labelSelector: string | undefined): Informer {
+  private inform(component: string, collection: Collection): Informer {
     const { changed, needsRun, log } = this.events;
     const client = (): ClusterClient => (this.followed.get(component) as Followed).client;
-    return new Informer(
-      client,
-      { path, labelSelector },
-      {
-        changed,
-        restored: () => log(`Watching ${path} again.`),
-        lost(reason, status) {
-          log(`Lost the watch on ${path}: ${reason}`);
-          if (status === 401 || status === 404) needsRun();
-        },
+    return new Informer(client, collection, {
+      changed,
+      restored: () => log(`Watching ${collection.path} again.`),
+      lost(reason, status) {
+        log(`Lost the watch on ${collection.path}: ${reason}`);
+        if (status === 401 || status === 404) needsRun();
       },
-    );
+    });
   }
 
   /** Takes the reports of a run that succeeded. Watches that they still ask for go on undisturbed. */
@@ -57,8 +54,9 @@ export class Follower {
       this.followed.set(component, { observation, client: new ClusterClient(observation.access) });
       for (const listing of observation.listings) {
         const key = keyOf(component, observation, listing);
-        if (listing.path === undefined || this.informers.has(key)) continue;
-        this.informers.set(key, earlier.get(key) ?? this.inform(component, listing.path, listing.labelSelector));
+        const { path, labelSelector } = listing;
+        if (path === undefined || this.informers.has(key)) continue;
+        this.informers.set(key, earlier.get(key) ?? this.inform(component, { path, labelSelector }));
       }
     }
     for (const [key, informer] of earlier) if (!this.informers.has(key)) informer.stop();

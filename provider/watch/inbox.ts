@@ -1,4 +1,4 @@
-// The watcher's end of the socket in base/watcher.ts. Each run has one of its own.
+// The watcher's end of the socket in channel.ts. Each run has one of its own.
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer, type IncomingMessage } from "node:http";
@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { messageOf } from "../base/errors";
 import type { Subject, Watcher } from "./channel";
-import type { Answer, Report } from "./report";
+import type { Advice, Report } from "./report";
 import { nameIn } from "./targets";
 
 export class Inbox {
@@ -18,7 +18,7 @@ export class Inbox {
   /** @param components Those that the run targets. */
   constructor(
     private readonly components: readonly string[],
-    private readonly answerTo: (report: Report) => Answer,
+    private readonly answerTo: (report: Report) => Advice,
   ) {}
 
   /** Deletes come after the program has ended, so by then every component that it has has reported. */

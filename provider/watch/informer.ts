@@ -5,8 +5,8 @@ import { messageOf } from "../base/errors";
 import type { ClusterClient } from "../kubernetes/discovery/client";
 import { DiscoveryError } from "../kubernetes/discovery/errors";
 import { readCollection, slim, type Collection } from "../kubernetes/discovery/pages";
-import { essenceOf } from "./report";
-import { at, nameOf, namespaceOf, textAt } from "../kubernetes/objects/manifest";
+import { essenceOf, keyOf } from "./report";
+import { at, textAt } from "../kubernetes/objects/manifest";
 
 export interface InformerEvents {
   changed(): void;
@@ -21,14 +21,12 @@ const WATCH_SECONDS = 300;
 const SHORTEST_WATCH_MS = 1000;
 const LONGEST_BACK_OFF_MS = 15_000;
 
-const keyOf = (object: unknown): string => `${String(namespaceOf(object))}/${String(nameOf(object))}`;
-
 export class Informer {
+  connected = false;
   private readonly stopping = new AbortController();
   private connection = new AbortController();
   private objects = new Map<string, unknown>();
   private resourceVersion = "";
-  private synced = false;
   private outage?: { readonly status?: number };
   private failures = 0;
 
@@ -41,13 +39,9 @@ export class Informer {
     void this.follow(this.stopping.signal);
   }
 
-  get connected(): boolean {
-    return this.synced;
-  }
-
   /** Undefined unless they are current. */
   items(): readonly unknown[] | undefined {
-    return this.synced ? [...this.objects.values()] : undefined;
+    return this.connected ? [...this.objects.values()] : undefined;
   }
 
   stop(): void {
@@ -62,7 +56,7 @@ export class Informer {
         await this.list();
         while (!signal.aborted) await within((WATCH_SECONDS + 30) * 1000, () => this.watch(), silent);
       } catch (error) {
-        this.synced = false;
+        this.connected = false;
         this.connection.abort();
         if (signal.aborted) return;
         this.report(error);
@@ -101,7 +95,7 @@ export class Informer {
     const hasLasted = (): boolean => performance.now() - openedAt > SHORTEST_WATCH_MS;
     if (this.outage) this.events.restored();
     this.outage = undefined;
-    this.synced = true;
+    this.connected = true;
     this.events.changed();
     try {
       for await (const event of stream) this.apply(textAt(event, "type"), at(event, "object"));

@@ -1,6 +1,6 @@
 import { printable } from "../base/errors";
 import type { Output } from "../cli/terminal";
-import type { Outcome } from "./runner";
+import type { RunOutcome } from "./runner";
 
 const ENDINGS = {
   succeeded: "The run succeeded",
@@ -21,7 +21,7 @@ export class Log {
   };
 
   /** A warning that the last run gave too is not repeated. */
-  outcome({ result, reasons, events }: Outcome, ms: number): void {
+  outcome({ result, reasons, events }: RunOutcome, ms: number): void {
     for (const line of events.changes()) this.say(line);
     for (const warning of events.warnings) if (!this.warned.has(warning)) this.say(`warning: ${warning}`);
     this.warned = result === "succeeded" ? events.warnings : new Set([...this.warned, ...events.warnings]);

@@ -1,4 +1,5 @@
 // The watcher itself: wait until a run is due, see whether it is worth making, make it, and follow what it read.
+import { setTimeout } from "node:timers/promises";
 import { Follower } from "./follower";
 import type { Log } from "./log";
 import { Metrics } from "./metrics";
@@ -11,7 +12,7 @@ export class Loop implements Status {
   private readonly follower: Follower;
   private readonly figures = new Metrics();
   private trouble: string | undefined = "No run has succeeded yet.";
-  private wake = (): void => {};
+  private alarm = new AbortController();
 
   constructor(
     private readonly runner: Runner,
@@ -20,8 +21,8 @@ export class Loop implements Status {
   ) {
     this.schedule = new Schedule(intervalMs);
     this.follower = new Follower({
-      changed: () => (this.schedule.changed(performance.now()), this.wake()),
-      needsRun: () => (this.schedule.demand(), this.wake()),
+      changed: () => (this.schedule.changed(performance.now()), this.alarm.abort()),
+      needsRun: () => (this.schedule.demand(), this.alarm.abort()),
       log: log.say,
     });
   }
@@ -35,12 +36,8 @@ export class Loop implements Status {
   }
 
   private async sleep(ms: number): Promise<void> {
-    let timer: NodeJS.Timeout | undefined;
-    await new Promise<void>((resolve) => {
-      this.wake = resolve;
-      timer = setTimeout(resolve, ms);
-    });
-    clearTimeout(timer);
+    this.alarm = new AbortController();
+    await setTimeout(ms, undefined, { signal: this.alarm.signal }).catch(() => {});
   }
 
   private async run(job: Job): Promise<void> {
@@ -49,7 +46,7 @@ export class Loop implements Status {
     const outcome = await this.runner.run(job.refresh);
     const { result, reasons, reports, events } = outcome;
     this.schedule.finished(job, result, startedAt, performance.now());
-    this.figures.ran(result, events.recordsByStatus());
+    this.figures.ran(result, [...events.statuses.values()]);
     if (result === "succeeded") {
       this.trouble = undefined;
       this.follower.follow(reports);
@@ -63,7 +60,7 @@ export class Loop implements Status {
 
   /** A run that has begun is finished first. */
   async until(stop: AbortSignal): Promise<void> {
-    stop.addEventListener("abort", () => this.wake());
+    stop.addEventListener("abort", () => this.alarm.abort());
     try {
       while (!stop.aborted) {
         const wait = this.schedule.dueAt() - performance.now();

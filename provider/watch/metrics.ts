@@ -29,11 +29,11 @@ export class Metrics {
     return { name: `kube_route53_${name}`, help, registers: [this.registry] };
   }
 
-  ran(result: Result, records: ReadonlyMap<string, number>): void {
+  ran(result: Result, statuses: readonly (string | undefined)[]): void {
     this.runs.inc({ result });
     if (result !== "succeeded") return;
     this.lastSuccess.setToCurrentTime();
-    for (const status of STATUSES) this.records.set({ status }, records.get(status) ?? 0);
+    for (const status of STATUSES) this.records.set({ status }, statuses.filter((one) => one === status).length);
   }
 
   delayed(seconds: number): void {

@@ -1,7 +1,7 @@
 // A targeted run does not delete a record that an untargeted resource depends on, as any with `dependsOn` the
 // component does, and it does not say so. The run after it has such a record withdraw its values instead.
 import type { Remembered } from "../kubernetes/guard/deletions";
-import type { Answer, Report } from "./report";
+import type { Advice, Report } from "./report";
 import { recordUrn } from "./targets";
 
 export class PinnedRecords {
@@ -14,7 +14,7 @@ export class PinnedRecords {
     return this.pinned.size > 0;
   }
 
-  answerTo({ component, dropped, inherited = [] }: Report): Answer {
+  answerTo({ component, dropped, inherited = [] }: Report): Advice {
     for (const record of this.hasRun ? dropped : [...inherited, ...dropped]) {
       this.dropped.set(recordUrn(component, record.child), record);
     }

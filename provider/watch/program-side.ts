@@ -9,7 +9,7 @@ import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
 import { sameCluster } from "../kubernetes/guard/cluster-identity";
 import { absent, type Remembered } from "../kubernetes/guard/deletions";
-import type { Answer, Report } from "./report";
+import type { Advice, Report } from "./report";
 import { isMap } from "../kubernetes/objects/manifest";
 import { withinHour, withRun } from "../kubernetes/guard/recent-changes";
 import type { Deployment } from "../program/component/memory";
@@ -108,13 +108,10 @@ export async function noteDeployment(
     dropped: leaving(past.memory?.records),
     inherited: leaving(last?.unsettled),
   };
-  const { pinned, unsettled } = (await askWatcher(watcher, "report", report)) as Answer;
+  const { pinned, unsettled } = (await askWatcher(watcher, "report", report)) as Advice;
   const [before, now] = [past.memory?.records ?? [], Date.now()];
-  const recent = withRun(
-    withinHour(last?.recent, now),
-    { before, after: failure ? before : [...wanted, ...kept] },
-    now,
-  );
+  const after = failure ? before : [...wanted, ...kept];
+  const recent = withRun(withinHour(last?.recent, now), { before, after }, now);
   return {
     deployment: last && { ...last, recent, unsettled: failure ? last.unsettled : unsettled },
     withdrawn: leaving(pinned),

@@ -8,7 +8,7 @@ import { at, nameOf, namespaceOf } from "../kubernetes/objects/manifest";
 import { kubeObject, type KubeObject } from "../kubernetes/objects/source";
 import type { Discovery } from "../kubernetes/discovery/discover";
 import type { Access } from "../kubernetes/discovery/kubeconfig";
-import type { Listing } from "../kubernetes/discovery/lister";
+import type { ClusterList } from "../kubernetes/discovery/lister";
 import { scopeKey, select, type Selection } from "../kubernetes/discovery/select";
 
 /** With each kind as its id. */
@@ -24,7 +24,7 @@ interface Recipe {
 /** One discovery, as plain data. It holds credentials. */
 export interface Observation {
   readonly access: Access;
-  readonly listings: readonly Listing[];
+  readonly listings: readonly ClusterList[];
   /** Left out where the derivation calls the program's own functions, which cannot leave its process. */
   readonly recipe?: Recipe;
 }
@@ -42,7 +42,7 @@ export interface Report {
   readonly inherited?: readonly Remembered[];
 }
 
-export interface Answer {
+export interface Advice {
   /** Records that an earlier run let go of, and that Pulumi kept for the sake of a resource that depends on them. */
   readonly pinned: readonly Remembered[];
   /** Those that may turn out so once this run has ended. */
@@ -79,8 +79,10 @@ export function essenceOf(manifest: unknown): string {
   return JSON.stringify(rest, (key, value: unknown) => (NOISE.includes(key) ? undefined : value));
 }
 
+export const keyOf = (object: unknown): string => `${String(namespaceOf(object))}/${String(nameOf(object))}`;
+
 function inOrder(items: readonly unknown[]): unknown[] {
-  const byName = new Map(items.map((item) => [`${String(namespaceOf(item))}/${String(nameOf(item))}`, item]));
+  const byName = new Map(items.map((item) => [keyOf(item), item]));
   return [...byName.keys()].sort().map((name) => byName.get(name));
 }
 
@@ -107,7 +109,7 @@ async function derived(recipe: Recipe, lists: ReadonlyMap<string, readonly unkno
  */
 export async function digestOf(
   { listings, recipe }: Observation,
-  current: (listing: Listing) => readonly unknown[] | undefined = () => undefined,
+  current: (listing: ClusterList) => readonly unknown[] | undefined = () => undefined,
 ): Promise<string> {
   const lists = new Map(listings.map((listing) => [listing.key, inOrder(current(listing) ?? listing.items)]));
   const hash = createHash("sha256");

@@ -8,7 +8,7 @@ import type { Project } from "./project";
 import type { Result } from "./schedule";
 import { strayTarget } from "./targets";
 
-export interface Outcome {
+export interface RunOutcome {
   readonly result: Result;
   /** What went wrong. */
   readonly reasons: readonly string[];
@@ -31,19 +31,15 @@ export class Runner {
     return this.pinned.waiting;
   }
 
-  private async attempt(refresh: boolean): Promise<Outcome> {
+  private async attempt(refresh: boolean): Promise<RunOutcome> {
     const { components, cancel } = this;
     const inbox = new Inbox(components, (report) => this.pinned.answerTo(report));
     const events = new RunEvents(components);
     const failure = await inbox.during((watcher) =>
       this.project.run({ watcher, refresh, cancel, onEvent: (event) => events.add(event) }),
     );
-    const end = (result: Result, ...reasons: string[]): Outcome => ({
-      result,
-      reasons,
-      reports: inbox.reports,
-      events,
-    });
+    const { reports } = inbox;
+    const end = (result: Result, ...reasons: string[]): RunOutcome => ({ result, reasons, reports, events });
     const objection = inbox.objection ?? (failure ? undefined : inbox.whyIncomplete());
     if (objection !== undefined) return end("outdated", objection);
     if (failure === undefined) return end("succeeded");
@@ -51,7 +47,7 @@ export class Runner {
     return failure.locked ? end("locked") : end("failed", ...reasons);
   }
 
-  private adopt({ reports, events }: Outcome): void {
+  private adopt({ reports, events }: RunOutcome): void {
     const components = reports.map(({ component }) => component);
     if (components.length === 0) {
       throw new UserError(
@@ -70,7 +66,7 @@ export class Runner {
   }
 
   /** Throws a `UserError` where trying again cannot help. */
-  async run(refresh: boolean): Promise<Outcome> {
+  async run(refresh: boolean): Promise<RunOutcome> {
     if (this.components.length === 0) {
       const preview = await this.attempt(false);
       if (preview.result !== "succeeded") return preview;

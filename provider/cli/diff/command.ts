@@ -4,7 +4,7 @@ import { review } from "../../inspect/diff";
 import type { Row } from "../../inspect/diff/stated";
 import { labelled, labelledSet } from "../../inspect/placeholders";
 import { readJson } from "../json-input";
-import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type Section } from "../report";
+import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type LineGroup } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 import { accountsOf } from "../../inspect/diff/accounts";
 import { ALL_KINDS, describeKnownZone, inOrder, lineOf, warningLines, type Action } from "./lines";
@@ -76,7 +76,7 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
   ]
     .filter(Boolean)
     .join(" ");
-  const sectionsOf = (...shown: Action[]): Section[] =>
+  const sectionsOf = (...shown: Action[]): LineGroup[] =>
     zones.map((one) => ({
       heading: describeKnownZone(one.zone),
       lines: only(one.rows, ...shown).map((row) => lineOf(row.action, row)),

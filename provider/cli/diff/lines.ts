@@ -1,7 +1,7 @@
 // A line for each change, and one for each cause of warnings.
 import { groupBy } from "../../base/group";
 import { describeResource } from "../../lifecycle/inputs";
-import type { Warning } from "../../inspect/diff";
+import type { ReviewNote } from "../../inspect/diff";
 import { statedChanges, type Row } from "../../inspect/diff/stated";
 import { describeLabelled, labelled, shownType } from "../../inspect/placeholders";
 import { counted, plainLine, sortedBy, type Line } from "../report";
@@ -43,7 +43,7 @@ export function describeKnownZone({ id, name, private: isPrivate }: Row["zone"])
 }
 
 /** Warnings that differ only in their host become one, which lists the hosts. */
-export function warningLines(warnings: readonly Warning[]): Line[] {
+export function warningLines(warnings: readonly ReviewNote[]): Line[] {
   const causes = groupBy(warnings, ({ name, message }) => (name ? message.replaceAll(name, "<host>") : message));
   return [...causes].map(([cause, alike]) => {
     const hosts = [...new Set(alike.flatMap(({ name }) => name ?? []))].sort();

@@ -5,7 +5,7 @@ import { UserError } from "../../base/errors";
 import { defined } from "../../dns/schema";
 import { INCOMPLETE, IS_BLOCKED, MAY_REFUSE, readWithheld, says, WILL_REFUSE } from "../../lifecycle/phrases";
 import { UNDEPLOYED_ID } from "../../lifecycle/program";
-import type { Finding, Preview } from "../../inspect/diff";
+import type { ReviewItem, Preview } from "../../inspect/diff";
 import { AWS_RECORD_TYPE, awsDeletion } from "../../inspect/diff/aws-records";
 import { shown, type Shown, type Step } from "../../inspect/diff/shown";
 import type { Document } from "../json-input";
@@ -39,7 +39,7 @@ export const PREVIEW: Document<PreviewJson> = { command: "pulumi preview --json"
 
 export interface ParsedPreview extends Preview {
   /** What needs no look at a zone. */
-  readonly findings: readonly Finding[];
+  readonly findings: readonly ReviewItem[];
   readonly incomplete: boolean;
 }
 

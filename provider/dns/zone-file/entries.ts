@@ -1,7 +1,7 @@
 // The syntax of a zone file (RFC 1035, section 5.1). An entry is a line, or several that brackets hold together.
 import { UserError } from "../../base/errors";
 
-export interface Entry {
+export interface FileEntry {
   /** The number of its first line. */
   readonly line: number;
   /** An entry that starts with a blank has no name of its own. */
@@ -69,14 +69,11 @@ export function unreadLines<T extends { readonly line: number }>(
   return unread;
 }
 
-export function* entriesOf(text: string): Generator<Entry> {
-  const start = (line: number, content: string): Entry & { words: string[]; comment: string; fault?: string } => ({
-    line,
-    indented: /^\s/.test(content),
-    words: [],
-    comment: "",
-  });
-  let entry = start(1, "");
+type Draft = FileEntry & { words: string[]; comment: string; fault?: string };
+
+export function* entriesOf(text: string): Generator<FileEntry> {
+  const start = (line: number, text = ""): Draft => ({ line, indented: /^\s/.test(text), words: [], comment: "" });
+  let entry = start(1);
   let [open, length] = [0, 0];
   for (const [index, written] of text.split("\n").entries()) {
     const content = written.replace(HIDDEN, "");

@@ -3,7 +3,7 @@ import { quoted, UserError } from "../../base/errors";
 import { DEFAULT_TTL } from "../declaration";
 import { isWithin } from "../name";
 import { isRecordType } from "../record-type";
-import { entriesOf, FileFault, unreadLines, type Entry, type Remark } from "./entries";
+import { entriesOf, FileFault, unreadLines, type FileEntry, type Remark } from "./entries";
 import { isRelative, readName, readTtl } from "./spelling";
 
 export interface FileRecord {
@@ -58,7 +58,7 @@ class RecordReader {
     this.origin = zoneName;
   }
 
-  directive({ line, words: [written = "", value, extra], fault }: Entry): void {
+  directive({ line, words: [written = "", value, extra], fault }: FileEntry): void {
     const directive = written.toUpperCase();
     const unread = UNREAD_DIRECTIVES.get(directive);
     if (unread) throw new UserError(unread);
@@ -78,7 +78,7 @@ class RecordReader {
     }
   }
 
-  record({ line, indented, words, comment, fault }: Entry): FileRecord | undefined {
+  record({ line, indented, words, comment, fault }: FileEntry): FileRecord | undefined {
     const [first = ""] = words;
     const rest = words.slice(indented ? 0 : 1);
     const typeAt = rest.findIndex((word) => !isBeforeType(word));

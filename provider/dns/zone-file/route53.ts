@@ -78,11 +78,7 @@ export function writeRouting(routing: Routing): string {
   if (!policy) throw new UserError("Its routing policy is newer than this library.");
   const settings = [...SETTINGS].flatMap(([key, path]) => {
     const value = path.reduce<unknown>((outer, step) => (outer as Fields | undefined)?.[step], routing);
-    return typeof value === "string"
-      ? `${key}=${writeString(value)}`
-      : typeof value === "number"
-        ? `${key}=${value}`
-        : [];
+    return value === undefined ? [] : `${key}=${typeof value === "string" ? writeString(value) : value}`;
   });
   return `; AWS routing="${POLICY_NAMES[policy]}" ${settings.join(" ")}`;
 }

@@ -52,15 +52,9 @@ export class Sets {
 
   /** In the order of the file. */
   all(): FileSet[] {
-    return [...this.byName.values()]
-      .flatMap((here) => [...here.values()])
-      .map((set) =>
-        defined({
-          ...set,
-          ttl: set.values && this.ttls.get(`${set.name} ${set.type}`),
-          values: set.values && valueSet(set.values),
-        }),
-      )
-      .sort((a, b) => a.line - b.line);
+    const sets = [...this.byName.values()].flatMap((here) => [...here.values()]);
+    const whole = (set: FileSet): FileSet =>
+      set.values ? { ...set, ttl: this.ttls.get(`${set.name} ${set.type}`), values: valueSet(set.values) } : set;
+    return sets.map((set) => defined(whole(set))).sort((a, b) => a.line - b.line);
   }
 }

@@ -7,7 +7,7 @@ import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
 import { HIDDEN, LATER_TTL, UNLISTED } from "../placeholders";
 import { describeResource, slotOf } from "../../lifecycle/inputs";
-import type { Finding } from ".";
+import type { ReviewItem } from ".";
 import type { Step } from "./shown";
 import { placeOf } from "./stated";
 
@@ -24,7 +24,7 @@ const schema = z.object({
 });
 
 /** What the delete of an `aws.route53.Record` with these properties does at a name that a `DnsRecord` declares. */
-export function awsDeletion(urn: string, props: object, steps: readonly Step[], hidesSames: boolean): Finding[] {
+export function awsDeletion(urn: string, props: object, steps: readonly Step[], hidesSames: boolean): ReviewItem[] {
   const { data } = schema.safeParse(props);
   if (!data) return [];
   const { zoneId, type, setIdentifier, ttl, records: values } = data;

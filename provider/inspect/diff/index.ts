@@ -8,18 +8,18 @@ import { Rehearsal } from "./rehearsal";
 import { blockedNotice } from "../../lifecycle/notices";
 import { MAY_REFUSE, says, WILL_REFUSE } from "../../lifecycle/phrases";
 import { masked } from "./masking";
-import { play, type Refusal } from "./play";
+import { play, type StepRefusal } from "./play";
 import { hiddenContent, hiddenPlace, latestOf, type Step } from "./shown";
 import { placeOf, statedChanges, statedSets, type Row } from "./stated";
 
-export interface Warning {
+export interface ReviewNote {
   readonly urn?: string;
   readonly message: string;
   /** The host that it is about. Warnings that differ only in this have one cause. */
   readonly name?: string;
 }
 
-export type Finding = Row | Warning;
+export type ReviewItem = Row | ReviewNote;
 
 export interface Preview {
   readonly steps: readonly Step[];
@@ -34,18 +34,18 @@ function rowsOf(step: Step, action: Row["action"], zone?: Row["zone"]): Row[] {
   return statedSets(latestOf(step)).map((after) => ({ ...place, zone: zone ?? place.zone, action, after, shared }));
 }
 
-function warningOf(step: Step, message: string): Warning {
+function warningOf(step: Step, message: string): ReviewNote {
   return { urn: latestOf(step).__context.urn, name: latestOf(step).name, message };
 }
 
 /** A step that cannot be planned. */
-function unplanned(step: Step, reason: string): Finding[] {
+function unplanned(step: Step, reason: string): ReviewItem[] {
   const warnings = step.refusal ? [warningOf(step, step.refusal)] : [];
   if (says(WILL_REFUSE, step.refusal)) return [...rowsOf(step, "refused"), ...warnings];
   return [...statedChanges(step, true).map((row) => uncertain(row, reason)), ...warnings];
 }
 
-function refusalFindings({ step, zone, message, blocked }: Refusal, unsettled: string | undefined): Finding[] {
+function refusalFindings({ step, zone, message, blocked }: StepRefusal, unsettled: string | undefined): ReviewItem[] {
   const { old, next, refusal } = step;
   // A placeholder equals nothing, whereas the real value may be just what is there.
   const hidden = zone && next && (hiddenContent(next) ?? (old && !old.__state ? "secret state" : undefined));
@@ -66,7 +66,7 @@ function ordersOf(steps: readonly Step[]): Step[][] {
   return orders.map((order) => [...order, ...steps.filter(({ next }) => !next)]);
 }
 
-async function planned(accounts: Accounts, { steps, createsZone }: Preview): Promise<Finding[]> {
+async function planned(accounts: Accounts, { steps, createsZone }: Preview): Promise<ReviewItem[]> {
   const outcomes = [];
   for (const order of ordersOf(steps)) {
     const rehearsal = new Rehearsal(accounts);
@@ -95,8 +95,8 @@ async function planned(accounts: Accounts, { steps, createsZone }: Preview): Pro
 
 const hiddenIn = ({ old, next }: Step): string | undefined => (next && hiddenPlace(next)) ?? (old && hiddenPlace(old));
 
-export async function review({ steps: all, createsZone }: Preview, accounts: Accounts): Promise<Finding[]> {
-  async function atName(steps: readonly Step[]): Promise<Finding[]> {
+export async function review({ steps: all, createsZone }: Preview, accounts: Accounts): Promise<ReviewItem[]> {
+  async function atName(steps: readonly Step[]): Promise<ReviewItem[]> {
     if (steps.every(({ stays }) => stays)) return [];
     const hidden = steps.map(hiddenIn).find(Boolean);
     if (hidden) return steps.flatMap((step) => unplanned(step, hiddenIn(step) ?? hidden));

@@ -12,7 +12,7 @@ import { stackHash, STATE_VERSION, type State } from "../../lifecycle/state";
 import type { Shown, Step } from "./shown";
 
 /** A step that does not go through. If it is only `blocked`, the run goes on. */
-export interface Refusal {
+export interface StepRefusal {
   readonly step: Step;
   readonly zone?: Zone;
   readonly message: string;
@@ -43,7 +43,7 @@ async function hiddenState(accounts: Rehearsal, old: Shown, id: string): Promise
 }
 
 /** Takes the steps in their order. It throws where it cannot read a zone. */
-export async function play(rehearsal: Rehearsal, steps: readonly Step[]): Promise<Refusal[]> {
+export async function play(rehearsal: Rehearsal, steps: readonly Step[]): Promise<StepRefusal[]> {
   const provider = createRecordProvider(rehearsal, () => undefined);
   const operations = [];
   for (const step of steps) {
@@ -57,7 +57,7 @@ export async function play(rehearsal: Rehearsal, steps: readonly Step[]): Promis
     else if (!stays)
       operations.push({ step, run: () => (old ? provider.update(id, olds, news) : provider.create(news)) });
   }
-  const refusals: Refusal[] = [];
+  const refusals: StepRefusal[] = [];
   for (const { step, run } of operations) {
     const error = await run().then(
       () => undefined,

@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { jsonOf } from "../../base/json";
 import { at, listAt, textAt } from "../objects/manifest";
 import { DiscoveryError } from "./errors";
-import { contentOf, flagAt, type Access, type Entry } from "./kubeconfig";
+import { contentOf, flagAt, type Access, type ConfigEntry } from "./kubeconfig";
 
 export interface Credential {
   readonly token?: string;
@@ -15,7 +15,7 @@ export interface Credential {
 
 const EXTENSION = "client.authentication.k8s.io/exec";
 
-function clusterInfo(cluster: Entry): object {
+function clusterInfo(cluster: ConfigEntry): object {
   const authority = contentOf(cluster, "certificate-authority");
   const extension = listAt(cluster, "extensions").find((item) => at(item, "name") === EXTENSION);
   return {

@@ -2,37 +2,35 @@
 import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
 import { unlessInvalid } from "../../base/errors";
-import { at, listAt, textAt } from "../objects/manifest";
+import { at, listAt, textAt, textsOf } from "../objects/manifest";
 import { runPlugin, type Credential } from "./credential-plugin";
 import { DiscoveryError } from "./errors";
-import { contentOf, flagAt, type Access, type Entry } from "./kubeconfig";
+import { contentOf, flagAt, type Access, type ConfigEntry } from "./kubeconfig";
 
 export type Authenticated = RequestOptions & { readonly headers: OutgoingHttpHeaders };
 
 /** The file is read for each request, since a pod's token is replaced while it runs. */
-function tokenOf(user: Entry): string | undefined {
+function tokenOf(user: ConfigEntry): string | undefined {
   const stated = textAt(user, "token");
   const fromFile = (): string | undefined => (contentOf(user, "tokenFile") ?? contentOf(user, "token-file"))?.trim();
   return stated === undefined ? fromFile() : unlessInvalid(fromFile) || stated;
 }
 
-function basicAuthentication(user: Entry): string | undefined {
+function basicAuthentication(user: ConfigEntry): string | undefined {
   const name = textAt(user, "username");
   return name && `Basic ${Buffer.from(`${name}:${textAt(user, "password") ?? ""}`).toString("base64")}`;
 }
 
-function impersonation(user: Entry): OutgoingHttpHeaders {
-  const extra = Object.keys(at(user, "as-user-extra") ?? {});
-  const headers = [
-    ["impersonate-user", listAt(user, "as")],
-    ["impersonate-uid", listAt(user, "as-uid")],
-    ["impersonate-group", listAt(user, "as-groups")],
-    ...extra.map(
-      (key) => [`impersonate-extra-${encodeURIComponent(key)}`, listAt(user, "as-user-extra", key)] as const,
-    ),
-  ] as const;
-  const texts = headers.map(([name, values]) => [name, values.map(String).filter(Boolean)] as const);
-  return Object.fromEntries(texts.filter(([, values]) => values.length > 0));
+function impersonation(user: ConfigEntry): OutgoingHttpHeaders {
+  const fields = new Map([
+    ["user", at(user, "as")],
+    ["uid", at(user, "as-uid")],
+    ["group", at(user, "as-groups")],
+  ]);
+  const extra = Object.entries(at(user, "as-user-extra") ?? {});
+  for (const [key, values] of extra) fields.set(`extra-${encodeURIComponent(key)}`, values);
+  const headers = [...fields].map(([name, values]) => [`impersonate-${name}`, textsOf(listAt(values))] as const);
+  return Object.fromEntries(headers.filter(([, values]) => values.length > 0));
 }
 
 /** The forerunners of `exec`, such as `oidc`, are left to the Kubernetes client, an optional peer. */

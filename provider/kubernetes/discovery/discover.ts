@@ -8,7 +8,7 @@ import type { ClusterIdentity } from "../guard/cluster-identity";
 import { DiscoveryError } from "./errors";
 import { identityOf } from "./identity";
 import { accessOf, type Access, type Connection } from "./kubeconfig";
-import { Lister, type Listing } from "./lister";
+import { Lister, type ClusterList } from "./lister";
 import { select, selectedBy, type Scope, type Selected, type Selection } from "./select";
 
 export interface Query extends Connection, Partial<Selection> {
@@ -32,7 +32,7 @@ export interface Discovered extends Selected {
 export interface Discovery extends Discovered {
   readonly identity: ClusterIdentity;
   /** What the watcher needs to go on from here. It holds credentials. */
-  readonly trail: { readonly access: Access; readonly selection: Selection; readonly listings: readonly Listing[] };
+  readonly trail: { readonly access: Access; readonly selection: Selection; readonly listings: readonly ClusterList[] };
 }
 
 /** A list in a namespace that does not exist is just empty. Looking one up takes a right that is not required. */

@@ -19,14 +19,14 @@ export interface Connection {
 }
 
 /** A kubeconfig's `cluster` or `user`, with its own keys. */
-export type Entry = Readonly<Record<string, unknown>>;
+export type ConfigEntry = Readonly<Record<string, unknown>>;
 
 /** All that it takes to reach a cluster, as plain data that means the same in any process. It holds credentials. */
 export interface Access {
   /** With a scheme, and no final slash. */
   readonly server: string;
-  readonly cluster: Entry;
-  readonly user: Entry;
+  readonly cluster: ConfigEntry;
+  readonly user: ConfigEntry;
   /** For credential plugins and proxies. */
   readonly env: NodeJS.ProcessEnv;
 }
@@ -103,7 +103,7 @@ function configsOf(kubeconfig: Connection["kubeconfig"], env: NodeJS.ProcessEnv)
   return fromFile(path, true);
 }
 
-function withAbsolutePaths(entry: unknown, folder: string): Entry {
+function withAbsolutePaths(entry: unknown, folder: string): ConfigEntry {
   const result = isMap(entry) ? { ...entry } : {};
   for (const key of PATH_KEYS) {
     const path = textAt(entry, key);
@@ -111,13 +111,13 @@ function withAbsolutePaths(entry: unknown, folder: string): Entry {
   }
   const command = textAt(entry, "exec", "command");
   if (command !== undefined && basename(command) !== command) {
-    result.exec = { ...(result.exec as Entry), command: resolve(folder, command) };
+    result.exec = { ...(result.exec as ConfigEntry), command: resolve(folder, command) };
   }
   return result;
 }
 
 /** The first file that has the name gives the whole entry. */
-function find(configs: readonly Config[], section: Section, name: string | undefined): Entry | undefined {
+function find(configs: readonly Config[], section: Section, name: string | undefined): ConfigEntry | undefined {
   for (const { content, folder } of configs) {
     const [first, second] = listAt(content, `${section}s`).filter((item) => textAt(item, "name") === name);
     if (second !== undefined) {
@@ -168,7 +168,7 @@ export function accessOf(connection: Connection, env: NodeJS.ProcessEnv = { ...p
 }
 
 /** A certificate, key or token that an entry holds under `<key>-data`, or names the file of under `key`. */
-export function contentOf(entry: Entry, key: string): string | undefined {
+export function contentOf(entry: ConfigEntry, key: string): string | undefined {
   const data = textAt(entry, `${key}-data`);
   if (data !== undefined) return Buffer.from(data, "base64").toString();
   const path = textAt(entry, key);

@@ -7,7 +7,7 @@ import { DiscoveryError } from "./errors";
 import { readCollection } from "./pages";
 import { scopeKey, type Scope } from "./select";
 
-export interface Listing {
+export interface ClusterList {
   /** Its `scopeKey`. */
   readonly key: string;
   /** Undefined if the cluster does not serve the kind, or does not let it be listed. */
@@ -40,7 +40,7 @@ const rootOf = ({ group }: Kind, version: string): string =>
   group === "" ? `/api/${version}` : `/apis/${group}/${version}`;
 
 export class Lister {
-  readonly listings: Listing[] = [];
+  readonly listings: ClusterList[] = [];
   readonly absent = new Set<Kind>();
   private readonly lists = new Map<string, Promise<Listed>>();
 
@@ -77,10 +77,8 @@ export class Lister {
   /** A group's kinds are not all served at the same version, so each is a candidate, the preferred one first. */
   private async *paths({ kind, namespace }: Scope): AsyncGenerator<string> {
     // A server that is starting announces only some of what it has, so only the kind's own paths can tell.
-    const known = (kind.plural === "" ? [] : (KNOWN_VERSIONS[kind.group] ?? ["v1"])).map((version) =>
-      rootOf(kind, version),
-    );
-    for (const root of new Set([...this.roots(kind), ...known])) {
+    const known = kind.plural === "" ? [] : (KNOWN_VERSIONS[kind.group] ?? ["v1"]);
+    for (const root of new Set([...this.roots(kind), ...known.map((version) => rootOf(kind, version))])) {
       // A custom kind comes without its plural, and does not say whether it has namespaces.
       const resource = kind.plural === "" ? await this.resourceIn(root, kind) : kind;
       if (resource === undefined) continue;
@@ -100,7 +98,7 @@ export class Lister {
     }
   }
 
-  private async read(scope: Scope): Promise<Omit<Listing, "key">> {
+  private async read(scope: Scope): Promise<Omit<ClusterList, "key">> {
     const { kind, labelSelector } = scope;
     if (this.absent.has(kind)) return { items: [] };
     for await (const path of this.paths(scope)) {

@@ -1,13 +1,13 @@
 import { accessDenied, AwsError } from "../aws-error";
-import type { Caller, State } from "../state";
+import type { Caller, EmulatorState } from "../state";
 import type { Commit, LoggedRequest } from "../types";
 import { checkField } from "../zone/request-checks";
-import type { Zone } from "../zones";
+import type { ZoneEntry } from "../zones";
 import type { Element } from "./xml";
 
 /** One request, as an action's handler sees it. */
 export interface Call {
-  state: State;
+  state: EmulatorState;
   caller: Caller;
   /** The id in the path, of a zone or a change; empty where there is none. */
   id: string;
@@ -17,7 +17,7 @@ export interface Call {
   log: LoggedRequest;
 }
 
-export interface Answer {
+export interface Handled {
   content: Element;
   /** The path of a resource that the call has created. */
   location?: string;
@@ -29,7 +29,7 @@ export function zoneArn(id: string): string {
 }
 
 /** Another account's zone is denied, not missing: a client must not conclude that it is gone. */
-export function zoneOf({ state, caller, log }: Call, id: string): Zone {
+export function zoneOf({ state, caller, log }: Call, id: string): ZoneEntry {
   const zone = state.zones.byId.get(id);
   if (!zone) throw new AwsError("NoSuchHostedZone", `No hosted zone found with ID: ${id}`, 404);
   if (zone.account !== caller.account) throw accessDenied(caller.arn, `route53:${log.action}`, zoneArn(id));

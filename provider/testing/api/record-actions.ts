@@ -1,10 +1,10 @@
 import { AwsError, priorRequestNotComplete } from "../aws-error";
 import { msSince } from "../clock";
 import type { Change } from "../record-set";
-import type { State } from "../state";
+import type { EmulatorState } from "../state";
 import { checkField } from "../zone/request-checks";
 import { newId } from "../zones";
-import { type Answer, type Call, pageSize, parameter, zoneOf } from "./call";
+import { type Handled, type Call, pageSize, parameter, zoneOf } from "./call";
 import { recordSetElement } from "./record-set-xml";
 import { child, type Element, text } from "./xml";
 
@@ -14,14 +14,14 @@ function changeInfo(id: string, status: string, change: { submittedAt: number; c
 }
 
 /** Registers a change for `GetChange`. The reply to the change itself always says PENDING, as AWS's does. */
-export function submitChange(state: State, comment?: string): Element {
+export function submitChange(state: EmulatorState, comment?: string): Element {
   const id = newId("C");
   const change = { submittedAt: Date.now(), comment, inSync: false };
   state.changes.set(id, change);
   return changeInfo(id, "PENDING", change);
 }
 
-export function getChange({ state, id }: Call): Answer {
+export function getChange({ state, id }: Call): Handled {
   const change = state.changes.get(id);
   if (!change) throw new AwsError("NoSuchChange", `Could not find resource with ID: ${id}`, 404);
   change.inSync ||= msSince(change.submittedAt) >= state.settings.syncDelayMs;
@@ -29,17 +29,15 @@ export function getChange({ state, id }: Call): Answer {
 }
 
 /** A set may outlive its health check, and can still be deleted. The error names no record. */
-function checkHealthChecks({ settings }: State, changes: readonly Change[]): void {
-  for (const {
-    Action,
-    ResourceRecordSet: { HealthCheckId: id },
-  } of changes) {
+function checkHealthChecks({ settings }: EmulatorState, changes: readonly Change[]): void {
+  for (const { Action, ResourceRecordSet } of changes) {
+    const id = ResourceRecordSet.HealthCheckId;
     if (Action === "DELETE" || id === undefined || (settings.healthCheckIds?.includes(id) ?? true)) continue;
     throw new AwsError("NoSuchHealthCheck", `No health check exists with the specified ID ${id}`, 404);
   }
 }
 
-export function changeResourceRecordSets(call: Call): Answer {
+export function changeResourceRecordSets(call: Call): Handled {
   const { state, id, log } = call;
   const zone = zoneOf(call, id);
   if (msSince(zone.lastBatchAt) < state.settings.zoneLockMs) throw priorRequestNotComplete();
@@ -53,7 +51,7 @@ export function changeResourceRecordSets(call: Call): Answer {
   return { content: { ChangeInfo: submitChange(state, comment) }, commit: { zoneId: id, changes, byHand: false } };
 }
 
-export function listResourceRecordSets(call: Call): Answer {
+export function listResourceRecordSets(call: Call): Handled {
   const maxItems = pageSize(call, call.state.settings.pageSize);
   const { sets, next } = zoneOf(call, call.id).hosted.list({
     name: parameter(call, "name"),

@@ -3,9 +3,9 @@ import { randomUUID } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { AwsError } from "../aws-error";
 import { faultError, STOPPING_KINDS } from "../faults";
-import type { State } from "../state";
+import type { EmulatorState } from "../state";
 import type { LoggedRequest } from "../types";
-import { type Answer, type Call, parameter, zoneArn } from "./call";
+import { type Handled, type Call, parameter, zoneArn } from "./call";
 import { readChanges } from "./record-set-xml";
 import { type Route, route53Route, stsRoute } from "./routes";
 import { identify } from "./sts-actions";
@@ -16,17 +16,13 @@ const NAMESPACES = {
   sts: "https://sts.amazonaws.com/doc/2011-06-15/",
 };
 
-export interface Received {
-  message: IncomingMessage;
-  body: string;
-  time: number;
-}
-
 interface Reply {
   status: number;
   headers: Record<string, string>;
   body: string;
 }
+
+type Delivery = Reply | "hang" | "drop";
 
 /** Puts what the request asks for in its log entry, before a fault or a limit can stop it. */
 function describeCall(call: Call): void {
@@ -40,7 +36,7 @@ function describeCall(call: Call): void {
   }
 }
 
-function run(route: Route, call: Call): Answer | "hang" {
+function run(route: Route, call: Call): Handled | "hang" {
   const { state, caller, log } = call;
   describeCall(call);
   const fault = state.faults.hit(STOPPING_KINDS, log, route.service);
@@ -71,7 +67,12 @@ function errorReply(thrown: unknown, service: Route["service"], log: LoggedReque
   return reply(error.status, "ErrorResponse", service, { Error: { Type, Code: error.name, Message: error.message } });
 }
 
-export async function respond(state: State, { message, body, time }: Received): Promise<Reply | "hang" | "drop"> {
+export async function respond(
+  state: EmulatorState,
+  message: IncomingMessage,
+  body: string,
+  time: number,
+): Promise<Delivery> {
   const { method = "", headers } = message;
   const [path = "", query] = (message.url ?? "").split(/\?(.*)/s);
   const service = path === "/" ? "sts" : "route53";

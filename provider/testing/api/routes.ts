@@ -1,4 +1,4 @@
-import type { Answer, Call } from "./call";
+import type { Handled, Call } from "./call";
 import { changeResourceRecordSets, getChange, listResourceRecordSets } from "./record-actions";
 import { assumeRole, getCallerIdentity } from "./sts-actions";
 import { changeTagsForResource, listTagsForResource, listTagsForResources } from "./tag-actions";
@@ -10,7 +10,7 @@ import {
   listHostedZonesByName,
 } from "./zone-actions";
 
-type Handler = (call: Call) => Answer;
+type Handler = (call: Call) => Handled;
 
 export interface Route {
   service: "route53" | "sts";

@@ -1,7 +1,7 @@
 import { accessDenied, AwsError } from "../aws-error";
-import type { Caller, State } from "../state";
+import type { Caller, EmulatorState } from "../state";
 import { DEFAULT_ACCOUNT, newId } from "../zones";
-import { type Answer, type Call, parameter } from "./call";
+import { type Handled, type Call, parameter } from "./call";
 
 const DEFAULT_CALLER: Caller = {
   account: DEFAULT_ACCOUNT,
@@ -10,7 +10,7 @@ const DEFAULT_CALLER: Caller = {
 };
 
 /** Signatures are not verified: any key that `AssumeRole` did not issue belongs to the default account. */
-export function identify(state: State, accessKeyId: string, sessionToken: unknown): Caller {
+export function identify(state: EmulatorState, accessKeyId: string, sessionToken: unknown): Caller {
   if (accessKeyId === "")
     throw new AwsError("MissingAuthenticationToken", "Request is missing Authentication Token", 403);
   const session = state.sessions.get(accessKeyId);
@@ -25,7 +25,7 @@ function validationError(field: string, value: string): AwsError {
   return new AwsError("ValidationError", message);
 }
 
-export function assumeRole(call: Call): Answer {
+export function assumeRole(call: Call): Handled {
   const { state, caller, log } = call;
   const { roleArn = "", sessionName = "", externalId } = log;
   const [, account, roleName] = /^arn:[\w-]+:iam::(\d{12}):role\/(?:.+\/)?([\w+=,.@-]+)$/.exec(roleArn) ?? [];
@@ -53,6 +53,6 @@ export function assumeRole(call: Call): Answer {
   return { content: { AssumeRoleResult: { Credentials, AssumedRoleUser: { Arn: arn, AssumedRoleId: userId } } } };
 }
 
-export function getCallerIdentity({ caller }: Call): Answer {
+export function getCallerIdentity({ caller }: Call): Handled {
   return { content: { GetCallerIdentityResult: { Arn: caller.arn, UserId: caller.userId, Account: caller.account } } };
 }

@@ -1,5 +1,5 @@
 import { checkField } from "../zone/request-checks";
-import { type Answer, type Call, zoneOf } from "./call";
+import { type Handled, type Call, zoneOf } from "./call";
 import { child, children, type Element, text, texts } from "./xml";
 
 function tagSet(call: Call, id: string): Element {
@@ -7,17 +7,17 @@ function tagSet(call: Call, id: string): Element {
   return { ResourceType: "hostedzone", ResourceId: id, Tags: { Tag } };
 }
 
-export function listTagsForResource(call: Call): Answer {
+export function listTagsForResource(call: Call): Handled {
   return { content: { ResourceTagSet: tagSet(call, call.id) } };
 }
 
-export function listTagsForResources(call: Call): Answer {
+export function listTagsForResources(call: Call): Handled {
   const ids = texts(child(call.body, "ResourceIds"), "ResourceId");
   checkField("ResourceIds", ids, ids.length >= 1 && ids.length <= 10);
   return { content: { ResourceTagSets: { ResourceTagSet: ids.map((id) => tagSet(call, id)) } } };
 }
 
-export function changeTagsForResource(call: Call): Answer {
+export function changeTagsForResource(call: Call): Handled {
   const { tags } = zoneOf(call, call.id);
   const added = children(child(call.body, "AddTags"), "Tag").map((tag) => ({
     key: text(tag, "Key") ?? "",

@@ -1,10 +1,15 @@
-import { XMLParser } from "fast-xml-parser";
+import { XMLBuilder, XMLParser } from "fast-xml-parser";
 import { invalidInput } from "../aws-error";
 
 export type Element = Readonly<Record<string, unknown>>;
 
 // The parser's own entity handling caps the number of entities, and a batch of TXT values has thousands.
 const parser = new XMLParser({ parseTagValue: false, trimValues: false, processEntities: false, removeNSPrefix: true });
+// The builder's own would leave a carriage return, which a client reads as a line feed.
+const builder = new XMLBuilder({
+  processEntities: false,
+  tagValueProcessor: (_, value) => String(value).replace(/[&<>\r]/g, (character) => `&#${character.charCodeAt(0)};`),
+});
 const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
 function unescapeText(text: string): string {
@@ -51,21 +56,6 @@ export function text(parent: Element | undefined, name: string): string | undefi
 }
 
 /** An object's keys become elements, an array repeats its element, and `undefined` is left out. */
-function render(name: string, content: unknown): string {
-  if (content === undefined) return "";
-  if (Array.isArray(content)) return content.map((item) => render(name, item)).join("");
-  return `<${name}>${renderContent(content)}</${name}>`;
-}
-
-function renderContent(content: unknown): string {
-  if (typeof content !== "object" || content === null) {
-    return String(content).replace(/[&<>\r]/g, (character) => `&#${character.charCodeAt(0)};`);
-  }
-  return Object.entries(content)
-    .map(([name, inner]) => render(name, inner))
-    .join("");
-}
-
 export function renderXml(root: string, namespace: string, content: Element): string {
-  return `<?xml version="1.0" encoding="UTF-8"?>\n<${root} xmlns="${namespace}">${renderContent(content)}</${root}>`;
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<${root} xmlns="${namespace}">${builder.build(content)}</${root}>`;
 }

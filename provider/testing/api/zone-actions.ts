@@ -2,15 +2,15 @@ import { AwsError, invalidInput } from "../aws-error";
 import { NAME_SERVERS } from "../hosted-zone";
 import { compareBytes, listingKey, storedName } from "../zone/names";
 import { checkField } from "../zone/request-checks";
-import { bareZoneId, type Zone } from "../zones";
-import { type Answer, type Call, pageSize, parameter, zoneOf } from "./call";
+import { bareZoneId, type ZoneEntry } from "../zones";
+import { type Handled, type Call, pageSize, parameter, zoneOf } from "./call";
 import { submitChange } from "./record-actions";
 import { child, type Element, text } from "./xml";
 
 const DEFAULT_VPC = { VPCRegion: "us-east-1", VPCId: "vpc-00000000000000001" };
 const DELEGATION_SET = { NameServers: { NameServer: NAME_SERVERS } };
 
-function zoneElement({ hosted, callerReference, comment }: Zone): Element {
+function zoneElement({ hosted, callerReference, comment }: ZoneEntry): Element {
   return {
     Id: `/hostedzone/${hosted.id}`,
     Name: hosted.name,
@@ -20,13 +20,13 @@ function zoneElement({ hosted, callerReference, comment }: Zone): Element {
   };
 }
 
-export function getHostedZone(call: Call): Answer {
+export function getHostedZone(call: Call): Handled {
   const zone = zoneOf(call, call.id);
   const reach = zone.hosted.private ? { VPCs: { VPC: zone.vpc ?? DEFAULT_VPC } } : { DelegationSet: DELEGATION_SET };
   return { content: { HostedZone: zoneElement(zone), ...reach } };
 }
 
-export function createHostedZone({ state, caller, body, log }: Call): Answer {
+export function createHostedZone({ state, caller, body, log }: Call): Handled {
   const callerReference = text(body, "CallerReference") ?? "";
   checkField("CallerReference", callerReference, /^.{1,128}$/.test(callerReference));
   if (state.zones.ofAccount(caller.account).some((zone) => zone.callerReference === callerReference)) {
@@ -50,7 +50,7 @@ export function createHostedZone({ state, caller, body, log }: Call): Answer {
   };
 }
 
-export function deleteHostedZone(call: Call): Answer {
+export function deleteHostedZone(call: Call): Handled {
   // The apex NS and SOA cannot be deleted, so two sets is empty.
   if (zoneOf(call, call.id).hosted.recordSetCount > 2) {
     const message = "The specified hosted zone contains non-required resource record sets and so cannot be deleted.";
@@ -61,7 +61,7 @@ export function deleteHostedZone(call: Call): Answer {
 }
 
 /** The caller's zones in the order of `keyOf`, from `start` on. */
-function zonePage(call: Call, keyOf: (zone: Zone) => string, start: string): { page: Element; next?: Zone } {
+function zonePage(call: Call, keyOf: (zone: ZoneEntry) => string, start: string): { page: Element; next?: ZoneEntry } {
   const size = pageSize(call, call.state.settings.zonePageSize);
   const zones = call.state.zones
     .ofAccount(call.caller.account)
@@ -71,13 +71,13 @@ function zonePage(call: Call, keyOf: (zone: Zone) => string, start: string): { p
   return { page: { HostedZones, IsTruncated: zones.length > size, MaxItems: size }, next: zones[size] };
 }
 
-export function listHostedZones(call: Call): Answer {
+export function listHostedZones(call: Call): Handled {
   const marker = parameter(call, "marker");
   const { page, next } = zonePage(call, (zone) => zone.hosted.id, marker ?? "");
   return { content: { ...page, Marker: marker, NextMarker: next?.hosted.id } };
 }
 
-export function listHostedZonesByName(call: Call): Answer {
+export function listHostedZonesByName(call: Call): Handled {
   const name = parameter(call, "dnsname");
   const id = parameter(call, "hostedzoneid");
   if (id !== undefined && name === undefined) throw invalidInput("HostedZoneId needs a DNSName.");

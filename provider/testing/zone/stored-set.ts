@@ -14,7 +14,7 @@ export interface StoredSet {
   readonly meaning: string;
 }
 
-export type Identity = Pick<RecordSet, "Type" | "SetIdentifier">;
+type Identity = Pick<RecordSet, "Type" | "SetIdentifier">;
 
 /** Orders the sets of one name; 0 means that they have the same identity. */
 export function compareIdentity(left: Identity, right: Identity): number {
