@@ -1,22 +1,11 @@
 // Records of one hostname that cannot stand side by side, and which of them gives way.
 import { setsCollide } from "../../dns/record-set";
 import { routingsCoexist } from "../../dns/routing";
-import type { Draft } from "./draft";
-import type { Endpoint } from "../read/endpoint";
-import type { Placed } from "./placement";
+import type { Candidate } from "./candidate";
 import { suitsOtherZone, suitsZone } from "./precedence";
 
-export interface Entry {
-  readonly record: Placed;
-  readonly contenders: readonly Endpoint[];
-  readonly namespace?: string;
-  /** Whether that namespace has the record live. */
-  readonly isLive: boolean;
-  readonly draft?: Draft;
-}
-
 /** A simple record allows no other set of its type, whatever either holds. */
-function excludes({ record: a }: Entry, { record: b }: Entry): boolean {
+function excludes({ record: a }: Candidate, { record: b }: Candidate): boolean {
   return (
     a !== b &&
     a.zone === b.zone &&
@@ -25,7 +14,7 @@ function excludes({ record: a }: Entry, { record: b }: Entry): boolean {
   );
 }
 
-function collide(a: Entry, b: Entry): boolean {
+function collide(a: Candidate, b: Candidate): boolean {
   if (a === b || !a.draft || !b.draft || a.record.zone !== b.record.zone) return false;
   const { sets, routing } = b.draft;
   if (excludes(a, b) || a.draft.sets.some((one) => sets.some((other) => setsCollide(one, other)))) return true;
@@ -34,22 +23,22 @@ function collide(a: Entry, b: Entry): boolean {
   return a.draft.routing !== undefined && routing !== undefined && !routingsCoexist(a.draft.routing, routing);
 }
 
-function isStated({ contenders }: Entry): boolean {
+function isStated({ contenders }: Candidate): boolean {
   return contenders.some(({ stated }) => stated);
 }
 
-function isLiveAgainst(a: Entry, b: Entry): boolean {
+function isLiveAgainst(a: Candidate, b: Candidate): boolean {
   return a.isLive && !b.isLive && a.namespace !== b.namespace;
 }
 
-function suitsBetter(a: Entry, b: Entry): boolean {
+function suitsBetter(a: Candidate, b: Candidate): boolean {
   return (
     a.contenders.every((one) => suitsZone(one, a.record)) && b.contenders.every((one) => suitsOtherZone(one, b.record))
   );
 }
 
 /** Whether `b` shares the host on purpose: it is for the other zone, or a sibling that says nothing of routing. */
-function succeeds(a: Entry, b: Entry): boolean {
+function succeeds(a: Candidate, b: Candidate): boolean {
   // A live one succeeds even while it is held, or a typo in it would hand its host to the other.
   if (!(a.draft || a.isLive) || !excludes(a, b) || isLiveAgainst(b, a) || suitsBetter(b, a)) return false;
   const isSilent = b.record.setIdentifier === undefined && b.contenders.every(({ says }) => says === "nothing");
@@ -58,14 +47,17 @@ function succeeds(a: Entry, b: Entry): boolean {
 }
 
 /** A live record beats another namespace's new one, and a stated name beats a rule. */
-function beats(a: Entry, b: Entry): boolean {
+function beats(a: Candidate, b: Candidate): boolean {
   return succeeds(a, b) || isLiveAgainst(a, b) || (!isLiveAgainst(b, a) && isStated(a) && !isStated(b));
 }
 
 /** The records that keep this one from being published: those that take its place, and all that it does not beat. */
-export function collisionsOf(entry: Entry, all: readonly Entry[]): { successors: Entry[]; rivals: Entry[] } {
+export function collisionsOf(
+  candidate: Candidate,
+  all: readonly Candidate[],
+): { successors: Candidate[]; rivals: Candidate[] } {
   return {
-    successors: all.filter((other) => succeeds(other, entry)),
-    rivals: all.filter((other) => collide(entry, other) && !beats(entry, other)),
+    successors: all.filter((other) => succeeds(other, candidate)),
+    rivals: all.filter((other) => collide(candidate, other) && !beats(candidate, other)),
   };
 }

@@ -26,11 +26,6 @@ export type RecordArgs = Readonly<Record<string, unknown>>;
 
 type Warn = (warning: Omit<Warning, "sources">) => void;
 
-interface Place extends Placed {
-  /** Whether addresses that the internet cannot reach must be left out. */
-  readonly publicOnly: boolean;
-}
-
 /** A record that can be published, or is pending. */
 export interface Draft {
   readonly args: RecordArgs;
@@ -63,7 +58,8 @@ function explained<T>(reason: string, attempt: () => T): T {
 
 const PRIVATE_FIX = "Name it in a `hostname` annotation, or set `allowPrivateTargets`.";
 
-function usableTargets(written: readonly string[], place: Place, warn: Warn): string[] {
+/** @param publicOnly Whether addresses that the internet cannot reach must be left out. */
+function usableTargets(written: readonly string[], publicOnly: boolean, warn: Warn): string[] {
   const all = explained("A target is malformed.", () => valueSet(written.map((target) => parseTarget(target.trim()))));
   const found = `Found ${all.map(quoted).join(", ")}.`;
   const hostname = hostnameOf(all);
@@ -78,7 +74,7 @@ function usableTargets(written: readonly string[], place: Place, warn: Warn): st
     if (all.length > 1) warn({ kind: "ignored", reason, detail: found });
     return [hostname];
   }
-  const usable = all.filter((target) => !(place.publicOnly && isPrivateAddress(target)));
+  const usable = all.filter((target) => !(publicOnly && isPrivateAddress(target)));
   if (usable.length === all.length) return all;
   const reason = `A host that only a rule implies gets no private address in a public zone. ${PRIVATE_FIX}`;
   if (usable.length === 0) throw new Unpublishable({ reason, detail: found });
@@ -90,7 +86,7 @@ function usableTargets(written: readonly string[], place: Place, warn: Warn): st
 function spelledOutAlias(
   target: string,
   { options, family }: Endpoint,
-  { hostname: name, zone, standing, live }: Place,
+  { hostname: name, zone, standing, live }: Placed,
 ): Partial<Draft> | undefined {
   const { alias, aliasZoneId, evaluateTargetHealth, preferCname } = options;
   // Earlier releases gave such an alias both types, and what is live stays.
@@ -116,19 +112,17 @@ function spelledOutAlias(
   };
 }
 
-function hostShape(endpoint: Endpoint, place: Place, warn: Warn): Partial<Draft> {
-  const [{ options }, written] = [endpoint, targetsFor(endpoint, place)];
-  const { ipv6, preferCname, aliasZoneId, evaluateTargetHealth, zoneId } = options;
+function hostShape(endpoint: Endpoint, record: Placed, settings: Settings, warn: Warn): Partial<Draft> {
+  const written = targetsFor(endpoint, record);
+  const { ipv6, preferCname, aliasZoneId, evaluateTargetHealth, zoneId } = endpoint.options;
   if (!allKnown(written) || containsUnknown([preferCname, aliasZoneId, evaluateTargetHealth, zoneId])) {
     return { args: { targets: UNKNOWN, ipv6, preferCname } };
   }
-  const targets = usableTargets(written, place, warn);
+  const publicOnly = !record.zone.private && !settings.allowPrivateTargets && !endpoint.stated;
+  const targets = usableTargets(written, publicOnly, warn);
   const target = hostnameOf(targets);
-  return (
-    (target === undefined ? undefined : spelledOutAlias(target, endpoint, place)) ?? {
-      args: { targets, ipv6, preferCname },
-    }
-  );
+  const alias = target === undefined ? undefined : spelledOutAlias(target, endpoint, record);
+  return alias ?? { args: { targets, ipv6, preferCname } };
 }
 
 function assertIdentified({ routing, setIdentifier }: RecordOptions): void {
@@ -145,7 +139,7 @@ const APEX_CNAME =
   "It would be a CNAME at the apex of its zone, which DNS forbids. Give it addresses or an AWS load balancer.";
 
 function setsIn(
-  { hostname: name, zone }: Place,
+  { hostname: name, zone }: Placed,
   declaration: Declaration,
   owner = LONGEST_OWNER,
 ): readonly RecordSet[] {
@@ -165,10 +159,8 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
   const { hostname: name, zone, type } = record;
   const { ttl, routing } = endpoint.options;
   assertIdentified(endpoint.options);
-  const publicOnly = !zone.private && !settings.allowPrivateTargets && !endpoint.stated;
-  const place = { publicOnly, ...record };
   const values = containsUnknown(endpoint.targets) ? UNKNOWN : endpoint.targets;
-  const shape = type === undefined ? hostShape(endpoint, place, warn) : { args: { type, values } };
+  const shape = type === undefined ? hostShape(endpoint, record, settings, warn) : { args: { type, values } };
 
   const { faults, inputs, known } = parseDeclaration({ name, ...shape.args, ttl, routing });
   if (faults.length > 0) {
@@ -183,7 +175,9 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
     throw new Unpublishable({ reason: "A value is the text that Pulumi reserves for unknown values. Change it." });
   }
   const decidable = !containsUnknown([shape.args, routing]);
-  const sets = decidable ? setsIn(place, { shared: settings.shared || undefined, ...known, name }, settings.owner) : [];
+  const sets = decidable
+    ? setsIn(record, { shared: settings.shared || undefined, ...known, name }, settings.owner)
+    : [];
   // A stated alias keeps its second type, and a public record a family that has only private addresses.
   const mayHaveExtraType = endpoint.options.alias
     ? endpoint.family !== undefined

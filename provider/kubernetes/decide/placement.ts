@@ -53,6 +53,14 @@ const UNKNOWN_HOSTS = "Some of its hostnames are not known yet. To state them ou
 
 const OUTSIDE = "It is outside every zone. Add its zone to `zones`, or leave it out with `domains`.";
 
+export function warningAbout(
+  { hostname }: Placed,
+  endpoints: readonly Endpoint[],
+  warning: Omit<Warning, "sources" | "hostname">,
+): Warning {
+  return { ...warning, hostname, sources: endpoints.flatMap(sourcesOf) };
+}
+
 /** A pin to none of the host's zones may be a typo, so it narrows nothing; the records are then left as they are. */
 function pinnedZone({ options: { zoneId } }: Endpoint, hostname: string, zones: readonly Zone[]): Zone | undefined {
   return zones.find((zone) => zone.id === zoneId && isWithin(hostname, zone.name));

@@ -19,8 +19,8 @@ export interface Contest {
   readonly beaten: readonly Endpoint[];
   /** Those that want something else than the namespace that has the record live. */
   readonly newcomers: readonly Endpoint[];
-  /** All that have no say because another holds the record, whether they are told or not. */
-  readonly losing?: ReadonlySet<Endpoint>;
+  /** All but those that have no say because another holds the record, whether they are told or not. */
+  readonly heard: readonly Endpoint[];
   /** Those with no targets that would change nothing if they had any. */
   readonly idle: readonly Endpoint[];
 }
@@ -98,7 +98,7 @@ function plainContest(endpoints: readonly Endpoint[]): Contest {
   const implied = running.filter((endpoint) => !endpoint.stated);
   const contenders = stated.length > 0 ? stated : implied;
   const beaten = stated.length > 0 ? beatenBy(stated, implied) : [];
-  return { contenders, agreed: agreement(contenders), beaten, newcomers: [], idle: [...idle] };
+  return { contenders, agreed: agreement(contenders), beaten, newcomers: [], idle: [...idle], heard: endpoints };
 }
 
 /** Where they do not all get what they ask for, those that share the host on purpose yield. */
@@ -166,7 +166,7 @@ export function contest(record: Placed): Contest {
     endpoints.some(holds) ? endpoints.filter((one) => !isOutsider(one)) : endpoints,
     record,
   );
-  if (insiders.length === endpoints.length) return openContest(endpoints);
+  if (insiders.length === endpoints.length) return { ...openContest(endpoints), heard: all };
 
   const own = openContest(insiders);
   const [goesAlong, inside] = [goesAlongWith(own, record), new Set(insiders)];
@@ -182,6 +182,6 @@ export function contest(record: Placed): Contest {
     agreed: own.agreed && { ...own.agreed, options: { ...own.agreed.options, ttl } },
     idle: [...own.idle, ...idle.filter((endpoint) => !inside.has(endpoint))],
     newcomers: own.contenders.some(isUnknown) ? [] : newcomers,
-    losing,
+    heard: all.filter((endpoint) => !losing.has(endpoint)),
   };
 }

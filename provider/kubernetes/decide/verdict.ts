@@ -2,52 +2,62 @@
 // internal in a public zone. What an earlier release published stays.
 import { quoted } from "../../base/errors";
 import { isPrivateAddress } from "../../dns/address";
-import { allKnown, toEngine } from "../../dns/unknown";
+import { toEngine } from "../../dns/unknown";
 import { isReleased, type Endpoint } from "../read/endpoint";
 import { isMisplaced } from "./horizon";
-import type { Placed } from "./placement";
+import { warningAbout, type Placed, type Refusal } from "./placement";
 import type { Settings } from "../settings";
 import { hasUnlistedType } from "./tenancy";
 import { listed, type Warning } from "../warning";
 
-interface Finding extends Omit<Warning, "sources" | "hostname"> {
-  readonly about: readonly Endpoint[];
-}
-
 export interface Verdict {
   /** One that is dropped does not exist, one that is held stays as it is, and one that is exempt follows its source. */
   readonly fate: "dropped" | "held" | "exempt";
-  readonly problems: readonly Finding[];
+  readonly warnings: readonly Warning[];
 }
+
+export const STAYS = "Its record stays as it is.";
 
 const INTERNAL = "Its address is internal, and its zone is public.";
 const TO_REMOVE = "To take it out of that zone, name the private one in an `aws-hosted-zone-id` annotation";
 const RULE_FIX = "Name it in a `hostname` annotation, or set `allowPrivateTargets`.";
 
-function internalVerdict({ standing = "none", isSplit }: Placed, about: readonly Endpoint[]): Verdict | undefined {
-  const targets = about.flatMap((endpoint) => endpoint.targets);
+/** A verdict with a warning for all the endpoints together. */
+function verdict(
+  fate: Verdict["fate"],
+  record: Placed,
+  about: readonly Endpoint[],
+  warning: Omit<Warning, "sources">,
+): Verdict {
+  const reason = fate === "held" ? `${STAYS} ${warning.reason}` : warning.reason;
+  return { fate, warnings: [warningAbout(record, about, { ...warning, reason })] };
+}
+
+function internalVerdict(record: Placed, about: readonly Endpoint[]): Verdict | undefined {
+  const { standing = "none", isSplit } = record;
+  const targets = about.flatMap((endpoint) => endpoint.targets).map(toEngine<string>);
   // `draftRecord` deals with a rule's private addresses one by one.
-  if (!isSplit && targets.length > 0 && allKnown(targets) && targets.every(isPrivateAddress)) return undefined;
+  if (!isSplit && targets.length > 0 && targets.every(isPrivateAddress)) return undefined;
   const fix = isSplit ? `${TO_REMOVE}; if it is meant, set \`allowPrivateTargets\`.` : RULE_FIX;
   const found = {
-    about,
     kind: "internal",
-    detail: targets.length > 0 ? `Found ${listed(targets.map(toEngine<string>).map(quoted))}.` : undefined,
+    detail: targets.length > 0 ? `Found ${listed(targets.map(quoted))}.` : undefined,
   } as const;
   if (standing === "earlier") {
-    return {
-      fate: "exempt",
-      problems: [{ ...found, reason: `${INTERNAL} It stays there, as it is live. ${fix}`, note: true }],
-    };
+    return verdict("exempt", record, about, {
+      ...found,
+      reason: `${INTERNAL} It stays there, as it is live. ${fix}`,
+      note: true,
+    });
   }
   const isSure = about.every(
     ({ isMeantInternal, faults = [], options }) => isMeantInternal && faults.length === 0 && !options.paused,
   );
   const fate = standing === "none" || (standing === "published" && isSure) ? "dropped" : "held";
-  if (isSplit)
-    return { fate, problems: fate === "held" ? [{ ...found, reason: `${INTERNAL} ${fix}`, note: true }] : [] };
+  if (isSplit && fate === "dropped") return { fate, warnings: [] };
+  if (isSplit) return verdict(fate, record, about, { ...found, reason: `${INTERNAL} ${fix}`, note: true });
   const reason = `A host that only a rule implies gets no internal load balancer in a public zone. ${fix}`;
-  return { fate, problems: [{ ...found, reason, skipped: true }] };
+  return verdict(fate, record, about, { ...found, reason, skipped: true });
 }
 
 /** A NodePort Service with no Nodes to go by has no address, and whatever load balancer it had is gone. */
@@ -56,29 +66,28 @@ function hasLeftBalancer({ origin, targets, pending, faults = [], options }: End
   return isWaiting && !options.paused && live?.published === true && !live.fromCluster;
 }
 
-/** Undefined for a record that goes the usual way. */
+export function refused(record: Placed, { keeps, ...problem }: Refusal): Verdict {
+  const fate = keeps ? "held" : "dropped";
+  const tell = (one: Endpoint): Verdict => verdict(fate, record, [one], { ...problem, skipped: true });
+  return { fate, warnings: record.endpoints.flatMap((one) => tell(one).warnings) };
+}
+
+/** For a record that is not refused. Undefined if it goes the usual way. */
 export function verdictOn(record: Placed, contenders: readonly Endpoint[], settings: Settings): Verdict | undefined {
-  const { refusal, standing = "none" } = record;
-  if (refusal) {
-    const { keeps, ...problem } = refusal;
-    return {
-      fate: keeps ? "held" : "dropped",
-      problems: contenders.map((one) => ({ ...problem, about: [one], skipped: true })),
-    };
-  }
+  const { standing = "none" } = record;
   if (hasUnlistedType(record, settings)) {
     const reason = `Its ${record.type} record stays, as it is live. To allow new ones, add the type to \`recordTypes\`.`;
-    return { fate: "exempt", problems: [{ about: contenders, kind: "ignored", reason, note: true }] };
+    return verdict("exempt", record, contenders, { kind: "ignored", reason, note: true });
   }
   if (contenders.every((one) => isReleased(one) || hasLeftBalancer(one, record))) {
     const start =
       standing === "none" ? "" : "Its address has been released, so its record is withdrawn, within `maxDeletes`. ";
-    const problems = contenders.map((one): Finding => {
+    const warnings = contenders.map((one) => {
       const reason =
         one.faults?.[0]?.reason ?? "It is a NodePort Service, and no Node is known. Pass the Nodes in `objects`.";
-      return { about: [one], kind: "invalid", reason: start + reason, skipped: true };
+      return warningAbout(record, [one], { kind: "invalid", reason: start + reason, skipped: true });
     });
-    return { fate: "dropped", problems };
+    return { fate: "dropped", warnings };
   }
   return contenders.every((one) => isMisplaced(one, record, settings))
     ? internalVerdict(record, contenders)
