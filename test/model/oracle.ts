@@ -69,7 +69,11 @@ export class Oracle {
         if (wanted.length > 0) return wanted.filter((part) => had.flat().includes(part));
         // A pending resource keeps all that it had, unless another one displaces that.
         const isAlone = there.every((other) => other === heir || !declares(other));
-        return isAlone ? had[0].filter((part) => had.every((parts) => parts.includes(part))) : [family + " family"];
+        // One whose create was killed has values of its own, and inherits none beside them.
+        const isReturning = !holders.has(heir.id) && this.everDeclared.has(`${key} ${heir.id}`);
+        return isAlone && !isReturning
+          ? had[0].filter((part) => had.every((parts) => parts.includes(part)))
+          : [family + " family"];
       };
       if (givenUp || heirs.length === 0) this.holders.delete(key);
       else this.holders.set(key, new Map(heirs.map((heir) => [heir.id, needsOf(heir)])));
