@@ -133,7 +133,8 @@ export function heldByOwner(
   const live = view.sets.find((set) => setKey(set) === setKey(there));
   const describe = isSealed(view.markerSets) ? stands : exists;
   const cause = live ? describe(view, live) : `${view.name} ${there.type} is claimed in ${describeZone(view.zone)}`;
-  const { owner } = theirs;
+  // A sealed marker does not say which of its parts is the secret.
+  const owner = isSealed(view.markerSets) && theirs.owner !== request.owner ? "[secret]" : theirs.owner;
   const [holder, fix] =
     owner === request.owner
       ? [namesake(owner), namesakeFix(view, request)]

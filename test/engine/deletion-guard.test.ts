@@ -119,15 +119,21 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
     const called = (name: string, ...args: Parameters<typeof edge>) => edge(...args).replace('"edge"', `"${name}"`);
 
     for (let run = 0; run < 2; run++) {
-      const { output } = succeeded(await stack.up({ program: called("second", staging, many) }));
+      const { output } = succeeded(await stack.up({ program: called("second", staging, many, `owner: "team"`) }));
       expect(output).toMatch(/another cluster.*KUBE_ROUTE53_ALLOW_DELETES=second/);
       expect(zone()).toEqual([...all, line("new", "192.0.2.2")]);
     }
-    succeeded(await stack.up({ program: called("second", prod, many), env: { KUBE_ROUTE53_ALLOW_DELETES: "second" } }));
+    succeeded(
+      await stack.up({
+        program: called("second", prod, many, `owner: "team"`),
+        env: { KUBE_ROUTE53_ALLOW_DELETES: "second" },
+      }),
+    );
     expect(zone()).toEqual(all);
 
-    const part = (name: string, labelSelector: string) => called(name, prod, { ...many, labelSelector });
-    expect(succeeded(await stack.up({ program: called("third", prod, many) })).output).not.toContain("withheld");
+    const part = (name: string, labelSelector: string) =>
+      called(name, prod, { ...many, labelSelector }, `owner: "team"`);
+    expect(succeeded(await stack.up({ program: part("third", "host") })).output).not.toContain("withheld");
     const { output } = succeeded(await stack.up({ program: part("third", "host=h0") + part("fourth", "host!=h0") }));
     expect(output).not.toContain("withheld");
     expect(zone()).toEqual(all);
@@ -149,12 +155,54 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
       edge("made", { kubeconfig: made });
       edge("provided", {}, provider("made", made));
       edge("read", { kubeconfig: read });
-      edge("fixed", {}, provider("fixed", kubeconfig));`;
+      edge("fixed", {}, provider("fixed", kubeconfig));
+      edge("token", { kubeconfig: new Upstream("role", { value: "arn" }).value.apply(() => kubeconfig) });`;
     const { stack, zone } = await start(program(prod));
     succeeded(await stack.up({ program: program(staging) }));
     const hosts = (name: string, address: string) => [line(`h0.${name}`, address), line(`h1.${name}`)];
     const moved = ["made", "provided"].flatMap((name) => hosts(name, "192.0.2.2"));
-    expect(zone()).toEqual([...moved, ...["read", "fixed"].flatMap((name) => hosts(name, "192.0.2.1"))].sort());
+    expect(zone()).toEqual(
+      [...moved, ...["read", "fixed", "token"].flatMap((name) => hosts(name, "192.0.2.1"))].sort(),
+    );
+  });
+
+  test("a discovered object takes nothing from the stack's other resources, and stops no run", async () => {
+    const weighted = { "set-identifier": "mine", "aws-weight": "255" };
+    const challenge = { hostname: "_acme-challenge.api.example.com", target: "other.example.net" };
+    await prod.create(namespace("tenant"), web("tenant/own"));
+    const record = (label: string, more = "") =>
+      `new DnsRecord("${label}", { name: "${label}.example.com", targets: ["192.0.2.9"], ${more} });`;
+    const others = (delay: number) => `
+      ${record("pay", `routing: { setIdentifier: "blue", weight: 1 }`)} ${record("api")}
+      new KubernetesDns("passed", { zones: ["example.com"], objects: [${code(web("shop/passed", "192.0.2.9"))}] });
+      new FederatedDns("federated", {
+        zone: "example.com", domain: "example.com", service: "s", namespace: "n", federation: "f",
+        clusters: [{ name: "e", region: "r", availabilityZone: "z", targets: ["192.0.2.9"] }],
+      });
+      new Upstream("lb", { value: 1 }).value.apply(async () => {
+        await new Promise((resolve) => setTimeout(resolve, ${delay}));
+        ${record("late")}
+      });`;
+    const { stack, zone } = await start(others(0));
+    const discovering = edge(prod, { namespaces: ["tenant"] });
+    expect(succeeded(await stack.up({ program: others(0) + discovering })).output).not.toContain("withheld");
+    const before = zone();
+
+    const THIEF = "192.0.2.66";
+    await prod.create(
+      web("tenant/pay", THIEF, weighted),
+      web("tenant/passed", THIEF, weighted),
+      service("tenant/own-challenge", challenge, lb(THIEF), { ports: [{ port: 80 }] }),
+      web("tenant/federated", THIEF, {}, "s.n.f.svc"),
+      web("tenant/late", THIEF),
+    );
+    for (const delay of [3000, 0]) {
+      const { output } = succeeded(await stack.up({ program: others(delay) + discovering }));
+      for (const source of ["pay", "passed", "own-challenge", "federated", "late"]) {
+        expect(output).toContain(`tenant/${source}: Another resource of this stack has that name`);
+      }
+      expect(zone()).toEqual(before);
+    }
   });
 
   test("a live host stays with its namespace, and follows its address", async () => {

@@ -104,6 +104,23 @@ describe.skipIf(lacksRealCluster)("with the real provider", () => {
     expect(await cluster.list("gateway.networking.k8s.io/v1", "Gateway")).toEqual([]);
   });
 
+  test("a failure inside a chart, which another process makes, deletes no record", async () => {
+    const { emulator, stack } = await realStack({});
+    const record = (id: string) => `new DnsRecord("${id}", { name: "${id}.example.com", targets: ["192.0.2.9"] });`;
+    const program = (key: string) => {
+      const chart = chartFolder([
+        { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "m" }, data: { [key]: "x" } },
+      ]);
+      return `const { resources } = new k8s.helm.v4.Chart("chart", { chart: ${code(chart)} });
+        resources.apply((all) => pulumi.all(all.map(({ id }) => id)).apply(() => { ${record("inside")} }));`;
+    };
+    succeeded(await stack.up({ program: program("k") + record("old") }));
+    failed(await stack.up({ program: program("not a key!"), flags: ["--continue-on-error"] }));
+    expect(zoneLines(emulator, "example.com")).toHaveLength(2);
+    succeeded(await stack.up({ program: program("k") }));
+    expect(zoneLines(emulator, "example.com")).toEqual(["inside.example.com A 192.0.2.9"]);
+  });
+
   test("a preview takes nothing that a dry run makes up, and the stand-in agrees", async () => {
     const addresses = { later: "192.0.2.1", steady: "192.0.2.2" };
     const { emulator, cluster, stack } = await realStack(addresses);

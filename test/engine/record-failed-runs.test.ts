@@ -85,11 +85,14 @@ test("a run in which anything fails deletes no record, and the next clean one do
 test("a failure counts in a program that makes no record at all in that run", async () => {
   const emulator = await emulate();
   const stack = createStack(emulator);
-  const program = (fails) =>
-    `new Upstream("cluster", { value: ${fails}, fails: ${fails} }).value.apply(() => { ${fixed("www", "www")} });`;
+  const program = (fails) => `
+    const provider = new pulumi.ProviderResource("pulumi-nodejs", "own", {});
+    new Upstream("cluster", { value: ${fails}, fails: ${fails} }).value.apply(() => {
+      ${fixed("www", "www")} ${record("apart", "apart", `targets: ["192.0.2.1"]`, "{ provider }")}
+    });`;
   succeeded(await stack.up({ program: program(false) }));
   expect(failed(await stack.up({ program: program(true), flags: ONWARD })).output).toMatch(stays("www"));
-  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("www"));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("apart", "www"));
 });
 
 test("records that are named by position have no gap while a value is slow, or fails", () => {

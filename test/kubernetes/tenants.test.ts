@@ -239,3 +239,17 @@ test("whatever other namespaces add, a live name is published as its holder asks
   });
   fc.assert(property, { seed: 19, numRuns: 500 });
 });
+
+describe("a wildcard below a name that is held", () => {
+  const wildcard = (namespace: string) => crd(`${namespace}/w`, `*.${HOST}`, "CNAME", "other.example.net");
+  const published = "*.shop CNAME other.example.net (TTL 300)";
+  histories([
+    ["is not for another namespace", [[WEB], [WEB, wildcard("evil")]], [SHOP], [/holds/]],
+    ["is for its own", [[WEB], [WEB, wildcard("shop")]], [published, SHOP]],
+    [
+      "stays with a namespace that had it first",
+      [[wildcard("evil")], [WEB, wildcard("evil")], [WEB, wildcard("evil")]],
+      [published, SHOP],
+    ],
+  ]);
+});

@@ -99,3 +99,10 @@ test.each([
   await zone.create("a", { ...theirs, stack: "green" });
   await expect(zone.create("b", ours)).rejects.toThrow(/^(?!.*hunter).*already exists/s);
 });
+
+test("another stack's refusal does not name an owner that may be the secret", async () => {
+  const zone = harness();
+  await zone.create("a", { targets: ["192.0.2.1"], owner: "hunter", secrets: ["owner"] });
+  const { message } = await zone.create("b", { stack: "green", targets: ["192.0.2.2"] }).catch((error) => error);
+  expect([message.includes('its owner is "[secret]"'), message.includes("hunter")]).toEqual([true, false]);
+});

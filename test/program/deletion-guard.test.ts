@@ -80,7 +80,7 @@ async function run({ past, claimed = [], cluster = [], uid = "prod", args, name 
     children: Object.fromEntries(children),
     said: warnings.join("\n"),
     memory,
-    searches: search.mock.calls.length,
+    searches: search.mock.calls.filter(([, , hostnames]) => !hostnames).length,
   };
 }
 
@@ -268,7 +268,7 @@ describe("a host that another resource of the run has", () => {
   ])("is not for a discovered object to take from %s", async (_, newcomer, beside) => {
     const { children, said } = await run({ past: recorded(["a"]), cluster: [web("a"), newcomer], beside });
     expect([children, said]).toEqual([
-      { a: OLD },
+      { a: OLD, b: "heir" },
       expect.stringContaining("Another resource of this stack has that name"),
     ]);
   });

@@ -1,7 +1,7 @@
 // What the namespaces of a cluster may publish. A namespace holds a whole name: every type and set in every zone, and
 // the `_x.` names below it. What the program passes is its own wish, and is never refused here.
 import { printable } from "../../base/errors";
-import { isWithin } from "../../dns/name";
+import { isWildcard, isWithin } from "../../dns/name";
 import { groupBy } from "../../base/group";
 import { placeKey, type Live } from "../guard/live";
 import { insiderOf, isHeld, isOwnWish, namespacesOf, type Placed, type Refusal } from "./placement";
@@ -147,8 +147,12 @@ function withNamesHeld(records: readonly Placed[], live: readonly Live[], settin
       const reason = `It would delegate names that others hold below it. Move the object to their namespace, ${SHARE}`;
       return { ...record, refusal: { kind: "newcomer", reason, keeps: isUnattributed(record) } };
     }
+    const own = units.get(unitOf(record)) as Unit;
     const above = namesAbove(record).flatMap((name) => units.get(name) ?? []);
-    return withTenants(record, above.length > 0 ? above : [units.get(unitOf(record)) as Unit]);
+    // A new wildcard answers for the `_x.` names below the name that it stands under.
+    const isNewWildcard = isWildcard(record.hostname) && !own.records.some(isHeld) && own.heirs.length === 0;
+    const base = isNewWildcard && record.hostname !== `*.${record.zone.name}` && units.get(record.hostname.slice(2));
+    return withTenants(record, above.length > 0 ? above : base && base.records.some(isHeld) ? [own, base] : [own]);
   });
 }
 

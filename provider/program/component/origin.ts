@@ -1,7 +1,7 @@
-// Whether a kubeconfig comes from a resource that this stack manages. Only that is evidence that the program means
-// another cluster: a read, a stack reference or the environment may point anywhere.
+// Whether a cluster is one that this stack has made. Only that is evidence that the program means another cluster: a
+// read, a stack reference or the environment may point anywhere.
+import { engineOutputs, peek, perRun, resourcesBehind } from "../sdk/internals";
 import { onRegistered } from "../sdk/monitor";
-import { peek, perRun, resourcesBehind } from "../sdk/internals";
 
 /** By URN, the resources that make no cluster themselves, each with those that its own kubeconfig comes from. */
 const passingOn = perRun(() => new Map<string, readonly string[]>());
@@ -11,13 +11,18 @@ onRegistered(({ urn, type, kind, origins }) => {
   else if (type.startsWith("pulumi:providers:")) passingOn().set(urn, origins("inputs").get("kubeconfig") ?? []);
 });
 
-function areManaged(urns: readonly string[]): boolean {
-  const isManaged = (urn: string, behind = passingOn().get(urn)): boolean => !behind || areManaged(behind);
-  return urns.length > 0 && urns.every((urn) => isManaged(urn));
+function managedBehind(urn: string): string[] {
+  return passingOn().get(urn)?.flatMap(managedBehind) ?? [urn];
 }
 
-/** @param origin An input, or a provider. */
-export async function isManagedOrigin(origin: unknown): Promise<boolean> {
+/**
+ * A kubeconfig may owe no more than its token to a managed resource, so that resource has to name the cluster too.
+ *
+ * @param origin The input or the provider that gave the kubeconfig.
+ * @param names What the cluster goes by: its server's host, and the kubeconfig's own path or text.
+ */
+export async function isManagedOrigin(origin: unknown, names: readonly string[]): Promise<boolean> {
   const { value: urns } = await peek((await resourcesBehind(origin)).map(({ urn }) => urn));
-  return areManaged(urns as string[]);
+  const outputs = JSON.stringify(await Promise.all((urns as string[]).flatMap(managedBehind).map(engineOutputs)));
+  return names.some((name) => outputs.includes(JSON.stringify(name).slice(1, -1)));
 }

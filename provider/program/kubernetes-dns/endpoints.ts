@@ -6,7 +6,7 @@ import { sameCluster, type ClusterIdentity } from "../../kubernetes/guard/cluste
 import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
 import type { Wanted } from "../../kubernetes/guard/guard";
-import { claimedRecords, contestedClaims, recall, type Recalled } from "../../kubernetes/guard/recall";
+import { contestedClaims, recall, type FoundClaim, type Recalled } from "../../kubernetes/guard/recall";
 import { toRemember } from "../../kubernetes/guard/remember";
 import type { KubeObject } from "../../kubernetes/objects/source";
 import { listed, type Warning } from "../../kubernetes/warning";
@@ -87,7 +87,9 @@ function isAboutToChange(dependencies: Written | undefined, { memory }: Past): b
 }
 
 function yieldWarning({ derived: { hostname, endpoints } }: Wanted): Warning {
-  const reason = "Another resource of this stack has that name, so it is left out. Remove the host from one of them.";
+  const reason =
+    "Another resource of this stack has that name, so it is not published. Remove the host from one of them. " +
+    "If that resource is gone, run `pulumi up` again; if it was retained, first run `kube-route53 release`.";
   return { kind: "newcomer", hostname, sources: endpoints.map(({ source }) => source), reason, skipped: true };
 }
 
@@ -112,7 +114,6 @@ export async function deriveRecords(
   // This waits for the component's URN, and so for everything in its `dependsOn`.
   const past = await pastOf(component, name);
   const { records: remembered = [], cluster: formerCluster } = past.memory ?? {};
-  neighbourhood.remember(remembered);
   const query = past.kind === "skipped" ? undefined : discovery.query;
   const [listing, dependencies] = query
     ? await Promise.all([
@@ -123,10 +124,11 @@ export async function deriveRecords(
   const discovered = listing instanceof UserError ? undefined : listing;
   const unlisted = Boolean(discovery.unknown) || query !== discovery.query;
 
+  let allClaims: Promise<FoundClaim[] | undefined> | undefined;
   let searching: Promise<Recalled[] | undefined> | undefined;
   const search = (): Promise<Recalled[] | undefined> =>
-    (searching ??= claimsIn(zones.resolved, args.owner).then(
-      (claims) => claims && claimedRecords(claims, neighbourhood.holders()),
+    (searching ??= (allClaims ??= claimsIn(zones.resolved, args.owner)).then(
+      (claims) => claims && neighbourhood.recordsOf(claims),
     ));
   // A guarded component with nothing to go by, or in another cluster, may be an old one under a new name.
   const isElsewhere = !!discovered && !!formerCluster && !sameCluster(discovered.identity, formerCluster);
@@ -151,7 +153,11 @@ export async function deriveRecords(
     derived = derive(sources.objects, options);
   }
   const all = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
-  const { wanted, yielding } = await neighbourhood.settle(all, checked.settings.shared ? undefined : recalled);
+  const { wanted, yielding } = await neighbourhood.settle(all, {
+    ...{ settings: checked.settings, recalled, inherits },
+    claimsAt: async (hostnames) => (await (allClaims ?? claimsIn(zones.resolved, args.owner, hostnames))) ?? [],
+  });
+  const clusterNames = [discovered && new URL(discovered.trail.access.server).host, query?.kubeconfig];
 
   const unknown = [
     ...sources.unknown,
@@ -185,7 +191,12 @@ export async function deriveRecords(
     ...{ checked, zones, past, recalled, inherits, neighbourhood, search, formerCluster, incomplete },
     dependencies: isKnown(dependencies) ? dependencies : undefined,
     isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
-    isManaged: discovered !== undefined && (await isManagedOrigin(discovery.origin)),
+    isManaged:
+      inherits &&
+      (await isManagedOrigin(
+        discovery.origin,
+        clusterNames.filter((one) => typeof one === "string"),
+      )),
     cluster: discovered?.identity,
     read: discovered && { discovery: discovered, passed: sources.objects, options },
     paused: discovery.paused,

@@ -2,37 +2,51 @@
 // deletion, and one that it has already is not for a discovered object to take.
 import type * as pulumi from "@pulumi/pulumi";
 import { within } from "../../base/deadlines";
+import { groupBy } from "../../base/group";
 import { familyOf } from "../../dns/record-type";
 import { containsUnknown } from "../../dns/unknown";
 import { selectorOf } from "../../dns/zone";
+import { mayShare, namesAbove } from "../../kubernetes/decide/tenancy";
 import { absent, type Remembered } from "../../kubernetes/guard/deletions";
 import type { Wanted } from "../../kubernetes/guard/guard";
-import { keyOf, type Holder, type Recalled } from "../../kubernetes/guard/recall";
+import { claimedRecords, keyOf, type FoundClaim, type Holder, type Recalled } from "../../kubernetes/guard/recall";
+import type { Settings } from "../../kubernetes/settings";
 import { resourceHash } from "../../lifecycle/inputs";
-import type { Identity } from "../../lifecycle/program";
 import { slotsMeet, urnHashOf, type Claim, type Slot } from "../../ownership/claim";
 import { childrensClaims } from "../component/claimed";
 import { declaredAt, declaredUrns } from "../record/declared";
 import { perRun } from "../sdk/internals";
+import { untilQuiet } from "../sdk/monitor";
 
-/** Another component may be waiting for this one, through its `dependsOn`. */
+/** Another resource may be waiting for this component, through its `dependsOn` or an `apply`. */
 const PATIENCE_MS = 5000;
+
+/** What a component knows when it settles its hosts with the others. */
+interface Standing {
+  readonly settings: Settings;
+  readonly recalled: readonly Recalled[];
+  /** See `recall`. */
+  readonly inherits: boolean;
+  /** Reads the stack's claims at some names. */
+  claimsAt(hostnames: readonly string[]): Promise<readonly FoundClaim[]>;
+}
+
+/** What another resource has at a name. Components that route by annotations stand side by side on purpose. */
+type Occupant = Slot & { readonly isComponent?: boolean };
 
 const everyone = perRun(() => new Set<Neighbourhood>());
 
 const slotOf = ({ type = "A", setIdentifier }: Remembered): Slot => ({ family: familyOf(type), setIdentifier });
+const nameOf = ({ hostname, zone }: Pick<Remembered, "hostname" | "zone">): string => `${zone?.id} ${hostname}`;
 const placeOf = (record: Remembered): string => `${record.zone?.id} ${keyOf(record)}`;
 
-/** The `DnsRecord`s that may be at a record's name, in its zone. */
-function recordsAt({ hostname, zone }: Remembered): Identity[] {
-  return declaredAt(hostname).filter((other) => {
+/** The slots of the `DnsRecord`s that may be at a name, in its zone. */
+function declaredSlots({ hostname, zone }: Pick<Remembered, "hostname" | "zone">): Slot[] {
+  return declaredAt(hostname).flatMap((other) => {
     const selector = containsUnknown(other.zone) ? {} : selectorOf(other.zone);
-    return (["id", "name", "private"] as const).every((key) => (selector[key] ?? zone?.[key]) === zone?.[key]);
+    const fits = (["id", "name", "private"] as const).every((key) => (selector[key] ?? zone?.[key]) === zone?.[key]);
+    return fits ? { family: "", ...other.slot } : [];
   });
-}
-
-function isDeclared(record: Remembered): boolean {
-  return recordsAt(record).some(({ slot }) => slotsMeet({ family: "", ...slot }, slotOf(record)));
 }
 
 /** The records that only discovered objects ask for, and that the component has not published. */
@@ -46,10 +60,35 @@ function newcomersAmong(wanted: readonly Wanted[], recalled: readonly Recalled[]
   );
 }
 
+/** Like a namespace, the stack holds a whole name: every set of it, and the `_x.` names below its addresses. */
+function isOccupied(
+  { derived, remembered }: Wanted,
+  at: (hostname: string) => Occupant[],
+  settings: Settings,
+): boolean {
+  const [slot, { outcome }] = [slotOf(remembered), derived];
+  const isCname = !(outcome instanceof Promise) && outcome.draft?.sets[0]?.type === "CNAME";
+  const isOpen = mayShare(derived, settings);
+  const collides = (other: Occupant): boolean => {
+    if (other.family !== slot.family) return isCname;
+    return slotsMeet(other, slot) || !(isOpen || other.isComponent || settings.routing);
+  };
+  const above = isOpen ? [] : namesAbove(derived).flatMap(at);
+  return at(derived.hostname).some(collides) || above.some(({ family, isComponent }) => family === "A" && !isComponent);
+}
+
+/** A child that publishes nothing. If the other resource goes, it inherits the record, and so leaves no gap. */
+function held({ derived, remembered }: Wanted): Wanted {
+  const outcome = { sources: [], secret: derived.secretName, warnings: [] };
+  return {
+    derived: { ...derived, outcome, after: [] },
+    remembered: { ...remembered, namespace: undefined, published: false },
+  };
+}
+
 export class Neighbourhood {
   private readonly isChild: (claim: Claim, child: string) => boolean;
-  private remembered = new Set<string>();
-  private published = new Set<string>();
+  private published = new Map<string, Remembered[]>();
   private tell!: (wanted: readonly Remembered[]) => void;
   private readonly wanted = new Promise<readonly Remembered[]>((resolve) => (this.tell = resolve));
 
@@ -62,58 +101,50 @@ export class Neighbourhood {
     return [...everyone()].filter((other) => other !== this);
   }
 
-  remember(records: readonly Remembered[] = []): void {
-    this.remembered = new Set(records.map(placeOf));
-  }
-
-  /** Tells whose a claim of this stack is. */
-  holders(): (claim: Claim, child: string) => Holder {
-    const [{ others }, records] = [this, new Set([...declaredUrns()].map(resourceHash))];
-    return (claim, child) => {
-      if (this.isChild(claim, child)) return "own";
-      if (others.some((other) => other.isChild(claim, child))) return "component";
-      return records.has(urnHashOf(claim)) ? "resource" : "nobody";
-    };
+  /** The records that some of the stack's claims stand for, each with its holder. */
+  async recordsOf(claims: readonly FoundClaim[]): Promise<Recalled[]> {
+    const records = claimedRecords(claims, this.holders());
+    if (records.every(({ heldBy }) => heldBy !== "nobody")) return records;
+    // Their resources may be made in an `apply` that has yet to run.
+    await untilQuiet(PATIENCE_MS);
+    return claimedRecords(claims, this.holders());
   }
 
   /**
    * Call it once, with all that the component has derived. Within one stack the last write wins, and two resources
    * that differ fail the run, so a discovered host that is new yields to the others.
-   *
-   * @param recalled Left out where the component shares its records, and so is nobody's rival.
    */
-  async settle(
-    all: readonly Wanted[],
-    recalled?: readonly Recalled[],
-  ): Promise<Record<"wanted" | "yielding", Wanted[]>> {
+  async settle(all: readonly Wanted[], standing: Standing): Promise<Record<"wanted" | "yielding", Wanted[]>> {
+    const { settings, recalled } = standing;
     const asked = all.filter(({ derived }) => !derived.endpoints.every(({ isStandIn }) => isStandIn));
-    this.tell(asked.map(({ remembered }) => remembered));
-    if (!recalled) return { wanted: [...all], yielding: [] };
-    const yielding = await this.yielding(newcomersAmong(asked, recalled));
-    const onlyKept = absent(
-      all.map(({ remembered }) => remembered),
-      await this.wanted,
-    );
-    const passed = onlyKept.length > 0 ? await this.taken(onlyKept, []) : [];
-    const dropped = new Set([...passed, ...yielding.map(({ remembered }) => remembered)]);
-    return { wanted: all.filter(({ remembered }) => !dropped.has(remembered)), yielding };
-  }
+    const records = asked.map(({ remembered }) => remembered);
+    this.tell(records);
 
-  private async yielding(newcomers: readonly Wanted[]): Promise<Wanted[]> {
-    const places = newcomers.map(({ remembered }) => placeOf(remembered));
-    const holders = this.others.filter((other) => places.some((place) => other.remembered.has(place)));
-    const kept = await Promise.all(
-      holders.map(async (other) => (await other.wanted).map(placeOf).filter((place) => other.remembered.has(place))),
+    const newcomers = newcomersAmong(asked, recalled);
+    const names = newcomers.flatMap(({ derived }) => [derived.hostname, ...namesAbove(derived)]);
+    const claimed = await this.occupants(await standing.claimsAt([...new Set(names)]), standing);
+    const occupantsOf = (name: Pick<Remembered, "hostname" | "zone">): Occupant[] => {
+      const published = this.others.flatMap((other) => other.published.get(nameOf(name)) ?? []);
+      const declared = [...declaredSlots(name), ...published.map((one) => ({ ...slotOf(one), isComponent: true }))];
+      // Only a claim tells whether the other shares its record too.
+      return [...(claimed.get(nameOf(name)) ?? []), ...(settings.shared ? [] : declared)];
+    };
+    const yielding = new Set(
+      newcomers.filter((one) => isOccupied(one, (hostname) => occupantsOf({ ...one.derived, hostname }), settings)),
     );
-    const wanted = await this.wanted;
-    const held = new Set([...kept.flat(), ...this.others.flatMap((other) => [...other.published])]);
-    const yielding = newcomers.filter(({ remembered, derived: { outcome } }) => {
-      const isCname = !(outcome instanceof Promise) && outcome.draft?.sets[0]?.type === "CNAME";
-      return held.has(placeOf(remembered)) || isDeclared(remembered) || (isCname && recordsAt(remembered).length > 0);
-    });
-    this.published = new Set(wanted.map(placeOf));
-    for (const { remembered } of yielding) this.published.delete(placeOf(remembered));
-    return yielding;
+    const publishing = asked.filter((one) => !yielding.has(one)).map(({ remembered }) => remembered);
+    this.published = groupBy(publishing, nameOf);
+
+    // A host that this component only keeps passes to one that asks for it.
+    const onlyKept = settings.shared
+      ? []
+      : absent(
+          all.map(({ remembered }) => remembered),
+          records,
+        );
+    const passed = new Set(await this.taken(onlyKept, []));
+    const wanted = all.filter(({ remembered }) => !passed.has(remembered));
+    return { wanted: wanted.map((one) => (yielding.has(one) ? held(one) : one)), yielding: [...yielding] };
   }
 
   /**
@@ -122,8 +153,40 @@ export class Neighbourhood {
    * @param claimed What other components hold in the zones. It speaks for one that has not answered in time.
    */
   async taken(records: readonly Remembered[], claimed: readonly Remembered[]): Promise<Remembered[]> {
+    if (records.length === 0) return [];
     const answers = this.others.map(({ wanted }) => within(PATIENCE_MS, () => wanted, Error).catch(() => claimed));
     const places = new Set((await Promise.all(answers)).flat().map(placeOf));
+    const isDeclared = (record: Remembered): boolean =>
+      declaredSlots(record).some((slot) => slotsMeet(slot, slotOf(record)));
     return records.filter((record) => places.has(placeOf(record)) || isDeclared(record));
+  }
+
+  /** Tells whose a claim of this stack is. */
+  private holders(): (claim: Claim, child: string) => Holder {
+    const [{ others }, records] = [this, new Set([...declaredUrns()].map(resourceHash))];
+    return (claim, child) => {
+      if (this.isChild(claim, child)) return "own";
+      if (others.some((other) => other.isChild(claim, child))) return "component";
+      return records.has(urnHashOf(claim)) ? "resource" : "nobody";
+    };
+  }
+
+  /** By name, the claims that are neither the component's own nor about to be. */
+  private async occupants(claims: readonly FoundClaim[], standing: Standing): Promise<Map<string, Occupant[]>> {
+    const holders = this.holders();
+    const rivals = claims
+      .filter(({ claim }) => claim.sets.length > 0 && !(claim.shared && standing.settings.shared))
+      .map((found) => ({ ...found, record: claimedRecords([found], holders)[0] }));
+    const ofComponents = rivals.flatMap(({ record }) => (record?.heldBy === "component" ? record : []));
+    const stillWanted = new Set(await this.taken(ofComponents, ofComponents));
+    const staying = rivals.filter(({ record }) => {
+      if (record?.heldBy === "component") return stillWanted.has(record);
+      return record?.heldBy !== "own" && !(record?.heldBy === "nobody" && standing.inherits);
+    });
+    const occupant = ({ claim, record }: (typeof rivals)[number]): Occupant => ({
+      ...claim,
+      isComponent: record?.heldBy === "component",
+    });
+    return new Map([...groupBy(staying, nameOf)].map(([name, all]) => [name, all.map(occupant)]));
   }
 }

@@ -41,7 +41,7 @@ export class DnsRecord extends LoadedResource {
     const unmute = muteStackTraces(opts, quiet);
     try {
       super("record", name, { ...outputs, ...inputs, __context }, options);
-      if (!quiet) declare(this, inputs, contributor);
+      if (!quiet || contributor) declare(this, inputs, contributor);
       keepRunOpen(warnAbout(this, quiet));
     } finally {
       unmute();

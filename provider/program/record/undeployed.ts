@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import type { Props } from "../../lifecycle/inputs";
 import { identityOf, UNDEPLOYED_ID, type Identity, type Undeployed } from "../../lifecycle/program";
-import { LoadedResource, TYPES } from "../sdk/loader";
+import { LoadedResource, PACKAGE, TYPES } from "../sdk/loader";
 import { onRegistered, type Registration } from "../sdk/monitor";
 import { engineOutputs, keepRunOpen, peek, perRun, supportsHooks } from "../sdk/internals";
 
@@ -18,7 +18,21 @@ class Word extends LoadedResource {
   }
 }
 
-const run = perRun(() => ({ id: randomBytes(4).toString("hex"), words: 0, failed: false, untold: [] as Identity[] }));
+/** A view of a provider that is registered already. Making one registers nothing. */
+class RegisteredProvider extends pulumi.ProviderResource {
+  constructor(urn: string) {
+    super(PACKAGE, urn, {}, { urn });
+  }
+}
+
+const run = perRun(() => ({
+  id: randomBytes(4).toString("hex"),
+  words: 0,
+  failed: false,
+  untold: [] as Identity[],
+  /** The URNs of the program's own providers of dynamic resources. */
+  providers: [] as string[],
+}));
 
 /** Whether the engine makes a new component, as it does unless the run has targets. Only a hook tells. */
 const makesComponents = perRun(async () => {
@@ -35,17 +49,39 @@ const makesComponents = perRun(async () => {
  */
 async function tell(word: Undeployed): Promise<void> {
   const opts = (await makesComponents()) ? {} : { id: UNDEPLOYED_ID };
-  await peek(new Word(`not-deployed-${run().id}-${++run().words}`, word, opts).urn);
+  // Each provider of dynamic resources is a process of its own.
+  const providers = run().providers.map((urn) => new RegisteredProvider(urn));
+  const words = [undefined, ...providers].map(
+    (provider) => new Word(`not-deployed-${run().id}-${++run().words}`, word, { ...opts, provider }),
+  );
+  await peek(words.map(({ urn }) => urn));
 }
 
-/** Whether the engine has failed on this resource, or skipped it because of another. It has no record of the latter. */
-async function showsFailure({ kind, urn, failed, origins, isUnsettled }: Registration): Promise<boolean> {
+/** The custom resources that a remote component has made in its own process, as far as its outputs refer to them. */
+function childrenIn(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  const { urn, id } = value as { urn?: unknown; id?: unknown };
+  return typeof urn === "string" && id !== undefined ? [urn] : Object.values(value).flatMap(childrenIn);
+}
+
+const isEmpty = async (urn: string): Promise<boolean> => Object.keys((await engineOutputs(urn)) ?? {}).length === 0;
+
+/**
+ * Whether the engine has failed on this resource, or skipped it because of another. It has no outputs for the first,
+ * and no record of the second.
+ */
+async function showsFailure({ kind, urn, failed, origins, outputs, isUnsettled }: Registration): Promise<boolean> {
   if (failed) return true;
   // An older SDK drops the result of a read.
-  if (kind === "read") return Object.keys((await engineOutputs(urn)) ?? {}).length === 0;
-  const behind = kind === "remote" ? new Set([...origins("outputs").values()].flat()) : [];
-  const suspects = kind === "custom" && isUnsettled() ? [urn] : [...behind];
-  return (await Promise.all(suspects.map(engineOutputs))).includes(undefined);
+  if (kind === "read") return isEmpty(urn);
+  if (kind === "custom") return isUnsettled() && !(await engineOutputs(urn));
+  if (kind === "component") return false;
+  const behind = new Set([...origins("outputs").values()].flat());
+  if ((await Promise.all([...behind].map(engineOutputs))).includes(undefined)) return true;
+  const children = childrenIn(outputs()).filter((child) => !child.includes("pulumi:providers:"));
+  const lacksOutputs = (await Promise.all(children.map(isEmpty))).includes(true);
+  // A child that is new and not targeted has none either.
+  return lacksOutputs && (!supportsHooks() || (await makesComponents()));
 }
 
 /** Which record a resource is to be, if the engine has not made it that one. */
@@ -72,6 +108,7 @@ async function tellOfRecords(untold: Identity[]): Promise<void> {
 onRegistered(async (registration) => {
   const state = run();
   if (pulumi.runtime.isDryRun() || state.failed || registration.type === TYPES.undeployed) return;
+  if (registration.type === `pulumi:providers:${PACKAGE}`) state.providers.push(registration.urn);
   if (await showsFailure(registration)) {
     if (!state.failed) keepRunOpen(tell({ failed: true }));
     state.failed = true;

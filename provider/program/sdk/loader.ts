@@ -53,7 +53,7 @@ export const TYPES = {
   undeployed: "pulumi-nodejs:dynamic/route53:Undeployed",
 };
 
-const PACKAGE = "pulumi-nodejs";
+export const PACKAGE = "pulumi-nodejs";
 
 class DynamicProvider extends pulumi.ProviderResource {
   constructor() {

@@ -2,6 +2,7 @@
 // promise: it listens on the SDK's client for the engine. A stack transformation could not tell a resource that failed
 // from one that is not targeted, and would miss an Automation API program, which imports us before it has a stack.
 import { AsyncResource } from "node:async_hooks";
+import { setTimeout } from "node:timers/promises";
 import * as pulumi from "@pulumi/pulumi";
 import { ENGINE_UNKNOWN, fromEngine } from "../../dns/unknown";
 
@@ -28,6 +29,8 @@ interface Response extends Message {
   getId?(): string;
   getResult?(): number;
 }
+
+const PAUSE_MS = 200;
 
 type Callback = (error: unknown, response?: Response) => void;
 type Client = Record<"registerResource" | "readResource", (request: Request, ...rest: unknown[]) => unknown>;
@@ -90,12 +93,25 @@ export function onRegistered(listener: Listener): void {
   listeners.push(listener);
 }
 
+/** How many registrations have been sent, and how many answered. */
+const traffic = { sent: 0, answered: 0 };
+
+/** Waits, no longer than this, until the engine has answered every resource and the program has made no more. */
+export async function untilQuiet(mostMs: number): Promise<void> {
+  for (let waited = 0, seen = -1; waited < mostMs && seen !== traffic.sent; waited += PAUSE_MS) {
+    seen = traffic.answered;
+    await setTimeout(PAUSE_MS);
+  }
+}
+
 function listenOn(client: Client, method: keyof Client): void {
   const send = client[method];
   client[method] = function (request, ...rest) {
     const callback = rest.pop() as Callback;
+    traffic.sent++;
     // The Automation API tells its runs apart by their asynchronous context.
     const answer = AsyncResource.bind((error: unknown, response?: Response) => {
+      traffic.answered++;
       if (error || !response) return callback(error, response);
       const registration = registrationOf(request, response);
       Promise.all(listeners.map(async (listener) => listener(registration))).then(
