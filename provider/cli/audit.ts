@@ -3,7 +3,7 @@ import { printable, quoted } from "../base/errors";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { describeData } from "../dns/record-set";
 import { describeZone } from "../dns/zone";
-import { auditZone, isHazard, type Finding, type HeldSet, type IsOrphan } from "../inspect/audit";
+import { auditZone, isHazard, type AuditFinding, type HeldSet, type IsOrphan } from "../inspect/audit";
 import { ownersOf, type Holder } from "../reconcile/holders";
 import { claimsInZone, type ListedZone } from "../reconcile/listing";
 import { asJson, asMarkdown, asText, counted, type Format, type Line } from "./report";
@@ -61,7 +61,7 @@ async function audit(options: AuditOptions, terminal: Terminal): Promise<ExitCod
   const listed = await listZone(options, stderr);
   const { records } = listed;
   const audited = await auditZone(listed, orphanTest(listed, state, stderr), naming);
-  const shown = <T extends HeldSet | Finding>(part: T): T =>
+  const shown = <T extends HeldSet | AuditFinding>(part: T): T =>
     options.showSecrets ? part : withoutSecrets(part, audited.secrets.get(part.name));
   const [sets, findings] = [audited.recordSets.map(shown), audited.findings.map(shown)];
 

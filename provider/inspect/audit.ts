@@ -20,7 +20,7 @@ export interface HeldSet extends RecordSet {
   readonly owners: readonly Holder[];
 }
 
-export interface Finding {
+export interface AuditFinding {
   readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim" | "kept" | Hazard["kind"];
   /** The record's name; the marker's, where that is all there is. */
   readonly name: string;
@@ -29,13 +29,14 @@ export interface Finding {
 }
 
 /** Whether the name is as its marker says, although the record may not do what its owner wants. */
-export const isHazard = ({ kind }: Finding): boolean => kind === "kept" || HAZARDS.some((hazard) => hazard === kind);
+export const isHazard = ({ kind }: AuditFinding): boolean =>
+  kind === "kept" || HAZARDS.some((hazard) => hazard === kind);
 
 export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
 
 const listOf = (owners: readonly string[]): string => owners.map(quoted).join(", ");
 
-function driftAt(view: NameView, stored: readonly Claim[]): Finding[] {
+function driftAt(view: NameView, stored: readonly Claim[]): AuditFinding[] {
   return driftedSets(view, stored).map(({ set, claims }) => {
     const live = view.sets.find((other) => setKey(other) === setKey(set));
     const owners = ownersOf(claims);
@@ -46,7 +47,7 @@ function driftAt(view: NameView, stored: readonly Claim[]): Finding[] {
   });
 }
 
-function loneMarker(name: string, marker: string, claims: readonly Claim[]): Finding {
+function loneMarker(name: string, marker: string, claims: readonly Claim[]): AuditFinding {
   const owners = ownersOf(claims);
   const message =
     `The marker ${marker} of ${listOf(owners)} stands without a record, which can hide its name from a wildcard. ` +
@@ -54,14 +55,14 @@ function loneMarker(name: string, marker: string, claims: readonly Claim[]): Fin
   return { kind: "lone-marker", name, owners, message };
 }
 
-function orphan(name: string, { owner, family, sets }: Claim): Finding {
+function orphan(name: string, { owner, family, sets }: Claim): AuditFinding {
   const message =
     `${name} ${sets.map(({ type }) => type).join(", ") || family} is claimed by ${quoted(owner)}, but no resource of ` +
     "the stack holds the claim. Declare the record again, or run `kube-route53 release` with --state.";
   return { kind: "orphaned-claim", name, owners: [owner], message };
 }
 
-export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
+export function findingsAt(view: NameView, isOrphan: IsOrphan): AuditFinding[] {
   const { name, zone } = view;
   const claims = claimsAt(view);
   if ("kind" in claims) return [{ kind: "unreadable-marker", name, owners: [], message: adviceOf(claims) }];
@@ -71,7 +72,7 @@ export function findingsAt(view: NameView, isOrphan: IsOrphan): Finding[] {
 }
 
 /** For a marker that is named by a hash, and whose record is gone. */
-function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: IsOrphan): Finding[] {
+function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: IsOrphan): AuditFinding[] {
   const claims = claimsIn(sets);
   if (!claims) {
     const message = `The marker ${name} stands without a record, and cannot be read. Upgrade pulumi-kube-route53, or delete it.`;
@@ -82,9 +83,9 @@ function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: 
 }
 
 /** A load balancer that is gone leaves such a record, and its address may be a stranger's by now. */
-function keptAt(view: NameView): Finding[] {
+function keptAt(view: NameView): AuditFinding[] {
   const { claims, published } = ownershipAt(view);
-  return claims.flatMap((claim): Finding[] => {
+  return claims.flatMap((claim): AuditFinding[] => {
     const kept = claim.pending ? liveSetsOf(claim, published).filter(({ values }) => values?.length !== 0) : [];
     if (kept.length === 0) return [];
     const message =
@@ -94,7 +95,7 @@ function keptAt(view: NameView): Finding[] {
   });
 }
 
-export function hazardsAt(content: ZoneContent, view: NameView, naming?: ExternalDnsNaming): Finding[] {
+export function hazardsAt(content: ZoneContent, view: NameView, naming?: ExternalDnsNaming): AuditFinding[] {
   const { name, sets } = view;
   const hazards = sets.flatMap((set) =>
     [...hazardsOf(content, name, set)].map(({ kind, message }) => {
@@ -112,7 +113,7 @@ export async function auditZone(
   { records, listing, views, nameless }: ListedZone,
   isOrphan: IsOrphan,
   naming?: ExternalDnsNaming,
-): Promise<{ recordSets: HeldSet[]; findings: Finding[]; secrets: Map<string, string[]> }> {
+): Promise<{ recordSets: HeldSet[]; findings: AuditFinding[]; secrets: Map<string, string[]> }> {
   // A write between two pages of the listing looks like drift, so a name with a finding is read again, consistently.
   const names = await Promise.all(
     views.map(async (listed) => {

@@ -9,7 +9,7 @@ import { setsOf, type Claim } from "../ownership/claim";
 import { toolMarkerNames } from "../ownership/other-tools";
 import { publishedFor } from "../ownership/published";
 import type { Account } from "../reconcile/account";
-import { findingsAt, hazardsAt, heldSets, type Finding, type HeldSet } from "./audit";
+import { findingsAt, hazardsAt, heldSets, type AuditFinding, type HeldSet } from "./audit";
 import { delegationIn, targetIn, type ZoneContent } from "./hazards";
 import { ownershipAt } from "../reconcile/holders";
 import { bareSet } from "./offline";
@@ -38,7 +38,7 @@ export interface Explanation {
   /** The zones of the account that a delegation may lead to. */
   readonly childZones: readonly Zone[];
   readonly claims: readonly ExplainedClaim[];
-  readonly findings: readonly Finding[];
+  readonly findings: readonly AuditFinding[];
   /** The texts in all this that may be secrets. */
   readonly secrets: readonly string[];
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { ClusterClient } from "../../provider/kubernetes/discovery/client";
-import { Credentials } from "../../provider/kubernetes/discovery/credentials";
+import { ClusterCredentials } from "../../provider/kubernetes/discovery/credentials";
 import { ClusterUnreachable } from "../../provider/kubernetes/discovery/errors";
 import { sameCluster } from "../../provider/kubernetes/guard/cluster-identity";
 import { identityOf, serverDigest } from "../../provider/kubernetes/discovery/identity";
@@ -71,7 +71,7 @@ describe("a credential plugin", () => {
     ["runs again once its token has expired", ',"expirationTimestamp":"2001-01-01T00:00:00Z"', 2],
   ])("%s", async (_, expiry, count) => {
     const { plugin, runs } = running(`echo '{"status":{"token":"t"${expiry}}}'`);
-    const credentials = new Credentials(plugin);
+    const credentials = new ClusterCredentials(plugin);
     await Promise.all([credentials.options(signal), credentials.options(signal)]);
     expect((await credentials.options(signal)).headers).toEqual({ authorization: "Bearer t" });
     expect(runs()).toHaveLength(count);

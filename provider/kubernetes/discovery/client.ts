@@ -11,7 +11,7 @@ import { within } from "../../base/deadlines";
 import { printable } from "../../base/errors";
 import { jsonOf } from "../../base/json";
 import { textAt } from "../objects/manifest";
-import { Credentials, type Authenticated } from "./credentials";
+import { ClusterCredentials, type Authenticated } from "./credentials";
 import { ClusterUnreachable, DiscoveryError } from "./errors";
 import { flagAt, type Access } from "./kubeconfig";
 import { proxyAgent } from "./proxy";
@@ -61,7 +61,7 @@ function refusal(what: string, { status, json }: Reply, fixes = FIXES): Discover
 }
 
 export class ClusterClient {
-  private readonly credentials: Credentials;
+  private readonly credentials: ClusterCredentials;
 
   /** @param timeoutSeconds For each request, credentials included. */
   constructor(
@@ -69,7 +69,7 @@ export class ClusterClient {
     private readonly timeoutSeconds = 30,
     private readonly clock: Clock = systemClock,
   ) {
-    this.credentials = new Credentials(access);
+    this.credentials = new ClusterCredentials(access);
   }
 
   /** The JSON at a path, or undefined for 404. Any other failure throws a `DiscoveryError`. */

@@ -46,7 +46,7 @@ async function fromAuthProvider(authProvider: unknown): Promise<Credential> {
   return { token: textAt(options.headers, "Authorization")?.replace(/^Bearer /, ""), expires: 0 };
 }
 
-export class Credentials {
+export class ClusterCredentials {
   private issued?: Promise<Credential>;
 
   constructor(private readonly access: Access) {}
