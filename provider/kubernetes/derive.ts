@@ -13,12 +13,13 @@ import { groupBy } from "../base/group";
 import { withKept } from "./decide/keep";
 import { DEFAULT_KINDS, kindOf, kindsWith, kindWithId } from "./kinds";
 import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
-import type { Live } from "./guard/live";
+import type { Remembered } from "./guard/remembered";
 import { writtenAt } from "./objects/manifest";
-import { outcomesOf, type Outcome } from "./decide/outcome";
+import { toRemember } from "./guard/remember";
+import { outcomesOf, type Decided, type RecordOutcome } from "./decide/outcome";
 import { aliasOrder, withTargetTypes } from "./decide/order";
 import { fromOutside } from "./objects/outside";
-import { insiderOf, place, withPast, withPin, type Placed } from "./decide/placement";
+import { insiderOf, place, withPast, withPin, type Placed, type Placement } from "./decide/placement";
 import { readObject, readStated, type Read } from "./read/read";
 import type { Settings } from "./settings";
 import { kubeObject, type KubeObject, type Source } from "./objects/source";
@@ -50,19 +51,23 @@ export interface DeriveOptions extends SettingsWithKinds {
   /** Whether there may be more objects than a preview can know. */
   readonly incomplete?: boolean;
   /** The records of the last run. */
-  readonly live?: readonly Live[];
+  readonly live?: readonly Remembered[];
 }
 
 /** One child of the component. */
-export interface DerivedRecord extends Placed {
-  /** Whether its hostname or set identifier came from a secret. */
-  readonly secretName: boolean;
-  /** Whether its source asks that it outlive the source. */
-  readonly retain: boolean;
-  /** A promise only where a statement asks for its hostname. */
-  readonly outcome: Outcome | Promise<Outcome>;
+export interface DerivedRecord extends Decided {
+  /** What the component is to remember of it. */
+  readonly remembered: Remembered;
   /** The records that it is an alias to, and so has to be made after. A promise where `outcome` is one. */
   readonly after: readonly DerivedRecord[] | Promise<readonly DerivedRecord[]>;
+}
+
+/** What the sources ask for. */
+export interface Desired extends Placement {
+  readonly cluster: Cluster;
+  readonly endpoints: readonly Endpoint[];
+  /** What each stated hostname comes to once its source is ready. */
+  readonly late: Map<Endpoint, Promise<Read>>;
 }
 
 export interface Derived {
@@ -147,38 +152,43 @@ function discreet(warnings: readonly Warning[], { secretValues }: Settings): rea
  * A record that waited for its source has its child already, so it goes by having no values. That comes too late to be
  * counted, so `maxDeletes` must have room for all such records.
  */
-function emptied(outcome: Outcome, { setIdentifier }: Placed, waiting: number, { maxDeletes }: Settings): Outcome {
+function emptied(
+  outcome: RecordOutcome,
+  { setIdentifier }: Placed,
+  waiting: number,
+  { maxDeletes }: Settings,
+): RecordOutcome {
   const { isWithdrawn, routing } = outcome;
   const hasRoom = maxDeletes === undefined || maxDeletes.percent === 100 || (maxDeletes.hosts ?? 0) >= waiting;
   if (!isWithdrawn || !hasRoom || routing?.setIdentifier !== setIdentifier) return outcome;
   return { ...outcome, draft: { args: { targets: [], whenEmpty: "withdraw", routing }, sets: [] } };
 }
 
-function recordsAt(
-  name: readonly Placed[],
-  late: Map<Endpoint, Promise<Read>>,
-  options: DeriveOptions,
-): Omit<DerivedRecord, "after">[] {
-  const decide = (records: readonly Placed[], read: readonly Warning[] = []): Outcome[] =>
+function recordsAt(name: readonly Placed[], late: Map<Endpoint, Promise<Read>>, options: DeriveOptions): Decided[] {
+  const outcomesFor = (records: readonly Placed[], read: readonly Warning[] = []): RecordOutcome[] =>
     outcomesOf(records, options).map((outcome) => ({
       ...outcome,
       warnings: discreet([...read, ...outcome.warnings], options),
     }));
-  const decideLate = async (): Promise<Outcome[]> => {
+  const decideLate = async (): Promise<RecordOutcome[]> => {
     const reads = await Promise.all(
       name.map(({ endpoints }) =>
         Promise.all(endpoints.map((one) => late.get(one) ?? { endpoints: [one], warnings: [] })),
       ),
     );
-    return decide(
+    return outcomesFor(
       name.map((record, index) => ({ ...record, endpoints: reads[index]?.flatMap((read) => read.endpoints) ?? [] })),
       reads.flat().flatMap((read) => read.warnings),
     ).map((outcome, index) => emptied(outcome, name[index] as Placed, late.size, options));
   };
-  const outcomes = name.some(({ endpoints }) => endpoints.some((one) => late.has(one))) ? decideLate() : decide(name);
+  const outcomes = name.some(({ endpoints }) => endpoints.some((one) => late.has(one)))
+    ? decideLate()
+    : outcomesFor(name);
   return name.map((record, index) => {
     const outcome =
-      outcomes instanceof Promise ? outcomes.then((all) => all[index] as Outcome) : (outcomes[index] as Outcome);
+      outcomes instanceof Promise
+        ? outcomes.then((all) => all[index] as RecordOutcome)
+        : (outcomes[index] as RecordOutcome);
     const insiders = record.endpoints.filter(insiderOf(record));
     return {
       secretName: [options, ...record.endpoints.flatMap(sourcesOf)].some(({ secretNames }) => secretNames),
@@ -191,8 +201,12 @@ function recordsAt(
   });
 }
 
-function ordered(unordered: readonly Omit<DerivedRecord, "after">[]): DerivedRecord[] {
-  const records = unordered.map((record) => ({ after: [] as DerivedRecord["after"], ...record }));
+function ordered(unordered: readonly Decided[]): DerivedRecord[] {
+  const records = unordered.map((record) => ({
+    after: [] as DerivedRecord["after"],
+    remembered: toRemember(record),
+    ...record,
+  }));
   const targetsOf = aliasOrder(records);
   for (const record of records) {
     const { outcome } = record;
@@ -213,8 +227,9 @@ function byName(records: readonly Placed[]): Placed[][] {
   return [...names].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
 }
 
-export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {
-  const { kinds = DEFAULT_KINDS, statements = [], live = [], zones } = options;
+/** The steps that need nothing of the last run: read and place. */
+export function readDesired(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Desired {
+  const { kinds = DEFAULT_KINDS, statements = [], zones } = options;
   const cluster = clusterOf(given, options);
   const read = new Map(kinds.map((kind) => [kind.id, kind]));
   const reads = cluster.objects.flatMap((object) => {
@@ -224,15 +239,20 @@ export function derive(given: readonly (KubeObject | Manifest)[], options: Deriv
   const late = new Map(statements.flatMap((statement) => statedEndpoints(statement, cluster, options)));
   const endpoints = [...reads.flatMap(({ endpoints }) => endpoints), ...late.keys()];
   const placement = place(endpoints, zones, options);
-  const early = [...reads, placement].flatMap((step) => step.warnings);
-  const unnamed = [
-    ...new Set([
-      ...early.flatMap(({ kind, sources }) => (kind === "unnamed" ? sources : [])),
-      ...reads.flatMap(({ object, hasMalformed }) => (hasMalformed ? object : [])),
-      ...placement.unnamed,
-    ]),
-  ];
-  const placed = withKept(placement.records, { unnamed, unread: () => unreadRecords(cluster, options) }, options);
+  const warnings = [...reads, placement].flatMap((step) => step.warnings);
+  const unnamed = new Set([
+    ...warnings.flatMap(({ kind, sources }) => (kind === "unnamed" ? sources : [])),
+    ...reads.flatMap(({ object, hasMalformed }) => (hasMalformed ? object : [])),
+    ...placement.unnamed,
+  ]);
+  return { ...placement, warnings, unnamed: [...unnamed], cluster, endpoints, late };
+}
+
+/** The steps that go by what is live: admit and outcome. */
+export function decide(desired: Desired, options: DeriveOptions): Derived {
+  const { cluster, endpoints, late, unnamed, incomplete } = desired;
+  const { live = [], zones } = options;
+  const placed = withKept(desired.records, { unnamed, unread: () => unreadRecords(cluster, options) }, options);
   const told = withClaimants(placed, live, options);
   const admitted = admit(withPast(told.placed, told.live), told.live, options).map((record) => withPin(record, zones));
   const decided = byName(admitted).flatMap((name) => recordsAt(name, late, options));
@@ -240,8 +260,12 @@ export function derive(given: readonly (KubeObject | Manifest)[], options: Deriv
     withTargetTypes(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isDropped)),
   );
   const warnings = [
-    ...discreet(early, options),
+    ...discreet(desired.warnings, options),
     ...decided.flatMap(({ outcome }) => (outcome instanceof Promise ? [] : outcome.warnings)),
   ];
-  return { endpoints, placed, records, warnings, unnamed, incomplete: placement.incomplete };
+  return { endpoints, placed, records, warnings, unnamed, incomplete };
+}
+
+export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {
+  return decide(readDesired(given, options), options);
 }

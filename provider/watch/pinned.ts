@@ -1,6 +1,6 @@
 // A targeted run does not delete a record that an untargeted resource depends on, as any with `dependsOn` the
 // component does, and it does not say so. The run after it has such a record withdraw its values instead.
-import type { Remembered } from "../kubernetes/guard/deletions";
+import type { Remembered } from "../kubernetes/guard/remembered";
 import type { Advice, Report } from "./report";
 import { recordUrn } from "./targets";
 

@@ -8,7 +8,8 @@ import { askWatcher, currentWatcher, refuseStandingConfirmation } from "./channe
 import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
 import { sameCluster } from "../kubernetes/guard/cluster-identity";
-import { absent, type Remembered } from "../kubernetes/guard/deletions";
+import { absent } from "../kubernetes/guard/deletions";
+import type { Remembered } from "../kubernetes/guard/remembered";
 import type { Advice, Report } from "./report";
 import { isMap } from "../kubernetes/objects/manifest";
 import { withinHour, withRun } from "../kubernetes/guard/recent-changes";

@@ -1,6 +1,6 @@
 // What a component tells the watcher, and how the watcher tells from it whether a run would change anything.
 import { createHash } from "node:crypto";
-import type { Remembered } from "../kubernetes/guard/deletions";
+import type { Remembered } from "../kubernetes/guard/remembered";
 import { derive, type DeriveOptions } from "../kubernetes/derive";
 import { KINDS, kindWithId } from "../kubernetes/kinds";
 import type { Kind } from "../kubernetes/kinds/descriptor";

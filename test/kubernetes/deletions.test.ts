@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { deletions, hostsOf, type Remembered } from "../../provider/kubernetes/guard/deletions";
+import { deletions, hostsOf } from "../../provider/kubernetes/guard/deletions";
+import type { Remembered } from "../../provider/kubernetes/guard/remembered";
 import { guard, type Situation } from "../../provider/kubernetes/guard/guard";
 
 const zone = { id: "Z1", name: "example.com", private: false };
@@ -18,7 +19,7 @@ const [prod, staging] = [
 const discovered = { cluster: prod, formerCluster: prod };
 
 function withholding({ remembered, wanted, ...situation }) {
-  const asked = wanted.map((one) => ({ remembered: one, derived: { endpoints: [] } }));
+  const asked = wanted.map((one) => ({ remembered: one, endpoints: [] }));
   return guard({ recalled: remembered, wanted: asked, ...situation }).withheld;
 }
 

@@ -12,7 +12,7 @@ import {
   type Manifest,
 } from "../../provider/kubernetes/derive";
 import { kindOf, KINDS, kindsCalled } from "../../provider/kubernetes/kinds";
-import type { Outcome } from "../../provider/kubernetes/decide/outcome";
+import type { RecordOutcome } from "../../provider/kubernetes/decide/outcome";
 import { kubeObject } from "../../provider/kubernetes/objects/source";
 import { messagesOf, skipsOf } from "../../provider/kubernetes/warning";
 
@@ -21,7 +21,7 @@ export const PRIVATE = { id: "ZPRIVATE", name: "example.com", private: true };
 
 export type Options = Partial<DeriveOptions>;
 
-function describeDraft({ type, setIdentifier, draft }: DerivedRecord & Outcome) {
+function describeDraft({ type, setIdentifier, draft }: DerivedRecord & RecordOutcome) {
   if (draft === undefined) return ["held", type, setIdentifier].filter(Boolean).join(" ");
   if (draft.sets.length === 0) return containsUnknown(draft.args) ? "unknown" : "pending";
   return describeSets(draft.dualStack ? [...draft.sets, { ...draft.sets[0], type: "AAAA" }] : draft.sets);
@@ -31,7 +31,7 @@ export function derive(manifests: Manifest[], options: Options = {}) {
   const derived = deriveAll(manifests, { zones: [PUBLIC], ...options });
   const children = derived.records.map((record) => ({
     ...record,
-    ...(record.outcome as Outcome),
+    ...(record.outcome as RecordOutcome),
     name: `${record.zone.private ? "private " : ""}${record.hostname.replace(/\.example\.com$/, "")}`,
   }));
   const records = children.map((child) => `${child.name} ${describeDraft(child)}`);

@@ -2,7 +2,6 @@
 import { expect, test } from "vitest";
 import { kindOf } from "../../provider/kubernetes/kinds";
 import { kubeObject } from "../../provider/kubernetes/objects/source";
-import { toRemember } from "../../provider/kubernetes/guard/remember";
 import { derive, type Options } from "./derive";
 
 export const discovered = (manifests) =>
@@ -18,7 +17,7 @@ export function after(runs, options: Options = {}) {
     const { objects = [], passed = [], unread = [], ...own } = Array.isArray(run) ? { objects: run } : run;
     const found = { objects: discovered(objects), referred: [], unread: discovered(unread) };
     last = derive(passed, { ...options, ...own, discovered: found, live });
-    live = last.derived.records.map(toRemember);
+    live = last.derived.records.map(({ remembered }) => remembered);
   }
   return { ...last, live };
 }

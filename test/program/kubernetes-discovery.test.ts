@@ -28,7 +28,7 @@ async function hostsIn(namespace: string, options = {}, more = {}) {
     ...options,
   };
   const args = { zones: [{ id: "Z1", name: "example.com" }], discover, ...more };
-  const { records, failure } = await deriveRecords(
+  const { wanted: records, failure } = await deriveRecords(
     new pulumi.ComponentResource("test:index:Test", "edge"),
     "edge",
     args,

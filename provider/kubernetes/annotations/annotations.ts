@@ -6,7 +6,7 @@ import type { Problem } from "../warning";
 import { annotationName, meantBy, type AnnotationName } from "./keys";
 import { parseList } from "./syntax";
 
-export interface Entry extends AnnotationName {
+export interface Annotation extends AnnotationName {
   /** What messages call it. */
   readonly key: string;
   readonly value: unknown;
@@ -20,10 +20,10 @@ const trimmed = (text: Written): Written => (isKnown(text) ? text.trim() : text)
 /** The DNS annotations of one object. It remembers which were malformed, and which nobody asked for. */
 export class Annotations {
   readonly faults: Problem[] = [];
-  private readonly asked = new Set<Entry>();
+  private readonly asked = new Set<Annotation>();
 
   /** @param entries Undefined while not even the keys are known. */
-  constructor(private readonly entries: readonly Entry[] | undefined) {}
+  constructor(private readonly entries: readonly Annotation[] | undefined) {}
 
   static of(manifest: unknown): Annotations {
     const all = at(manifest, "metadata", "annotations");

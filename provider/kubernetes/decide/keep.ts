@@ -3,7 +3,7 @@ import { isOutsideDomains } from "../read/filters";
 import type { Zone } from "../../dns/zone";
 import type { Endpoint } from "../read/endpoint";
 import { groupBy } from "../../base/group";
-import { identityKey, placeKey, type Live } from "../guard/live";
+import { identityKey, placeKey, type Remembered } from "../guard/remembered";
 import type { Placed } from "./placement";
 import type { Settings } from "../settings";
 import type { Source } from "../objects/source";
@@ -20,7 +20,7 @@ const UNREAD =
   "An object of a kind that is not read names it. Add that kind to `kinds` or `discover.kinds`, or let the record go with `domains.exclude`.";
 
 export function standIn(
-  { hostname = "", type, setIdentifier, secret, retain }: Live,
+  { hostname = "", type, setIdentifier, secret, retain }: Remembered,
   source: Source,
   reason: string,
 ): Endpoint {
@@ -43,14 +43,14 @@ export function standIn(
 export function withKept(
   placed: readonly Placed[],
   doubts: Doubts,
-  options: Settings & { readonly zones: readonly Zone[]; readonly live?: readonly Live[] },
+  options: Settings & { readonly zones: readonly Zone[]; readonly live?: readonly Remembered[] },
 ): Placed[] {
   const records = new Map(placed.map((record) => [identityKey(record), record]));
   const places = groupBy(placed, placeKey);
   const unnamed = new Map(doubts.unnamed.map((source) => [source.label, source]));
   let unread: Map<string, Placed[]> | undefined;
 
-  function keepersOf(live: Live): Endpoint[] {
+  function keepersOf(live: Remembered): Endpoint[] {
     const { sources = [], namespace } = live;
     const asking = new Set(
       places.get(placeKey(live))?.flatMap(({ endpoints }) => endpoints.map(({ source }) => source.label)),

@@ -1,10 +1,10 @@
 // Route 53 refuses an alias to a name of its own zone that has no record yet, so such an alias comes after its target.
 import { groupBy } from "../../base/group";
-import type { Outcome } from "./outcome";
+import type { Decided, RecordOutcome } from "./outcome";
 import type { Placed } from "./placement";
 
 /** Gives a function from a record and its outcome to the records that it is an alias to. */
-function aliasTargets<R extends Placed>(records: readonly R[]): (record: R, outcome: Outcome) => R[] {
+function aliasTargets<R extends Placed>(records: readonly R[]): (record: R, outcome: RecordOutcome) => R[] {
   const keyOf = (hostname: string | undefined, { zone }: Placed): string => `${hostname} ${zone.name} ${zone.private}`;
   const addresses = records.filter(({ type }) => type === undefined);
   const byName = groupBy(addresses, (record) => keyOf(record.hostname, record));
@@ -15,13 +15,11 @@ function aliasTargets<R extends Placed>(records: readonly R[]): (record: R, outc
 const LONGEST_CHAIN = 8;
 
 /** Gives the aliases that are to have their target's types those types. A target that is not known here counts as A. */
-export function withTargetTypes<R extends Placed & { readonly outcome: Outcome | Promise<Outcome> }>(
-  records: readonly R[],
-): R[] {
+export function withTargetTypes(records: readonly Decided[]): Decided[] {
   const targetsOf = aliasTargets(records);
 
   /** Empty while the target is pending or held. */
-  function typesOf(record: R | undefined, hops: number): string[] {
+  function typesOf(record: Decided | undefined, hops: number): string[] {
     if (record === undefined || record.outcome instanceof Promise || hops > LONGEST_CHAIN) return ["A"];
     const { asTarget, dualStack, sets = [] } = record.outcome.draft ?? {};
     if (asTarget) return typesOf(targetsOf(record, record.outcome)[0], hops + 1);
@@ -43,7 +41,7 @@ export function withTargetTypes<R extends Placed & { readonly outcome: Outcome |
 }
 
 /** Gives a function from a record and its outcome to the records that it has to wait for. They never form a cycle. */
-export function aliasOrder<R extends Placed>(records: readonly R[]): (record: R, outcome: Outcome) => R[] {
+export function aliasOrder<R extends Placed>(records: readonly R[]): (record: R, outcome: RecordOutcome) => R[] {
   const targetsOf = aliasTargets(records);
   const waitsFor = new Map<R, R[]>();
   const awaited = new Set<R>();

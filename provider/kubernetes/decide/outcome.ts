@@ -13,7 +13,7 @@ import type { Draft } from "./draft";
 import { warningAbout, type Placed } from "./placement";
 import { STAYS } from "./verdict";
 
-export interface Outcome {
+export interface RecordOutcome {
   /** Undefined leaves the record as it is. */
   readonly draft?: Draft;
   /** For a record that is left as it is: its routing, where that is beyond doubt. A weight of 0 must not wait. */
@@ -35,6 +35,16 @@ export interface Outcome {
   readonly warnings: readonly Warning[];
 }
 
+/** A record with its outcome. */
+export interface Decided extends Placed {
+  /** Whether its hostname or set identifier came from a secret. */
+  readonly secretName: boolean;
+  /** Whether its source asks that it outlive the source. */
+  readonly retain: boolean;
+  /** A promise only where a statement asks for its hostname. */
+  readonly outcome: RecordOutcome | Promise<RecordOutcome>;
+}
+
 function undoubtedRouting({ contenders, record }: Candidate): Routing | undefined {
   const all = contenders.map(({ options }) => options);
   const isSound = all.every(({ isRoutingFaulty, paused }) => !isRoutingFaulty && !paused);
@@ -48,7 +58,7 @@ const COLLISION =
   "policy, each with a region, role or location of its own. Change or remove one.";
 
 /** @param standing The candidates at its name that are not dropped. */
-function outcomeOf(candidate: Candidate, standing: readonly Candidate[], settings: Settings): Outcome {
+function outcomeOf(candidate: Candidate, standing: readonly Candidate[], settings: Settings): RecordOutcome {
   const { record, namespace, draft, warnings, heard, fate } = candidate;
   const sources = [...new Set(record.endpoints.flatMap(sourcesOf))];
   const secret = [settings, ...sources].some(({ secretNames, secretValues }) => secretNames || secretValues);
@@ -69,7 +79,7 @@ function outcomeOf(candidate: Candidate, standing: readonly Candidate[], setting
 }
 
 /** One outcome for each of the records, which share a hostname. */
-export function outcomesOf(records: readonly Placed[], settings: Settings): Outcome[] {
+export function outcomesOf(records: readonly Placed[], settings: Settings): RecordOutcome[] {
   const candidates = records.map((record) => candidateFor(record, settings));
   const standing = candidates.filter(({ fate }) => fate !== "dropped");
   return candidates.map((candidate) => outcomeOf(candidate, standing, settings));

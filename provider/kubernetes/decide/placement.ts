@@ -6,7 +6,8 @@ import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { closestZones, type Zone } from "../../dns/zone";
 import { isReleased, sourcesOf, type Endpoint } from "../read/endpoint";
 import { isOutsideDomains } from "../read/filters";
-import { holderOf, identityKey, placeKey, standingOf, type Live, type Standing } from "../guard/live";
+import { identityKey, placeKey, type Remembered } from "../guard/remembered";
+import { holderOf, standingOf, type Standing } from "../guard/live";
 import { recordName } from "../read/record-name";
 import type { Settings } from "../settings";
 import type { Source } from "../objects/source";
@@ -28,14 +29,14 @@ export interface Placed {
   /** The namespaces that hold its name, if discovered objects of others are kept out. */
   readonly tenants?: readonly string[];
   /** The same record in the last run. */
-  readonly live?: Live;
+  readonly live?: Remembered;
   /** Its own, or for a new set that of the one whose place it takes. Default: none. */
   readonly standing?: Standing;
   /** Why its sources may not have it. */
-  readonly refusal?: Refusal;
+  readonly refusal?: Denial;
 }
 
-export interface Refusal extends Pick<Warning, "kind" | "reason"> {
+export interface Denial extends Pick<Warning, "kind" | "reason"> {
   /** Whether what is live stays all the same. */
   readonly keeps?: boolean;
 }
@@ -98,7 +99,7 @@ export function insiderOf(record: Placed): (endpoint: Endpoint) => boolean {
 }
 
 /** Tells each record what it was in the last run. */
-export function withPast(records: readonly Placed[], all: readonly Live[]): Placed[] {
+export function withPast(records: readonly Placed[], all: readonly Remembered[]): Placed[] {
   const byIdentity = new Map(all.map((live) => [identityKey(live), live]));
   const byPlace = new Map(all.filter(({ published }) => published !== false).map((live) => [placeKey(live), live]));
   return records.map((record) => {

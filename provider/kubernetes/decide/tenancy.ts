@@ -3,8 +3,8 @@
 import { printable } from "../../base/errors";
 import { isWildcard, isWithin } from "../../dns/name";
 import { groupBy } from "../../base/group";
-import { placeKey, type Live } from "../guard/live";
-import { insiderOf, isHeld, isOwnWish, namespacesOf, type Placed, type Refusal } from "./placement";
+import { placeKey, type Remembered } from "../guard/remembered";
+import { insiderOf, isHeld, isOwnWish, namespacesOf, type Placed, type Denial } from "./placement";
 import { agreeingNamespaces } from "./rivals";
 import type { Settings } from "../settings";
 import { listed } from "../warning";
@@ -12,7 +12,7 @@ import { listed } from "../warning";
 /** Route 53 holds no more sets of one name and type. */
 const MOST_SETS = 100;
 const SHARE = "or list the name in `namespacesMayShare`.";
-const TOO_MANY: Refusal = { kind: "invalid", reason: `A name takes ${MOST_SETS} sets of a type. Give it fewer.` };
+const TOO_MANY: Denial = { kind: "invalid", reason: `A name takes ${MOST_SETS} sets of a type. Give it fewer.` };
 
 const isAddress = ({ type }: Placed): boolean => type === undefined;
 const isTenants = ({ endpoints }: Placed): boolean =>
@@ -36,7 +36,7 @@ function withTypeChecked(record: Placed, settings: Settings): Placed {
 }
 
 /** What a record is held with. At an apex only the addresses belong together, as it has records of many teams. */
-function unitOf({ hostname, type, zone }: Pick<Live, "hostname" | "type" | "zone">): string {
+function unitOf({ hostname, type, zone }: Pick<Remembered, "hostname" | "type" | "zone">): string {
   return hostname === zone?.name && type !== undefined ? `${hostname} ${type}` : (hostname ?? "");
 }
 
@@ -49,7 +49,7 @@ export function namesAbove({ hostname, zone }: Placed): string[] {
 }
 
 /** Those who have a name live and still ask for it, or whose addresses the program passes. Undefined if nobody does. */
-function holdersOf(records: readonly Placed[], live: readonly Live[]): string[] | undefined {
+function holdersOf(records: readonly Placed[], live: readonly Remembered[]): string[] | undefined {
   const asking = new Set(records.flatMap(namespacesOf));
   const had = [...live, ...records.map(({ holder, type }) => ({ namespace: holder, type }))];
   // A leftover TXT record must not take a live address from those who have shared it.
@@ -87,7 +87,7 @@ interface Unit {
   readonly heirs: readonly (string | undefined)[];
 }
 
-function unitFrom(records: readonly Placed[], live: readonly Live[] = []): Unit {
+function unitFrom(records: readonly Placed[], live: readonly Remembered[] = []): Unit {
   const holders = holdersOf(records, live);
   const tenants = holders ?? firstComers(records);
   const heirs = records.some(isHeld) ? [] : live.map(({ namespace }) => namespace);
@@ -100,7 +100,7 @@ function unitFrom(records: readonly Placed[], live: readonly Live[] = []): Unit 
   };
 }
 
-function refusalFor(record: Placed, { tenants: [first], rivals }: Unit): Refusal {
+function refusalFor(record: Placed, { tenants: [first], rivals }: Unit): Denial {
   if (rivals !== undefined) {
     const reason = `The namespaces ${rivals} ask for different things at this name. Remove it from all but one, ${SHARE}`;
     return { kind: "rival", reason, keeps: record.live !== undefined && record.standing !== "none" };
@@ -130,7 +130,7 @@ export function mayShare({ hostname }: Placed, { namespacesMayShare: where = fal
   return typeof where === "boolean" ? where : where.some((domain) => isWithin(hostname, domain));
 }
 
-function withNamesHeld(records: readonly Placed[], live: readonly Live[], settings: Settings): Placed[] {
+function withNamesHeld(records: readonly Placed[], live: readonly Remembered[], settings: Settings): Placed[] {
   const admitted = records.filter(({ refusal }) => !refusal);
   const former = groupBy(live, unitOf);
   const units = new Map([...groupBy(admitted, unitOf)].map(([key, all]) => [key, unitFrom(all, former.get(key))]));
@@ -169,7 +169,7 @@ function withSetsLimited(records: readonly Placed[]): Placed[] {
 }
 
 /** Gives each record its tenants, or a refusal. */
-export function admit(records: readonly Placed[], live: readonly Live[], settings: Settings): Placed[] {
+export function admit(records: readonly Placed[], live: readonly Remembered[], settings: Settings): Placed[] {
   if (!records.some(({ endpoints }) => endpoints.some(({ source }) => source.discovered))) return [...records];
   const typed = records.map((record) => withTypeChecked(record, settings));
   return withSetsLimited(withNamesHeld(typed, live, settings));

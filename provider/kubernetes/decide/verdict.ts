@@ -5,7 +5,7 @@ import { isPrivateAddress } from "../../dns/address";
 import { toEngine } from "../../dns/unknown";
 import { isReleased, type Endpoint } from "../read/endpoint";
 import { isMisplaced } from "./horizon";
-import { warningAbout, type Placed, type Refusal } from "./placement";
+import { warningAbout, type Placed, type Denial } from "./placement";
 import type { Settings } from "../settings";
 import { hasUnlistedType } from "./tenancy";
 import { listed, type Warning } from "../warning";
@@ -66,7 +66,7 @@ function hasLeftBalancer({ origin, targets, pending, faults = [], options }: End
   return isWaiting && !options.paused && live?.published === true && !live.fromCluster;
 }
 
-export function refused(record: Placed, { keeps, ...problem }: Refusal): Verdict {
+export function refused(record: Placed, { keeps, ...problem }: Denial): Verdict {
   const fate = keeps ? "held" : "dropped";
   const tell = (one: Endpoint): Verdict => verdict(fate, record, [one], { ...problem, skipped: true });
   return { fate, warnings: record.endpoints.flatMap((one) => tell(one).warnings) };

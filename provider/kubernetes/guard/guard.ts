@@ -6,21 +6,15 @@ import type { RecordSet } from "../../dns/record-set";
 import { defined } from "../../dns/schema";
 import { valueSet } from "../../dns/values";
 import { sameCluster, type ClusterIdentity } from "./cluster-identity";
-import { deletions, hostsOf, limitOf, type MaxDeletes, type Remembered } from "./deletions";
+import { deletions, hostsOf, limitOf, type MaxDeletes } from "./deletions";
+import { identityKey, type Remembered } from "./remembered";
 import type { DerivedRecord } from "../derive";
-import type { Live } from "./live";
-import { isInherited, keyOf, type Recalled } from "./recall";
+import { isInherited } from "./recall";
 import { addUpPastLimit, type RecentChange } from "./recent-changes";
 
-/** A derived record, and what the component is to remember of it. */
-export interface Wanted {
-  readonly derived: DerivedRecord;
-  readonly remembered: Live;
-}
-
 export interface Situation {
-  readonly wanted: readonly Wanted[];
-  readonly recalled: readonly Recalled[];
+  readonly wanted: readonly DerivedRecord[];
+  readonly recalled: readonly Remembered[];
   /** The cluster that was read now. Undefined without `discover`. */
   readonly cluster?: ClusterIdentity;
   /** The cluster that the recalled records came from, if that is known. */
@@ -53,108 +47,142 @@ export interface Withholding {
 }
 
 export interface Guarded {
-  readonly written: readonly Wanted[];
+  readonly written: readonly DerivedRecord[];
   /** These stay as they are. */
-  readonly kept: readonly Recalled[];
+  readonly kept: readonly Remembered[];
   readonly withheld?: Withholding;
-  /** The cluster to remember the records as coming from. */
-  readonly cluster?: ClusterIdentity;
+  /** What to remember: the records, the cluster that they came from, and the next run's `hostsBefore`. */
+  readonly memory: {
+    readonly records: readonly Remembered[];
+    readonly cluster?: ClusterIdentity;
+    readonly hostsBefore?: number;
+  };
 }
 
 /** A recalled record that is still asked for. */
-type Asked = readonly [Recalled, Wanted];
+interface Match {
+  readonly old: Remembered;
+  readonly wanted: DerivedRecord;
+}
 
-const isDiscovered = ({ derived }: Wanted): boolean => derived.endpoints.some(({ source }) => source.discovered);
+const isDiscovered = ({ endpoints }: DerivedRecord): boolean => endpoints.some(({ source }) => source.discovered);
 
 function targetsOf(sets: readonly RecordSet[] = []): string[] {
   return valueSet(sets.flatMap(({ values, alias }) => values ?? alias?.dnsName ?? []));
 }
 
 /** Where sources may be missing, a record that has lost one must not pass to those that are left. */
-function lacksSources([{ sources }, { remembered }]: Asked): boolean {
-  return !sources?.every((label) => remembered.sources?.includes(label));
+function lacksSources({ old, wanted }: Match): boolean {
+  return !old.sources?.every((label) => wanted.remembered.sources?.includes(label));
 }
 
 /** Whether the cluster has a say in a record, and does not ask for just the targets that are live. */
-function wouldMove([record, wanted]: Asked): boolean {
-  if (!isDiscovered(wanted)) return record.sources !== undefined && lacksSources([record, wanted]);
-  const { outcome } = wanted.derived;
-  const targets = outcome instanceof Promise ? [] : targetsOf(outcome.draft?.sets);
+function wouldMove({ old, wanted }: Match): boolean {
+  if (!isDiscovered(wanted)) return old.sources !== undefined && lacksSources({ old, wanted });
+  const targets = wanted.outcome instanceof Promise ? [] : targetsOf(wanted.outcome.draft?.sets);
   // A record that has had an address is live, whatever has become of its claim.
-  if (!record.sets) return Boolean(record.published ?? record.namespace) || targets.length > 0;
-  return !isDeepStrictEqual(targetsOf(record.sets), targets);
+  if (!old.sets) return Boolean(old.published ?? old.namespace) || targets.length > 0;
+  return !isDeepStrictEqual(targetsOf(old.sets), targets);
 }
 
 /** The discovered records that are new, and would answer for clients that a recalled one has now. */
-function drawingTraffic(wanted: readonly Wanted[], recalled: readonly Recalled[]): Remembered[] {
-  const [known, hosts] = [new Set(recalled.map(keyOf)), new Set(hostsOf(recalled))];
+function drawingTraffic(wanted: readonly DerivedRecord[], recalled: readonly Remembered[]): Remembered[] {
+  const [known, hosts] = [new Set(recalled.map(identityKey)), new Set(hostsOf(recalled))];
   const endings = [...hosts].filter(isWildcard).map((wildcard) => wildcard.slice(1));
   return wanted
-    .filter((one) => isDiscovered(one) && !known.has(keyOf(one.remembered)))
+    .filter((one) => isDiscovered(one) && !known.has(identityKey(one.remembered)))
     .map(({ remembered }) => remembered)
     .filter(({ hostname = "" }) => hosts.has(hostname) || endings.some((ending) => hostname.endsWith(ending)));
 }
 
 /** Sorts the recalled records into those that are asked for, and the absent ones. */
-function matched({ wanted, recalled }: Situation): { asked: Asked[]; absent: Recalled[] } {
-  const asking = new Map(wanted.map((one) => [keyOf(one.remembered), one]));
-  const [asked, absent]: [Asked[], Recalled[]] = [[], []];
-  for (const record of recalled) {
-    const one = asking.get(keyOf(record));
-    // An inherited record passes to the child that is wanted in its place.
-    const child = one && isInherited(record) && { child: one.remembered.child, secret: one.remembered.secret };
-    if (one) asked.push([defined({ ...record, ...child }), one]);
-    else if (record.heldBy !== "component") absent.push(record);
+function matched(situation: Situation): { matches: Match[]; absent: Remembered[] } {
+  const asking = new Map(situation.wanted.map((one) => [identityKey(one.remembered), one]));
+  const [matches, absent]: [Match[], Remembered[]] = [[], []];
+  for (const old of situation.recalled) {
+    const wanted = asking.get(identityKey(old));
+    if (wanted) {
+      // An inherited record passes to the child that is wanted in its place.
+      const { child, secret } = isInherited(old) ? wanted.remembered : old;
+      matches.push({ old: defined({ ...old, child, secret }), wanted });
+    } else if (old.heldBy !== "component") absent.push(old);
   }
-  return { asked, absent };
+  return { matches, absent };
+}
+
+/** The first cause, besides a doubt about the cluster, for which these deletions have to wait. */
+function deletionCause(
+  situation: Situation,
+  before: readonly Remembered[],
+  deleted: readonly Remembered[],
+  outOf: number,
+): Withholding["cause"] | undefined {
+  const limitFor = (hosts: number): number => limitIn(situation, hosts);
+  if (situation.hasUnreadKinds) return "unread kinds";
+  if (hostsOf(deleted).length > limitFor(outOf)) return "limit";
+  return addUpPastLimit(situation.recent ?? [], { before, deleted }, limitFor) ? "hourly limit" : undefined;
+}
+
+function limitIn({ maxDeletes, cluster }: Situation, hosts: number): number {
+  return limitOf(maxDeletes, hosts, cluster !== undefined);
 }
 
 export function guard(situation: Situation): Guarded {
-  const { wanted, cluster, formerCluster, isManaged, incomplete, unnamed = [], taken = [], maxDeletes } = situation;
-  const { asked, absent } = matched(situation);
-  const recalled = [...asked.map(([record]) => record), ...absent];
-  const isLifted = situation.confirmed || maxDeletes?.percent === 100;
-  const takenKeys = new Set(taken.map(keyOf));
-  const lost = absent.filter((record) => !record.retain && !takenKeys.has(keyOf(record)));
+  const { wanted, cluster, formerCluster, isManaged, incomplete, unnamed = [], taken = [] } = situation;
+  const isLifted = situation.confirmed || situation.maxDeletes?.percent === 100;
+  const { matches, absent } = matched(situation);
+  const recalled = [...matches.map(({ old }) => old), ...absent];
+  const takenKeys = new Set(taken.map(identityKey));
+  const lost = absent.filter((record) => !record.retain && !takenKeys.has(identityKey(record)));
 
-  // A cluster that serves every record as it is may as well be the same.
+  // Is it the right cluster? One that serves every record as it is may as well be the same.
   const isUnproven = !!cluster && !(formerCluster && sameCluster(cluster, formerCluster)) && !isLifted;
-  const isForeign = isUnproven && (lost.length > 0 || asked.some(wouldMove));
+  const isForeign = isUnproven && (lost.length > 0 || matches.some(wouldMove));
   const isFrozen = isForeign && !isManaged;
-  const moving = isFrozen ? asked.filter(wouldMove).map(([record]) => record) : [];
+  const moving = isFrozen ? matches.filter(wouldMove).map(({ old }) => old) : [];
   const unmade = isFrozen ? drawingTraffic(wanted, recalled) : [];
 
-  const isUnaccounted = ({ sources }: Recalled): boolean =>
+  // Which deletions wait? It is all of them or none, since none is likelier meant than another.
+  const isUnaccounted = ({ sources }: Remembered): boolean =>
     sources?.some((label) => unnamed.includes(label)) ?? unnamed.length > 0;
   const remaining = [...wanted.map(({ remembered }) => remembered), ...taken];
   const deleted = (isFrozen ? lost : deletions(lost, remaining)).filter((record) => !isUnaccounted(record));
   // Hosts that came with the mistake must not raise the limit that holds it back.
   const outOf = situation.hostsBefore ?? hostsOf(recalled).length;
-  const limitFor = (hosts: number): number => limitOf(maxDeletes, hosts, cluster !== undefined);
-  const limit = limitFor(outOf);
-  const causes = [
-    isForeign && (formerCluster ? "another cluster" : "unknown cluster"),
-    situation.hasUnreadKinds && "unread kinds",
-    hostsOf(deleted).length > limit && "limit",
-    addUpPastLimit(situation.recent ?? [], { before: recalled, deleted }, limitFor) && "hourly limit",
-  ] as const;
-  const cause = causes.find(Boolean) || undefined;
-  // It is all of them or none, since none is likelier meant than another.
+  const doubt = formerCluster ? "another cluster" : "unknown cluster";
+  const cause = isForeign ? doubt : deletionCause(situation, recalled, deleted, outOf);
   const undeleted = cause && !isLifted && !incomplete ? deleted : [];
+  const records = [...undeleted, ...moving, ...unmade];
+  const withheld =
+    cause && records.length > 0 ? { cause, records, limit: limitIn(situation, outOf), outOf } : undefined;
 
-  const stays = (one: Asked): boolean =>
-    (isFrozen && (isDiscovered(one[1]) || wouldMove(one))) || (incomplete === "partial" && lacksSources(one));
+  // What stays as it is? The rest is written.
+  const stays = (match: Match): boolean =>
+    (isFrozen && (isDiscovered(match.wanted) || wouldMove(match))) || (incomplete === "partial" && lacksSources(match));
   const kept = [
-    ...asked.filter(stays).map(([record]) => record),
+    ...matches.filter(stays).map(({ old }) => old),
     ...(incomplete ? absent : [...absent.filter(isUnaccounted), ...undeleted]),
   ];
-  const unwritten = new Set([...kept, ...unmade].map(keyOf));
-  const records = [...undeleted, ...moving, ...unmade];
-  const isSettled = !isForeign || (isManaged && records.length === 0 && !incomplete);
-  return {
-    written: wanted.filter(({ remembered }) => !unwritten.has(keyOf(remembered))),
-    kept,
-    withheld: cause && records.length > 0 ? { cause, records, limit, outOf } : undefined,
+  const unwritten = new Set([...kept, ...unmade].map(identityKey));
+  const written = wanted.filter(({ remembered }) => !unwritten.has(identityKey(remembered)));
+
+  const isSettled = !isForeign || (isManaged && !withheld && !incomplete);
+  const memory = {
+    records: [...written.map(({ remembered }) => remembered), ...kept],
     cluster: isSettled ? (cluster ?? formerCluster) : formerCluster,
+    hostsBefore: incomplete ? situation.hostsBefore : withheld?.outOf,
   };
+  return { written, kept, withheld, memory };
+}
+
+/**
+ * Most runs keep nothing, and need no look at the zones or at the program's other resources. One that does must look:
+ * the last run forgot the records that it let go, but it may have been targeted, or have failed before its deletes.
+ */
+export async function guardFully(
+  situation: Situation,
+  look: (first: Guarded) => Promise<Pick<Situation, "recalled" | "taken">>,
+): Promise<Guarded> {
+  const first = guard(situation);
+  return first.withheld || situation.incomplete === "partial" ? guard({ ...situation, ...(await look(first)) }) : first;
 }

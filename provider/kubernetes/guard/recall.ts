@@ -8,7 +8,7 @@ import { childName } from "./child-name";
 import type { Endpoint } from "../read/endpoint";
 import { groupBy } from "../../base/group";
 import { isKnown } from "../../dns/unknown";
-import { identityKey, type Holder, type Live } from "./live";
+import { identityKey, type ClaimHolder, type Remembered } from "./remembered";
 
 /** One of this stack's claims. */
 export interface FoundClaim {
@@ -17,19 +17,14 @@ export interface FoundClaim {
   readonly claim: Claim;
 }
 
-export type { Holder };
-export type Recalled = Live;
-
 /** Whether the component has no child that holds the record, and so has to take it over to keep it. */
-export const isInherited = ({ heldBy }: Recalled): boolean => heldBy === "nobody" || heldBy === "component";
-
-export const keyOf = identityKey;
+export const isInherited = ({ heldBy }: Remembered): boolean => heldBy === "nobody" || heldBy === "component";
 
 /** @param holderOf Is given the name that a child would have, less its component's, if it held the claim. */
 export function claimedRecords(
   claims: readonly FoundClaim[],
-  holderOf: (claim: Claim, child: string) => Holder,
-): Recalled[] {
+  holderOf: (claim: Claim, child: string) => ClaimHolder,
+): Remembered[] {
   return claims.flatMap(({ hostname, zone, claim }) => {
     const { family, setIdentifier, contributor, sets, shared } = claim;
     const type = family !== "A" && isRecordType(family) ? family : undefined;
@@ -46,7 +41,7 @@ export function claimedRecords(
         sets,
         heldBy: holderOf(claim, child),
       });
-    }) as [Recalled, Recalled];
+    }) as [Remembered, Remembered];
     const record = plain.heldBy === "own" || plain.heldBy === "component" ? plain : secret;
     // The others' shares of a set are beside the component's, not in its place.
     const isBeside = shared && (record.heldBy === "component" || record.heldBy === "resource");
@@ -59,40 +54,52 @@ export function claimedRecords(
  *
  * @param inherits Whether the component may be new only in name. It then answers for the records that nobody holds.
  */
-export function recall(remembered: readonly Live[], claimed: readonly Recalled[], inherits: boolean): Recalled[] {
+export function recall(
+  remembered: readonly Remembered[],
+  claimed: readonly Remembered[],
+  inherits: boolean,
+): Remembered[] {
   // Of those that may be the component's, the last written is the live one.
-  const rank = ({ heldBy, sets }: Recalled): number =>
+  const rank = ({ heldBy, sets }: Remembered): number =>
     sets?.length ? 1 + Number(heldBy === "own" || heldBy === "nobody") : 0;
-  const byKey = new Map(claimed.toSorted((a, b) => rank(a) - rank(b)).map((record) => [keyOf(record), record]));
-  const known = remembered.map((record): Recalled => {
-    const { sets, heldBy } = byKey.get(keyOf(record)) ?? {};
+  const byKey = new Map(claimed.toSorted((a, b) => rank(a) - rank(b)).map((record) => [identityKey(record), record]));
+  const known = remembered.map((record): Remembered => {
+    const { sets, heldBy } = byKey.get(identityKey(record)) ?? {};
     // While another component has the record too, its claim says nothing about ours.
     return heldBy === "own" || heldBy === "nobody" ? { ...record, sets, heldBy } : record;
   });
-  for (const record of remembered) byKey.delete(keyOf(record));
-  const counts = ({ heldBy }: Recalled): boolean => heldBy !== "resource" && (heldBy !== "nobody" || inherits);
+  for (const record of remembered) byKey.delete(identityKey(record));
+  const counts = ({ heldBy }: Remembered): boolean => heldBy !== "resource" && (heldBy !== "nobody" || inherits);
   return [...known, ...[...byKey.values()].filter(counts)];
 }
 
-/**
- * The claims at the hosts that several namespaces ask for, and that none of them is remembered to have. A run that was
- * cut short may have published one without remembering it, and the namespace that has it live must not lose it.
- */
-export async function contestedClaims(
-  all: readonly Endpoint[],
-  recalled: readonly Recalled[],
-  search: () => Promise<readonly Recalled[] | undefined>,
-): Promise<Recalled[]> {
-  const endpoints = all.flatMap(({ hostname, source }) => (isKnown(hostname) ? { hostname, source } : []));
-  const held = new Set(recalled.map(({ hostname, namespace }) => `${hostname} ${namespace}`));
-  const isHeld = ({ hostname, source }: (typeof endpoints)[number]): boolean =>
-    held.has(`${hostname} ${source.namespace}`);
+/** The hosts that several namespaces ask for, and that none of them is remembered to have. */
+function contestedHosts(endpoints: readonly Endpoint[], recalled: readonly Remembered[]): Set<string | undefined> {
+  const asked = endpoints.flatMap(({ hostname, source }) =>
+    isKnown(hostname) ? { hostname, namespace: source.namespace } : [],
+  );
   // An `_x.` name is contested together with the name above it.
-  const names = groupBy(endpoints, ({ hostname }) => hostname.replace(/^(\*\.|(.*\.)?_[^.]*\.)/, ""));
+  const names = groupBy(asked, ({ hostname }) => hostname.replace(/^(\*\.|(.*\.)?_[^.]*\.)/, ""));
   const contested = [...names.values()]
-    .filter((asking) => asking.some(({ source }) => source.namespace !== asking[0]?.source.namespace))
+    .filter((all) => all.some(({ namespace }) => namespace !== all[0]?.namespace))
     .flat();
-  const hosts = new Set<string | undefined>(contested.map(({ hostname }) => hostname));
-  for (const { hostname } of contested.filter(isHeld)) hosts.delete(hostname);
-  return hosts.size > 0 ? ((await search()) ?? []).filter(({ hostname }) => hosts.has(hostname)) : [];
+  const hosts = new Set(contested.map(({ hostname }) => hostname));
+  const held = new Set(recalled.map(({ hostname, namespace }) => `${hostname} ${namespace}`));
+  for (const { hostname, namespace } of contested) if (held.has(`${hostname} ${namespace}`)) hosts.delete(hostname);
+  return hosts;
+}
+
+/**
+ * Adds the claims at contested hosts. A run that was cut short may have published one without remembering it, and the
+ * namespace that has it live must not lose it.
+ */
+export async function withContested(
+  recalled: readonly Remembered[],
+  endpoints: readonly Endpoint[],
+  search: () => Promise<readonly Remembered[] | undefined>,
+): Promise<readonly Remembered[]> {
+  const hosts = contestedHosts(endpoints, recalled);
+  const claimed = hosts.size > 0 ? ((await search()) ?? []) : [];
+  const contested = claimed.filter(({ hostname }) => hosts.has(hostname));
+  return contested.length > 0 ? recall(recalled, contested, true) : recalled;
 }

@@ -1,6 +1,7 @@
 // The hosts that the watcher has added and deleted in the last hour. Its runs are seconds apart, so a limit for each
 // run alone would let a cluster that is being emptied take nearly every record with it.
-import { deletions, hostsOf, type Remembered } from "./deletions";
+import { deletions, hostsOf } from "./deletions";
+import type { Remembered } from "./remembered";
 
 /** It is stored in state, so a host goes by a child's name, which is never secret. */
 export interface RecentChange {

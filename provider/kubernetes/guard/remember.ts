@@ -1,24 +1,23 @@
 // What the component remembers of a record that derivation gives.
 import { defined } from "../../dns/schema";
 import { childName } from "./child-name";
-import type { DerivedRecord } from "../derive";
-import type { Live } from "./live";
-import type { Outcome } from "../decide/outcome";
+import type { Remembered } from "./remembered";
+import type { Decided, RecordOutcome } from "../decide/outcome";
 
 /** What a child that has had no values in this run has in DNS. One that waits for its source cannot tell. */
-function publishedBefore({ standing = "none" }: DerivedRecord): boolean | undefined {
+function publishedBefore({ standing = "none" }: Decided): boolean | undefined {
   return standing === "none" || standing === "published" ? standing === "published" : undefined;
 }
 
 /** A namespace comes to hold a host by publishing it, not by asking first. */
-export function toRemember(record: DerivedRecord): Live {
+export function toRemember(record: Decided): Remembered {
   const { hostname, zone, type, setIdentifier, outcome, secretName, retain, holder, live } = record;
   const {
     namespace,
     draft,
     isExempt,
     heard = record.endpoints,
-  } = outcome instanceof Promise ? ({} as Partial<Outcome>) : outcome;
+  } = outcome instanceof Promise ? ({} as Partial<RecordOutcome>) : outcome;
   const publishes = Boolean(draft?.sets.length);
   return defined({
     child: childName("", { hostname, private: zone.private, type, setIdentifier, secret: secretName }).slice(1),

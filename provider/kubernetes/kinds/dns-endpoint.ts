@@ -1,13 +1,13 @@
 // external-dns's DNSEndpoint.
 import { UNKNOWN } from "../../dns/unknown";
-import type { Entry } from "../annotations/annotations";
+import type { Annotation } from "../annotations/annotations";
 import { at, listAt, writtenAt } from "../objects/manifest";
 import { inSpec } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 import { endpointSpec, recordHosts } from "./record-spec";
 
 /** The property `aws/weight` means what the annotation `aws-weight` does. */
-function providerField(property: unknown): Entry {
+function providerField(property: unknown): Annotation {
   const name = writtenAt(property, "name") ?? "";
   if (name === UNKNOWN) return { name: "alias", key: "providerSpecific", value: UNKNOWN };
   return { name: name.replace(/^aws\//, "aws-"), key: `The property ${name}`, value: at(property, "value") ?? "" };

@@ -4,7 +4,7 @@ import { quoted, unlessInvalid } from "../../base/errors";
 import { familyOf, isRecordType, RECORD_TYPES, type RecordType } from "../../dns/record-type";
 import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { parseValue } from "../../dns/values";
-import { Annotations, type Entry } from "../annotations/annotations";
+import { Annotations, type Annotation } from "../annotations/annotations";
 import { readOptions, readPause } from "../annotations/options";
 import { at, listAt, writtenAt, writtenIn } from "../objects/manifest";
 import { isDefused } from "../objects/outside";
@@ -19,7 +19,7 @@ export interface RecordSpec {
   readonly type: Written | undefined;
   readonly targets: readonly Written[];
   /** Its other fields, under the names of the annotations that mean the same. */
-  readonly fields: readonly Entry[];
+  readonly fields: readonly Annotation[];
 }
 
 /** The fields that a DNSEndpoint's entry and a DNSRecord share. A TTL of zero is Go's way to leave it out. */

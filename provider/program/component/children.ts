@@ -1,7 +1,7 @@
 // The children that both components make, besides the records that they want.
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
-import type { Remembered } from "../../kubernetes/guard/deletions";
+import type { Remembered } from "../../kubernetes/guard/remembered";
 import type { State } from "../../lifecycle/state";
 import type { PendingChange } from "../../lifecycle/sync-provider";
 import type { DnsRecordArgs } from "../record/args";

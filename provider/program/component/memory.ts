@@ -5,7 +5,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown } from "../../dns/unknown";
 import type { ClusterIdentity } from "../../kubernetes/guard/cluster-identity";
-import type { Live } from "../../kubernetes/guard/live";
+import type { Remembered } from "../../kubernetes/guard/remembered";
 import type { RecentChange } from "../../kubernetes/guard/recent-changes";
 import { STATE_VERSION } from "../../lifecycle/state";
 import { storedMemory } from "../../lifecycle/stored";
@@ -22,7 +22,7 @@ export interface Deployment {
 }
 
 export interface Memory {
-  readonly records: readonly Live[];
+  readonly records: readonly Remembered[];
   /** The cluster that they came from, once that is known. */
   readonly cluster?: ClusterIdentity;
   /** Set while deletions are withheld: how many hosts there were before. */

@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import * as pulumi from "@pulumi/pulumi";
 import { allKnown, containsUnknown, UNKNOWN, type Written } from "../../dns/unknown";
-import { absent, type Remembered } from "../../kubernetes/guard/deletions";
+import { absent } from "../../kubernetes/guard/deletions";
+import type { Remembered } from "../../kubernetes/guard/remembered";
 import type { Past } from "./memory";
 import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../sdk/internals";
 

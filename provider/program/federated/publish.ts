@@ -3,7 +3,8 @@ import * as pulumi from "@pulumi/pulumi";
 import { UserError } from "../../base/errors";
 import { defined } from "../../dns/schema";
 import { isKnown, toEngine, UNKNOWN, type OrUnknown } from "../../dns/unknown";
-import { absent, hostsOf, type Remembered } from "../../kubernetes/guard/deletions";
+import { absent, hostsOf } from "../../kubernetes/guard/deletions";
+import type { Remembered } from "../../kubernetes/guard/remembered";
 import { contributionsOf, LEVELS, memberWarning } from "../../kubernetes/federation";
 import { childOptions, keepChild, waitOnce } from "../component/children";
 import { childrensClaims, claimsIn } from "../component/claimed";
@@ -21,7 +22,7 @@ import { readClusters, type Clusters } from "./clusters";
 
 const DEFAULT_TTL = 180;
 
-export interface Published {
+interface Published {
   readonly records: DnsRecord[];
   readonly hostnames: pulumi.Output<string[]>;
   readonly memory: unknown;

@@ -2,12 +2,11 @@
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
 import { toEngine, UNKNOWN } from "../../dns/unknown";
-import { childName } from "../../kubernetes/guard/child-name";
-import type { Remembered } from "../../kubernetes/guard/deletions";
+import type { Remembered } from "../../kubernetes/guard/remembered";
 import type { DerivedRecord } from "../../kubernetes/derive";
 import type { RecordArgs } from "../../kubernetes/decide/draft";
-import type { Outcome } from "../../kubernetes/decide/outcome";
-import { isInherited, type Recalled } from "../../kubernetes/guard/recall";
+import type { RecordOutcome } from "../../kubernetes/decide/outcome";
+import { isInherited } from "../../kubernetes/guard/recall";
 import type { Source } from "../../kubernetes/objects/source";
 import { DnsRecord } from "../record/dns-record";
 import type { DnsRecordArgs } from "../record/args";
@@ -25,6 +24,8 @@ export interface Family {
   /** The child for each derived record. It is filled before any promise is settled. */
   readonly made: ReadonlyMap<DerivedRecord, DnsRecord>;
 }
+
+type Child = Pick<DerivedRecord, "remembered" | "outcome" | "after">;
 
 type Eventually<T> = T | Promise<T>;
 
@@ -49,7 +50,7 @@ function dependenciesOf(sources: readonly Source[], { checked, zones }: Derivati
 }
 
 /** An alias also depends on its targets, whose children may be made after its own. */
-function allDependencies({ outcome, after }: DerivedRecord, { derivation, made }: Family): Eventually<Dependencies> {
+function allDependencies({ outcome, after }: Child, { derivation, made }: Family): Eventually<Dependencies> {
   if (!(outcome instanceof Promise || after instanceof Promise) && after.length === 0)
     return dependenciesOf(outcome.sources, derivation);
   return Promise.all([outcome, after]).then(([{ sources }, targets]) => {
@@ -64,9 +65,10 @@ function asDependsOn(dependencies: Eventually<Dependencies>): pulumi.ResourceOpt
   return pulumi.output(dependencies).apply(({ resources }) => [...resources]);
 }
 
-export function createChild(record: DerivedRecord, family: Family): DnsRecord {
+export function createChild(record: Child, family: Family): DnsRecord {
   const { args, derivation } = family;
-  const { hostname, zone, type, setIdentifier, secretName, outcome } = record;
+  const { remembered, outcome } = record;
+  const { child, hostname, zone, type, setIdentifier, retain, secret: secretName = false } = remembered;
   const content = CONTENT_ARGUMENTS.map((key) => [
     key,
     then(outcome, ({ draft, routing, secret }) => hide((draft?.args ?? ({ routing } as RecordArgs))[key], secret)),
@@ -84,12 +86,11 @@ export function createChild(record: DerivedRecord, family: Family): DnsRecord {
   const hold = then(outcome, ({ draft }) => (draft ? undefined : hide(defined({ type, setIdentifier }), secretName)));
   const options = pulumi.mergeOptions(family.options, {
     dependsOn: asDependsOn(allDependencies(record, family)),
-    ...(record.retain && { retainOnDelete: true }),
+    ...(retain && { retainOnDelete: true }),
   });
-  const name = childName(family.name, { hostname, private: zone.private, type, setIdentifier, secret: secretName });
   const dualStack = then(outcome, ({ draft }) => draft?.dualStack || undefined);
   const instructions = { hold, dualStack, quiet: true, syncedByParent: true } as Instructions;
-  return new DnsRecord(name, instructed(recordArgs, instructions), options);
+  return new DnsRecord(`${family.name}/${child}`, instructed(recordArgs, instructions), options);
 }
 
 /** Takes a child's values out of the zone, and leaves it in state. */
@@ -106,34 +107,22 @@ export function withdrawChild({ child, hostname, zone, secret = false }: Remembe
 function held(
   remembered: Remembered,
   { zones }: Derivation,
-  outcome: Pick<Outcome, "routing" | "secret">,
-): DerivedRecord | undefined {
-  const { hostname, type, setIdentifier, secret: secretName = false, retain = false } = remembered;
+  { routing, secret }: Pick<RecordOutcome, "routing" | "secret">,
+): Child | undefined {
   const zone = zones.resolved.find((resolved) => resolved.zone.id === remembered.zone?.id)?.zone;
-  if (!hostname || !zone) return undefined;
-  const whole = { ...outcome, secret: outcome.secret || secretName, sources: [], warnings: [] };
-  return {
-    hostname,
-    zone,
-    type,
-    setIdentifier,
-    secretName,
-    retain,
-    endpoints: [],
-    isSplit: false,
-    outcome: whole,
-    after: [],
-  };
+  if (!remembered.hostname || !zone) return undefined;
+  const outcome = { routing, secret: secret || Boolean(remembered.secret), sources: [], warnings: [] };
+  return { remembered: { ...remembered, zone }, outcome, after: [] };
 }
 
 /** While discovery is paused: a remembered record that the component's `routing` is about, held but for that routing. */
-export function rerouted(remembered: Remembered, derivation: Derivation): DerivedRecord | undefined {
+export function rerouted(remembered: Remembered, derivation: Derivation): Child | undefined {
   const { routing, secretValues: secret = false } = derivation.checked.settings;
   const isAbout = typeof routing === "object" && routing.setIdentifier === remembered.setIdentifier;
   return isAbout ? held(remembered, derivation, { routing, secret }) : undefined;
 }
 
 /** A child that publishes nothing of its own. When the resource that holds the record goes, it hands it over. */
-export function heirTo(record: Recalled, derivation: Derivation): DerivedRecord | undefined {
+export function heirTo(record: Remembered, derivation: Derivation): Child | undefined {
   return isInherited(record) ? held(record, derivation, { secret: false }) : undefined;
 }

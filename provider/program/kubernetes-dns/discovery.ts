@@ -5,7 +5,7 @@ import { UserError } from "../../base/errors";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { containsUnknown } from "../../dns/unknown";
 import { objectKey } from "../../kubernetes/objects/cluster";
-import type { Remembered } from "../../kubernetes/guard/deletions";
+import type { Remembered } from "../../kubernetes/guard/remembered";
 import type { Derived } from "../../kubernetes/derive";
 import type { Discovered, Discovery, Query } from "../../kubernetes/discovery/discover";
 import type { Connection } from "../../kubernetes/discovery/kubeconfig";

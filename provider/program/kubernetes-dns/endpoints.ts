@@ -3,11 +3,17 @@ import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { containsUnknown, isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { sameCluster, type ClusterIdentity } from "../../kubernetes/guard/cluster-identity";
-import { derive, type Derived, type DeriveOptions, type Statement } from "../../kubernetes/derive";
+import {
+  decide,
+  readDesired,
+  type Derived,
+  type DerivedRecord,
+  type DeriveOptions,
+  type Statement,
+} from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
-import type { Wanted } from "../../kubernetes/guard/guard";
-import { contestedClaims, recall, type FoundClaim, type Recalled } from "../../kubernetes/guard/recall";
-import { toRemember } from "../../kubernetes/guard/remember";
+import type { Remembered } from "../../kubernetes/guard/remembered";
+import { recall, withContested, type FoundClaim } from "../../kubernetes/guard/recall";
 import type { KubeObject } from "../../kubernetes/objects/source";
 import { listed, type Warning } from "../../kubernetes/warning";
 import { noteCallbacks } from "../../watch/callbacks";
@@ -21,25 +27,24 @@ import type { KubernetesDnsArgs } from "./args";
 import { checkDiscovery, emptinessError, kindNotes, runDiscovery, unservedError } from "./discovery";
 import { Neighbourhood } from "./neighbours";
 import { checkSettings, type CheckedSettings } from "./settings";
-import { readSources, type Sources } from "./sources";
-import { resolveZones, type Zones } from "./zones";
+import { readSources, type PassedSources } from "./sources";
+import { resolveZones, type ResolvedZones } from "./zones";
 
-export interface Derivation extends Omit<Derived, "incomplete" | "records"> {
-  readonly wanted: readonly Wanted[];
-  readonly recalled: readonly Recalled[];
+export interface Derivation extends Pick<Derived, "warnings" | "unnamed"> {
+  readonly wanted: readonly DerivedRecord[];
+  readonly recalled: readonly Remembered[];
   /** Whether `recalled` is all that the component has. */
   readonly isRecalled: boolean;
   /** See `recall`. */
   readonly inherits: boolean;
   readonly neighbourhood: Neighbourhood;
   readonly checked: CheckedSettings;
-  readonly zones: Zones;
+  readonly zones: ResolvedZones;
   readonly past: Past;
   /** Looks for the stack's claims in the component's zones, once. */
-  readonly search: () => Promise<Recalled[] | undefined>;
+  readonly search: () => Promise<Remembered[] | undefined>;
   /** The cluster that was read. */
   readonly cluster?: ClusterIdentity;
-  readonly formerCluster?: ClusterIdentity;
   readonly isManaged: boolean;
   /** What went into the derivation, if a cluster was read. */
   readonly read?: { readonly discovery: Discovery; readonly passed: KubeObject[]; readonly options: DeriveOptions };
@@ -52,13 +57,17 @@ export interface Derivation extends Omit<Derived, "incomplete" | "records"> {
   readonly failure?: string;
 }
 
+interface ClaimReader extends Pick<Derivation, "search"> {
+  readonly claimsAt: (hostnames: readonly string[]) => Promise<FoundClaim[]>;
+}
+
 const PAUSED =
   "Discovery is paused, so the records that came from the cluster stay. Remove `discover.paused` to go on.";
 const NO_HOSTS =
   "None of its objects names a host, so it has no records. Give a Service the annotation " +
   "`external-dns.alpha.kubernetes.io/hostname`, pass `{ source, hostnames }`, or check `kinds` and the filters.";
 
-function statementsOf(name: string, { statements }: Sources): Statement[] {
+function statementsOf(name: string, { statements }: PassedSources): Statement[] {
   return statements.map(({ read, ...statement }) => ({
     ...statement,
     object: read().catch((error: unknown) => {
@@ -72,7 +81,7 @@ function note(reason: string): Warning {
   return { kind: "arguments", sources: [], reason, note: true };
 }
 
-function opaqueWarnings({ opaque }: Sources): Warning[] {
+function opaqueWarnings({ opaque }: PassedSources): Warning[] {
   const reason =
     `Pulumi gives only the ids of these custom resources, so their hosts are not read: ${listed(opaque.map(printable))}. ` +
     "Use `discover` for them; if they name no host, filter the strings out of the list.";
@@ -86,11 +95,46 @@ function isAboutToChange(dependencies: Written | undefined, { memory }: Past): b
   return dependencies === UNKNOWN || (differs && pulumi.runtime.isDryRun());
 }
 
-function yieldWarning({ derived: { hostname, endpoints } }: Wanted): Warning {
+function yieldWarning({ hostname, endpoints }: DerivedRecord): Warning {
   const reason =
     "Another resource of this stack has that name, so it is not published. Remove the host from one of them. " +
     "If that resource is gone, run `pulumi up` again; if it was retained, first run `kube-route53 release`.";
   return { kind: "newcomer", hostname, sources: endpoints.map(({ source }) => source), reason, skipped: true };
+}
+
+/** Reads the stack's claims in the component's zones. Once they are all listed, nothing is read again. */
+function claimReader(
+  { resolved }: ResolvedZones,
+  owner: KubernetesDnsArgs["owner"],
+  neighbourhood: Neighbourhood,
+): ClaimReader {
+  let all: Promise<FoundClaim[] | undefined> | undefined;
+  let records: Promise<Remembered[] | undefined> | undefined;
+  return {
+    search() {
+      all ??= claimsIn(resolved, owner);
+      return (records ??= all.then((claims) => claims && neighbourhood.recordsOf(claims)));
+    },
+    claimsAt: async (hostnames) => (await (all ?? claimsIn(resolved, owner, hostnames))) ?? [],
+  };
+}
+
+/** Whether a guarded component has nothing to go by, or is in another cluster, and so may be an old one renamed. */
+function mayInherit(
+  args: KubernetesDnsArgs,
+  { settings }: CheckedSettings,
+  { memory }: Past,
+  read?: Discovery,
+): boolean {
+  if (!args.discover) return !memory && settings.maxDeletes !== undefined;
+  return !memory?.cluster || (read !== undefined && !sameCluster(read.identity, memory.cluster));
+}
+
+/** @param unknown The arguments that are not known yet. */
+function whyIncomplete(unknown: readonly string[], derived: Derived, isChanging: boolean): string | undefined {
+  if (unknown.length > 0) return `It cannot read ${listed(unknown)} yet`;
+  if (derived.incomplete) return "Some hostnames are not known yet";
+  return isChanging ? "Something in its `dependsOn` has yet to change the cluster" : undefined;
 }
 
 export async function deriveRecords(
@@ -113,7 +157,7 @@ export async function deriveRecords(
 
   // This waits for the component's URN, and so for everything in its `dependsOn`.
   const past = await pastOf(component, name);
-  const { records: remembered = [], cluster: formerCluster } = past.memory ?? {};
+  const remembered = past.memory?.records ?? [];
   const query = past.kind === "skipped" ? undefined : discovery.query;
   const [listing, dependencies] = query
     ? await Promise.all([
@@ -124,40 +168,23 @@ export async function deriveRecords(
   const discovered = listing instanceof UserError ? undefined : listing;
   const unlisted = Boolean(discovery.unknown) || query !== discovery.query;
 
-  let allClaims: Promise<FoundClaim[] | undefined> | undefined;
-  let searching: Promise<Recalled[] | undefined> | undefined;
-  const search = (): Promise<Recalled[] | undefined> =>
-    (searching ??= (allClaims ??= claimsIn(zones.resolved, args.owner)).then(
-      (claims) => claims && neighbourhood.recordsOf(claims),
-    ));
-  // A guarded component with nothing to go by, or in another cluster, may be an old one under a new name.
-  const isElsewhere = !!discovered && !!formerCluster && !sameCluster(discovered.identity, formerCluster);
-  const inherits = args.discover
-    ? !formerCluster || isElsewhere
-    : !past.memory && checked.settings.maxDeletes !== undefined;
+  const { search, claimsAt } = claimReader(zones, args.owner, neighbourhood);
+  const inherits = mayInherit(args, checked, past, discovered);
   const claimed = inherits || (!past.memory && past.kind !== "new") ? await search() : [];
-  let recalled = recall(remembered, claimed ?? [], inherits);
+  const known = recall(remembered, claimed ?? [], inherits);
 
+  const { settings } = checked;
   const options = {
-    ...checked.settings,
+    ...settings,
     zones: zones.resolved.map(({ zone }) => zone),
     discovered,
     statements: statementsOf(name, sources),
     incomplete: sources.unknown.length > 0 || unlisted,
-    live: recalled,
   };
-  let derived = derive(sources.objects, options);
-  const contested = discovered && !inherits ? await contestedClaims(derived.endpoints, recalled, search) : [];
-  if (contested.length > 0) {
-    options.live = recalled = recall(recalled, contested, true);
-    derived = derive(sources.objects, options);
-  }
-  const all = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
-  const { wanted, yielding } = await neighbourhood.settle(all, {
-    ...{ settings: checked.settings, recalled, inherits },
-    claimsAt: async (hostnames) => (await (allClaims ?? claimsIn(zones.resolved, args.owner, hostnames))) ?? [],
-  });
-  const clusterNames = [discovered && new URL(discovered.trail.access.server).host, query?.kubeconfig];
+  const desired = readDesired(sources.objects, options);
+  const recalled = discovered && !inherits ? await withContested(known, desired.endpoints, search) : known;
+  const derived = decide(desired, { ...options, live: recalled });
+  const { wanted, yielding } = await neighbourhood.settle(derived.records, { settings, recalled, inherits, claimsAt });
 
   const unknown = [
     ...sources.unknown,
@@ -165,11 +192,7 @@ export async function deriveRecords(
     ...(options.zones.some((zone) => containsUnknown(zone.name)) ? ["zones"] : []),
     ...(unlisted ? ["discover"] : []),
   ];
-  const incomplete = [
-    unknown.length > 0 && `It cannot read ${listed(unknown)} yet`,
-    derived.incomplete && "Some hostnames are not known yet",
-    isAboutToChange(dependencies, past) && "Something in its `dependsOn` has yet to change the cluster",
-  ].find((cause) => cause !== false);
+  const incomplete = whyIncomplete(unknown, derived, isAboutToChange(dependencies, past));
   const emptiness =
     discovered && !query?.allowEmpty && !incomplete ? emptinessError(name, derived, discovered) : undefined;
   const unserved = discovered && !incomplete ? unservedError(name, discovered) : undefined;
@@ -184,19 +207,17 @@ export async function deriveRecords(
   if (discovery.paused) notes.push(PAUSED);
   else if (!incomplete && sources.objects.length > 0 && derived.endpoints.length + warnings.length === 0)
     notes.push(NO_HOSTS);
+  const clusterNames = [discovered && new URL(discovered.trail.access.server).host, query?.kubeconfig].filter(
+    (one) => typeof one === "string",
+  );
   return {
-    ...derived,
+    unnamed: derived.unnamed,
     warnings: [...notes.map(note), ...warnings],
     wanted,
-    ...{ checked, zones, past, recalled, inherits, neighbourhood, search, formerCluster, incomplete },
+    ...{ checked, zones, past, recalled, inherits, neighbourhood, search, incomplete },
     dependencies: isKnown(dependencies) ? dependencies : undefined,
     isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
-    isManaged:
-      inherits &&
-      (await isManagedOrigin(
-        discovery.origin,
-        clusterNames.filter((one) => typeof one === "string"),
-      )),
+    isManaged: inherits && (await isManagedOrigin(discovery.origin, clusterNames)),
     cluster: discovered?.identity,
     read: discovered && { discovery: discovered, passed: sources.objects, options },
     paused: discovery.paused,

@@ -1,66 +1,93 @@
-// What the guard of kubernetes/guard.ts needs to know of a run, and what to remember of its answer.
+// What the guard needs to know of a run, and what to remember of its answer.
 import * as pulumi from "@pulumi/pulumi";
-import { currentWatcher } from "../../watch/channel";
 import { defined } from "../../dns/schema";
 import { absent } from "../../kubernetes/guard/deletions";
-import { guard, type Guarded, type Situation } from "../../kubernetes/guard/guard";
-import type { Live } from "../../kubernetes/guard/live";
+import type { Remembered } from "../../kubernetes/guard/remembered";
+import { guardFully, type Guarded, type Situation } from "../../kubernetes/guard/guard";
 import { recall } from "../../kubernetes/guard/recall";
 import { withinHour } from "../../kubernetes/guard/recent-changes";
+import { messagesOf, type Warning } from "../../kubernetes/warning";
+import { currentWatcher } from "../../watch/channel";
 import type { Memory } from "../component/memory";
 import { hasSkippedUpstream } from "../component/upstream";
 import type { KubernetesDnsArgs } from "./args";
 import type { Derivation } from "./endpoints";
-import { isConfirmed } from "./withheld";
+import { isConfirmed, withheldMessage } from "./withheld";
 
-export interface GuardedRun extends Guarded {
+export interface GuardedRun extends Omit<Guarded, "memory"> {
   /** What to remember of the written records. */
-  readonly wanted: readonly Live[];
+  readonly wanted: readonly Remembered[];
   /** Why there may be more records than the written and the kept ones. */
   readonly incomplete?: string;
   readonly failure?: string;
   readonly memory?: Memory;
 }
 
-/** Most runs keep nothing, and need no look at the zones or at the other components. */
-async function guardFully(situation: Situation, run: Derivation): Promise<Guarded> {
-  const first = guard(situation);
-  if (!first.withheld && situation.incomplete !== "partial") return first;
-  // The last run forgot the records that it let go, but it may have been targeted, or have failed before its deletes.
-  const claimed = (await run.search()) ?? [];
-  const recalled = recall(run.past.memory?.records ?? [], claimed, run.inherits);
-  const others = claimed.filter(({ heldBy }) => heldBy === "component");
-  const leaving = absent(
-    recalled,
-    situation.wanted.map(({ remembered }) => remembered),
-  );
-  const mayBeTaken = first.withheld && !run.checked.settings.shared;
-  return guard({ ...situation, recalled, taken: mayBeTaken ? await run.neighbourhood.taken(leaving, others) : [] });
+export function strictFailure(
+  name: string,
+  warnings: readonly Warning[],
+  more: readonly string[] = [],
+): string | undefined {
+  const found = [...messagesOf(warnings.filter(({ note }) => !note)), ...more];
+  if (found.length === 0) return undefined;
+  return `KubernetesDns "${name}" is strict, and found this:${found.map((text) => `\n  - ${text}`).join("")}`;
 }
 
-export async function guardRun(name: string, args: KubernetesDnsArgs, run: Derivation): Promise<GuardedRun> {
-  const { past, paused, failure, recalled, formerCluster } = run;
-  const wanted = failure ? [] : run.wanted;
-  const remembered = wanted.map((one) => one.remembered);
-  const lacksArguments = !run.incomplete && !failure && (await hasSkippedUpstream(past, remembered, args, ["source"]));
-  const incomplete = lacksArguments ? "Some of its arguments are missing" : run.incomplete;
-  const isPartial = paused || (incomplete !== undefined && !pulumi.runtime.isDryRun());
-  const keepsAll = isPartial || Boolean(incomplete ?? failure);
+/** Whether the deployment goes ahead although there may be more records. */
+function isPartial({ paused }: Derivation, incomplete: string | undefined): boolean {
+  return Boolean(paused) || (incomplete !== undefined && !pulumi.runtime.isDryRun());
+}
 
-  const situation: Situation = {
-    ...{ wanted, recalled, formerCluster, isManaged: run.isManaged, confirmed: isConfirmed(name) },
-    cluster: failure ? undefined : run.cluster,
-    incomplete: isPartial ? "partial" : keepsAll ? "preview" : undefined,
+async function recallWithClaims({ past, inherits, search }: Derivation): Promise<Remembered[]> {
+  return recall(past.memory?.records ?? [], (await search()) ?? [], inherits);
+}
+
+/** A run that fails changes none of its records. */
+async function failed(run: Derivation, failure: string): Promise<GuardedRun> {
+  const recalled = isPartial(run, run.incomplete) ? await recallWithClaims(run) : run.recalled;
+  const kept = recalled.filter(({ heldBy }) => heldBy !== "component");
+  const { cluster, hostsBefore, dependencies } = { ...run.past.memory };
+  const memory = run.isRecalled ? defined({ records: kept, cluster, hostsBefore, dependencies }) : undefined;
+  return { written: [], wanted: [], kept, incomplete: run.incomplete, failure, memory };
+}
+
+function situationOf(name: string, run: Derivation, incomplete: string | undefined): Situation {
+  const { wanted, recalled, cluster, isManaged, past } = run;
+  return {
+    wanted,
+    recalled,
+    cluster,
+    formerCluster: past.memory?.cluster,
+    isManaged,
+    confirmed: isConfirmed(name),
+    incomplete: isPartial(run, incomplete) ? "partial" : incomplete ? "preview" : undefined,
     unnamed: run.unnamed.map(({ label }) => label),
     hasUnreadKinds: Boolean(run.read?.discovery.forbidden.length),
     maxDeletes: run.checked.settings.maxDeletes,
     hostsBefore: past.memory?.hostsBefore,
     recent: currentWatcher() && withinHour(past.memory?.deployment?.recent, Date.now()),
   };
-  const guarded = await guardFully(situation, run);
-  const { written, kept, withheld, cluster } = guarded;
-  const records = written.map((one) => one.remembered);
-  const { hostsBefore, dependencies } = keepsAll ? { ...past.memory } : { ...run, hostsBefore: withheld?.outOf };
-  const memory = defined({ records: [...records, ...kept], cluster, hostsBefore, dependencies });
-  return { ...guarded, wanted: records, incomplete, failure, memory: run.isRecalled ? memory : undefined };
+}
+
+export async function guardRun(name: string, args: KubernetesDnsArgs, run: Derivation): Promise<GuardedRun> {
+  if (run.failure) return failed(run, run.failure);
+  const { strict, shared } = run.checked.settings;
+  const wanted = run.wanted.map(({ remembered }) => remembered);
+  const lacksArguments = !run.incomplete && (await hasSkippedUpstream(run.past, wanted, args, ["source"]));
+  const incomplete = lacksArguments ? "Some of its arguments are missing" : run.incomplete;
+
+  const situation = situationOf(name, run, incomplete);
+  const guarded = await guardFully(situation, async ({ withheld }) => {
+    const recalled = await recallWithClaims(run);
+    if (!withheld || shared) return { recalled };
+    const others = ((await run.search()) ?? []).filter(({ heldBy }) => heldBy === "component");
+    return { recalled, taken: await run.neighbourhood.taken(absent(recalled, wanted), others) };
+  });
+  const failure =
+    strict && strictFailure(name, run.warnings, guarded.withheld && [withheldMessage(name, guarded.withheld)]);
+  if (failure) return failed(run, failure);
+
+  const dependencies = situation.incomplete ? run.past.memory?.dependencies : run.dependencies;
+  const memory = run.isRecalled ? defined({ ...guarded.memory, dependencies }) : undefined;
+  return { ...guarded, wanted: guarded.written.map(({ remembered }) => remembered), incomplete, memory };
 }

@@ -7,9 +7,9 @@ import { familyOf } from "../../dns/record-type";
 import { containsUnknown } from "../../dns/unknown";
 import { selectorOf } from "../../dns/zone";
 import { mayShare, namesAbove } from "../../kubernetes/decide/tenancy";
-import { absent, type Remembered } from "../../kubernetes/guard/deletions";
-import type { Wanted } from "../../kubernetes/guard/guard";
-import { claimedRecords, keyOf, type FoundClaim, type Holder, type Recalled } from "../../kubernetes/guard/recall";
+import { identityKey, type ClaimHolder, type Remembered } from "../../kubernetes/guard/remembered";
+import { claimedRecords, type FoundClaim } from "../../kubernetes/guard/recall";
+import type { DerivedRecord } from "../../kubernetes/derive";
 import type { Settings } from "../../kubernetes/settings";
 import { resourceHash } from "../../lifecycle/inputs";
 import { slotsMeet, urnHashOf, type Claim, type Slot } from "../../ownership/claim";
@@ -24,7 +24,7 @@ const PATIENCE_MS = 5000;
 /** What a component knows when it settles its hosts with the others. */
 interface Standing {
   readonly settings: Settings;
-  readonly recalled: readonly Recalled[];
+  readonly recalled: readonly Remembered[];
   /** See `recall`. */
   readonly inherits: boolean;
   /** Reads the stack's claims at some names. */
@@ -38,7 +38,7 @@ const everyone = perRun(() => new Set<Neighbourhood>());
 
 const slotOf = ({ type = "A", setIdentifier }: Remembered): Slot => ({ family: familyOf(type), setIdentifier });
 const nameOf = ({ hostname, zone }: Pick<Remembered, "hostname" | "zone">): string => `${zone?.id} ${hostname}`;
-const placeOf = (record: Remembered): string => `${record.zone?.id} ${keyOf(record)}`;
+const placeOf = (record: Remembered): string => `${record.zone?.id} ${identityKey(record)}`;
 
 /** The slots of the `DnsRecord`s that may be at a name, in its zone. */
 function declaredSlots({ hostname, zone }: Pick<Remembered, "hostname" | "zone">): Slot[] {
@@ -49,24 +49,23 @@ function declaredSlots({ hostname, zone }: Pick<Remembered, "hostname" | "zone">
   });
 }
 
+const isOnlyKept = ({ endpoints }: DerivedRecord): boolean => endpoints.every(({ isStandIn }) => isStandIn);
+
 /** The records that only discovered objects ask for, and that the component has not published. */
-function newcomersAmong(wanted: readonly Wanted[], recalled: readonly Recalled[]): Wanted[] {
-  const isPublished = ({ published, namespace, heldBy }: Recalled): unknown =>
+function newcomersAmong(wanted: readonly DerivedRecord[], recalled: readonly Remembered[]): DerivedRecord[] {
+  const isPublished = ({ published, namespace, heldBy }: Remembered): unknown =>
     (published ?? namespace) || heldBy === "own";
-  const keys = new Set(recalled.filter(isPublished).map(keyOf));
+  const keys = new Set(recalled.filter(isPublished).map(identityKey));
   return wanted.filter(
-    ({ derived, remembered }) =>
-      derived.endpoints.every(({ source }) => source.discovered) && !keys.has(keyOf(remembered)),
+    ({ endpoints, remembered }) =>
+      endpoints.every(({ source }) => source.discovered) && !keys.has(identityKey(remembered)),
   );
 }
 
 /** Like a namespace, the stack holds a whole name: every set of it, and the `_x.` names below its addresses. */
-function isOccupied(
-  { derived, remembered }: Wanted,
-  at: (hostname: string) => Occupant[],
-  settings: Settings,
-): boolean {
-  const [slot, { outcome }] = [slotOf(remembered), derived];
+function isOccupied(derived: DerivedRecord, at: (hostname: string) => Occupant[], settings: Settings): boolean {
+  const { outcome } = derived;
+  const slot = slotOf(derived.remembered);
   const isCname = !(outcome instanceof Promise) && outcome.draft?.sets[0]?.type === "CNAME";
   const isOpen = mayShare(derived, settings);
   const collides = (other: Occupant): boolean => {
@@ -78,11 +77,13 @@ function isOccupied(
 }
 
 /** A child that publishes nothing. If the other resource goes, it inherits the record, and so leaves no gap. */
-function held({ derived, remembered }: Wanted): Wanted {
+function held(derived: DerivedRecord): DerivedRecord {
   const outcome = { sources: [], secret: derived.secretName, warnings: [] };
   return {
-    derived: { ...derived, outcome, after: [] },
-    remembered: { ...remembered, namespace: undefined, published: false },
+    ...derived,
+    outcome,
+    after: [],
+    remembered: { ...derived.remembered, namespace: undefined, published: false },
   };
 }
 
@@ -102,7 +103,7 @@ export class Neighbourhood {
   }
 
   /** The records that some of the stack's claims stand for, each with its holder. */
-  async recordsOf(claims: readonly FoundClaim[]): Promise<Recalled[]> {
+  async recordsOf(claims: readonly FoundClaim[]): Promise<Remembered[]> {
     const records = claimedRecords(claims, this.holders());
     if (records.every(({ heldBy }) => heldBy !== "nobody")) return records;
     // Their resources may be made in an `apply` that has yet to run.
@@ -114,14 +115,16 @@ export class Neighbourhood {
    * Call it once, with all that the component has derived. Within one stack the last write wins, and two resources
    * that differ fail the run, so a discovered host that is new yields to the others.
    */
-  async settle(all: readonly Wanted[], standing: Standing): Promise<Record<"wanted" | "yielding", Wanted[]>> {
+  async settle(
+    all: readonly DerivedRecord[],
+    standing: Standing,
+  ): Promise<Record<"wanted" | "yielding", DerivedRecord[]>> {
     const { settings, recalled } = standing;
-    const asked = all.filter(({ derived }) => !derived.endpoints.every(({ isStandIn }) => isStandIn));
-    const records = asked.map(({ remembered }) => remembered);
-    this.tell(records);
+    const asked = all.filter((one) => !isOnlyKept(one));
+    this.tell(asked.map(({ remembered }) => remembered));
 
     const newcomers = newcomersAmong(asked, recalled);
-    const names = newcomers.flatMap(({ derived }) => [derived.hostname, ...namesAbove(derived)]);
+    const names = newcomers.flatMap((one) => [one.hostname, ...namesAbove(one)]);
     const claimed = await this.occupants(await standing.claimsAt([...new Set(names)]), standing);
     const occupantsOf = (name: Pick<Remembered, "hostname" | "zone">): Occupant[] => {
       const published = this.others.flatMap((other) => other.published.get(nameOf(name)) ?? []);
@@ -130,18 +133,13 @@ export class Neighbourhood {
       return [...(claimed.get(nameOf(name)) ?? []), ...(settings.shared ? [] : declared)];
     };
     const yielding = new Set(
-      newcomers.filter((one) => isOccupied(one, (hostname) => occupantsOf({ ...one.derived, hostname }), settings)),
+      newcomers.filter((one) => isOccupied(one, (hostname) => occupantsOf({ zone: one.zone, hostname }), settings)),
     );
     const publishing = asked.filter((one) => !yielding.has(one)).map(({ remembered }) => remembered);
     this.published = groupBy(publishing, nameOf);
 
     // A host that this component only keeps passes to one that asks for it.
-    const onlyKept = settings.shared
-      ? []
-      : absent(
-          all.map(({ remembered }) => remembered),
-          records,
-        );
+    const onlyKept = settings.shared ? [] : all.filter(isOnlyKept).map(({ remembered }) => remembered);
     const passed = new Set(await this.taken(onlyKept, []));
     const wanted = all.filter(({ remembered }) => !passed.has(remembered));
     return { wanted: wanted.map((one) => (yielding.has(one) ? held(one) : one)), yielding: [...yielding] };
@@ -162,7 +160,7 @@ export class Neighbourhood {
   }
 
   /** Tells whose a claim of this stack is. */
-  private holders(): (claim: Claim, child: string) => Holder {
+  private holders(): (claim: Claim, child: string) => ClaimHolder {
     const [{ others }, records] = [this, new Set([...declaredUrns()].map(resourceHash))];
     return (claim, child) => {
       if (this.isChild(claim, child)) return "own";

@@ -21,7 +21,7 @@ export interface PassedObject extends KubeObject {
 }
 
 /** Where an entry was found among the arguments. */
-export interface Position {
+export interface ArgumentPosition {
   /** Such as `services[2]`. */
   readonly property: string;
   /** The id of the kind that the argument is for. */
@@ -40,14 +40,14 @@ const RELEASE_FIX =
   "A Helm Release does not list its objects. Pass a Chart's `resources`, or keep the Release and use " +
   "`discover` with `dependsOn: [release]`, or `{ source: k8s.core.v1.Service.get(...), hostnames }`.";
 
-function expectedKind(kind: string, apiVersion: string | undefined, position: Position): Kind | undefined {
+function expectedKind(kind: string, apiVersion: string | undefined, position: ArgumentPosition): Kind | undefined {
   const known = kindOf(kind, apiVersion, position.kinds);
   if (position.kind === undefined || known?.id === position.kind) return known;
   const found = printable([apiVersion, kind].join(" ").trim());
   throw new UserError(`It is of the kind ${found}, not ${position.kind}. Pass other kinds in \`objects\`.`);
 }
 
-async function fromResource(resource: pulumi.Resource, position: Position): Promise<Found> {
+async function fromResource(resource: pulumi.Resource, position: ArgumentPosition): Promise<Found> {
   if (pulumi.ComponentResource.isInstance(resource)) {
     throw new UserError("It is a component. Pass the objects in it, such as `objects: chart.resources`.");
   }
@@ -61,7 +61,7 @@ async function fromResource(resource: pulumi.Resource, position: Position): Prom
   return { ...kubeObject(kind, value, name.join("::"), secrets), dependencies: { resources: [resource], traces: [] } };
 }
 
-async function fromManifest(manifest: Record<string, unknown>, position: Position): Promise<Found> {
+async function fromManifest(manifest: Record<string, unknown>, position: ArgumentPosition): Promise<Found> {
   const header = (await unwrap({ apiVersion: manifest.apiVersion, kind: manifest.kind })).value;
   const written = textAt(header, "kind") ?? position.kind;
   if (written === undefined && at(header, "kind") === UNKNOWN) return "unknown";
@@ -77,6 +77,9 @@ async function fromManifest(manifest: Record<string, unknown>, position: Positio
 }
 
 /** Throws a `UserError` for what cannot be meant. */
-export function readObject(entry: pulumi.Resource | Record<string, unknown>, position: Position): Promise<Found> {
+export function readObject(
+  entry: pulumi.Resource | Record<string, unknown>,
+  position: ArgumentPosition,
+): Promise<Found> {
   return pulumi.Resource.isInstance(entry) ? fromResource(entry, position) : fromManifest(entry, position);
 }

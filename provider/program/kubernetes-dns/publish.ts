@@ -11,12 +11,12 @@ import { programError } from "../sdk/program-error";
 import { peek } from "../sdk/internals";
 import type { KubernetesDnsArgs, SkippedHost } from "./args";
 import { createChild, heirTo, rerouted, withdrawChild, type Family } from "./children";
-import { deriveRecords, type Derivation } from "./endpoints";
-import { guardRun, type GuardedRun } from "./guard";
+import { deriveRecords } from "./endpoints";
+import { guardRun, strictFailure, type GuardedRun } from "./guard";
 import { noteDeployment } from "../../watch/program-side";
-import { reportWithheld, withheldMessage } from "./withheld";
+import { reportWithheld } from "./withheld";
 
-export interface Published {
+interface Published {
   readonly records: DnsRecord[];
   readonly hostnames: pulumi.Output<string[]>;
   readonly skipped: Promise<SkippedHost[]>;
@@ -24,21 +24,6 @@ export interface Published {
 }
 
 type Report = (warnings: readonly Warning[]) => void;
-
-function strictFailure(name: string, warnings: readonly Warning[], more: readonly string[] = []): string | undefined {
-  const found = [...messagesOf(warnings.filter(({ note }) => !note)), ...more];
-  if (found.length === 0) return undefined;
-  return `KubernetesDns "${name}" is strict, and found this:${found.map((text) => `\n  - ${text}`).join("")}`;
-}
-
-/** A strict component that has something to say fails, and so changes none of its records. */
-async function guardStrictly(name: string, args: KubernetesDnsArgs, derivation: Derivation): Promise<GuardedRun> {
-  const guarded = await guardRun(name, args, derivation);
-  if (!derivation.checked.settings.strict || guarded.failure) return guarded;
-  const withheld = guarded.withheld ? [withheldMessage(name, guarded.withheld)] : [];
-  const failure = strictFailure(name, derivation.warnings, withheld);
-  return failure ? guardRun(name, args, { ...derivation, failure }) : guarded;
-}
 
 /** Gives a way to warn that says nothing twice. */
 function reporter(component: pulumi.Resource): Report {
@@ -78,7 +63,7 @@ function registerChildren(
   });
 
   const late: Promise<readonly Warning[]>[] = [];
-  for (const { derived } of written) {
+  for (const derived of written) {
     const record = reportingLate(derived, family, report);
     if (record.outcome instanceof Promise) late.push(record.outcome.then(({ warnings }) => warnings));
     const child = createChild(record, family);
@@ -96,7 +81,7 @@ export async function publish(
   opts: pulumi.ComponentResourceOptions,
 ): Promise<Published> {
   const derivation = await deriveRecords(component, name, args, opts);
-  const guarded = await guardStrictly(name, args, derivation);
+  const guarded = await guardRun(name, args, derivation);
   const { wanted, kept, incomplete, withheld, failure, memory } = guarded;
   const { deployment, withdrawn } = await noteDeployment(component, { name, args, opts }, derivation, guarded);
 

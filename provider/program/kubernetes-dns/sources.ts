@@ -7,12 +7,12 @@ import { isMap } from "../../kubernetes/objects/manifest";
 import { isAddOn, KINDS, kindsWith } from "../../kubernetes/kinds";
 import type { Source } from "../../kubernetes/objects/source";
 import type { KubernetesDnsArgs } from "./args";
-import { readObject, type PassedObject, type Position } from "./object";
+import { readObject, type PassedObject, type ArgumentPosition } from "./object";
 import { customKindsOf } from "./settings";
 import { isDeferred, unwrap } from "../sdk/unwrap";
 
 /** A `{ source, hostnames }`. */
-export interface Statement extends Source {
+export interface PassedStatement extends Source {
   readonly hostnames: readonly Written[];
   /** Waits for the source. Undefined while it is unknown. Throws a `UserError` if it cannot be one. */
   read(): Promise<PassedObject | undefined>;
@@ -20,16 +20,16 @@ export interface Statement extends Source {
 
 type Item =
   | { readonly object: PassedObject }
-  | { readonly statement: Statement }
+  | { readonly statement: PassedStatement }
   | { readonly fault: Fault }
   /** The position of something that is not known yet. */
   | { readonly unknown: string }
   /** The id of a resource that Pulumi gave in its place. */
   | { readonly opaque: string };
 
-export interface Sources {
+export interface PassedSources {
   readonly objects: PassedObject[];
-  readonly statements: Statement[];
+  readonly statements: PassedStatement[];
   readonly faults: Fault[];
   readonly unknown: string[];
   readonly opaque: string[];
@@ -39,7 +39,7 @@ const WHAT_TO_PASS = "Pass a resource, a manifest or `{ source, hostnames }`.";
 const UNDEFINED = `It is undefined, as \`chart.getResource\` gives for a wrong name. ${WHAT_TO_PASS}`;
 const MANIFEST_KEYS = ["kind", "apiVersion", "metadata", "spec", "status"];
 
-async function resolved(input: unknown, position: Position): Promise<[unknown, Position]> {
+async function resolved(input: unknown, position: ArgumentPosition): Promise<[unknown, ArgumentPosition]> {
   if (!isDeferred(input)) return [input, position];
   const { value, secrets, traces } = await unwrap(input);
   return [
@@ -53,7 +53,7 @@ function assertObject(entry: unknown): asserts entry is Record<string, unknown> 
   if (!isMap(entry)) throw new UserError(`It is a ${Array.isArray(entry) ? "list" : typeof entry}. ${WHAT_TO_PASS}`);
 }
 
-async function readSource(input: unknown, around: Position): Promise<PassedObject | undefined> {
+async function readSource(input: unknown, around: ArgumentPosition): Promise<PassedObject | undefined> {
   const [source, position] = await resolved(input, around);
   if (source === UNKNOWN) return undefined;
   assertObject(source);
@@ -64,7 +64,7 @@ async function readSource(input: unknown, around: Position): Promise<PassedObjec
   throw new UserError(`It has no address of its own. Pass one of: ${ids.join(", ")}.`);
 }
 
-async function readStatement(entry: Record<string, unknown>, position: Position): Promise<Statement> {
+async function readStatement(entry: Record<string, unknown>, position: ArgumentPosition): Promise<PassedStatement> {
   const { source, hostnames, ...others } = entry;
   const { value, secrets } = await unwrap(hostnames);
   const names = value === UNKNOWN ? [UNKNOWN] : value;
@@ -86,7 +86,7 @@ async function readStatement(entry: Record<string, unknown>, position: Position)
   };
 }
 
-async function readEach(collection: object, position: Position): Promise<Item[]> {
+async function readEach(collection: object, position: ArgumentPosition): Promise<Item[]> {
   const entries = Array.isArray(collection) ? [...collection.entries()] : Object.entries(collection);
   const step = (key: string | number, index: number): string =>
     typeof key === "number" || position.secret ? `[${index}]` : `[${quoted(key)}]`;
@@ -109,7 +109,7 @@ function shapeOf(entry: Record<string, unknown>): "manifest" | "list" | "stateme
   return isField("hostnames") || ("source" in entry && besideSource.every(isField)) ? "statement" : "map";
 }
 
-async function readEntry(entry: unknown, position: Position): Promise<Item[]> {
+async function readEntry(entry: unknown, position: ArgumentPosition): Promise<Item[]> {
   if (entry === UNKNOWN) return [{ unknown: position.property }];
   if (Array.isArray(entry)) return readEach(entry, position);
   // The SDK hands over a Helm v4 chart's resource by its id or URN where it has no class for its kind.
@@ -132,7 +132,7 @@ async function readEntry(entry: unknown, position: Position): Promise<Item[]> {
 }
 
 /** In the API's own lists, such as a ServiceList, only the list has a kind. */
-function readList({ kind, apiVersion, items }: Record<string, unknown>, position: Position): Promise<Item[]> {
+function readList({ kind, apiVersion, items }: Record<string, unknown>, position: ArgumentPosition): Promise<Item[]> {
   const typed = (item: unknown): unknown =>
     kind !== "List" && isMap(item) && !isDeferred(item)
       ? { apiVersion, kind: String(kind).slice(0, -"List".length), ...item }
@@ -141,7 +141,7 @@ function readList({ kind, apiVersion, items }: Record<string, unknown>, position
   return readInput(entries, { ...position, property: `${position.property}.items` });
 }
 
-async function readInput(input: unknown, position: Position): Promise<Item[]> {
+async function readInput(input: unknown, position: ArgumentPosition): Promise<Item[]> {
   try {
     return await readEntry(...(await resolved(input, position)));
   } catch (error) {
@@ -150,7 +150,7 @@ async function readInput(input: unknown, position: Position): Promise<Item[]> {
   }
 }
 
-export async function readSources(args: KubernetesDnsArgs): Promise<Sources> {
+export async function readSources(args: KubernetesDnsArgs): Promise<PassedSources> {
   const kinds = [...kindsWith(customKindsOf(args)).values()];
   const properties = [
     ["services", "Service"],

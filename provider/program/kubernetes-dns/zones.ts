@@ -8,7 +8,7 @@ import type { KubernetesDnsArgs } from "./args";
 import { unwrap } from "../sdk/unwrap";
 import type { ZoneInput } from "../record/common-args";
 
-export interface Zones {
+export interface ResolvedZones {
   readonly resolved: readonly ResolvedZone[];
   readonly faults: readonly Fault[];
   readonly traces: readonly pulumi.Output<void>[];
@@ -17,7 +17,7 @@ export interface Zones {
 export async function resolveZones(
   { zones, aws }: KubernetesDnsArgs,
   opts: pulumi.ComponentResourceOptions,
-): Promise<Zones> {
+): Promise<ResolvedZones> {
   const { value, traces } = Array.isArray(zones) ? { value: zones, traces: [] } : await unwrap(zones);
   const list = value === UNKNOWN ? [UNKNOWN] : value;
   if (!Array.isArray(list) || list.length === 0) {

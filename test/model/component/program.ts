@@ -1,13 +1,12 @@
 // What a `KubernetesDns` registers in one run. Derivation, recall and the guard are the real ones. This file stands for
 // the part that needs Pulumi: it says what goes into each of them, and turns their answer into children.
-import { derive } from "../../../provider/kubernetes/derive";
-import { guard } from "../../../provider/kubernetes/guard/guard";
+import { decide, readDesired } from "../../../provider/kubernetes/derive";
+import { guardFully } from "../../../provider/kubernetes/guard/guard";
 import { kindOf, KINDS } from "../../../provider/kubernetes/kinds";
-import { claimedRecords, contestedClaims, isInherited, recall } from "../../../provider/kubernetes/guard/recall";
+import { claimedRecords, isInherited, recall, withContested } from "../../../provider/kubernetes/guard/recall";
 import { kubeObject } from "../../../provider/kubernetes/objects/source";
 import { resourceHash } from "../../../provider/lifecycle/inputs";
 import { urnHashOf } from "../../../provider/ownership/claim";
-import { toRemember } from "../../../provider/kubernetes/guard/remember";
 import { inputsFor } from "../engine";
 import { ZONE } from "../history";
 import { manifestOf } from "./history";
@@ -41,7 +40,7 @@ export async function runComponent(stack, { name, alias, memory }, run, listing,
   const { records: remembered = [], cluster: formerCluster, hostsBefore } = memory ?? {};
   const cluster = { uid: `cluster${run.cluster}`, server: "" };
   const inherits = formerCluster?.uid !== cluster.uid;
-  let recalled = recall(remembered, inherits ? claimed() : [], inherits);
+  const known = recall(remembered, inherits ? claimed() : [], inherits);
   const { isPartial, confirmed } = run;
   const options = {
     zones: [zone],
@@ -49,32 +48,30 @@ export async function runComponent(stack, { name, alias, memory }, run, listing,
     recordTypes: ["TXT"],
     discovered: discover(run.objects),
     incomplete: isPartial,
+    ...fault.options,
   };
-  const deriveFrom = (live) => derive([], { ...options, live, ...fault.options });
-  let derived = deriveFrom(recalled);
-  const contested = inherits ? [] : await contestedClaims(derived.endpoints, recalled, async () => claimed());
-  if (contested.length > 0) derived = deriveFrom((recalled = recall(recalled, contested, true)));
-  const wanted = derived.records.map((record) => ({ derived: record, remembered: toRemember(record) }));
+  const desired = readDesired([], options);
+  const recalled = inherits ? known : await withContested(known, desired.endpoints, async () => claimed());
 
   const situation = {
-    wanted,
+    wanted: decide(desired, { ...options, live: recalled }).records,
+    recalled,
     cluster,
     formerCluster,
     confirmed,
     hostsBefore,
     incomplete: isPartial ? "partial" : undefined,
   };
-  const decide = (known) => guard({ ...situation, recalled: known, ...fault.situation?.(situation) });
-  const first = decide(recalled);
-  const guarded = first.withheld || isPartial ? decide(recall(remembered, claimed(), inherits)) : first;
+  const planted = fault.situation?.(situation);
+  const look = async () => ({ recalled: recall(remembered, claimed(), inherits), ...planted });
+  const guarded = await guardFully({ ...situation, ...planted }, look);
 
   const keeping = (record) =>
     isInherited(record) ? argumentsOf(record) : { name: record.hostname, zone, targets: [], __keep: true };
   const children = [
     ...guarded.kept.map((record) => [record.child, keeping(record)]),
-    ...guarded.written.map(({ derived, remembered }) => [remembered.child, argumentsOf(derived, derived.outcome)]),
+    ...guarded.written.map((record) => [record.remembered.child, argumentsOf(record, record.outcome)]),
   ];
-  const records = [...guarded.written.map((one) => one.remembered), ...guarded.kept];
   return {
     withheld: guarded.withheld,
     children: children.map(([child, args]) => ({
@@ -82,10 +79,6 @@ export async function runComponent(stack, { name, alias, memory }, run, listing,
       aliases: alias ? [`${alias}/${child}`] : [],
       news: inputsOf(child, args),
     })),
-    memory: {
-      records: records.map(({ sets, heldBy, ...record }) => record),
-      cluster: guarded.cluster,
-      hostsBefore: isPartial ? hostsBefore : guarded.withheld?.outOf,
-    },
+    memory: { ...guarded.memory, records: guarded.memory.records.map(({ sets, heldBy, ...record }) => record) },
   };
 }
