@@ -1,3 +1,5 @@
+import * as route53 from "./program/route53/index";
+
 export type { RecordType } from "./dns/record-type";
 export type { RecordStatus } from "./lifecycle/status";
 export { DnsRecord } from "./program/record/dns-record";
@@ -20,6 +22,7 @@ export type {
   ZoneResource,
 } from "./program/record/common-args";
 export type { GeolocationArgs, GeoproximityArgs, RoutingArgs, RoutingPolicies } from "./program/record/routing-args";
+export { route53 };
 export * from "./program/kubernetes-dns/index";
 export type { FederatedCluster, FederatedDnsArgs } from "./program/federated/args";
 export { FederatedDns } from "./program/federated/federated-dns";

@@ -14,6 +14,8 @@ export function isText(type: string | undefined): type is "TXT" | "SPF" {
   return type === "TXT" || type === "SPF";
 }
 
+export const isQuotedForm = (value: string): boolean => QUOTED_FORM.test(value);
+
 /** The bytes that the inside of one quoted string stands for. */
 export function unescapeString(inside: string): Buffer {
   const bytes = Buffer.from(inside)

@@ -95,7 +95,7 @@ const isClaimed = (view: NameView, request: PutRequest): boolean =>
 
 /** Whether the resource may have written what stands there, and have lost only its marker. */
 function mayBeItsOwn(view: NameView, request: PutRequest): boolean {
-  if (request.token === NEW || isClaimed(view, request)) return false;
+  if (request.token === NEW || request.former || isClaimed(view, request)) return false;
   const written = fingerprintsOf({ ...request.want, sets: view.sets, fallback: undefined });
   return planPut(view, { ...request, written }, NEW).kind === "accepted";
 }
@@ -113,5 +113,5 @@ export function planWarnings(inputs: Inputs, request: PutRequest, view: NameView
     const otherwise = "If this resource wrote that record and only its marker is lost, `pulumi up` updates it instead.";
     return [`${MAY_REFUSE} ${refusal}\n${otherwise}`];
   }
-  return [inputs.onConflict ? blockedNotice(view.name, refusal) : `${WILL_REFUSE} ${refusal}`];
+  return [(inputs.onConflict ?? request.former) ? blockedNotice(view.name, refusal) : `${WILL_REFUSE} ${refusal}`];
 }

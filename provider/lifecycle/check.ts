@@ -13,6 +13,8 @@ import { defined } from "../dns/schema";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { assertInZone } from "../dns/zone";
 import { assertSwappable } from "../ownership/size";
+import { formerArguments, formerOf, isAwsRecord } from "./aws-state";
+import { withIgnoredKept } from "./ignored";
 import { argumentsOf, CONTENT_KEYS, omit, slotOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
 import { identityOf, type Entry, type Program } from "./program";
 import { noteSecrets, redact } from "./redact";
@@ -84,9 +86,10 @@ export class Checker {
     private readonly program: Program,
   ) {}
 
-  async check(olds: Partial<Props>, given: Props): Promise<Checked> {
+  async check(stored: Partial<Props>, given: Props): Promise<Checked> {
     const { run = {}, ...__context } = given.__context;
-    const news = { ...given, ...Object.fromEntries((run.unknown ?? []).map((key) => [key, UNKNOWN])), __context };
+    const asked = { ...given, ...Object.fromEntries((run.unknown ?? []).map((key) => [key, UNKNOWN])), __context };
+    const { olds, news } = await this.succeeding(stored, asked, run);
     this.program.stack = news;
     for (const props of [olds, news]) noteSecrets(props);
     if (news.__keep ?? run.unknown) return { inputs: this.freeze(olds, news), failures: [] };
@@ -114,6 +117,22 @@ export class Checker {
       inputs: isHeld(news) ? withSecretInputsMarked(inputs) : inputs,
       failures: faults.map((fault) => ({ property: "", reason: redact(describeFaults([fault]), news) })),
     };
+  }
+
+  /** Both sides as a record's inputs, with what the new ones take over from the old. */
+  private async succeeding(
+    stored: Partial<Props>,
+    asked: Props,
+    { ignored = [] }: RunContext,
+  ): Promise<{ olds: Partial<Props>; news: Props }> {
+    if (!isAwsRecord(stored)) {
+      return { olds: stored, news: stored.__context ? withIgnoredKept(stored, asked, ignored) : asked };
+    }
+    const { __context } = asked;
+    const olds = { ...(await formerArguments(this.hints, stored, asked as unknown as Located)), __context };
+    // State shows this input, and the digest of a short secret is soon guessed.
+    const __former = __context.secrets?.some(isContent) ? [] : formerOf(stored);
+    return { olds, news: { ...withIgnoredKept(olds, asked, ignored), __former } };
   }
 
   /** The inputs of a resource that is to stay as it is: its old ones, or else some that stand for no record. */

@@ -33,6 +33,8 @@ export interface RunContext {
   readonly stackId?: string;
   /** The paths in `ignoreChanges` that address a position in a list. */
   readonly ignoredPositions?: readonly string[];
+  /** The paths whose old values `check` keeps. See ignored.ts. */
+  readonly ignored?: readonly string[];
 }
 
 /** A component's word that it could not tell what the record should be, so the record stays as it is. */
@@ -50,6 +52,10 @@ export interface HiddenInputs {
   readonly __keep?: true;
   /** Publishes an alias of type A as AAAA too. */
   readonly __dualStack?: boolean;
+  /** See `PutRequest.twin`. */
+  readonly __twin?: boolean;
+  /** Set by `check` on the way from the AWS provider, and stored while that is blocked. See `PutRequest.former`. */
+  readonly __former?: readonly string[];
 }
 
 /** A resource's inputs or outputs, as the engine passes them. In a preview they may hold unknowns. */
@@ -136,6 +142,8 @@ export function requestOf(inputs: Written, zone: Zone, token: string, stackId?: 
     ...claimantOf(inputs, token, stackId),
     want,
     adopt: adoptAt(inputs.name, inputs.adopt),
+    former: inputs.__former,
+    twin: inputs.__twin || undefined,
     inComponent: COMPONENT.test(inputs.__context.urn) || undefined,
     secret: holdsSecret(inputs, zone, want) || undefined,
     routing,

@@ -11,6 +11,7 @@ import { describeZone, type Zone } from "../dns/zone";
 import { isSameStack, keeping, type Declared, type Slot } from "../ownership/claim";
 import { heirOf, type Heir } from "../ownership/plan-release";
 import type { Remaining, Unwritten } from "../ownership/plan-remove";
+import type { AwsPlace } from "./aws-state";
 import { claimantOf, describeResource, requestOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
 import type { Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
@@ -25,6 +26,8 @@ export interface Identity extends Partial<Pick<Inputs, "name" | "zone" | "aws" |
 export interface Undeployed {
   readonly failed?: true;
   readonly records?: readonly Identity[];
+  /** A record that the AWS provider holds in this run. */
+  readonly awsRecord?: AwsPlace;
 }
 
 /** The id of the resource whose read carries that word. */
@@ -71,6 +74,14 @@ export function identityOf(props: Props): Identity {
   return defined({ urn, name, owner, ...where, slot: vague ? {} : defined(slot) });
 }
 
+function publishesAt(outputs: Outputs, { zoneId, name, type, setIdentifier }: AwsPlace): boolean {
+  if (outputs.zoneId !== zoneId || outputs.name !== name) return false;
+  const want = wantIn(outputs, outputs.__state.zone);
+  // A pending record keeps sets that its arguments do not show.
+  const hasType = want.pending ? want.family === familyOf(type) : want.sets.some((set) => set.type === type);
+  return hasType && want.setIdentifier === setIdentifier;
+}
+
 /** Checks follow each other far more closely than this. */
 const QUIET_MS = 250;
 
@@ -81,6 +92,7 @@ export class Program {
   private readonly urnsByName = new Map<string | undefined, Set<string>>();
   /** By URN, the records whose values are still on their way. */
   private readonly expected = new Map<string, Identity>();
+  private readonly awsRecords: AwsPlace[] = [];
   private hasFailed = false;
 
   constructor(private readonly hints: ZoneHints) {}
@@ -95,7 +107,8 @@ export class Program {
     }
   }
 
-  declareUndeployed({ failed, records = [] }: Undeployed): void {
+  declareUndeployed({ failed, records = [], awsRecord }: Undeployed): void {
+    if (awsRecord) this.awsRecords.push(awsRecord);
     if (failed) this.hasFailed = true;
     for (const record of records) if (!this.byUrn.has(record.urn)) this.declare(record);
   }
@@ -200,6 +213,6 @@ export class Program {
         unwritten.push(successor);
       }
     }
-    return { waiting, unwritten };
+    return { waiting, unwritten, handedOver: this.awsRecords.some((record) => publishesAt(going, record)) };
   }
 }

@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../base/errors";
 import { containsUnknown, fromEngine, toEngine } from "../dns/unknown";
 import type { Accounts } from "../reconcile/account";
 import { isAccountFailure } from "../route53/errors";
+import { departures, formerOf, isAwsRecord } from "./aws-state";
 import { Checker, type Checked } from "./check";
 import { diff, type Difference } from "./diff";
 import type { Inputs, Props } from "./inputs";
@@ -67,15 +68,15 @@ export function createRecordProvider(
   const writer = new Writer(accounts, program, report);
 
   /** `olds` is left out where the resource has stood for no record so far. */
-  async function put(news: Props, token: string, olds?: Outputs): Promise<object> {
-    const inputs = inputsOf(news);
+  async function put(news: Props, token: string, olds?: Outputs, former?: readonly string[]): Promise<object> {
+    const inputs = inputsOf(olds?.__former ? { ...news, __former: olds.__former } : news);
     const frozen = program.entryOf(news)?.frozen;
     if (frozen === "unknown" || containsUnknown(inputs)) {
       throw new UserError(
         "An input is still unknown, as a resource that it comes from failed or was skipped. Deploy that one first.",
       );
     }
-    if (!frozen) return withSecretsMarked(await writer.write(inputs, token, olds));
+    if (!frozen) return withSecretsMarked(await writer.write(inputs, token, olds, former));
     return olds ? withSecretsMarked(olds) : { ...inputs, status: "pending" };
   }
 
@@ -85,6 +86,9 @@ export function createRecordProvider(
       reporting(olds, async () => {
         const entry = program.entryOf(news);
         if (olds.__keep) return { changes: !entry?.frozen, replaces: [] };
+        if (isAwsRecord(olds)) {
+          return { changes: true, replaces: await departures(hints, olds, news as unknown as Inputs) };
+        }
         const stored = storedOutputs(olds);
         const difference = entry?.frozen
           ? { changes: false, replaces: [] }
@@ -119,6 +123,7 @@ export function createRecordProvider(
     },
     update: (id, olds, news) =>
       reporting(news, async () => {
+        if (isAwsRecord(olds)) return { outs: await put(news, newToken(), undefined, formerOf(olds)) };
         const stored = olds.__keep ? undefined : storedOutputs(olds);
         return { outs: await put(news, stored?.__state.token ?? id, stored) };
       }),

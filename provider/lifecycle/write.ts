@@ -37,6 +37,7 @@ interface Destination {
   readonly zone: Zone;
   readonly connection: Connection;
   readonly moving?: true;
+  readonly former?: readonly string[];
 }
 
 function statusOf(plan: Plan, want: Want): RecordStatus {
@@ -72,9 +73,9 @@ export class Writer {
     private readonly report: (line: string) => void,
   ) {}
 
-  /** Creates a record or, given its old outputs, updates it. */
-  async write(inputs: Inputs, token: string, olds?: Outputs): Promise<Outputs> {
-    const destination = await this.destinationOf(inputs, olds);
+  /** Creates a record or, given its old outputs, updates it. `former` stands in for those of an AWS resource. */
+  async write(inputs: Inputs, token: string, olds?: Outputs, former?: readonly string[]): Promise<Outputs> {
+    const destination = { ...(await this.destinationOf(inputs, olds)), former };
     if (!olds || !waitsToMove(olds, inputs, destination.zone)) return this.writeTo(destination, inputs, token, olds);
     const { zone, connection } = olds.__state;
     return this.writeTo({ zone, connection, moving: true }, inputs, token, olds).catch((error: unknown) => {
@@ -115,9 +116,13 @@ export class Writer {
     return { zone: await zones.find(selectorOf(inputs.zone), inputs), connection };
   }
 
-  private async writeTo(destination: Destination, inputs: Inputs, token: string, olds?: Outputs): Promise<Outputs> {
-    const { name, onConflict, waitForSync, __context: context } = inputs;
+  private async writeTo(to: Destination, inputs: Inputs, token: string, olds?: Outputs): Promise<Outputs> {
+    const { __former, ...declared } = inputs;
+    const { name, waitForSync, __context: context } = inputs;
+    const { former = __former, ...destination } = to;
     const { zone } = destination;
+    // A move that failed would leave the resource with the AWS provider, which deletes whatever is there.
+    const blocks = !!(inputs.onConflict ?? former);
     const account = await this.accounts.get(destination.connection);
     const entry = this.program.entryOf(inputs);
     const moved = olds !== undefined && (olds.name !== name || olds.zoneId !== zone.id);
@@ -129,6 +134,7 @@ export class Writer {
     const request = {
       ...requestOf(inputs, zone, copied ? resourceHash(token + stackHash(inputs)) : token, stackId),
       ...defined({ secret: this.hasSecretAt(name, zone) }),
+      former,
       formerToken: token,
       written: moved ? undefined : olds?.__state.written,
       touch: waitForSync ?? context.syncedByParent,
@@ -137,8 +143,8 @@ export class Writer {
     };
     const records = account.records(zone);
     const delegation = await findDelegation(records, name, setsOf(request.want));
-    const { plan, changeId, written, overwritten } = await publish(records, name, request, !!onConflict, this.program);
-    if (plan.kind === "refused" && !onConflict) throw new UserError(plan.message);
+    const { plan, changeId, written, overwritten } = await publish(records, name, request, blocks, this.program);
+    if (plan.kind === "refused" && !blocks) throw new UserError(plan.message);
     if (overwritten.length > 0) {
       this.report(redact(`Adopted ${name} in ${describeZone(zone)}. It held ${describeSets(overwritten)}.`, inputs));
     }
@@ -160,10 +166,17 @@ export class Writer {
       changeId: context.syncedByParent ? changeId : undefined,
       notice: redact(notices.join("\n"), inputs) || undefined,
     };
-    const outputs = { ...inputs, fqdn: name, zoneId: zone.id, status, __state: defined(state) };
+    const outputs = {
+      ...(status === "blocked" ? inputs : declared),
+      fqdn: name,
+      zoneId: zone.id,
+      status,
+      __state: defined(state),
+    };
     if (entry) entry.outputs = outputs;
     if (moved) await this.leave(olds);
-    if (waitForSync && changeId) {
+    const onlyMarks = former && plan.kind === "accepted" && plan.changes.every((change) => change.name !== name);
+    if (waitForSync && changeId && !onlyMarks) {
       await account.changes.wait(changeId).catch((error: unknown) => {
         throw new UnfinishedError(messageOf(error), outputs);
       });

@@ -46,9 +46,12 @@ export function claimConflict(
   // While a stack changes its owner, its identical twins have two. A shared claim may be another stack's, though.
   const isOurs = (other: Claim): boolean =>
     isSameOwner(other, request) || (!!earlier && isSameOwner(other, earlier) && !other.shared);
+  // Whoever was there first keeps its standing too, for as long as both want the same.
+  const isTwin = ({ sets }: Claim): boolean =>
+    standsAsWanted(want, sets) && (request.twin ?? (!!earlier && standsAsWanted(want, earlier.sets)));
   for (const claim of others.filter((other) => !isOurs(other))) {
     const found = clash(want, claim);
-    if (!found) continue;
+    if (!found || isTwin(claim)) continue;
     // A stack of the same name may be this one before it lost its state. A claim beside its own would block it if not.
     const repeats = claim.owner === owner && !earlier && standsAsWanted(want, view.sets);
     return repeats ? refusals.equalToNamesakes(view, request) : refusals.heldByOwner(view, claim, found.set, request);

@@ -16,6 +16,13 @@ function fingerprint(set: RecordSet, value: string): string {
     .slice(0, 12);
 }
 
+/** Unlike a fingerprint, it changes with the TTL and the routing too. */
+export function digestOf(set: RecordSet): string {
+  const fields = (_: string, value: unknown): unknown =>
+    value?.constructor === Object ? Object.entries(defined(value as object)).sort() : value;
+  return fingerprint(set, JSON.stringify([set.ttl, set.values, set.alias, set.routing], fields));
+}
+
 const dataOf = ({ values = [], alias }: RecordSet): readonly string[] => (alias ? [alias.dnsName] : values);
 
 export function fingerprintsOf(claim: Want): string[] {
@@ -27,12 +34,13 @@ export function lostClaim(
   request: PutRequest,
   { unclaimed, unlisted }: Pick<Ownership, "unclaimed" | "unlisted">,
 ): Claim | undefined {
-  const { owner, resource, token, want, written = [] } = request;
-  if (written.length === 0) return undefined;
+  const { owner, resource, token, want, written = [], former } = request;
+  if (written.length === 0 && !former) return undefined;
   const sets = [...unclaimed, ...(want.shared ? unlisted : [])].flatMap((there): RecordSet[] => {
     if (familyOf(there.type) !== want.family) return [];
     const { type, routing, ttl, alias } = there;
-    const ours = dataOf(there).filter((value) => written.includes(fingerprint(there, value)));
+    const isFormer = former?.includes(digestOf(there));
+    const ours = dataOf(there).filter((value) => isFormer || written.includes(fingerprint(there, value)));
     if (want.shared && isUnion(there)) return ours.length > 0 ? [defined({ type, routing, ttl, values: ours })] : [];
     const whole = ours.length === dataOf(there).length || want.sets.some((set) => sameSet(set, there));
     return whole ? [defined({ type, routing, ttl, alias, values: there.values })] : [];

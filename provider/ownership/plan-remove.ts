@@ -8,6 +8,7 @@ import { lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import { ownershipOf, type NameView } from "./name-view";
 import { NO_CHANGES, type Accepted, type Outcome, type PlanWarning, type Refused } from "./plan";
+import { planDisown } from "./plan-disown";
 import { planRelease, type Heir } from "./plan-release";
 import { publishedBy } from "./published";
 import { stillDeclared } from "./refusals";
@@ -23,6 +24,8 @@ export interface Unwritten extends Partial<Slot> {
 export interface Remaining {
   readonly waiting?: readonly Heir[];
   readonly unwritten?: readonly Unwritten[];
+  /** An `aws.route53.Record` has taken the record, so only the claim goes. */
+  readonly handedOver?: boolean;
 }
 
 export interface RemoveRequest extends Claimant, Remaining {
@@ -96,6 +99,7 @@ export function planRemove(listed: NameView, request: RemoveRequest, revision: s
     return { ...NO_CHANGES, warnings: [{ kind: "left-to-stack", owner: own.owner }] };
   }
   const interim = stored.filter((claim) => isInterimOf(claim, request)).map((claim) => claim.token);
+  if (request.handedOver) return planDisown(view, [token, ...interim], revision);
   const plan = planRelease({ ...view, claims: stored }, [token, ...interim], revision, waiting, request.secret);
   if (plan.kind === "refused") return plan;
   const { outcome } = plan;

@@ -14,6 +14,13 @@ export interface PutRequest extends Claimant {
   readonly routing?: Routing;
   /** What this resource has written here before, which it may mark again. See `fingerprintsOf`. */
   readonly written?: readonly string[];
+  /**
+   * The resource comes from the AWS provider, which marks nothing. An unmarked set is its own if it has one of these
+   * digests, or is just what it wants. See `digestOf`.
+   */
+  readonly former?: readonly string[];
+  /** It may stand beside another owner's claim to the very same sets. They then stay until the last claim goes. */
+  readonly twin?: true;
   /** The claim holds a secret that DNS would not show otherwise, so the marker has to be sealed. */
   readonly secret?: true;
   /** Rewrites the marker even if nothing changes, which gives a change id to wait for. */

@@ -55,8 +55,8 @@ export function equalToUnmarked(place: Place, request: PutRequest): Unmanaged {
   return unmanaged(
     place,
     "nobody has marked it",
-    `To manage it, ${adoptAdvice(place.name, request)}. If it is moving here from \`aws.route53.Record\`, deploy ` +
-      "`retainOnDelete: true` on that resource first, or its delete will remove the record until the next `pulumi up`.",
+    `To manage it, ${adoptAdvice(place.name, request)}. If it is moving here from \`aws.route53.Record\`, keep ` +
+      "that resource's name and parent too, or its delete will remove the record until the next `pulumi up`.",
   );
 }
 

@@ -1,6 +1,7 @@
 import type { RecordSet } from "../../provider/testing";
 import type { PulumiCli } from "../toolchain";
 import { expectRecords, measure, OPERATIONS, withRig, ZONE, type Figures, type Operation } from "./measure";
+import { measureMove } from "./move";
 import { measurePeer } from "./peer";
 import { bystanders, component, floor, records } from "./programs";
 import { benchStack, type StackSettings } from "./stack";
@@ -109,5 +110,6 @@ export const CASES: Readonly<Record<string, Case>> = {
       ),
     ]);
   },
+  move: measureMove,
   watch: measureWatch,
 };

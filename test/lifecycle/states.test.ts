@@ -74,7 +74,7 @@ describe.each([
 test("an unmanaged record is never changed or deleted, until it is adopted", async () => {
   const zone = harness([LINE]);
   const record = await zone.create("www", OURS);
-  expect(record.__state.notice).toContain("retainOnDelete");
+  expect(record.__state.notice).toContain("keep that resource's name and parent");
   expect(await zone.refresh(record)).toBe("same");
   await expect(zone.update(record, { targets: ["192.0.2.11"] })).rejects.toThrow("nobody has marked it");
   await zone.delete(await zone.update(record, { ...OURS, onConflict: "warn" }));

@@ -89,7 +89,8 @@ function stepsOf({ op, urn, oldState, newState }: z.infer<typeof stepSchema>, re
   };
   // A create that `--target` leaves out is shown as a resource that stays the same, with no id.
   const id = ["same", "update", ...DELETES].includes(op) ? oldState?.id : undefined;
-  const old = id ? recordOf(oldState, "outputs") : undefined;
+  // The new inputs of a record that moves from the AWS provider say what it may take.
+  const old = id && typeOf(oldState?.urn) !== AWS_RECORD_TYPE ? recordOf(oldState, "outputs") : undefined;
   const next = WRITES.includes(op) ? recordOf(newState, "inputs") : undefined;
   if (op === "same") return old ? [{ id, old, stays: true }] : [];
   if (op === "update") return next ? [{ id, old, next, refusal }] : [];
@@ -118,7 +119,7 @@ export function parsePreview(preview: PreviewJson): ParsedPreview {
   const hidesSames = (changeSummary?.same ?? 0) > all.filter(({ op }) => op === "same").length;
   const awsDeletions = all.flatMap(({ op, urn, oldState: old, newState: next }) => {
     const goes = op === "delete" || (op === "replace" && old?.inputs.name !== next?.inputs.name);
-    if (!goes || !old || typeOf(urn) !== AWS_RECORD_TYPE || old.retainOnDelete) return [];
+    if (!goes || !old || typeOf(old.urn) !== AWS_RECORD_TYPE || old.retainOnDelete) return [];
     return awsDeletion(urn, { fqdn: old.inputs.name, ...old.inputs, ...old.outputs }, steps, hidesSames);
   });
   const written = new Set(all.filter(({ op }) => WRITES.includes(op)).map(({ urn }) => urn));

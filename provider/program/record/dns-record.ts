@@ -6,7 +6,9 @@ import { LoadedResource } from "../sdk/loader";
 import { recordInputs, recordOptions } from "./inputs";
 import { noticingSecrets } from "../sdk/late-secrets";
 import { declare, withNeighbours } from "./declared";
+import "./aws-records";
 import "./undeployed";
+import { succeedingAwsRecord } from "../sdk/aws-alias";
 import { warnAbout } from "./warnings";
 import { keepRunOpen, muteStackTraces } from "../sdk/internals";
 import { instructionsOf } from "./instructions";
@@ -32,10 +34,17 @@ export class DnsRecord extends LoadedResource {
 
   constructor(name: string, args: DnsRecordArgs, opts: pulumi.CustomResourceOptions = {}) {
     const given = { ...args };
-    const outputs = { fqdn: undefined, zoneId: undefined, status: undefined, __state: undefined };
-    const options = noticingSecrets(recordOptions(name, opts));
+    const { quiet = false, contributor, moves = !quiet && !!given.adopt } = instructionsOf(given);
+    // `check` adds `__former`, by which a preview knows a move.
+    const outputs = {
+      fqdn: undefined,
+      zoneId: undefined,
+      status: undefined,
+      __state: undefined,
+      ...(moves && { __former: undefined }),
+    };
+    const options = noticingSecrets(recordOptions(name, moves ? succeedingAwsRecord(name, opts) : opts));
     const inputs = recordInputs(name, given, opts);
-    const { quiet = false, contributor } = instructionsOf(given);
     // A component's child never changes its type, and waits for the record that it points to.
     const __context = quiet ? inputs.__context : withNeighbours(inputs);
     const unmute = muteStackTraces(opts, quiet);

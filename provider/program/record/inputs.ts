@@ -80,6 +80,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
     __hold: hold,
     __keep: keep,
     __dualStack: dualStack,
+    __twin: instructionsOf(args).twin,
   });
   const owner = defaultOwner();
 
@@ -94,7 +95,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
       .filter((entry) => entry.secret)
       .map(({ key }) => key)
       .sort();
-    const run = runContext(entries, opts, await stackId());
+    const run = defined({ ...runContext(entries, opts, await stackId()), ignored: instructionsOf(args).ignored });
     return defined({
       // As an Output, the URN would make this resource depend on its parent's children, and so on itself.
       urn: String((await peek(pulumi.createUrn(name, RECORD_TYPE, opts.parent))).value),

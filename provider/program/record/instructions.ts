@@ -1,4 +1,4 @@
-// What a component tells its records beyond their public arguments.
+// What a component, or a `route53.Record`, tells its records beyond their public arguments.
 import type * as pulumi from "@pulumi/pulumi";
 import type { RecordType } from "../../dns/record-type";
 import type { DnsRecordArgs } from "./args";
@@ -22,6 +22,12 @@ export interface Instructions {
   readonly syncedByParent?: boolean;
   /** Whose share of a shared set this is. A pending record inherits values only from the same contributor. */
   readonly contributor?: string;
+  /** It succeeds the `aws.route53.Record` of its name and parent, even without `adopt`. */
+  readonly moves?: boolean;
+  /** See `PutRequest.twin`. */
+  readonly twin?: pulumi.Input<boolean | undefined>;
+  /** See `RunContext.ignored`. */
+  readonly ignored?: readonly string[];
 }
 
 const INSTRUCTIONS = Symbol("instructions");

@@ -12,7 +12,7 @@ import { engineOutputs, keepRunOpen, peek, perRun, supportsHooks } from "../sdk/
 /** The paths of `ignoreChanges` under which a record stays another than the program says. */
 const IGNORES_IDENTITY = /^(\*|name|type|zone|routing($|\.setIdentifier))/;
 
-class Word extends LoadedResource {
+export class Word extends LoadedResource {
   constructor(name: string, word: Undeployed, opts: pulumi.CustomResourceOptions) {
     super("undeployed", name, { __undeployed: pulumi.secret(word) }, opts);
   }
@@ -88,7 +88,8 @@ async function showsFailure({ kind, urn, failed, origins, outputs, isUnsettled }
 function undeployedIdentity({ inputs, outputs, ignoreChanges }: Registration): Identity | undefined {
   const [asked, got] = [inputs() as Props, outputs() as Props];
   if (got.status === undefined) return identityOf(asked);
-  if (asked.__keep ?? asked.__hold ?? ignoreChanges.some((path) => IGNORES_IDENTITY.test(path))) return undefined;
+  const ignored = [...ignoreChanges, ...(asked.__context.run?.ignored ?? [])];
+  if (asked.__keep ?? asked.__hold ?? ignored.some((path) => IGNORES_IDENTITY.test(path))) return undefined;
   const placeOf = ({ name, slot, zone }: Identity): unknown => [name, slot, zone];
   const isVerbatim = ["name", "type", "zone", "routing"].every((key) => isDeepStrictEqual(asked[key], got[key]));
   return isVerbatim || isDeepStrictEqual(placeOf(identityOf(asked)), placeOf(identityOf(got)))

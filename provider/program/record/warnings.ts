@@ -19,6 +19,8 @@ const PROPERTIES = [
   "__hold",
   "__keep",
   "__dualStack",
+  "__twin",
+  "__former",
   "id",
   "status",
   "__state",

@@ -1,0 +1,17 @@
+// An `aws.route53.Record` that writes over one of our records, or imports it, takes it back. Our delete comes later in
+// that run, and must leave the record. The provider sees no resource of another, so the program tells it.
+import { AWS_RECORD_TYPE } from "../../dns/aws-record";
+import { placeOf } from "../../lifecycle/aws-state";
+import { resourceHash } from "../../lifecycle/inputs";
+import { UNDEPLOYED_ID } from "../../lifecycle/program";
+import { isMocked, keepRunOpen, peek } from "../sdk/internals";
+import { onRegistered } from "../sdk/monitor";
+import { Word } from "./undeployed";
+
+onRegistered(({ kind, type, urn, inputs, outputs }) => {
+  if (type !== AWS_RECORD_TYPE || kind !== "custom" || isMocked()) return;
+  if (!inputs().allowOverwrite || outputs().fqdn === undefined) return;
+  // A read under a steady name is no change in any preview.
+  const word = new Word(`aws-record-${resourceHash(urn)}`, { awsRecord: placeOf(outputs()) }, { id: UNDEPLOYED_ID });
+  keepRunOpen(peek(word.urn).then(() => undefined));
+});

@@ -1,0 +1,3 @@
+export type { Optional, RecordAlias, RecordArgs } from "./args";
+export { Record } from "./record";
+export type { Echo } from "./record";
