@@ -1,4 +1,6 @@
 // The only good reason to refuse a record: something that is not the stack's to change stands where the record would.
+import { resourceHash } from "../../provider/lifecycle/inputs";
+import { inputsFor } from "./engine";
 import { authorOf, FALLBACK, wantedBy } from "./history";
 import { listNames } from "./listing";
 
@@ -33,7 +35,7 @@ function setsOf({ sets, shared }) {
   }));
 }
 
-export function isContested({ zone, oracle: { rights } }, stack, resource) {
+export function isContested({ zone, oracle: { rights, stackNames } }, stack, resource) {
   const { name, form, shared } = resource;
   const { facts, claims } = listNames(zone)[name];
 
@@ -57,8 +59,10 @@ export function isContested({ zone, oracle: { rights } }, stack, resource) {
     return sets.length === 0 || sets.some((set) => set.shared && !canJoin(ours, set));
   }
 
-  // A pending resource writes again what it has kept.
-  const kept = claims().flatMap((claim) => (claim.stack === stack && claim.pending ? setsOf(claim) : []));
+  // A pending resource writes again what it has kept, or what it had if it is only now becoming pending.
+  const { urn } = inputsFor({ index: stack, name: stackNames[stack] }, resource.id, {}).__context;
+  const isKept = (claim) => claim.stack === stack && (claim.pending || claim.resource.startsWith(resourceHash(urn)));
+  const kept = claims().filter(isKept).flatMap(setsOf);
   return ({ fallback: [FALLBACK_SET], pending: kept }[form] ?? wantedBy(stack, resource)).some(
     (ours) =>
       claims().some((claim) => isClaimedAgainst(ours, claim)) || facts.some((fact) => isUnclaimedAgainst(ours, fact)),
