@@ -1,4 +1,5 @@
 // Runs the model test for many more histories than the suite does: npm run test:model -- [histories] [seed]
+// Two thirds of them are of single records, and one third are of a component.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { checkout } from "./toolchain";

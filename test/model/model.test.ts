@@ -8,6 +8,7 @@ testHistories({
   play,
   folder: __dirname,
   runs: 180,
+  share: 2 / 3,
   check(totals, runs) {
     expect(totals.uncertain).toBeLessThan(totals.compared / 100);
     // Histories in which nothing happens would prove nothing.

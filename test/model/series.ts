@@ -4,11 +4,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 
 /**
- * Tests a series of drawn histories, and then the rare ones that are kept in `folder`. `npm run test:model` lengthens it.
- * `check` is given the counts of what has happened in the series.
+ * Tests a series of drawn histories, and then the rare ones that are kept in `folder`. `npm run test:model` lengthens it
+ * to its `share` of the histories that are asked for. `check` is given the counts of what has happened in the series.
  */
-export function testHistories({ arbitrary, play, folder, runs, check }) {
-  const numRuns = Number(process.env.MODEL_HISTORIES ?? runs);
+export function testHistories({ arbitrary, play, folder, runs, share, check }) {
+  const asked = process.env.MODEL_HISTORIES;
+  const numRuns = asked ? Math.round(Number(asked) * share) : runs;
   const seed = Number(process.env.MODEL_SEED ?? 53);
 
   test(`the promises hold through ${numRuns} histories`, { timeout: 0 }, async () => {
@@ -17,7 +18,7 @@ export function testHistories({ arbitrary, play, folder, runs, check }) {
       for (const [key, count] of Object.entries(await play(drawn))) totals[key] = (totals[key] ?? 0) + count;
     });
     await fc.assert(property, { seed, numRuns });
-    if (process.env.MODEL_HISTORIES) console.log(totals);
+    if (asked) console.log(totals);
     check(totals, numRuns);
   });
 
