@@ -28,7 +28,7 @@ test("a stack can turn default providers off, with records already in it", () =>
   scenario({
     steps: [
       { program: www(), zone: [LINE], settles: false },
-      { config: { "pulumi:disable-default-providers": ["*"] } },
+      { config: { "pulumi:disable-default-providers": ["*"] }, program: www().replace("targets", "aws: {}, targets") },
     ],
   }));
 

@@ -110,21 +110,22 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
     test("previews with no changes, refreshes and is destroyed", async () => {
       const { emulator, stack, expectDestroyed } = await open();
       const resourceOf = (urn: string) => urn.split("::").at(-1);
-      async function expectNoChanges() {
+      async function expectNoChanges(unsettled: string[]) {
         const { steps, diagnostics } = await stack.previewJson();
         const changing = steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${resourceOf(urn)}`);
-        expect(changing.sort()).toEqual(others.unsettled.map((resource) => `update ${resource}`));
+        expect(changing.sort()).toEqual(unsettled.toSorted().map((resource) => `update ${resource}`));
         const hostOf = (urn: string) => resourceOf(urn)?.replace(/^\w+\/|-\d$|\.example\.com.*/g, "");
         const settled = diagnostics.filter(({ urn = "" }) => !others.drifted?.includes(hostOf(urn)));
         expect(JSON.stringify(settled)).not.toMatch(/has drifted|is gone|could not read/);
       }
 
-      await expectNoChanges();
+      await expectNoChanges(others.unsettled);
       const { output } = succeeded(await stack.refresh());
       const drifted = [...output.matchAll(/Drift: .*?([\w.-]+)\.example\.com/g)].map(([, host]) => host);
       expect([...new Set(drifted)].sort(), output).toEqual(others.drifted ?? []);
       expect(output).not.toContain("deleted");
-      await expectNoChanges();
+      // A refresh finds the interim claim that a resource has left, which then stays unsettled until it is gone.
+      await expectNoChanges([...others.unsettled, ...(others.interim ?? [])]);
       expect(emulator.requests.filter(({ changes }) => changes)).toEqual([]);
       await expectDestroyed();
     });

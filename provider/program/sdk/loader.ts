@@ -1,13 +1,17 @@
 // Pulumi stores a dynamic provider's text with every resource, and runs that copy on refresh and delete. So the text
 // here only finds the installed package, and upgrades take effect at once.
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
 import * as pulumi from "@pulumi/pulumi";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { isDefaultProviderDisabled } from "./default-providers";
 import { refusePlainCredentials } from "./plain-credentials";
 import { isInline, perRun } from "./internals";
 
+const NAME = "pulumi-kube-route53";
 /** Released stacks ask for this entry, so it must never change. */
-const ENTRY = "pulumi-kube-route53/provider";
+const ENTRY = `${NAME}/provider`;
 
 /** Pulumi stores the text twice with each resource, and a file backend writes all of it at every step. */
 function shortLoader(provider: keyof typeof TYPES): string {
@@ -17,11 +21,8 @@ function shortLoader(provider: keyof typeof TYPES): string {
 
 /** Whether the provider will start in a folder that has the package in reach. An inline program's may be anywhere. */
 const isInReach = perRun(() => {
-  try {
-    return !isInline() && Boolean(require.resolve(ENTRY, { paths: ["."] }));
-  } catch {
-    return false;
-  }
+  const folders = createRequire(resolve("index.js")).resolve.paths(NAME) ?? [];
+  return !isInline() && folders.some((folder) => existsSync(join(folder, NAME)));
 });
 
 /**
