@@ -28,14 +28,17 @@ function standsFor(want: Want, claim: Claim): boolean {
   return identified && slotsMeet(claim, want);
 }
 
-/** The resource's claim, and all the claims, once it has taken in the sets that were left for it. */
+/**
+ * The resource's claim, and all the claims, once it has taken in the sets that were left for it: in interim claims, or by
+ * a killed create under the name that an alias has given it since.
+ */
 function ownClaim({ claims, published }: Ownership, request: PutRequest): { own?: Claim; claims: readonly Claim[] } {
   const ours = claims.filter((claim) => isSameResource(claim, request));
   const first =
     claims.find(({ token }) => token === request.token || token === request.formerToken) ??
     ours.find((claim) => !isInterim(claim)) ??
     ours[0];
-  const left = ours.filter((claim) => claim !== first && isInterim(claim) && claim.shared === first?.shared);
+  const left = ours.filter((claim) => claim !== first && claim.shared === first?.shared);
   if (!first || left.length === 0) return { own: first, claims };
   const parts = [first, ...left];
   const live = parts.map((claim) => ({ ...claim, sets: liveSetsOf(claim, published), fallback: undefined }));
@@ -136,7 +139,7 @@ export function claimsWith(own: Claim, { before, earlier, traded }: StartingPoin
   const inPlace = earlier && (own.pending ?? (own.fallback && own.fallback.cname === earlier.fallback?.cname));
   const claims = before.claims.flatMap((other) => {
     if (other === earlier) return inPlace ? [own] : [];
-    if (isSameResource(other, own)) return own.pending && isInterim(other) ? [other] : [];
+    if (isSameResource(other, own)) return own.pending ? [other] : [];
     const passed = passedOn(other, earlier, own);
     if (passed !== other) return [passed];
     const roles = traded.get(other.token);
