@@ -7,6 +7,8 @@ import type { NameView } from "../ownership/name-view";
 import type { Plan } from "../ownership/plan";
 import { claimantOf } from "./inputs";
 import type { Entry } from "./program";
+import type { Outputs } from "./state";
+import type { ZoneHints } from "./zone-hints";
 
 /** Whether a write leaves an interim claim that no deployed resource will replace, or end with its own delete. */
 export function awaitsSuccessor(plan: Plan, token: string, others: readonly Entry[]): boolean {
@@ -23,4 +25,18 @@ export function holdsInterimClaim(view: NameView, token: string): boolean {
   const isAwaited = (left: Claim): boolean =>
     waiting.some((claim) => isSameResource(claim, left) && claim.family === left.family);
   return claims.some((claim) => isLeftBy(claim, token) && !isAwaited(claim));
+}
+
+/**
+ * The resource as it stood in each place that it has moved from, and that still has its interim claim. Only its delete
+ * may end those: an update does not hear of a successor at another name whose values are slow to come.
+ */
+export async function leftBehind(hints: ZoneHints, outputs: Outputs): Promise<Outputs[]> {
+  const found: Outputs[] = [];
+  for (const { name, ...place } of outputs.__state.vacated ?? []) {
+    const there = { ...outputs, name, __state: { ...outputs.__state, ...place, written: undefined } };
+    const view = await hints.viewOf(there);
+    if (view && holdsInterimClaim(view, place.token)) found.push(there);
+  }
+  return found;
 }

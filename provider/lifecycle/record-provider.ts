@@ -8,6 +8,8 @@ import { departures, formerOf, isAwsRecord } from "./aws-state";
 import { Checker, type Checked } from "./check";
 import { diff, type Difference } from "./diff";
 import type { Inputs, Props } from "./inputs";
+import { leftBehind } from "./interim";
+import { leftBehindNotice } from "./notices";
 import { Program, UNDEPLOYED_ID, type Undeployed } from "./program";
 import { refresh } from "./read";
 import { redact } from "./redact";
@@ -90,6 +92,8 @@ export function createRecordProvider(
           return { changes: true, replaces: await departures(hints, olds, news as unknown as Inputs) };
         }
         const stored = storedOutputs(olds);
+        for (const there of await leftBehind(hints, stored))
+          report(redact(`warning: ${leftBehindNotice(there.name, there.__state.zone)}`, there));
         const difference = entry?.frozen
           ? { changes: false, replaces: [] }
           : await diff(hints, stored, fromEngine(news) as unknown as Inputs, entry?.run?.stackId);
@@ -133,7 +137,7 @@ export function createRecordProvider(
         // `deleteBeforeReplace` and `pulumi:autonaming` would leave a gap. The create that follows updates it instead.
         const replacement = program.replacementOf(stored);
         if (replacement) replacement.predecessor = stored;
-        else await writer.remove(stored);
+        else for (const going of [...(await leftBehind(hints, stored)), stored]) await writer.remove(going);
       });
     },
   };

@@ -7,6 +7,9 @@ import type { RecordStatus } from "./status";
 export const RECORD_TYPE = "pulumi-nodejs:dynamic/route53:Record";
 export const STATE_VERSION = 1;
 
+/** Where a resource's record was, and the token that it had there. */
+export type Place = Pick<State, "zone" | "connection" | "token"> & { readonly name: string };
+
 export interface State {
   readonly version: number;
   readonly token: string;
@@ -24,6 +27,8 @@ export interface State {
   readonly sealed?: true;
   /** Its last write left an interim claim that may have to be ended. See interim.ts. */
   readonly interim?: true;
+  /** The places that it has moved from, where it left an interim claim. */
+  readonly vacated?: readonly Place[];
   /** The change that the parent component waits for. */
   readonly changeId?: string;
   /** The name of the delegation that hides the record from resolvers. */

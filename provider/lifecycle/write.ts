@@ -15,12 +15,21 @@ import { publish } from "../reconcile/publish";
 import type { Connection } from "../route53/connection";
 import { isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
-import { claimantOf, connectionOf, isPending, requestOf, resourceHash, slotOf, type Inputs } from "./inputs";
+import {
+  claimantOf,
+  connectionOf,
+  CONTENT_KEYS,
+  isPending,
+  requestOf,
+  resourceHash,
+  slotOf,
+  type Inputs,
+} from "./inputs";
 import { awaitsSuccessor } from "./interim";
 import { blockedNotice } from "./notices";
 import type { Entry, Program } from "./program";
 import { redact } from "./redact";
-import { isCopied, stackHash, STATE_VERSION, type Outputs } from "./state";
+import { isCopied, stackHash, STATE_VERSION, type Outputs, type Place } from "./state";
 import type { RecordStatus } from "./status";
 
 /** The operation has failed, and the engine must keep the resource in state with these outputs. */
@@ -162,11 +171,12 @@ export class Writer {
       written,
       sealed: request.secret,
       interim: awaitsSuccessor(plan, request.token, this.program.at(name)) || undefined,
+      vacated: copied ? undefined : olds?.__state.vacated,
       delegation,
       changeId: context.syncedByParent ? changeId : undefined,
       notice: redact(notices.join("\n"), inputs) || undefined,
     };
-    const outputs = {
+    let outputs = {
       ...(status === "blocked" ? inputs : declared),
       fqdn: name,
       zoneId: zone.id,
@@ -174,7 +184,8 @@ export class Writer {
       __state: defined(state),
     };
     if (entry) entry.outputs = outputs;
-    if (moved) await this.leave(olds);
+    const place = moved && (await this.leave(olds));
+    if (place) outputs = { ...outputs, __state: { ...outputs.__state, vacated: [...(state.vacated ?? []), place] } };
     const onlyMarks = former && plan.kind === "accepted" && plan.changes.every((change) => change.name !== name);
     if (waitForSync && changeId && !onlyMarks) {
       await account.changes.wait(changeId).catch((error: unknown) => {
@@ -184,14 +195,20 @@ export class Writer {
     return outputs;
   }
 
-  /** Ends a move that was no replacement. It does not come last in the run, so others may have yet to write there. */
-  private async leave(olds: Outputs): Promise<void> {
-    const { zone, token } = olds.__state;
+  /**
+   * Ends a move that was no replacement. It does not come last in the run, so others may have yet to write there.
+   * It gives the old place, if it may have left them an interim claim.
+   */
+  private async leave(olds: Outputs): Promise<Place | undefined> {
+    const { zone, connection, token } = olds.__state;
     const { waiting = [], unwritten } = this.program.remaining(olds, ({ inputs }) => inputs !== undefined);
     const coming = (await this.program.declared(olds, zone)).filter(({ pending, sets }) => pending ?? sets.length > 0);
     const interim = coming
       .filter((other) => !waiting.some(({ claim }) => isSameResource(claim, other)))
       .map((other) => ({ claim: interimClaim(token, other, other) }));
     await this.remove(olds, { waiting: [...interim, ...waiting], unwritten });
+    // The new outputs may have no secret, and would then show where a secret record was.
+    const isSecret = olds.__context.secrets?.some((key) => !CONTENT_KEYS.includes(key));
+    return interim.length > 0 && !isSecret ? { name: olds.name, zone, connection, token } : undefined;
   }
 }

@@ -4,6 +4,7 @@ import { harness } from "./harness";
 
 const ADDRESS = { targets: ["192.0.2.1"] };
 const TEXT = { type: "TXT", values: ["hello"] };
+const MOVED = { ...ADDRESS, name: "new.example.com" };
 
 /** r0 has turned from an address into text, and r1, which was to take the address, was not written. */
 async function halfway() {
@@ -44,4 +45,43 @@ test("is found by a refresh, where an earlier version has left it", async () => 
   const { zone, record } = await halfway();
   const old = { ...record, __state: { ...record.__state, interim: undefined } };
   expect((await zone.together(async (run) => run.keep(await run.read(old), TEXT))).changes).toBe(true);
+});
+
+/** r0 has moved to another name in place, and r1, which was to take its old record, was not written. */
+async function movedAway() {
+  const zone = harness();
+  const first = await zone.create("r0", ADDRESS);
+  const record = await zone.together(async (run) => {
+    await run.check("r1", ADDRESS);
+    return run.update(first, MOVED);
+  });
+  expect(zone.lines()).toContain("www.example.com A 192.0.2.1");
+  return { zone, record };
+}
+
+test("at a name that a resource has left, is reported, and goes with that resource", async () => {
+  const { zone, record } = await movedAway();
+  const updated = await zone.update(record, { ...MOVED, ttl: 60 });
+  await zone.together((run) => run.keep(updated, { ...MOVED, ttl: 60 }));
+  expect(zone.reports).toEqual([expect.stringContaining("www.example.com stays in")]);
+  await zone.delete(updated);
+  expect([zone.lines(), zone.markers()]).toEqual([[], []]);
+});
+
+test("at a name that a resource has left, stays while its successor is declared", async () => {
+  const { zone, record } = await movedAway();
+  const deleting = zone.together(async (run) => {
+    await run.check("r1", ADDRESS);
+    await run.delete(record);
+  });
+  await expect(deleting).rejects.toThrow("r1");
+  expect(zone.lines()).toContain("www.example.com A 192.0.2.1");
+});
+
+test("at a name that a resource has left, is its successor's once that is written", async () => {
+  const { zone, record } = await movedAway();
+  await zone.create("r1", ADDRESS);
+  await zone.together((run) => run.keep(record, MOVED));
+  await zone.delete(record);
+  expect([zone.lines(), zone.reports]).toEqual([["www.example.com A 192.0.2.1"], []]);
 });
