@@ -79,7 +79,11 @@ export function startingPoint(
     return surrender(claim, want);
   });
   // An adopter with no targets takes the former owner's claim whole, to retain it or to withdraw it.
-  const inherited = empty ? claims.findLast((claim) => isAdopted(claim) && standsFor(want, claim)) : undefined;
+  // One that is displaced would bring back old values, and stand in the way of the live ones.
+  const isLive = (claim: Claim): boolean => liveSetsOf(claim, found.published).length === claim.sets.length;
+  const inherited = empty
+    ? claims.findLast((claim) => isAdopted(claim) && standsFor(want, claim) && isLive(claim))
+    : undefined;
   const before = ownershipOf(claims, sets);
   return {
     found,
