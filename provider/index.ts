@@ -26,3 +26,5 @@ export { route53 };
 export * from "./program/kubernetes-dns/index";
 export type { FederatedCluster, FederatedDnsArgs } from "./program/federated/args";
 export { FederatedDns } from "./program/federated/federated-dns";
+export type { CertificateDnsArgs, CertificateResource, ValidationOption } from "./program/certificate/args";
+export { CertificateDns } from "./program/certificate/certificate-dns";

@@ -35,15 +35,18 @@ test("validate an ACM certificate", async () => {
   ]);
   const { program } = recipe(
     "Validate",
-    `const certificate = { domainValidationOptions: new Upstream("certificate", { value: ${value} }).value };`,
+    `const domainValidationOptions = new Upstream("certificate", { value: ${value} }).value;
+    const subjectAlternativeNames = ["*.example.com", "shop.example.com"];
+    const certificate = { arn: "arn", domainName: "example.com", subjectAlternativeNames, domainValidationOptions };`,
   );
   const emulator = await emulate();
   const [east, west] = ["east", "west"].map((name) => createStack(emulator, { name }));
   const { steps } = await east.previewJson({ program });
-  expect(steps.filter(({ urn }) => urn.includes("::validate-"))).toHaveLength(2);
+  expect(steps.filter(({ urn }) => urn.includes("Record::shop/"))).toHaveLength(2);
 
   for (const stack of [east, west]) succeeded(await stack.up({ program }));
-  expect((await west.outputs()).validationRecordFqdns).toEqual(["_a.example.com", "_b.shop.example.com"]);
+  const validation = (await west.state()).deployment.resources.find(({ type }) => type.endsWith("Validation"));
+  expect(validation.inputs.validationRecordFqdns).toEqual(["_a.example.com", "_b.shop.example.com"]);
   succeeded(await east.destroy());
   expect(zoneLines(emulator, "example.com")).toEqual([
     "_a.example.com CNAME _a.acm-validations.aws",
