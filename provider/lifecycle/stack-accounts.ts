@@ -2,7 +2,14 @@
 // 3.139 on: the current ones where the program runs, and otherwise those that the last `up` left in state.
 import { Accounts, type Account } from "../reconcile/account";
 import type { Connection } from "../route53/connection";
-import { describeKeys, NETWORK_SETTINGS, StackSettings, VARIABLES, type SettingKey } from "../route53/stack-settings";
+import {
+  describeKeys,
+  NETWORK_SETTINGS,
+  StackSettings,
+  VARIABLES,
+  type SettingKey,
+  type Values,
+} from "../route53/stack-settings";
 import type { Props } from "./inputs";
 import type { RecordProvider } from "./record-provider";
 
@@ -27,6 +34,7 @@ function notReceived(keys: readonly SettingKey[]): string {
 export class StackAccounts {
   private config?: Config;
   private accounts?: Accounts;
+  private readonly keys = new Map<string, Values>();
   private warned = false;
 
   constructor(private readonly report: (line: string) => void) {}
@@ -39,13 +47,24 @@ export class StackAccounts {
     return (this.accounts ??= new Accounts(undefined, this.settings())).get(connection);
   }
 
-  /** The provider with a `configure`, and with a `check` that first makes sure that the settings have arrived. */
+  /**
+   * The provider with a `configure`, a `check` that first makes sure that the settings have arrived, and a `read` that
+   * takes in the keys of explicit AWS providers.
+   */
   serve(provider: RecordProvider): RecordProvider & Pick<StackAccounts, "configure"> {
-    return { ...provider, configure: this.configure, check: (olds, news) => provider.check(olds, this.admit(news)) };
+    return {
+      ...provider,
+      configure: this.configure,
+      check: (olds, news) => provider.check(olds, this.admit(news)),
+      read: (id, props) => {
+        for (const [keysOf, keys] of Object.entries(props.__keys ?? {})) this.keys.set(keysOf, keys as Values);
+        return provider.read(id, props);
+      },
+    };
   }
 
   private settings(): StackSettings {
-    return new StackSettings((key) => this.config?.get(key));
+    return new StackSettings((key) => this.config?.get(key), this.keys);
   }
 
   private admit(news: Props): Props {

@@ -55,7 +55,7 @@ export class Accounts {
     paces.set(accountKey(connection), pace);
     // The AWS SDK is slow to load, and many runs never need it.
     const { connect } = await import("../route53/sdk-api.js");
-    const api = await connect(connection, this.settings, pace, this.deadlineMs());
+    const api = await connect(connection, this.settings.for(connection), pace, this.deadlineMs());
     return new Account(api, systemClock, this.deadlineMs());
   }
 }

@@ -22,6 +22,10 @@ export interface Connection {
   /** The stack's guards against credentials of the wrong account. */
   readonly allowedAccountIds?: readonly string[];
   readonly forbiddenAccountIds?: readonly string[];
+  /** Set if it is an explicit AWS provider's: the rest of that one's settings, which replace the stack's. */
+  readonly provider?: Readonly<Record<string, string>>;
+  /** Which provider that is, if it has credentials. They come from the program, in each run. */
+  readonly keysOf?: string;
 }
 
 /**
@@ -45,6 +49,6 @@ export function connectionKey(connection: Connection): string {
 }
 
 /** Equal for connections that are known to draw on one account's rate limit. */
-export function accountKey({ endpoint, profile, roles }: Connection): string {
-  return `${endpoint} ${roles?.at(-1)?.roleArn.split(":")[4] ?? profile}`;
+export function accountKey({ endpoint, profile, roles, keysOf }: Connection): string {
+  return `${endpoint} ${roles?.at(-1)?.roleArn.split(":")[4] ?? profile ?? keysOf}`;
 }

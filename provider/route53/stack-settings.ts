@@ -1,7 +1,8 @@
 // The `aws:` keys that are not stored with a record, as a `Connection` is: they are credentials, or say how this
 // machine reaches AWS. The program reads them from its configuration, and the provider gets them from the engine.
 import { durationSeconds } from "../base/duration";
-import { UserError } from "../base/errors";
+import { quoted, UserError } from "../base/errors";
+import type { Connection } from "./connection";
 
 // Each table gives a key, and the variable that can say the same.
 export const KEY_SETTINGS = {
@@ -30,7 +31,25 @@ export const NETWORK_SETTINGS = {
 export const VARIABLES = { ...CREDENTIAL_SETTINGS, ...FILE_SETTINGS, ...NETWORK_SETTINGS } as const;
 
 export type SettingKey = keyof typeof VARIABLES;
-type Key = SettingKey | "assumeRole" | "assumeRoles" | "endpoints" | "skipMetadataApiCheck" | "stsRegion";
+
+/** The keys that a `Connection` has fields for. */
+export const CONNECTION_KEYS = [
+  "region",
+  "profile",
+  "endpoints",
+  "assumeRole",
+  "assumeRoles",
+  "allowedAccountIds",
+  "forbiddenAccountIds",
+] as const;
+const OTHER_KEYS = ["skipMetadataApiCheck", "stsRegion"] as const;
+/** Every key that is followed. */
+export const PROVIDER_KEYS = [...(Object.keys(VARIABLES) as SettingKey[]), ...CONNECTION_KEYS, ...OTHER_KEYS];
+
+type Key = (typeof PROVIDER_KEYS)[number];
+
+/** An explicit provider's settings, as text, by their keys. */
+export type Values = Readonly<Record<string, string>>;
 
 /** A role as the configuration spells it. */
 export interface RoleSetting {
@@ -39,7 +58,26 @@ export interface RoleSetting {
 }
 
 export class StackSettings {
-  constructor(private readonly read: (key: string) => string | undefined = () => undefined) {}
+  /** @param keys The credentials of the run's explicit providers. */
+  constructor(
+    private readonly read: (key: string) => string | undefined = () => undefined,
+    private readonly keys: ReadonlyMap<string, Values> = new Map(),
+  ) {}
+
+  /** The settings that a connection goes by. An explicit provider takes nothing from the stack. */
+  for({ provider, keysOf }: Connection): StackSettings {
+    if (!provider) return this;
+    const keys = keysOf && this.keys.get(keysOf);
+    if (keysOf && !keys) {
+      throw new UserError(
+        `It needs the keys of the AWS provider ${quoted(keysOf.replace(/.*?::/, ""))}, which only the program has. ` +
+          "To refresh or destroy, add `--run-program`. To delete a record, keep that provider, with keys, and an " +
+          "import of pulumi-kube-route53 in the program until the record is gone.",
+      );
+    }
+    const values = { ...provider, ...(keys || {}) };
+    return new StackSettings((key) => values[key.replace("aws:", "")]);
+  }
 
   get(key: Key): string | undefined {
     return this.read(`aws:${key}`) || undefined;

@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { afterEach, expect, test } from "vitest";
 import { checkDiscovery } from "../../provider/program/kubernetes-dns/discovery";
-import { accountFault, stackConnection } from "../../provider/program/record/stack-account";
+import { accountContext, stackConnection } from "../../provider/program/record/stack-account";
 import { mockRun } from "./kubernetes-mocks";
 
 afterEach(() => pulumi.runtime.setAllConfig({}));
@@ -63,7 +63,7 @@ test.each([
   [undefined, OFF("kubernetes"), false],
 ])("aws: %j under %j is refused: %s", (aws, config, refused) => {
   pulumi.runtime.setAllConfig(config);
-  expect(accountFault([aws, undefined], false) !== undefined).toBe(refused);
+  expect(accountContext([aws, undefined], {}).accountFault !== undefined).toBe(refused);
 });
 
 function sessionSeconds(duration: unknown) {

@@ -41,10 +41,13 @@ test.each([
       parent: new pulumi.ComponentResource("test:index:Platform", "p", {}, { providers: [new AwsProvider()] }),
     }),
   ],
-])("an AWS provider that is %s needs `aws`", async (_, opts) => {
-  expect((await inputsOf({}, opts())).__context.accountFault).toContain("explicit AWS provider");
-  expect((await inputsOf({ aws: {} }, opts())).__context.accountFault).toBeUndefined();
-  expect((await inputsOf({ zone: { aws: { profile: "dns" } } }, opts())).__context.accountFault).toBeUndefined();
+])("an AWS provider that is %s names the account, unless `aws` does", async (_, opts) => {
+  pulumi.runtime.setAllConfig({ "aws:profile": "stack" });
+  const accountOf = async (args) => (await inputsOf(args, opts())).__aws;
+  expect(await accountOf({})).toEqual({ provider: {} });
+  expect(await accountOf({ aws: { region: "eu-west-1" } })).toEqual({ provider: {} });
+  expect(await accountOf({ aws: {} })).toEqual({ profile: "stack" });
+  expect(await accountOf({ zone: { aws: { profile: "dns" } } })).toEqual({ profile: "stack" });
 });
 
 test("the stack's region, endpoints and role reach the provider", async () => {

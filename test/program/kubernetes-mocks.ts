@@ -1,6 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { onTestFinished, vi } from "vitest";
 import { peek } from "../../provider/program/sdk/internals";
+import * as mocks from "../../provider/program/sdk/mocks";
 
 type Outputs = (args: pulumi.runtime.MockResourceArgs) => object | undefined;
 
@@ -9,6 +10,8 @@ export async function mockRun({ preview = false, creating = false, outputs = (()
   const resources = new Map<string, pulumi.runtime.MockResourceArgs>();
   const warnings: string[] = [];
   vi.spyOn(pulumi.log, "warn").mockImplementation(async (message) => void warnings.push(message));
+  // These tests give discovery its replies themselves.
+  vi.spyOn(mocks, "mayReadCluster").mockReturnValue(true);
   // What a run still has to register must not reach the next one.
   onTestFinished(() => pulumi.runtime.waitForRPCs());
   const newResource = (args: pulumi.runtime.MockResourceArgs) => {

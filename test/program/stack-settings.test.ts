@@ -1,8 +1,8 @@
 // From the stack's configuration, through what a record registers, to the provider's check.
 import * as pulumi from "@pulumi/pulumi";
 import { afterEach, expect, test, vi } from "vitest";
-import { DnsRecord } from "../../provider";
 import { StackAccounts } from "../../provider/lifecycle/stack-accounts";
+import { recordInputs } from "../../provider/program/record/inputs";
 import { holdsCredential } from "../../provider/program/sdk/plain-credentials";
 import { peek } from "../../provider/program/sdk/internals";
 
@@ -10,14 +10,13 @@ afterEach(() => void vi.unstubAllEnvs());
 
 /** The context that reaches `check`, and the provider's warnings. An old CLI hands `configure` nothing. */
 async function checked(config, args, cli: "old" | "current") {
-  let inputs;
-  const newResource = (resource) => ({ id: "id", state: (inputs = resource.inputs) });
+  const newResource = ({ inputs }) => ({ id: "id", state: inputs });
   await pulumi.runtime.setMocks({ newResource, call: () => ({}) }, "project", "stack", true);
   pulumi.runtime.setAllConfig(
     config,
     Object.keys(config).filter((key) => key !== "aws:profile"),
   );
-  await peek(new DnsRecord("record", { name: "www.example.com", targets: ["192.0.2.1"], ...args }).urn);
+  const { value: inputs } = await peek(recordInputs("record", { name: "www.example.com", ...args }, {}));
   expect(JSON.stringify(inputs)).not.toContain("VALUE");
 
   const warnings: string[] = [];

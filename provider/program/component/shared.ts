@@ -8,12 +8,14 @@ import { defined } from "../../dns/schema";
 import { containsUnknown, ENGINE_UNKNOWN, toEngine, UNKNOWN } from "../../dns/unknown";
 import { selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
 import { awsSchema, zoneSchema } from "../../dns/zone-schema";
+import { resourceHash } from "../../lifecycle/inputs";
 import type { Account } from "../../reconcile/account";
 import type { ZoneRecords } from "../../reconcile/zone-records";
-import { connectionWith } from "../../route53/connection";
+import { connectionWith, type Connection } from "../../route53/connection";
 import type { CommonArgs, ZoneArgs, ZoneInput } from "../record/common-args";
-import { peek, perRun } from "../sdk/internals";
-import { accountFault, hasAwsProvider, stackAccounts, stackConnection } from "../record/stack-account";
+import { isMocked, peek, perRun } from "../sdk/internals";
+import "../sdk/mocks";
+import { accountContext, accountInput, stackAccounts } from "../record/stack-account";
 import { selectorFrom } from "../record/zone-input";
 
 export const COMMON_KEYS = ["ttl", "owner", "adopt", "waitForSync", "aws"] as const;
@@ -55,12 +57,20 @@ function parseZone(value: unknown): ZoneSelector {
 async function accountOf(
   selector: ZoneSelector,
   aws: unknown,
+  base: unknown,
   opts: pulumi.ComponentResourceOptions,
 ): Promise<Account> {
   const parsed = parseArgument<AwsOptions | undefined>("aws", awsSchema.optional(), aws);
-  const fault = describeFaults(parsed.faults) || accountFault([parsed.value, selector.aws], hasAwsProvider(opts));
-  if (fault || containsUnknown([selector.aws, aws])) throw new UserError(fault || "The account is not known yet.");
-  return accounts().get(connectionWith(stackConnection().connection, parsed.value, selector.aws));
+  const fault = describeFaults(parsed.faults) || accountContext([parsed.value, selector.aws], opts).accountFault;
+  if (fault || containsUnknown([selector.aws, aws, base]))
+    throw new UserError(fault || "The account is not known yet.");
+  return accounts().get(connectionWith((base ?? {}) as Connection, parsed.value, selector.aws));
+}
+
+/** Under Pulumi's mocks a zone is what its argument says, as nothing may be looked up. */
+function mockedZone({ name, private: isPrivate = false }: ZoneSelector): Zone {
+  if (name) return { id: `ZMOCK${resourceHash(`${name} ${isPrivate}`).toUpperCase()}`, name, private: isPrivate };
+  throw new UserError("Under Pulumi's mocks no zone is looked up. Give its name too, as in `{ id, name }`.");
 }
 
 /** Finds the one zone that an argument means: given a name, the closest to it. `{ id, name }` needs no network. */
@@ -75,13 +85,14 @@ export async function resolveZone(
   const { value, secret } = await peek(source);
   const selector = parseZone(value);
   const { value: awsValue } = await peek(aws);
-  const account = (): Promise<Account> => accountOf(selector, awsValue, opts);
+  const { value: base } = await peek(accountInput({ aws: awsValue, zone: selector }, opts));
+  const account = (): Promise<Account> => accountOf(selector, awsValue, base, opts);
   const told = containsUnknown([selector.name, selector.private]) ? undefined : statedZone(selector);
-  const zone =
-    told ??
-    (containsUnknown([selector, awsValue])
-      ? UNKNOWN_ZONE
-      : await (await account()).zones.find(selector, name === undefined ? undefined : { name }));
+  const lookUp = async (): Promise<Zone> =>
+    isMocked()
+      ? mockedZone(selector)
+      : (await account()).zones.find(selector, name === undefined ? undefined : { name });
+  const zone = told ?? (containsUnknown([selector, awsValue, base]) ? UNKNOWN_ZONE : await lookUp());
   const stated: ZoneArgs = defined({
     id: zone.id,
     name: zone.name,

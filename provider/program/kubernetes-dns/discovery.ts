@@ -19,6 +19,7 @@ import { chooseCluster } from "./connection";
 import { isDeferred } from "../sdk/unwrap";
 import { discoverSchema, UNDEFINED_OUTPUT } from "./settings";
 import { peek } from "../sdk/internals";
+import { mayReadCluster } from "../sdk/mocks";
 
 export type DiscoverQuery = Omit<z.output<typeof discoverSchema>, keyof Connection> & Connection;
 
@@ -53,6 +54,7 @@ export async function checkDiscovery(
   if (value === undefined || value === null) return { faults: [] };
   const { value: query, faults } = parseArgument("discover", discoverSchema, value);
   if (query === undefined) return { faults, unknown: containsUnknown(value) };
+  if (!mayReadCluster()) return { faults };
   if (query.kubeconfig !== undefined) {
     return { faults, query, origin: isDeferred(input) ? input : at(input, "kubeconfig") };
   }

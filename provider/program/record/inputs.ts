@@ -10,7 +10,7 @@ import { inStack, type Author } from "../../ownership/claim";
 import { programError } from "../sdk/program-error";
 import { isAwsProvider, peek } from "../sdk/internals";
 import { stackId } from "../sdk/stack-id";
-import { accountContext, stackConnection } from "./stack-account";
+import { accountContext, accountInput } from "./stack-account";
 import { instructionsOf } from "./instructions";
 import { zoneArgument } from "./zone-input";
 
@@ -48,7 +48,7 @@ export function recordOptions(name: string, opts: pulumi.CustomResourceOptions):
         "Remove the option. To take over a record that exists, set the argument `adopt: true`.",
     );
   }
-  // It cannot serve a dynamic resource. `accountFault` makes sure that `aws` stands in for it.
+  // It cannot serve a dynamic resource. `accountInput` reads its settings.
   return isAwsProvider(opts.provider) ? { ...opts, provider: undefined } : opts;
 }
 
@@ -70,13 +70,11 @@ function runContext(
 export function recordInputs(name: string, given: object, opts: pulumi.CustomResourceOptions): pulumi.Inputs {
   const args = given as Readonly<Record<string, unknown>>;
   const { hold, keep, dualStack, contributor, syncedByParent } = instructionsOf(args);
-  const { connection, secret } = stackConnection();
-  const configured = Object.keys(connection).length > 0 ? connection : undefined;
   const inputs = defined({
     ...args,
     zone: zoneArgument(args.zone),
     targets: targetsArgument(args),
-    __aws: secret ? pulumi.secret(configured) : configured,
+    __aws: accountInput(args, opts),
     __hold: hold,
     __keep: keep,
     __dualStack: dualStack,

@@ -42,7 +42,7 @@ async function look(accounts: Accounts, { id, ...inputs }: Returned): Promise<st
 /** The warnings for one record. Where the zone cannot be read, the stack gets one warning and the preview goes on. */
 export async function liveWarnings(record: Returned): Promise<string[]> {
   const { name, type, zone, aws, owner, adopt, shared, routing } = record;
-  if (containsUnknown([name, type, zone, aws, owner, adopt, shared, routing])) return [];
+  if (containsUnknown([name, type, zone, aws, record.__aws, owner, adopt, shared, routing])) return [];
   const { accounts, unreachable } = run();
   const key = `${connectionKey(connectionOf(record))} ${JSON.stringify(zone)}`;
   if (unreachable.has(key)) return [];

@@ -1,11 +1,14 @@
-// The stack's `aws:` configuration. What cannot be honoured is an error, since going on could mean another account.
+// Which account a resource means: that of its explicit AWS provider, or of the stack's `aws:` configuration. What
+// cannot be honoured is an error, since going on could mean another account.
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
 import type { AwsOptions } from "../../dns/zone";
+import { omit } from "../../lifecycle/inputs";
 import type { AccountContext } from "../../lifecycle/stack-accounts";
 import { Accounts } from "../../reconcile/account";
 import type { Connection, Role } from "../../route53/connection";
 import {
+  CONNECTION_KEYS,
   CREDENTIAL_SETTINGS,
   describeKeys,
   FILE_SETTINGS,
@@ -15,14 +18,14 @@ import {
   type RoleSetting,
 } from "../../route53/stack-settings";
 import { isDefaultProviderDisabled } from "../sdk/default-providers";
-import { isAwsProvider, isConfigSecret } from "../sdk/internals";
+import { isConfigSecret, peek } from "../sdk/internals";
+import { awsProviderOf, hasSecretAmong, providerKeys, settingsOf } from "./aws-provider";
+import { zoneArgument } from "./zone-input";
 
 type RoleConfig = Role & RoleSetting;
 type GivenOptions = readonly (AwsOptions | undefined)[];
 
-const CONNECTION_KEYS = ["region", "profile", "endpoints", "assumeRole", "assumeRoles"];
-
-const stackSettings = (): StackSettings => new StackSettings(pulumi.runtime.getConfig);
+const stackSettings = (): StackSettings => new StackSettings(pulumi.runtime.getConfig, providerKeys());
 
 /** The accounts as the program reaches them, with the same settings that the provider gets. */
 export const stackAccounts = (deadlineMs?: () => number): Accounts => new Accounts(deadlineMs, stackSettings());
@@ -33,47 +36,68 @@ function roleOf({ roleArn, duration, durationSeconds, ...role }: RoleConfig): Ro
   return defined({ roleArn, ...session, durationSeconds: duration ? secondsIn(duration) : durationSeconds });
 }
 
-function accountIds(config: pulumi.Config, key: string): string[] | undefined {
+function accountIds(settings: StackSettings, key: "allowedAccountIds" | "forbiddenAccountIds"): string[] | undefined {
   // YAML makes a number of an id, and drops its leading zeros.
-  const ids = config.getObject<unknown[]>(key)?.map((id) => String(id).padStart(12, "0"));
-  return ids?.length ? ids : undefined;
+  const ids = settings.list<number | string>(key).map((id) => String(id).padStart(12, "0"));
+  return ids.length > 0 ? ids : undefined;
 }
 
-export function stackConnection(): { readonly connection: Connection; readonly secret: boolean } {
-  const config = new pulumi.Config("aws");
-  const settings = stackSettings();
+function connectionIn(settings: StackSettings): Connection {
   const roles = settings.roles<RoleConfig>().map(roleOf);
-  const connection = defined({
-    region: config.get("region"),
-    profile: config.get("profile"),
+  return defined({
+    region: settings.get("region"),
+    profile: settings.get("profile"),
     endpoint: settings.endpoint("route53"),
     stsEndpoint: settings.endpoint("sts"),
     roles: roles.length > 0 ? roles : undefined,
-    allowedAccountIds: accountIds(config, "allowedAccountIds"),
-    forbiddenAccountIds: accountIds(config, "forbiddenAccountIds"),
+    allowedAccountIds: accountIds(settings, "allowedAccountIds"),
+    forbiddenAccountIds: accountIds(settings, "forbiddenAccountIds"),
   });
-  return { connection, secret: CONNECTION_KEYS.some((key) => isConfigSecret(`aws:${key}`)) };
 }
 
-/** Whether the options give or inherit an explicit AWS provider. */
-export function hasAwsProvider({ provider, providers = [], parent }: pulumi.ComponentResourceOptions): boolean {
-  return [provider, ...Object.values(providers), parent?.getProvider("aws:route53/record:Record")].some(isAwsProvider);
+export function stackConnection(): { readonly connection: Connection; readonly secret: boolean } {
+  const secret = CONNECTION_KEYS.some((key) => !key.endsWith("AccountIds") && isConfigSecret(`aws:${key}`));
+  return { connection: connectionIn(stackSettings()), secret };
+}
+
+/** A region is no account, whereas an empty `aws` asks for the default one. */
+const isUnnamed = (given: GivenOptions): boolean =>
+  given.every((aws) => !aws || Object.keys(defined(aws)).join() === "region");
+
+async function providerConnection(provider: pulumi.ProviderResource): Promise<pulumi.Output<unknown>> {
+  const settings = await settingsOf(provider);
+  if (!settings) return pulumi.output(pulumi.unknown);
+  const { values, keysOf } = settings;
+  const connection = defined({
+    ...connectionIn(new StackSettings().for({ provider: values })),
+    provider: omit(values, (key) => CONNECTION_KEYS.some((one) => one === key)),
+    keysOf,
+  });
+  const secret = await hasSecretAmong(provider, values);
+  // It depends on the provider, so that a record goes before whatever the provider's role or keys come from.
+  return provider.urn.apply(() => (secret ? pulumi.secret(connection) : connection));
+}
+
+/** The connection that a resource's `aws` options are laid over: an explicit provider's, or else the stack's. */
+export function accountInput(args: { aws?: unknown; zone?: unknown }, opts: pulumi.ComponentResourceOptions): unknown {
+  const { connection, secret } = stackConnection();
+  const configured = Object.keys(connection).length > 0 ? connection : undefined;
+  const ofStack = secret ? pulumi.secret(configured) : configured;
+  const provider = awsProviderOf(opts);
+  if (!provider) return ofStack;
+  const chosen = peek([args.aws, zoneArgument(args.zone)]).then(({ value }): unknown => {
+    const [aws, zone] = value as [AwsOptions?, { aws?: AwsOptions }?];
+    return isUnnamed([aws, zone?.aws]) ? providerConnection(provider) : ofStack;
+  });
+  return pulumi.output(chosen);
 }
 
 /** Why the account is in doubt, if it is. `given` holds the resource's `aws` argument and its zone's. */
-export function accountFault(given: GivenOptions, awsProvider: boolean): string | undefined {
-  // A region is no account, whereas an empty `aws` asks for the default one.
-  const isUnnamed = given.every((aws) => !aws || Object.keys(defined(aws)).join() === "region");
-  if (isUnnamed && awsProvider) {
+function accountFault(given: GivenOptions): string | undefined {
+  if (isUnnamed(given) && isDefaultProviderDisabled("aws")) {
     return (
-      "It has an explicit AWS provider, whose credentials a dynamic resource cannot use. Repeat the provider's " +
-      "profile or role in `aws`, or write `aws: {}` to use the stack's default account."
-    );
-  }
-  if (isUnnamed && isDefaultProviderDisabled("aws")) {
-    return (
-      "It names no account, and pulumi:disable-default-providers rules out the default. Give `aws` a profile or a " +
-      "role, or write `aws: {}` to use the stack's default account all the same."
+      "It names no account, and pulumi:disable-default-providers rules out the default. Pass an AWS provider, give " +
+      "`aws` a profile or a role, or write `aws: {}` to use the stack's default account all the same."
     );
   }
   const credentials = stackSettings().setKeys(CREDENTIAL_SETTINGS);
@@ -88,6 +112,7 @@ export function accountFault(given: GivenOptions, awsProvider: boolean): string 
 
 /** What a record's `check` must know of the account. Neither part enters state. */
 export function accountContext(given: GivenOptions, opts: pulumi.ComponentResourceOptions): AccountContext {
+  if (awsProviderOf(opts) && isUnnamed(given)) return {};
   const [role, profile] = [given.some((aws) => aws?.assumeRole), given.some((aws) => aws?.profile)];
   const stackKeys = stackSettings().unrepeatedKeys({
     ...(role || profile ? {} : CREDENTIAL_SETTINGS),
@@ -95,7 +120,7 @@ export function accountContext(given: GivenOptions, opts: pulumi.ComponentResour
     ...NETWORK_SETTINGS,
   });
   return {
-    accountFault: accountFault(given, hasAwsProvider(opts)),
+    accountFault: accountFault(given),
     stackKeys: stackKeys.length > 0 ? stackKeys : undefined,
   };
 }

@@ -17,10 +17,11 @@ interface Message {
   };
 }
 
-interface Request extends Message {
+export interface Request extends Message {
   getType(): string;
   getCustom?(): boolean;
   getRemote?(): boolean;
+  getImportid?(): string;
   getIgnorechangesList?(): string[];
 }
 
@@ -42,6 +43,8 @@ export interface Registration {
   /** A `read` is not managed by this stack. A `remote` component is made by another process. */
   readonly kind: "custom" | "component" | "remote" | "read";
   readonly failed: boolean;
+  /** It has the `import` option. */
+  readonly imports: boolean;
   readonly ignoreChanges: readonly string[];
   /** Whether the engine has no id for it, or does not know all its outputs. */
   isUnsettled(): boolean;
@@ -51,7 +54,7 @@ export interface Registration {
   origins(of: "inputs" | "outputs"): Map<string, string[]>;
 }
 
-function propertiesOf(message: Message): Record<string, unknown> {
+export function propertiesOf(message: Message): Record<string, unknown> {
   const plain = (_: string, value: unknown): unknown => pulumi.runtime.unwrapRpcSecret(value);
   return fromEngine<unknown>(JSON.parse(JSON.stringify(message.getObject?.()?.toJavaScript() ?? {}), plain)) as Record<
     string,
@@ -70,6 +73,7 @@ function registrationOf(request: Request, response: Response): Registration {
     type: request.getType(),
     kind: kindOf(request),
     failed: Boolean(response.getResult?.()),
+    imports: Boolean(request.getImportid?.()),
     ignoreChanges: request.getIgnorechangesList?.() ?? [],
     isUnsettled: () =>
       !response.getId?.() || JSON.stringify(response.getObject?.()?.toJavaScript() ?? {}).includes(ENGINE_UNKNOWN),
