@@ -70,18 +70,10 @@ export interface Desired extends Placement {
   readonly late: Map<Endpoint, Promise<Read>>;
 }
 
-export interface Derived {
-  readonly endpoints: readonly Endpoint[];
-  /** The records that sources ask for, including those that they may not have. */
-  readonly placed: readonly Placed[];
+/** Its `warnings` are all but those of the outcomes that are promises. */
+export interface Derived extends Desired {
   /** Sorted by hostname. */
   readonly records: readonly DerivedRecord[];
-  /** All but those of the outcomes that are promises. */
-  readonly warnings: readonly Warning[];
-  /** The sources some of whose names cannot be told. A record that one of them had is not known to be unwanted. */
-  readonly unnamed: readonly Source[];
-  /** Whether some of the endpoints' names or zones are unknown, so that there may be more records. */
-  readonly incomplete: boolean;
 }
 
 function objectsOf(given: KubeObject | Manifest, kinds: readonly Kind[]): KubeObject[] {
@@ -108,7 +100,7 @@ function clusterOf(given: readonly (KubeObject | Manifest)[], options: DeriveOpt
 }
 
 /** The records that objects of the kinds that are not read would give. */
-function unreadRecords(cluster: Cluster, options: DeriveOptions): Placed[] {
+function unreadRecords(cluster: Cluster, options: DeriveOptions): readonly Placed[] {
   const { kinds = DEFAULT_KINDS, discovered, zones } = options;
   const passed = cluster.objects.filter(({ kind }) => !kinds.some(({ id }) => id === kind.id));
   const all = new Cluster([...passed, ...(discovered?.unread?.map(fromOutside) ?? [])], cluster.all);
@@ -118,7 +110,7 @@ function unreadRecords(cluster: Cluster, options: DeriveOptions): Placed[] {
     const kind = kindWithId(object.kind.id);
     return kind ? readObject(object, kind, all, settings).endpoints : [];
   });
-  return place(reads, zones, settings).records;
+  return place(reads, zones, settings).placed;
 }
 
 /** Each stated hostname as an endpoint with unknown targets, and what it comes to once its source is ready. */
@@ -250,9 +242,9 @@ export function readDesired(given: readonly (KubeObject | Manifest)[], options: 
 
 /** The steps that go by what is live: admit and outcome. */
 export function decide(desired: Desired, options: DeriveOptions): Derived {
-  const { cluster, endpoints, late, unnamed, incomplete } = desired;
+  const { cluster, late, unnamed } = desired;
   const { live = [], zones } = options;
-  const placed = withKept(desired.records, { unnamed, unread: () => unreadRecords(cluster, options) }, options);
+  const placed = withKept(desired.placed, { unnamed, unread: () => unreadRecords(cluster, options) }, options);
   const told = withClaimants(placed, live, options);
   const admitted = admit(withPast(told.placed, told.live), told.live, options).map((record) => withPin(record, zones));
   const decided = byName(admitted).flatMap((name) => recordsAt(name, late, options));
@@ -263,7 +255,7 @@ export function decide(desired: Desired, options: DeriveOptions): Derived {
     ...discreet(desired.warnings, options),
     ...decided.flatMap(({ outcome }) => (outcome instanceof Promise ? [] : outcome.warnings)),
   ];
-  return { endpoints, placed, records, warnings, unnamed, incomplete };
+  return { ...desired, placed, records, warnings };
 }
 
 export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {

@@ -3,7 +3,7 @@ import type { RecordApi } from "./api";
 import type { Clock } from "../base/clock";
 import { isBefore, Page, positionOf, type Position } from "./page";
 
-export interface Reading {
+interface Reading {
   readonly page: Page;
   /** The moment at which its request was sent. */
   readonly moment: number;

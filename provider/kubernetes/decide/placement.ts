@@ -42,10 +42,11 @@ export interface Denial extends Pick<Warning, "kind" | "reason"> {
 }
 
 export interface Placement {
-  readonly records: Placed[];
-  readonly warnings: Warning[];
-  /** The sources with a name that is malformed. */
-  readonly unnamed: Source[];
+  /** The records that sources ask for, including those that they may not have. */
+  readonly placed: readonly Placed[];
+  readonly warnings: readonly Warning[];
+  /** The sources some of whose names cannot be told. A record that one of them had is not known to be unwanted. */
+  readonly unnamed: readonly Source[];
   /** Whether there may be more records than a preview can know. */
   readonly incomplete: boolean;
 }
@@ -149,7 +150,7 @@ export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], se
     }
   }
   return {
-    records: [...records.values()],
+    placed: [...records.values()],
     warnings,
     unnamed,
     incomplete: known.length < zones.length || warnings.some(({ kind }) => kind === "unknown"),

@@ -7,11 +7,11 @@ import { ClusterClient } from "./client";
 import type { ClusterIdentity } from "../guard/cluster-identity";
 import { DiscoveryError } from "./errors";
 import { identityOf } from "./identity";
-import { accessOf, type Access, type Connection } from "./kubeconfig";
+import { accessOf, type Access, type ClusterConnection } from "./kubeconfig";
 import { Lister, type ClusterList } from "./lister";
 import { select, selectedBy, type Scope, type Selected, type Selection } from "./select";
 
-export interface Query extends Connection, Partial<Selection> {
+export interface Query extends ClusterConnection, Partial<Selection> {
   /** The kinds that have given a host, and so must be read. */
   readonly inUse?: readonly Kind[];
   readonly pageSize?: number;

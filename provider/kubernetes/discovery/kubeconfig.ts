@@ -10,7 +10,7 @@ import { quoted } from "../../base/errors";
 import { at, isMap, listAt, textAt } from "../objects/manifest";
 import { DiscoveryError } from "./errors";
 
-export interface Connection {
+export interface ClusterConnection {
   /** A path, the text of a kubeconfig, or its parsed form. Default: where kubectl looks. */
   readonly kubeconfig?: string | object;
   readonly context?: string;
@@ -91,7 +91,7 @@ function fromFile(path: string, given: boolean): Config[] {
   return [{ content: parsed(text, label), folder: dirname(path) }];
 }
 
-function configsOf(kubeconfig: Connection["kubeconfig"], env: NodeJS.ProcessEnv): Config[] {
+function configsOf(kubeconfig: ClusterConnection["kubeconfig"], env: NodeJS.ProcessEnv): Config[] {
   if (typeof kubeconfig === "object") return [{ content: kubeconfig, folder: "." }];
   const home = env.HOME || homedir();
   if (kubeconfig === undefined) {
@@ -146,7 +146,7 @@ function urlOf(server: string): string {
 }
 
 /** With no cluster named anywhere, kubectl would try localhost:8080. Here that is an error. */
-export function accessOf(connection: Connection, env: NodeJS.ProcessEnv = { ...process.env }): Access {
+export function accessOf(connection: ClusterConnection, env: NodeJS.ProcessEnv = { ...process.env }): Access {
   const { kubeconfig, context } = connection;
   const configs = configsOf(kubeconfig, env);
   const name = context ?? configs.map(({ content }) => textAt(content, "current-context")).find(Boolean);

@@ -2,13 +2,13 @@
 // component's place would go to.
 import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown } from "../../dns/unknown";
-import type { Connection } from "../../kubernetes/discovery/kubeconfig";
+import type { ClusterConnection } from "../../kubernetes/discovery/kubeconfig";
 import { isDefaultProviderDisabled } from "../sdk/default-providers";
 import { awaitedResources, engineOutputs, isMocked, peek, resourcesBehind } from "../sdk/internals";
 
 export interface Chosen {
   /** Undefined where there is a fault, or the provider's settings are not known yet. */
-  readonly connection?: Connection;
+  readonly connection?: ClusterConnection;
   /** Set if the kubeconfig is this provider's own, and not the environment's. */
   readonly provider?: pulumi.ProviderResource;
   readonly fault?: string;
@@ -20,7 +20,7 @@ const providerOf = (resource: pulumi.Resource): pulumi.ProviderResource | undefi
   resource.getProvider("kubernetes:core/v1:Service");
 
 /** The provider takes an empty setting for none. A context that `discover` names brings its own cluster. */
-function connectionOf(settings: Connection, context: string | undefined): Connection {
+function connectionOf(settings: ClusterConnection, context: string | undefined): ClusterConnection {
   const kubeconfig = settings.kubeconfig || undefined;
   if (context !== undefined) return { kubeconfig, context };
   return { kubeconfig, context: settings.context || undefined, cluster: settings.cluster || undefined };
@@ -38,10 +38,10 @@ async function fromProvider(provider: pulumi.ProviderResource, context: string |
   return isAmbient ? { connection: { ...connection, kubeconfig: undefined } } : { connection, provider };
 }
 
-async function stackSettings(): Promise<Connection> {
+async function stackSettings(): Promise<ClusterConnection> {
   const config = new pulumi.Config("kubernetes");
   const entries = ["kubeconfig", "context", "cluster"].map((key) => [key, config.getSecret(key)]);
-  return (await peek(Object.fromEntries(entries))).value as Connection;
+  return (await peek(Object.fromEntries(entries))).value as ClusterConnection;
 }
 
 /** A resource of another package inherits a Kubernetes provider too, but says nothing about a cluster. */

@@ -8,7 +8,7 @@ import { objectKey } from "../../kubernetes/objects/cluster";
 import type { Remembered } from "../../kubernetes/guard/remembered";
 import type { Derived } from "../../kubernetes/derive";
 import type { Discovered, Discovery, Query } from "../../kubernetes/discovery/discover";
-import type { Connection } from "../../kubernetes/discovery/kubeconfig";
+import type { ClusterConnection } from "../../kubernetes/discovery/kubeconfig";
 import { KINDS } from "../../kubernetes/kinds";
 import type { Kind } from "../../kubernetes/kinds/descriptor";
 import { at } from "../../kubernetes/objects/manifest";
@@ -21,7 +21,7 @@ import { discoverSchema, UNDEFINED_OUTPUT } from "./settings";
 import { peek } from "../sdk/internals";
 import { mayReadCluster } from "../sdk/mocks";
 
-export type DiscoverQuery = Omit<z.output<typeof discoverSchema>, keyof Connection> & Connection;
+export type DiscoverQuery = Omit<z.output<typeof discoverSchema>, keyof ClusterConnection> & ClusterConnection;
 
 export interface CheckedDiscovery {
   /** Undefined when discovery is off, or cannot run yet. */
@@ -102,20 +102,23 @@ export function kindNotes(discovered: Discovered): string[] {
   return [...absent, ...forbiddenNotes(discovered)];
 }
 
-/** The error for an entry of `customKinds` that the cluster does not serve. No list of kinds can catch a typo there. */
-export function unservedError(name: string, { absent }: Discovered): UserError | undefined {
+/** Why the run must stop, if discovery found so little that its query is more likely wrong. */
+export function whyDistrusted(
+  name: string,
+  derived: Derived,
+  discovered: Discovered,
+  allowEmpty = false,
+): string | undefined {
+  const { objects, absent, missingNamespaces } = discovered;
+  // No list of kinds can catch a typo in `customKinds`.
   const custom = absent.filter((kind) => !KINDS.includes(kind)).map(({ id }) => id);
-  if (custom.length === 0) return undefined;
-  return new UserError(
-    `KubernetesDns "${name}" cannot list ${listed(custom)}, which the cluster does not serve, so no record was changed ` +
-      "or deleted. Correct its `apiVersion` and `kind` in `customKinds`, or install its CRD.",
-  );
-}
-
-/** The error for a discovery that found so little that its query is more likely wrong. */
-export function emptinessError(name: string, derived: Derived, discovered: Discovered): UserError | undefined {
-  const { objects, missingNamespaces } = discovered;
-  if (missingNamespaces.length === 0 && hasDiscoveredHost(derived, discovered)) return undefined;
+  if (custom.length > 0) {
+    return (
+      `KubernetesDns "${name}" cannot list ${listed(custom)}, which the cluster does not serve, so no record was changed ` +
+      "or deleted. Correct its `apiVersion` and `kind` in `customKinds`, or install its CRD."
+    );
+  }
+  if (allowEmpty || (missingNamespaces.length === 0 && hasDiscoveredHost(derived, discovered))) return undefined;
   const lack =
     missingNamespaces.length > 0
       ? `namespace ${listed(missingNamespaces)}`
@@ -126,5 +129,5 @@ export function emptinessError(name: string, derived: Derived, discovered: Disco
     "Check the context, namespaces and labelSelector of `discover`.",
     "If there really is none, set `discover.allowEmpty`.",
   ];
-  return new UserError(sentences.join(" "));
+  return sentences.join(" ");
 }

@@ -24,7 +24,7 @@ import { isManagedOrigin } from "../component/origin";
 import { dependencyDigest } from "../component/upstream";
 import { faultsError, faultsMessage } from "../sdk/program-error";
 import type { KubernetesDnsArgs } from "./args";
-import { checkDiscovery, emptinessError, kindNotes, runDiscovery, unservedError } from "./discovery";
+import { checkDiscovery, kindNotes, runDiscovery, whyDistrusted } from "./discovery";
 import { Neighbourhood } from "./neighbours";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type PassedSources } from "./sources";
@@ -193,10 +193,8 @@ export async function deriveRecords(
     ...(unlisted ? ["discover"] : []),
   ];
   const incomplete = whyIncomplete(unknown, derived, isAboutToChange(dependencies, past));
-  const emptiness =
-    discovered && !query?.allowEmpty && !incomplete ? emptinessError(name, derived, discovered) : undefined;
-  const unserved = discovered && !incomplete ? unservedError(name, discovered) : undefined;
-  const error = listing instanceof UserError ? listing : (unserved ?? emptiness);
+  const doubt = discovered && !incomplete ? whyDistrusted(name, derived, discovered, query?.allowEmpty) : undefined;
+  const error = listing instanceof UserError ? listing.message : doubt;
 
   // With no cluster read and no run behind it, it has nothing to change or to lose.
   const isIdle = incomplete && !discovered && past.kind !== "unrecorded";
@@ -221,6 +219,6 @@ export async function deriveRecords(
     cluster: discovered?.identity,
     read: discovered && { discovery: discovered, passed: sources.objects, options },
     paused: discovery.paused,
-    failure: discovery.lost ? faultsMessage(title, discovery.lost) : isLost ? forgottenMessage(title) : error?.message,
+    failure: discovery.lost ? faultsMessage(title, discovery.lost) : isLost ? forgottenMessage(title) : error,
   };
 }
