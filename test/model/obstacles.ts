@@ -1,4 +1,5 @@
 // The only good reason to refuse a record: something that is not the stack's to change stands where the record would.
+import { isDeepStrictEqual } from "node:util";
 import { resourceHash } from "../../provider/lifecycle/inputs";
 import { inputsFor } from "./engine";
 import { authorOf, FALLBACK, wantedBy } from "./history";
@@ -19,7 +20,7 @@ const canMerge = (a, b) => canJoin(a, b) && a.weight === b.weight;
 
 /** Whether a program asks for two records that cannot both exist. Its run fails, but one of them may be written first. */
 export function contradicts(stack, resource, other) {
-  const isTwin = (a, b) => isSameSet(a, b) && a.value === b.value;
+  const isTwin = (a, b) => isDeepStrictEqual(a, b) && (a.alias || resource.ttl === other.ttl);
   const [ours, theirs] = [resource, other].map((one) => (one.name === resource.name ? wantedBy(stack, one) : []));
   return ours.some((a) => theirs.some((b) => collide(a, b) && !canMerge(a, b) && !isTwin(a, b)));
 }
