@@ -31,7 +31,7 @@ export function editByHand(zone, oracle, { kind, name, type }, round) {
   }
   oracle.editedByHand(name);
   if (kind === "delete marker") oracle.rights.markerDeleted(name, facts);
-  oracle.rights.forgetGone(name, listNames(zone)[name].facts);
+  oracle.rights.forgetGone(name, listNames(zone)[name]);
   if (kind.startsWith("delete")) return;
   // In a set that a claim has to itself, a new value is drift. Anywhere else it is its author's.
   const isDrift = claims().some(

@@ -28,9 +28,15 @@ export class Rights {
     for (const { value } of facts) this.noteOn(name, value).stray = true;
   }
 
-  forgetGone(name, facts) {
-    for (const key of this.notes.keys()) {
-      if (key.startsWith(`${name} `) && !facts.some(({ value }) => key === `${name} ${value}`)) this.notes.delete(key);
+  /** A value that is gone stays adopted while its adopter claims it, since a refresh brings it back. */
+  forgetGone(name, { facts, claims }) {
+    for (const [key, { adopters }] of this.notes) {
+      const [itsName, value] = key.split(" ");
+      if (itsName !== name || facts.some((fact) => fact.value === value)) continue;
+      const claimants = claims().flatMap((claim) => (claimedValues(claim).includes(value) ? claim.stack : []));
+      const remaining = claimants.filter((stack) => adopters.has(stack));
+      if (remaining.length > 0) this.notes.set(key, { adopters: new Set(remaining) });
+      else this.notes.delete(key);
     }
   }
 
@@ -57,7 +63,9 @@ export class Rights {
   adopting(stack, resource, sources, was, is) {
     const { name, adopt, shared } = resource;
     const claimed = is.claims().flatMap(claimedValues);
-    for (const { value } of [...was.facts, ...is.facts].filter(({ family }) => family === familyOf(resource))) {
+    const isOfFamily = ({ family }) => family === familyOf(resource);
+    const live = [...was.facts, ...is.facts].filter(isOfFamily).map(({ value }) => value);
+    for (const value of [...live, ...was.claims().filter(isOfFamily).flatMap(claimedValues)]) {
       const note = this.noteOn(name, value);
       const isTaken =
         adopt === true ? this.isUnclaimed(name, value) : sources.some((source) => this.belongsTo(source, name, value));
@@ -84,7 +92,7 @@ export class Rights {
 
   /** Ends the rights that a commit has used up. */
   committed(stack, name, is) {
-    this.forgetGone(name, is.facts);
+    this.forgetGone(name, is);
     const claimed = is.claims().flatMap(claimedValues);
     const hasLeft = !is.claims().some((claim) => claim.stack === stack);
     for (const { value } of is.facts) {
