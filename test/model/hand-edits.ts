@@ -31,6 +31,8 @@ export function editByHand(zone, oracle, { kind, name, type }, round) {
   }
   oracle.editedByHand(name);
   if (kind === "delete marker") oracle.rights.markerDeleted(name, facts);
+  if (kind === "overwrite" && facts.some(({ value }) => oracle.rights.isStray(name, value)))
+    oracle.rights.justOverwritten.add(name);
   oracle.rights.forgetGone(name, listNames(zone)[name]);
   if (kind.startsWith("delete")) return;
   // In a set that a claim has to itself, a new value is drift. Anywhere else it is its author's.

@@ -36,6 +36,7 @@ export class Oracle {
     this.justEdited.clear();
     this.justAdopted.clear();
     this.rights.justMade.clear();
+    this.rights.justOverwritten.clear();
   }
 
   /** `unmade` has the ids of the resources that the program would make in an `apply` that fails. */

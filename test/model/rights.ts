@@ -12,6 +12,8 @@ export class Rights {
   notes = new Map();
   /** By name, the value that was made by hand in this round. */
   justMade = new Map();
+  /** The names at which the edit of this round has overwritten a stray value. */
+  justOverwritten = new Set();
 
   noteOn(name, value) {
     const key = `${name} ${value}`;
@@ -82,7 +84,7 @@ export class Rights {
     const isMarkerOnly = JSON.stringify(was.sets) === JSON.stringify(is.sets);
     const remarks = was.marker
       ? shares(was) && !shares(is) && isMarkerOnly
-      : was.facts.some(({ value }) => this.isStray(name, value));
+      : was.facts.some(({ value }) => this.isStray(name, value)) || (isMarkerOnly && this.justOverwritten.has(name));
     const made = is.facts.find(({ value }) => value === this.justMade.get(name));
     const isInItsSet = is
       .claims()
