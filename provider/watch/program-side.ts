@@ -14,7 +14,8 @@ import type { Advice, Report } from "./report";
 import { isMap } from "../kubernetes/objects/manifest";
 import { withinHour, withRun } from "../kubernetes/guard/recent-changes";
 import type { Deployment } from "../program/component/memory";
-import { stackConnection } from "../program/record/stack-account";
+import { awsProviderOf } from "../program/record/aws-provider";
+import { accountInput, stackConnection } from "../program/record/stack-account";
 import { peek, registerOutputsOnlyOf } from "../program/sdk/internals";
 import { isDeferred } from "../program/sdk/unwrap";
 import type { KubernetesDnsArgs } from "../program/kubernetes-dns/args";
@@ -46,7 +47,8 @@ async function digestOf(
 ): Promise<string | undefined> {
   const discover = isMap(query) ? { ...query, kubeconfig: undefined, context: undefined } : query;
   const { protect, retainOnDelete } = opts;
-  const all = await canonical([{ ...args, discover }, { protect, retainOnDelete }, stackConnection().connection]);
+  const accounts = [stackConnection().connection, ...(awsProviderOf(opts) ? [accountInput(args, opts)] : [])];
+  const all = await canonical([{ ...args, discover }, { protect, retainOnDelete }, ...accounts]);
   if (containsUnknown(all)) return undefined;
   // Some arguments may be secret, so a guess must be slow to check.
   const digest = await promisify<string, string, number, Buffer>(scrypt)(JSON.stringify(all), "arguments", 16);
