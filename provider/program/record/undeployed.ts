@@ -48,11 +48,12 @@ const makesComponents = perRun(async () => {
  * a destroy skips. A run with targets would skip it too, so there it is a read, which reaches the provider in any run.
  */
 async function tell(word: Undeployed): Promise<void> {
-  const opts = (await makesComponents()) ? {} : { id: UNDEPLOYED_ID };
+  // The reads of targeted runs must not pile up in state, so each run names them alike.
+  const [prefix, opts] = (await makesComponents()) ? [run().id, {}] : ["read", { id: UNDEPLOYED_ID }];
   // Each provider of dynamic resources is a process of its own.
   const providers = run().providers.map((urn) => new RegisteredProvider(urn));
   const words = [undefined, ...providers].map(
-    (provider) => new Word(`not-deployed-${run().id}-${++run().words}`, word, { ...opts, provider }),
+    (provider) => new Word(`not-deployed-${prefix}-${++run().words}`, word, { ...opts, provider }),
   );
   await peek(words.map(({ urn }) => urn));
 }
