@@ -23,18 +23,19 @@ export class ComponentOracle {
     const { cluster, objects, confirmed } = (this.run = run);
     const isLive = Object.values(listing).some((name) => withOrigins(name).some((fact) => fact.cluster === this.home));
     if (cluster !== this.home && (confirmed || !isLive)) this.home = undefined;
+    // A live record that its namespace no longer asks for keeps nobody out, unless this is the wrong cluster to ask.
+    const isAway = this.home !== undefined && cluster !== this.home;
     for (const { host, namespace } of objects) {
       const names = [host, baseOf(host)];
       const present = [
         ...objects.filter((one) => names.includes(one.host)),
-        ...names.flatMap((name) => withOrigins(listing[name])),
+        ...names.flatMap((name) => (isAway ? withOrigins(listing[name]) : [])),
       ];
       if (present.every((one) => one.namespace === namespace)) this.tenants.add(`${host} ${namespace}`);
     }
     const asked = objects.map((object) => `${object.host} ${familyOf(object)} ${cluster} ${object.namespace}`);
     // Nothing that is seen in the wrong cluster ends a hold.
-    if (this.home === undefined || cluster === this.home)
-      this.holding = new Set(asked.filter((key) => this.holding.has(key)));
+    if (!isAway) this.holding = new Set(asked.filter((key) => this.holding.has(key)));
   }
 
   /** The run has ended with no error. */
