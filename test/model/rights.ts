@@ -86,9 +86,8 @@ export class Rights {
       ? shares(was) && !shares(is) && isMarkerOnly
       : was.facts.some(({ value }) => this.isStray(name, value)) || (isMarkerOnly && this.justOverwritten.has(name));
     const made = is.facts.find(({ value }) => value === this.justMade.get(name));
-    const isInItsSet = is
-      .claims()
-      .some((claim) => claim.stack === stack && claim.sets.some(({ type }) => type === made?.type));
+    const typesOf = ({ sets, fallback }) => (fallback ? ["CNAME"] : sets.map(({ type }) => type));
+    const isInItsSet = is.claims().some((claim) => claim.stack === stack && typesOf(claim).includes(made?.type));
     if (remarks && isInItsSet) this.noteOn(name, this.justMade.get(name)).byHand = false;
   }
 
