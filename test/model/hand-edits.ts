@@ -38,7 +38,7 @@ export function editByHand(zone, oracle, { kind, name, type }, round) {
   // In a set that a claim has to itself, a new value is drift. Anywhere else it is its author's.
   const isDrift = claims().some(
     (claim) =>
-      (claim.fallback && base.Type === "CNAME") ||
+      (claim.fallback && base.Type === "CNAME" && claims().every((other) => other.sets.length === 0)) ||
       claim.sets.some(
         (set) =>
           set.type === base.Type &&
