@@ -211,7 +211,9 @@ test("secrets stay out of state and messages, through conflicts, drift and refre
   expect(zoneLines(emulator, "ZHIDDEN")).toContain('a.example.com TXT "hush-value", "plain"');
   const bad = `new DnsRecord("bad", { name: pulumi.secret("hush..example.com"), targets: [pulumi.secret("hush")], aws: { secretKey: pulumi.secret("hush-key") } });`;
   seen.push(failed(await stack.preview({ program: bad })).output);
-  for (const text of seen) expect(JSON.stringify(text)).not.toMatch(/.{0,80}(hush|ZHIDDEN).{0,40}/i);
+  // Ciphertext is random, and may spell anything.
+  const readable = (key, value) => (key === "ciphertext" ? undefined : value);
+  for (const text of seen) expect(JSON.stringify(text, readable)).not.toMatch(/.{0,80}(hush|ZHIDDEN).{0,40}/i);
 });
 
 test("warnings follow what the engine uses: transformations, ignoreChanges and unknown targets", async () => {

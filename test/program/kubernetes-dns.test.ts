@@ -2,7 +2,6 @@
 import { CustomResource } from "@pulumi/kubernetes/apiextensions";
 import { Service, ServicePatch } from "@pulumi/kubernetes/core/v1";
 import { Release } from "@pulumi/kubernetes/helm/v3";
-import { Provider } from "@pulumi/kubernetes/provider";
 import * as pulumi from "@pulumi/pulumi";
 import { describe, expect, test, vi } from "vitest";
 import { KubernetesDns } from "../../provider";
@@ -300,13 +299,5 @@ describe("bad arguments", () => {
     expect(await faultsOf(() => ({ zones, discover: discover() }))).toEqual([
       expect.stringContaining(`${property}: It turned out to be undefined`),
     ]);
-  });
-
-  test("include discovery through a provider that is only a mock", async () => {
-    const faults = await faultsOf(
-      () => ({ zones, discover: {} }),
-      () => ({ providers: [new Provider("k")] }),
-    );
-    expect(faults).toEqual([expect.stringMatching(/^discover: A mocked provider has no cluster/)]);
   });
 });

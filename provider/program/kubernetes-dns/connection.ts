@@ -4,7 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown } from "../../dns/unknown";
 import type { ClusterConnection } from "../../kubernetes/discovery/kubeconfig";
 import { isDefaultProviderDisabled } from "../sdk/default-providers";
-import { awaitedResources, engineOutputs, isMocked, peek, resourcesBehind } from "../sdk/internals";
+import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../sdk/internals";
 
 export interface Chosen {
   /** Undefined where there is a fault, or the provider's settings are not known yet. */
@@ -27,7 +27,6 @@ function connectionOf(settings: ClusterConnection, context: string | undefined):
 }
 
 async function fromProvider(provider: pulumi.ProviderResource, context: string | undefined): Promise<Chosen> {
-  if (isMocked()) return { fault: "A mocked provider has no cluster. Set `discover.paused` or `discover.kubeconfig`." };
   const settings = await engineOutputs(provider);
   if (settings === undefined) return {};
   if (settings.renderYamlToDirectory) return { fault: `Its provider renders YAML, and has no cluster. ${NAME_ONE}` };

@@ -6,8 +6,10 @@ import * as pulumi from "@pulumi/pulumi";
 import type { Props } from "../../lifecycle/inputs";
 import { identityOf, UNDEPLOYED_ID, type Identity, type Undeployed } from "../../lifecycle/program";
 import { LoadedResource, PACKAGE, TYPES } from "../sdk/loader";
-import { onRegistered, type Registration } from "../sdk/monitor";
+import { onRegistered, untilQuiet, type Registration } from "../sdk/monitor";
 import { engineOutputs, keepRunOpen, peek, perRun, supportsHooks } from "../sdk/internals";
+
+const QUIET_MS = 2000;
 
 /** The paths of `ignoreChanges` under which a record stays another than the program says. */
 const IGNORES_IDENTITY = /^(\*|name|type|zone|routing($|\.setIdentifier))/;
@@ -112,7 +114,8 @@ onRegistered(async (registration) => {
   if (pulumi.runtime.isDryRun() || state.failed || registration.type === TYPES.undeployed) return;
   if (registration.type === `pulumi:providers:${PACKAGE}`) state.providers.push(registration.urn);
   if (await showsFailure(registration)) {
-    if (!state.failed) keepRunOpen(tell({ failed: true }));
+    // What depends on the failure goes first. CLI 3.277 crashes on skipping a provider, and hangs if a word is under way.
+    if (!state.failed) keepRunOpen(untilQuiet(QUIET_MS).then(() => tell({ failed: true })));
     state.failed = true;
     return;
   }
