@@ -7,7 +7,8 @@ import { built } from "./bench/built";
 const { derive } = built<typeof import("../provider/kubernetes/derive")>("kubernetes/derive");
 const { KINDS } = built<typeof import("../provider/kubernetes/kinds")>("kubernetes/kinds");
 const { customKind } = built<typeof import("../provider/kubernetes/kinds/custom")>("kubernetes/kinds/custom");
-const { parseSelector } = built<typeof import("../provider/kubernetes/objects/selector")>("kubernetes/objects/selector");
+const { parseSelector } =
+  built<typeof import("../provider/kubernetes/objects/selector")>("kubernetes/objects/selector");
 const { messagesOf } = built<typeof import("../provider/kubernetes/warning")>("kubernetes/warning");
 
 const SIZES = [2000, 10_000];

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { condaTool, launch, sealedEnvironment, type Outcome } from "../toolchain";
-import { expectRecords, measure, OPERATIONS, withRig, ZONE, type Figures, type Operation } from "./measure";
+import { expectRecords, measure, OPERATIONS, withRig, ZONE, type Figures } from "./measure";
 
 const VERSION = "6.46.0";
 const BATCH_READS = "TF_AWS_ROUTE53_RECORD_BATCH_READS";
