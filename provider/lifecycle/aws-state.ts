@@ -11,7 +11,8 @@ import { containsUnknown } from "../dns/unknown";
 import { asArgument } from "../dns/value-arguments";
 import { selectorOf } from "../dns/zone";
 import { digestOf } from "../ownership/lost-claim";
-import { slotOf, type Inputs } from "./inputs";
+import { slotOf, wantIn, type Inputs } from "./inputs";
+import type { Outputs } from "./state";
 import type { Located, ZoneHints } from "./zone-hints";
 
 export function isAwsRecord(props: object): boolean {
@@ -21,8 +22,8 @@ export function isAwsRecord(props: object): boolean {
 /** The set that it wrote. What cannot be read is left out, and then no live set is the same. */
 function setOf(record: AwsRecord): RecordSet {
   const type = record.type as RecordType;
-  const alias = ARGUMENT_SCHEMAS.alias.safeParse(aliasOf(record)).data as RecordSet["alias"];
-  const routing = ARGUMENT_SCHEMAS.routing.safeParse(routingOf(record)).data;
+  const alias = ARGUMENT_SCHEMAS.alias.safeParse(unlessInvalid(() => aliasOf(record))).data as RecordSet["alias"];
+  const routing = ARGUMENT_SCHEMAS.routing.safeParse(unlessInvalid(() => routingOf(record))).data;
   const values = storedValuesSchema(type).safeParse(unlessInvalid(() => valuesOf(record))).data;
   return defined({ type, routing, ...(alias ? { alias } : { ttl: record.ttl as number, values }) });
 }
@@ -53,6 +54,14 @@ export function placeOf(record: AwsRecord): AwsPlace {
   const { type, routing } = setOf(record);
   const name = canonicalName(String(record.fqdn));
   return defined({ zoneId: zoneIdOf(record), name, type, setIdentifier: routing?.setIdentifier });
+}
+
+export function publishesAt(outputs: Outputs, { zoneId, name, type, setIdentifier }: AwsPlace): boolean {
+  if (outputs.zoneId !== zoneId || outputs.name !== name) return false;
+  const want = wantIn(outputs, outputs.__state.zone);
+  // A pending record keeps sets that its arguments do not show.
+  const hasType = want.pending ? want.family === familyOf(type) : want.sets.some((set) => set.type === type);
+  return hasType && want.setIdentifier === setIdentifier;
 }
 
 /** The arguments that are known to ask for another record altogether. Then there is nothing to move. */

@@ -11,7 +11,7 @@ import { describeZone, type Zone } from "../dns/zone";
 import { isSameStack, keeping, type Declared, type Slot } from "../ownership/claim";
 import { heirOf, type Heir } from "../ownership/plan-release";
 import type { Remaining, Unwritten } from "../ownership/plan-remove";
-import type { AwsPlace } from "./aws-state";
+import { publishesAt, type AwsPlace } from "./aws-state";
 import { claimantOf, describeResource, requestOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
 import type { Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
@@ -72,14 +72,6 @@ export function identityOf(props: Props): Identity {
   // An identity travels through the engine, from the program to the provider.
   const where = isLocated ? { zone: known.zone, aws: known.aws, __aws: props.__aws } : { zone: ENGINE_UNKNOWN };
   return defined({ urn, name, owner, ...where, slot: vague ? {} : defined(slot) });
-}
-
-function publishesAt(outputs: Outputs, { zoneId, name, type, setIdentifier }: AwsPlace): boolean {
-  if (outputs.zoneId !== zoneId || outputs.name !== name) return false;
-  const want = wantIn(outputs, outputs.__state.zone);
-  // A pending record keeps sets that its arguments do not show.
-  const hasType = want.pending ? want.family === familyOf(type) : want.sets.some((set) => set.type === type);
-  return hasType && want.setIdentifier === setIdentifier;
 }
 
 /** Checks follow each other far more closely than this. */

@@ -1,6 +1,7 @@
 // The move from `aws.route53.Record`. The stand-in for the AWS provider deploys the records first.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { startEmulator } from "../../provider/testing";
 import type { PulumiCli } from "../toolchain";
 import type { Report } from "./cases";
 import { expectRecords, measure, withRig, ZONE } from "./measure";
@@ -16,11 +17,19 @@ const programWith = (library: string): string => `const { route53 } = require("$
 
 export function measureMove(pulumi: PulumiCli, report: Report): Promise<void> {
   return withRig({}, async (rig) => {
-    // That provider sends a request a record, and more at once would only be throttled.
-    const flags = ["--parallel", "1"];
-    const stack = benchStack(rig, pulumi, "a", { program: programWith("@pulumi/aws"), flags, checkpoints: false });
-    await measure(rig, () => [stack.run("create")]);
-    flags[1] = "256";
+    const settings = { program: programWith("@pulumi/aws"), flags: ["--parallel", "256"], checkpoints: false } as const;
+    const stack = benchStack(rig, pulumi, "a", settings);
+    // That provider sends a request a record, so it deploys to an emulator with no limits, whose zone is then copied.
+    const unlimited = await startEmulator({ zones: [ZONE] });
+    stack.env.AWS_ENDPOINT_URL = unlimited.endpoint;
+    await measure(rig, () => [stack.run("create")]).finally(() => unlimited.close());
+    const sets = unlimited.recordSets(ZONE.id).filter(({ Type }) => Type === "A");
+    rig.emulator.change(
+      ZONE.id,
+      sets.map((set) => ({ Action: "CREATE", ResourceRecordSet: set })),
+    );
+    stack.env.AWS_ENDPOINT_URL = rig.emulator.endpoint;
+
     writeFileSync(join(stack.project, "index.js"), programWith("pulumi-kube-route53"));
     const figures = await measure(rig, () => [stack.run("create")]);
     expectRecords(rig, COUNT);

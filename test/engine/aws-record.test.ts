@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createStack, editZone, emulate, failed, markerNames, scenario, succeeded, zoneLines } from "../support";
 import { changedRecords, dnsDiff, move, moved, withAws } from "./aws-programs";
@@ -83,6 +85,42 @@ test("a mail set-up moves in one deployment, with a refresh", () => {
         flags: ["--refresh"],
         after: async ({ stack }) => expect(JSON.stringify(await stack.state())).not.toContain("p=reject"),
       }),
+    ],
+  });
+});
+
+test("a load balancer's records in another account move in one deployment", () => {
+  const role = "arn:aws:iam::222222222222:role/dns";
+  const program = withAws(`
+    const provider = new aws.Provider("dns", { region: "eu-west-1", assumeRoles: [{ roleArn: "${role}" }] });
+    const outputs = { dnsName: "web-1.eu-west-1.elb.amazonaws.com", zoneId: "Z32O12XQLNTSW2" };
+    const lb = new aws.lb.LoadBalancer("web", { tags: { "stand-in/outputs": JSON.stringify(outputs) } });
+    const aliases = [{ name: lb.dnsName, zoneId: lb.zoneId, evaluateTargetHealth: true }];
+    const record = (id, args, opts) => new aws.route53.Record(id, { zoneId: "ZOTHER", type: "A", ...args }, opts);
+    record("app", { name: "app", aliases }, { provider });
+    const parent = new pulumi.ComponentResource("my:index:Api", "api", {}, { providers: [provider] });
+    const role = (type) => ({ name: "api", setIdentifier: type, failoverRoutingPolicies: [{ type }] });
+    record("primary", { ...role("PRIMARY"), aliases }, { parent });
+    record("secondary", { ...role("SECONDARY"), ttl: 60, records: ["192.0.2.1"] }, { parent });`);
+  return scenario({
+    zones: [
+      { name: "example.com", id: "ZOWN" },
+      { name: "example.com", id: "ZOTHER", account: "222222222222" },
+    ],
+    roles: [{ roleArn: role }],
+    steps: [
+      {
+        program,
+        zone: {
+          ZOTHER: [
+            "api.example.com A 192.0.2.1 [ttl=60 id=SECONDARY failover=SECONDARY]",
+            "api.example.com A alias web-1.eu-west-1.elb.amazonaws.com [id=PRIMARY failover=PRIMARY]",
+            "app.example.com A alias web-1.eu-west-1.elb.amazonaws.com",
+          ],
+        },
+        settles: false,
+      },
+      move(program, { markers: { ZOTHER: ["_pulumi-owner.api.example.com", "_pulumi-owner.app.example.com"] } }),
     ],
   });
 });
@@ -184,7 +222,25 @@ test("the way back is one deployment, and a plain revert loses nothing", () => {
       },
       { program: program(), fails: "already exists", markers },
       { flags: ["--continue-on-error"], fails: "already exists", markers },
-      { program: program("allowOverwrite: true,"), markers: [] },
+      {
+        program: program("allowOverwrite: true,"),
+        before: async ({ stack }) =>
+          expect(await dnsDiff(stack, program("allowOverwrite: true,"))).toMatch(/^No DNS changes\.?\s*$/),
+        markers: [],
+      },
     ],
   });
+});
+
+test("a revert that drops the import deletes the record, as the manual says, and a refresh restores it", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const record = address("www", "192.0.2.1", "allowOverwrite: true");
+  succeeded(await stack.up({ program: moved(withAws(record)) }));
+
+  writeFileSync(join(stack.folder, "index.js"), `const aws = require("@pulumi/aws");\n${record}`);
+  succeeded(await stack.up());
+  expect(zoneLines(emulator, "ZTEST1")).toEqual([]);
+  succeeded(await stack.up({ flags: ["--refresh"] }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(["www.example.com A 192.0.2.1"]);
 });

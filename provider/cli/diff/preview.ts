@@ -2,11 +2,12 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { UserError } from "../../base/errors";
+import { AWS_RECORD_TYPE } from "../../dns/aws-record";
 import { defined } from "../../dns/schema";
 import { INCOMPLETE, IS_BLOCKED, MAY_REFUSE, readWithheld, says, WILL_REFUSE } from "../../lifecycle/phrases";
 import { UNDEPLOYED_ID } from "../../lifecycle/program";
 import type { ReviewItem, Preview } from "../../inspect/diff";
-import { AWS_RECORD_TYPE, awsDeletion } from "../../inspect/diff/aws-records";
+import { awsDeletion, isHandedOver } from "../../inspect/diff/aws-records";
 import { shown, type Shown, type Step } from "../../inspect/diff/shown";
 import type { Document } from "../json-input";
 import { isRecord, parseUrn } from "../../inspect/stored-resource";
@@ -113,8 +114,12 @@ export function parsePreview(preview: PreviewJson): ParsedPreview {
     [WILL_REFUSE, MAY_REFUSE, IS_BLOCKED].some((one) => says(one, message));
   const refusals = new Map(notes.filter(({ message }) => isRefusal(message)).map(({ urn, message }) => [urn, message]));
   const listed = all.filter(isRecord).flatMap((step) => stepsOf(step, refusals.get(step.urn)));
+  const takers = all.flatMap(({ op, urn, newState: next }) =>
+    typeOf(urn) === AWS_RECORD_TYPE && next && (op === "import" || next.inputs.allowOverwrite) ? [next.inputs] : [],
+  );
   // The delete of a replacement may be listed twice.
-  const steps = [...new Map(listed.map((step) => [step.id ?? step, step])).values()];
+  const distinct = [...new Map(listed.map((step) => [step.id ?? step, step])).values()];
+  const steps = distinct.filter((step) => !isHandedOver(step, takers));
 
   const hidesSames = (changeSummary?.same ?? 0) > all.filter(({ op }) => op === "same").length;
   const awsDeletions = all.flatMap(({ op, urn, oldState: old, newState: next }) => {

@@ -8,9 +8,9 @@ import { isMocked, keepRunOpen, peek } from "../sdk/internals";
 import { onRegistered } from "../sdk/monitor";
 import { Word } from "./undeployed";
 
-onRegistered(({ kind, type, urn, inputs, outputs }) => {
+onRegistered(({ kind, type, urn, imports, inputs, outputs }) => {
   if (type !== AWS_RECORD_TYPE || kind !== "custom" || isMocked()) return;
-  if (!inputs().allowOverwrite || outputs().fqdn === undefined) return;
+  if (!(imports || inputs().allowOverwrite) || outputs().fqdn === undefined) return;
   // A read under a steady name is no change in any preview.
   const word = new Word(`aws-record-${resourceHash(urn)}`, { awsRecord: placeOf(outputs()) }, { id: UNDEPLOYED_ID });
   keepRunOpen(peek(word.urn).then(() => undefined));

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // A stand-in for the AWS provider plugin, so that @pulumi/aws classes run against the emulator. It accepts any
-// configuration, and follows its Route 53 endpoint and its keys.
+// configuration, and follows its Route 53 endpoint, its keys and its first role.
 //
 // A `route53.Record` is written as the real provider writes it: CREATE, or UPSERT with `allowOverwrite`. Like that one,
 // it deletes whatever stands under its name, type and set identifier, whoever wrote it.
@@ -29,9 +29,14 @@ server.addService = function (definition, service) {
 let client;
 function route53() {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
-  const { accessKey: accessKeyId, secretKey: secretAccessKey, endpoints = "[]" } = config;
-  const endpoint = (typeof endpoints === "string" ? JSON.parse(endpoints) : endpoints)[0]?.route53;
-  const credentials = accessKeyId && { accessKeyId, secretAccessKey };
+  const { accessKey: accessKeyId, secretKey: secretAccessKey } = config;
+  const first = (list = []) => (typeof list === "string" ? JSON.parse(list) : list)[0];
+  const [endpoint, role] = [first(config.endpoints)?.route53, first(config.assumeRoles)];
+  const keys = accessKeyId && { accessKeyId, secretAccessKey };
+  const params = role && { RoleArn: role.roleArn, ExternalId: role.externalId };
+  const credentials = params
+    ? load("@aws-sdk/credential-providers").fromTemporaryCredentials({ masterCredentials: keys, params })
+    : keys;
   return (client ??= new (load("@aws-sdk/client-route-53").Route53)({ endpoint, credentials, maxAttempts: 25 }));
 }
 
