@@ -77,9 +77,9 @@ async function planned(accounts: Accounts, { steps, createsZone }: Preview): Pro
     const failed = refusals.flatMap(({ step, blocked }) => (blocked ? [] : step));
     outcomes.push({ changes, refusals, summary: new Set([...changes, ...failed]) });
   }
-  // Of a race, the order that changes most is shown.
+  // Of a race, the order that changes most is shown, and then the one in which most is refused.
   const { changes, refusals, summary } = outcomes.reduce((most, one) =>
-    one.changes.length > most.changes.length ? one : most,
+    (one.changes.length - most.changes.length || one.summary.size - most.summary.size) > 0 ? one : most,
   );
   const isRace = outcomes.some((other) => !isDeepStrictEqual(other.summary, summary));
   const race = isRace ? "depends on which resource is written first" : undefined;
