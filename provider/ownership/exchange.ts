@@ -153,8 +153,12 @@ export function withInterimClaims(
     .filter((claim) => !isInterim(claim) || claim.sets.length > 0);
   const others = written.filter((claim) => claim !== own && isOurs(claim) && !left.includes(claim));
   for (const giver of earlier && want.sets.length > 0 ? [...left, earlier] : left) {
-    const isFree = giver !== earlier || giver.family !== want.family || giver.setIdentifier !== want.setIdentifier;
     for (const former of giver.sets.filter(({ values }) => values?.length !== 0)) {
+      // The set tells its slot, since a pending claim keeps it under whichever slot the resource has turned to.
+      const isFree =
+        giver !== earlier ||
+        familyOf(former.type) !== want.family ||
+        former.routing?.setIdentifier !== want.setIdentifier;
       const standing = [...publishedBy(claims).values()];
       const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
       const whole = [
