@@ -1,5 +1,6 @@
 // The entry `pulumi-kube-route53/provider`. The loaders in every stack's state ask for these names, so they are
 // fixed for good. Programs have no use for them.
+import { exportedHoldings } from "./lifecycle/aws-holdings";
 import type { Props } from "./lifecycle/inputs";
 import { UNDEPLOYED_ID } from "./lifecycle/program";
 import { createRecordProvider } from "./lifecycle/record-provider";
@@ -9,7 +10,9 @@ import { withWatcherConsent } from "./watch/consent";
 
 const accounts = new StackAccounts(console.error);
 
-const provider = accounts.serve(withWatcherConsent(createRecordProvider(accounts, console.error)));
+const provider = accounts.serve(
+  withWatcherConsent(createRecordProvider(accounts, console.error, { awsHoldings: exportedHoldings })),
+);
 
 export const record: object = provider;
 /** It passes the program's word on to the provider of the records, and stores none of it. */

@@ -51,9 +51,9 @@ export interface AwsPlace {
 }
 
 export function placeOf(record: AwsRecord): AwsPlace {
-  const { type, routing } = setOf(record);
+  const { type, setIdentifier } = record as Pick<AwsPlace, "type" | "setIdentifier">;
   const name = canonicalName(String(record.fqdn));
-  return defined({ zoneId: zoneIdOf(record), name, type, setIdentifier: routing?.setIdentifier });
+  return defined({ zoneId: zoneIdOf(record), name, type, setIdentifier: setIdentifier || undefined });
 }
 
 export function publishesAt(outputs: Outputs, { zoneId, name, type, setIdentifier }: AwsPlace): boolean {

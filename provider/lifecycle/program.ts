@@ -84,7 +84,7 @@ export class Program {
   private readonly urnsByName = new Map<string | undefined, Set<string>>();
   /** By URN, the records whose values are still on their way. */
   private readonly expected = new Map<string, Identity>();
-  private readonly awsRecords: AwsPlace[] = [];
+  private readonly awsRecords = new Set<AwsPlace>();
   private hasFailed = false;
 
   constructor(private readonly hints: ZoneHints) {}
@@ -100,9 +100,14 @@ export class Program {
   }
 
   declareUndeployed({ failed, records = [], awsRecord }: Undeployed): void {
-    if (awsRecord) this.awsRecords.push(awsRecord);
+    if (awsRecord) this.handOver([awsRecord]);
     if (failed) this.hasFailed = true;
     for (const record of records) if (!this.byUrn.has(record.urn)) this.declare(record);
+  }
+
+  /** These records are the AWS provider's now. */
+  handOver(records: readonly AwsPlace[]): void {
+    for (const record of records) this.awsRecords.add(record);
   }
 
   /** Whether a record of the program has yet to be written at this name. */
@@ -205,6 +210,6 @@ export class Program {
         unwritten.push(successor);
       }
     }
-    return { waiting, unwritten, handedOver: this.awsRecords.some((record) => publishesAt(going, record)) };
+    return { waiting, unwritten, handedOver: [...this.awsRecords].some((record) => publishesAt(going, record)) };
   }
 }

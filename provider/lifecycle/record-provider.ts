@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../base/errors";
 import { containsUnknown, fromEngine, toEngine } from "../dns/unknown";
 import type { Accounts } from "../reconcile/account";
 import { isAccountFailure } from "../route53/errors";
+import type { AwsHoldings } from "./aws-holdings";
 import { departures, formerOf, isAwsRecord } from "./aws-state";
 import { Checker, type Checked } from "./check";
 import { diff, type Difference } from "./diff";
@@ -26,6 +27,11 @@ export interface RecordProvider {
   read(id: string, props: Props): Promise<{ id?: string; props?: object; inputs?: object }>;
   update(id: string, olds: Props, news: Props): Promise<{ outs: object }>;
   delete(id: string, props: Props): Promise<void>;
+}
+
+export interface Surroundings {
+  readonly newToken?: () => string;
+  readonly awsHoldings?: AwsHoldings;
 }
 
 /** Makes sure that an error names its record and gives away no secret. */
@@ -62,12 +68,13 @@ function fromState<T>(props: Props, operation: (stored: Outputs) => Promise<T>):
 export function createRecordProvider(
   accounts: Pick<Accounts, "get">,
   report: (line: string) => void,
-  newToken = (): string => randomBytes(8).toString("hex"),
+  { newToken = (): string => randomBytes(8).toString("hex"), awsHoldings }: Surroundings = {},
 ): RecordProvider {
   const hints = new ZoneHints(accounts);
   const program = new Program(hints);
   const checker = new Checker(hints, program);
   const writer = new Writer(accounts, program, report);
+  let held: ReturnType<AwsHoldings> | undefined;
 
   /** `olds` is left out where the resource has stood for no record so far. */
   async function put(news: Props, token: string, olds?: Outputs, former?: readonly string[]): Promise<object> {
@@ -134,6 +141,8 @@ export function createRecordProvider(
     async delete(_, props) {
       if (props.__keep) return;
       await fromState(props, async (stored) => {
+        if (!program.stack && awsHoldings)
+          program.handOver(await (held ??= awsHoldings(stored.__context.defaultOwner)));
         // `deleteBeforeReplace` and `pulumi:autonaming` would leave a gap. The create that follows updates it instead.
         const replacement = program.replacementOf(stored);
         if (replacement) replacement.predecessor = stored;

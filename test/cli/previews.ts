@@ -61,11 +61,7 @@ export async function deployed(steps, { records = [], others = [], edits = [], d
   };
   const api = { ...reads, changeRecordSets: async (id, changes) => (zones[id].apply(changes), "C1") };
   const provider = (token) =>
-    createRecordProvider(
-      { get: async () => new Account(api, clock, 1000) },
-      () => {},
-      () => token,
-    );
+    createRecordProvider({ get: async () => new Account(api, clock, 1000) }, () => {}, { newToken: () => token });
   const opened = (outs) => Object.fromEntries(Object.entries(outs).map(([key, value]) => [key, value?.value ?? value]));
 
   const shown = [];

@@ -232,15 +232,19 @@ test("the way back is one deployment, and a plain revert loses nothing", () => {
   });
 });
 
-test("a revert that drops the import deletes the record, as the manual says, and a refresh restores it", async () => {
+test("a revert that drops the import keeps what the AWS resource holds, and deletes the rest", async () => {
   const emulator = await emulate();
   const stack = createStack(emulator);
-  const record = address("www", "192.0.2.1", "allowOverwrite: true");
-  succeeded(await stack.up({ program: moved(withAws(record)) }));
+  const record = `${address("www", "192.0.2.1", "allowOverwrite: true")}
+    const records = require("@pulumi/pulumi").secret(["token"]);
+    new aws.route53.Record("proof", { zoneId: "ZTEST1", name: "_a", type: "TXT", ttl: 300, records, allowOverwrite: true });`;
+  succeeded(await stack.up({ program: moved(withAws(record + address("old", "192.0.2.2"))) }));
 
   writeFileSync(join(stack.folder, "index.js"), `const aws = require("@pulumi/aws");\n${record}`);
   succeeded(await stack.up());
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(['_a.example.com TXT "token"', "www.example.com A 192.0.2.1"]);
+  expect(markerNames(emulator, "ZTEST1")).toEqual([]);
+
+  succeeded(await stack.destroy());
   expect(zoneLines(emulator, "ZTEST1")).toEqual([]);
-  succeeded(await stack.up({ flags: ["--refresh"] }));
-  expect(zoneLines(emulator, "ZTEST1")).toEqual(["www.example.com A 192.0.2.1"]);
 });

@@ -92,7 +92,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
       unfinished.add(token);
       return token;
     };
-    const sound = createRecordProvider({ get: async () => account }, () => undefined, newToken);
+    const sound = createRecordProvider({ get: async () => account }, () => undefined, { newToken });
     const provider = { ...sound, ...fault?.provider?.(sound, zone) };
     const driver = engine(stack.state, provider, {
       alive: () => alive,
