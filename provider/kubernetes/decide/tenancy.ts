@@ -41,7 +41,7 @@ function unitOf({ hostname, type, zone }: Pick<Remembered, "hostname" | "type" |
 }
 
 /** The names that an `_x.` name speaks for: `_acme-challenge.apps` gets a certificate for `apps` and `*.apps`. */
-export function namesAbove({ hostname, zone }: Placed): string[] {
+export function namesAbove({ hostname, zone }: Pick<Placed, "hostname" | "zone">): string[] {
   const labels = hostname.slice(0, -zone.name.length).split(".").slice(0, -1);
   const last = labels.map((label) => label.startsWith("_")).lastIndexOf(true);
   const base = [...labels.slice(last + 1), zone.name].join(".");

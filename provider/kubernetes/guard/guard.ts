@@ -8,6 +8,7 @@ import { valueSet } from "../../dns/values";
 import { sameCluster, type ClusterIdentity } from "./cluster-identity";
 import { deletions, hostsOf, limitOf, type MaxDeletes } from "./deletions";
 import { identityKey, type Remembered } from "./remembered";
+import { namesAbove } from "../decide/tenancy";
 import type { DerivedRecord } from "../derive";
 import { isInherited } from "./recall";
 import { addUpPastLimit, type RecentChange } from "./recent-changes";
@@ -85,14 +86,17 @@ function wouldMove({ old, wanted }: Match): boolean {
   return !isDeepStrictEqual(targetsOf(old.sets), targets);
 }
 
-/** The discovered records that are new, and would answer for clients that a recalled one has now. */
+/** The discovered records that are new, and would answer for clients that a recalled one has now, or speak for it. */
 function drawingTraffic(wanted: readonly DerivedRecord[], recalled: readonly Remembered[]): Remembered[] {
   const [known, hosts] = [new Set(recalled.map(identityKey)), new Set(hostsOf(recalled))];
   const endings = [...hosts].filter(isWildcard).map((wildcard) => wildcard.slice(1));
   return wanted
     .filter((one) => isDiscovered(one) && !known.has(identityKey(one.remembered)))
     .map(({ remembered }) => remembered)
-    .filter(({ hostname = "" }) => hosts.has(hostname) || endings.some((ending) => hostname.endsWith(ending)));
+    .filter(({ hostname = "", zone }) => {
+      const names = [hostname, ...(zone ? namesAbove({ hostname, zone }) : [])];
+      return names.some((name) => hosts.has(name)) || endings.some((ending) => hostname.endsWith(ending));
+    });
 }
 
 /** Sorts the recalled records into those that are asked for, and the absent ones. */
