@@ -27,7 +27,9 @@ export function heirOf({ owner, resource, token, want, routing }: PutRequest): H
 /** The claims that could take over from `released`, the likeliest last. */
 function candidates(others: readonly Claim[], released: Claim, waiting: readonly Heir[]): Claim[] {
   // Under another set identifier it is another record set, which inherits only to keep the name answering.
-  const isLast = ![...publishedBy(others).values()].some(({ set }) => familyOf(set.type) === released.family);
+  const isLast = ![...publishedBy(others).values()].some(
+    ({ set, claims }) => familyOf(set.type) === released.family && !claims.some(({ fallback }) => fallback),
+  );
   const likeness = ({ setIdentifier }: Claim): number => Number(setIdentifier === released.setIdentifier);
   const declared = waiting
     .map(({ claim }) => claim)
@@ -41,12 +43,7 @@ function candidates(others: readonly Claim[], released: Claim, waiting: readonly
 }
 
 /** The claims without `released`. A pending claim takes over those of its sets that it has none of the type of. */
-function without(
-  claims: readonly Claim[],
-  released: Claim,
-  waiting: readonly Heir[],
-  unclaimed: readonly RecordSet[],
-): Claim[] {
+function without(claims: readonly Claim[], released: Claim, waiting: readonly Heir[]): Claim[] {
   const published = publishedBy(claims);
   const others = claims.filter((claim) => claim !== released);
   const live = (claim: Claim): RecordSet[] => liveSetsOf(claim, published);
@@ -64,10 +61,8 @@ function without(
   }
   const { shared, fallback } = released;
   const successor = defined({ ...heir, sets: [...live(heir), ...live(released)], shared, fallback });
-  const rest = others.filter((claim) => claim !== heir);
-  const routing = waiting.find(({ claim }) => claim.token === heir.token)?.routing;
   // These sets are all in effect already, so as the last written they displace nothing new.
-  return [...rest, { ...successor, sets: rerouted(successor, routing, { claims: rest, unclaimed }) }];
+  return [...others.filter((claim) => claim !== heir), successor];
 }
 
 /** Plans the release of the claims with these tokens, and of the records that only they publish. */
@@ -86,7 +81,14 @@ export function planRelease(
   let claims = before.claims;
   for (const token of tokens) {
     const released = claims.find((claim) => claim.token === token);
-    if (released) claims = without(claims, released, waiting, before.unclaimed);
+    if (released) claims = without(claims, released, waiting);
+  }
+  // A pending claim's routing applies to what it has inherited, and to sets that a released claim had held back.
+  for (const { claim: heir, routing } of waiting) {
+    const standing = { claims, unclaimed: before.unclaimed };
+    claims = claims.map((claim) =>
+      claim.pending && claim.token === heir.token ? { ...claim, sets: rerouted(claim, routing, standing) } : claim,
+    );
   }
   const outcome = outcomeOf(view, { sets: view.sets, before, claims });
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);

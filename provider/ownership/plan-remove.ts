@@ -45,12 +45,16 @@ function isNeeded(set: RecordSet, slot: Unwritten, request: RemoveRequest, { cla
   if ((slot.family ?? family) !== family) return false;
   const kept = sets.get(setKey(set));
   // An earlier claim of the owner may take its place. Another owner's is no substitute: it can go at any time.
-  const isReplaced = [...publishedBy(claims).values()].some(
-    (next) => setsCollide(next.set, set) && next.claims.every((claim) => isSameOwner(claim, request)),
-  );
+  // Nor is a fallback, which is for a name that nobody wants.
+  const isFallback = claims.some(({ fallback }) => fallback) && claims.every((claim) => claim.sets.length === 0);
+  const isReplaced =
+    !isFallback &&
+    [...publishedBy(claims).values()].some(
+      (next) => setsCollide(next.set, set) && next.claims.every((claim) => isSameOwner(claim, request)),
+    );
   const stays = kept && isDeepStrictEqual([kept.values, kept.alias], [set.values, set.alias]);
   if (stays || (isReplaced && !want.shared)) return false;
-  const isLast = ![...sets.values()].some(({ type }) => familyOf(type) === family);
+  const isLast = isFallback || ![...sets.values()].some(({ type }) => familyOf(type) === family);
   const its = { family, setIdentifier: set.routing?.setIdentifier, contributor: want.contributor };
   return isLast || slotsMeet({ ...slot, family }, its);
 }
