@@ -200,7 +200,8 @@ export class Program {
       // Under a new id of the stack, what it found may be the very record that is going.
       const isAnothers = status === "unmanaged" && isSameStack(state.stackId, going.__state.stackId);
       if (status === "withdrawn" || isAnothers) continue;
-      if (state.zone.id === zone.id) waiting.push(heirOf(requestOf(outputs, zone, state.token)));
+      if (state.zone.id === zone.id)
+        waiting.push(heirOf({ ...requestOf(outputs, zone, state.token), written: state.written }));
       // A record cannot pass to another zone. Zones of one name, as for two VPCs, usually hold separate records.
       else if (
         !state.written?.length &&

@@ -18,10 +18,12 @@ export interface Heir {
   readonly claim: Claim;
   /** See `PutRequest.routing`. */
   readonly routing?: Routing;
+  /** It has had no values so far, so whatever its claim holds is only inherited. */
+  readonly isBare?: boolean;
 }
 
-export function heirOf({ owner, resource, token, want, routing }: PutRequest): Heir {
-  return { claim: { owner, resource, token, ...keeping(want) }, routing };
+export function heirOf({ owner, resource, token, want, routing, written }: PutRequest): Heir {
+  return { claim: { owner, resource, token, ...keeping(want) }, routing, isBare: written?.length === 0 };
 }
 
 /** The claims that could take over from `released`, the likeliest last. */
@@ -48,8 +50,11 @@ function without(claims: readonly Claim[], released: Claim, waiting: readonly He
   const others = claims.filter((claim) => claim !== released);
   const live = (claim: Claim): RecordSet[] => liveSetsOf(claim, published);
   if (publishedFor(released, published).length === 0) return others;
-  const heirs = candidates(others, released, waiting).filter((claim) =>
-    live(claim).every((set) => live(released).every(({ type }) => type !== set.type)),
+  // Nothing tells which of several shares a bare heir succeeds, so it keeps them all.
+  const gathers = ({ token, shared }: Claim): boolean =>
+    !!shared && !!released.shared && waiting.some(({ claim, isBare }) => isBare && claim.token === token);
+  const heirs = candidates(others, released, waiting).filter(
+    (claim) => gathers(claim) || live(claim).every((set) => live(released).every(({ type }) => type !== set.type)),
   );
   const heir = heirs.findLast((claim) => claim.shared === released.shared || live(claim).length === 0);
   if (!heir) {
@@ -60,7 +65,12 @@ function without(claims: readonly Claim[], released: Claim, waiting: readonly He
     return apart ? [...others, defined({ ...interimClaim(released.token, apart, released), ...kept })] : others;
   }
   const { shared, fallback } = released;
-  const successor = defined({ ...heir, sets: [...live(heir), ...live(released)], shared, fallback });
+  const parts = [released, heir].map((claim) => ({ ...claim, sets: live(claim), fallback: undefined }));
+  const sets =
+    gathers(heir) && live(heir).length > 0
+      ? [...publishedBy(parts).values()].map(({ set }) => set)
+      : [...live(heir), ...live(released)];
+  const successor = defined({ ...heir, sets, shared, fallback });
   // These sets are all in effect already, so as the last written they displace nothing new.
   return [...others.filter((claim) => claim !== heir), successor];
 }
