@@ -55,7 +55,7 @@ test("what exists already: the preview says what `up` will meet, and one conflic
       },
       {
         program: program(""),
-        output: ["shop.example.com is blocked", "retainOnDelete"],
+        output: ["shop.example.com is blocked", "keep that resource's name and parent"],
         settles: false,
         after: async ({ stack }) => expect(await stack.outputs()).toEqual({ equal: "unmanaged", shop: "blocked" }),
       },
