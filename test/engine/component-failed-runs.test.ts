@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ingress, lb } from "../kubernetes/manifests";
-import { createStack, emulate, failed, succeeded, UPSTREAM_FAILURE, zoneLines } from "../support";
+import { cliIsAtLeast, createStack, emulate, failed, succeeded, UPSTREAM_FAILURE, zoneLines } from "../support";
 import { review } from "./component-programs";
 import { code } from "./kubernetes-programs";
 
@@ -85,7 +85,9 @@ test("nothing is deleted behind a resource that was skipped, nor under a failed 
 
   // With neither its memory nor its zones, it cannot even name its children.
   emulator.addFault({ kind: "denied", action: "ListResourceRecordSets", times: Infinity });
-  expect(failed(await stack.up({ flags: GO_ON })).output).toContain(REFUSED);
+  // CLI 3.125 never gets to a delete: it ends the run when a component that it has skipped registers its outputs.
+  const ending = cliIsAtLeast(126) ? REFUSED : "whose registration isn't pending";
+  expect(failed(await stack.up({ flags: GO_ON })).output).toContain(ending);
   expect(writes(emulator)).toEqual([]);
   expect(zoneLines(emulator, "example.com")).toHaveLength(2);
 });

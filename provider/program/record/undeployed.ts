@@ -14,6 +14,7 @@ const QUIET_MS = 2000;
 /** The paths of `ignoreChanges` under which a record stays another than the program says. */
 const IGNORES_IDENTITY = /^(\*|name|type|zone|routing($|\.setIdentifier))/;
 
+/** @internal */
 export class Word extends LoadedResource {
   constructor(name: string, word: Undeployed, opts: pulumi.CustomResourceOptions) {
     super("undeployed", name, { __undeployed: pulumi.secret(word) }, opts);
