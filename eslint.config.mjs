@@ -18,17 +18,7 @@ const LAYERS = [
   "dns",
   "base",
 ];
-const WITHOUT_PULUMI = [
-  "kubernetes",
-  "inspect",
-  "lifecycle",
-  "reconcile",
-  "route53",
-  "ownership",
-  "dns",
-  "base",
-  "testing",
-];
+const WITHOUT_PULUMI = [...LAYERS.slice(LAYERS.indexOf("program") + 1), "testing"];
 
 /** The watcher has a part in each process. These patterns spare the files by which the other folders reach it. */
 const WATCH_ENTRIES = { cli: "watch(?!/flags$)", program: "watch(?!/(program-side|callbacks|channel)$)" };
