@@ -84,7 +84,7 @@ export class Program {
   private readonly urnsByName = new Map<string | undefined, Set<string>>();
   /** By URN, the records whose values are still on their way. */
   private readonly expected = new Map<string, Identity>();
-  private readonly awsRecords = new Set<AwsPlace>();
+  private readonly awsRecords: AwsPlace[] = [];
   private hasFailed = false;
 
   constructor(private readonly hints: ZoneHints) {}
@@ -107,7 +107,7 @@ export class Program {
 
   /** These records are the AWS provider's now. */
   handOver(records: readonly AwsPlace[]): void {
-    for (const record of records) this.awsRecords.add(record);
+    this.awsRecords.push(...records);
   }
 
   /** Whether a record of the program has yet to be written at this name. */
@@ -211,6 +211,6 @@ export class Program {
         unwritten.push(successor);
       }
     }
-    return { waiting, unwritten, handedOver: [...this.awsRecords].some((record) => publishesAt(going, record)) };
+    return { waiting, unwritten, handedOver: this.awsRecords.some((record) => publishesAt(going, record)) };
   }
 }

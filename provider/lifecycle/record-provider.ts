@@ -74,7 +74,7 @@ export function createRecordProvider(
   const program = new Program(hints);
   const checker = new Checker(hints, program);
   const writer = new Writer(accounts, program, report);
-  let held: ReturnType<AwsHoldings> | undefined;
+  let handover: Promise<void> | undefined;
 
   /** `olds` is left out where the resource has stood for no record so far. */
   async function put(news: Props, token: string, olds?: Outputs, former?: readonly string[]): Promise<object> {
@@ -141,8 +141,9 @@ export function createRecordProvider(
     async delete(_, props) {
       if (props.__keep) return;
       await fromState(props, async (stored) => {
-        if (!program.stack && awsHoldings)
-          program.handOver(await (held ??= awsHoldings(stored.__context.defaultOwner)));
+        if (!program.stack && awsHoldings) {
+          await (handover ??= awsHoldings(stored.__context.defaultOwner).then((held) => program.handOver(held)));
+        }
         // `deleteBeforeReplace` and `pulumi:autonaming` would leave a gap. The create that follows updates it instead.
         const replacement = program.replacementOf(stored);
         if (replacement) replacement.predecessor = stored;
