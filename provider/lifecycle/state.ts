@@ -1,4 +1,4 @@
-// What a record stores in Pulumi's state: its inputs, its outputs, and `__state`. See docs/architecture.md.
+// What a record stores in Pulumi's state: its inputs, its outputs, and `__state`. See docs/dev/architecture.md.
 import type { Zone } from "../dns/zone";
 import type { Connection } from "../route53/connection";
 import { omit, resourceHash, type Inputs } from "./inputs";

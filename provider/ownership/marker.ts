@@ -1,4 +1,4 @@
-// The marker of a name: where it stands, and its text. The formats are described in docs/markers.md.
+// The marker of a name: where it stands, and its text. The formats are described in docs/dev/markers.md.
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { z } from "zod";

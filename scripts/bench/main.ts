@@ -1,4 +1,4 @@
-// npm run bench -- [case...]: drives the real Pulumi CLI against the emulator. See docs/performance.md.
+// npm run bench -- [case...]: drives the real Pulumi CLI against the emulator. See docs/dev/performance.md.
 import { providePulumi } from "../toolchain";
 import { CASES } from "./cases";
 

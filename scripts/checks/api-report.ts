@@ -1,4 +1,4 @@
-// `npm run check:api` compares the public declarations with the reports in docs/api; `npm run api` rewrites those.
+// `npm run check:api` compares the public declarations with the reports in docs/dev/api; `npm run api` rewrites those.
 import { join } from "node:path";
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from "@microsoft/api-extractor";
 import { checkout } from "../toolchain";
@@ -18,7 +18,7 @@ function matchesReport(name: string, entry: string, rewrite: boolean): boolean {
       apiReport: {
         enabled: true,
         reportFileName: name,
-        reportFolder: join(checkout, "docs/api"),
+        reportFolder: join(checkout, "docs/dev/api"),
         reportTempFolder: join(checkout, ".tools/api"),
         // A type that an export mentions is public, whether or not it can be imported by name.
         includeForgottenExports: true,
@@ -36,6 +36,6 @@ function matchesReport(name: string, entry: string, rewrite: boolean): boolean {
 const rewrite = process.argv.includes("--rewrite");
 const failures = Object.entries(ENTRIES).filter(([name, entry]) => !matchesReport(name, entry, rewrite));
 if (failures.length > 0) {
-  if (!rewrite) console.error("If the public API was meant to change, run `npm run api` and commit docs/api.");
+  if (!rewrite) console.error("If the public API was meant to change, run `npm run api` and commit docs/dev/api.");
   process.exitCode = 1;
 }

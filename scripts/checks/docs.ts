@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { checkout } from "../toolchain";
 import { checkCodeBlocks } from "./code-blocks";
 
-const pages = [".", "docs"].flatMap((folder) =>
+const pages = [".", "docs", "docs/dev"].flatMap((folder) =>
   readdirSync(join(checkout, folder))
     .filter((file) => file.endsWith(".md"))
     .map((file) => join(folder, file)),

@@ -1,4 +1,4 @@
-// The table of states in docs/ownership.md, cell by cell.
+// The table of states in docs/dev/ownership.md, cell by cell.
 import { describe, expect, test } from "vitest";
 import { harness } from "./harness";
 
