@@ -1,9 +1,9 @@
 // The entry `pulumi-kube-route53/provider`. The loaders in every stack's state ask for these names, so they are
 // fixed for good. Programs have no use for them.
-import { exportedHoldings } from "./lifecycle/aws-holdings";
 import type { Props } from "./lifecycle/inputs";
 import { UNDEPLOYED_ID } from "./lifecycle/program";
 import { createRecordProvider } from "./lifecycle/record-provider";
+import { exported } from "./lifecycle/recorded";
 import { createSyncProvider } from "./lifecycle/sync-provider";
 import { StackAccounts } from "./lifecycle/stack-accounts";
 import { withWatcherConsent } from "./watch/consent";
@@ -11,7 +11,7 @@ import { withWatcherConsent } from "./watch/consent";
 const accounts = new StackAccounts(console.error);
 
 const provider = accounts.serve(
-  withWatcherConsent(createRecordProvider(accounts, console.error, { awsHoldings: exportedHoldings })),
+  withWatcherConsent(createRecordProvider(accounts, console.error, { recorded: exported })),
 );
 
 export const record: object = provider;

@@ -4,7 +4,6 @@ import { messageOf, UserError } from "../base/errors";
 import { containsUnknown, fromEngine, toEngine } from "../dns/unknown";
 import type { Accounts } from "../reconcile/account";
 import { isAccountFailure } from "../route53/errors";
-import type { AwsHoldings } from "./aws-holdings";
 import { departures, formerOf, isAwsRecord } from "./aws-state";
 import { Checker, type Checked } from "./check";
 import { diff, type Difference } from "./diff";
@@ -13,6 +12,7 @@ import { leftBehind } from "./interim";
 import { leftBehindNotice } from "./notices";
 import { Program, UNDEPLOYED_ID, type Undeployed } from "./program";
 import { refresh } from "./read";
+import { awsHoldings, type Recorded } from "./recorded";
 import { redact } from "./redact";
 import { withSecretsMarked } from "./secret-outputs";
 import { inputsOf, type Outputs } from "./state";
@@ -31,7 +31,7 @@ export interface RecordProvider {
 
 export interface Surroundings {
   readonly newToken?: () => string;
-  readonly awsHoldings?: AwsHoldings;
+  readonly recorded?: Recorded;
 }
 
 /** Makes sure that an error names its record and gives away no secret. */
@@ -68,12 +68,14 @@ function fromState<T>(props: Props, operation: (stored: Outputs) => Promise<T>):
 export function createRecordProvider(
   accounts: Pick<Accounts, "get">,
   report: (line: string) => void,
-  { newToken = (): string => randomBytes(8).toString("hex"), awsHoldings }: Surroundings = {},
+  { newToken = (): string => randomBytes(8).toString("hex"), recorded }: Surroundings = {},
 ): RecordProvider {
   const hints = new ZoneHints(accounts);
   const program = new Program(hints);
   const checker = new Checker(hints, program);
-  const writer = new Writer(accounts, program, report);
+  let reading: ReturnType<Recorded> | undefined;
+  const readState: Recorded = async (stack) => (reading ??= recorded?.(stack));
+  const writer = new Writer(accounts, program, readState, report);
   let handover: Promise<void> | undefined;
 
   /** `olds` is left out where the resource has stood for no record so far. */
@@ -141,8 +143,9 @@ export function createRecordProvider(
     async delete(_, props) {
       if (props.__keep) return;
       await fromState(props, async (stored) => {
-        if (!program.stack && awsHoldings) {
-          await (handover ??= awsHoldings(stored.__context.defaultOwner).then((held) => program.handOver(held)));
+        if (!program.stack) {
+          const { defaultOwner } = stored.__context;
+          await (handover ??= readState(defaultOwner).then((resources) => program.handOver(awsHoldings(resources))));
         }
         // `deleteBeforeReplace` and `pulumi:autonaming` would leave a gap. The create that follows updates it instead.
         const replacement = program.replacementOf(stored);

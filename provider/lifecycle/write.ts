@@ -11,7 +11,7 @@ import type { Remaining } from "../ownership/plan-remove";
 import { describeWarning } from "../ownership/warnings";
 import type { Accounts } from "../reconcile/account";
 import { findDelegation } from "../reconcile/delegation";
-import { publish } from "../reconcile/publish";
+import { publish, type Run } from "../reconcile/publish";
 import type { Connection } from "../route53/connection";
 import { isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
@@ -28,6 +28,7 @@ import {
 import { awaitsSuccessor } from "./interim";
 import { blockedNotice } from "./notices";
 import type { Entry, Program } from "./program";
+import { claimantsIn, type Recorded } from "./recorded";
 import { redact } from "./redact";
 import { isCopied, stackHash, STATE_VERSION, type Outputs, type Place } from "./state";
 import type { RecordStatus } from "./status";
@@ -79,6 +80,7 @@ export class Writer {
   constructor(
     private readonly accounts: Pick<Accounts, "get">,
     private readonly program: Program,
+    private readonly recorded: Recorded,
     private readonly report: (line: string) => void,
   ) {}
 
@@ -152,7 +154,12 @@ export class Writer {
     };
     const records = account.records(zone);
     const delegation = await findDelegation(records, name, setsOf(request.want));
-    const { plan, changeId, written, overwritten } = await publish(records, name, request, blocks, this.program);
+    const run: Run = {
+      names: () => this.program.names(),
+      willWrite: (target) => this.program.willWrite(target),
+      recorded: () => this.recorded(context.defaultOwner).then(claimantsIn),
+    };
+    const { plan, changeId, written, overwritten } = await publish(records, name, request, blocks, run);
     if (plan.kind === "refused" && !blocks) throw new UserError(plan.message);
     if (overwritten.length > 0) {
       this.report(redact(`Adopted ${name} in ${describeZone(zone)}. It held ${describeSets(overwritten)}.`, inputs));

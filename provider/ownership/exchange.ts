@@ -11,13 +11,14 @@ import {
   isSameOwner,
   isSameResource,
   slotsMeet,
+  urnHashOf,
   type Claim,
   type Claimant,
   type Declared,
   type Slot,
   type Want,
 } from "./claim";
-import { withSets } from "./name-view";
+import { withSets, type NameView } from "./name-view";
 import type { PutRequest } from "./plan";
 import { canMerge, isShared, isUnion, publishedBy, type Published } from "./published";
 import { withRouting } from "./reroute";
@@ -36,6 +37,11 @@ export function isLeftBy(claim: Claimant, token: string): boolean {
 /** Whether a claim is an interim one that this resource has left, or that was left for it. */
 export function isInterimOf(claim: Claimant, resource: Claimant): boolean {
   return isLeftBy(claim, resource.token) || (isInterim(claim) && isSameResource(claim, resource));
+}
+
+/** Whether the program has said nothing of a claim's resource. That is no evidence: its `apply` may have yet to run. */
+export function isAbsent(claim: Claimant, { declared = [] }: PutRequest): boolean {
+  return !declared.some((other) => isSameResource(other, claim));
 }
 
 /** An interim claim that `earlier` has left, as one of its replacement's. Any other claim stays as it is. */
@@ -139,6 +145,7 @@ export function withInterimClaims(
   own: Claim,
   earlier: Claim | undefined,
   request: PutRequest,
+  recorded: NameView["recorded"],
 ): Claim[] {
   const { want, declared = [] } = request;
   const isOurs = (claim: Claim): boolean => isSameOwner(claim, own);
@@ -151,7 +158,12 @@ export function withInterimClaims(
     .filter((claim) => !left.includes(claim))
     .map((claim) => (isInterim(claim) && isOurs(claim) ? withSets(claim, (set) => stays(claim, set)) : claim))
     .filter((claim) => !isInterim(claim) || claim.sets.length > 0);
-  const others = written.filter((claim) => claim !== own && isOurs(claim) && !left.includes(claim));
+  // A claim that neither the program nor the state knows is of a killed create. Nothing will come for a set of its.
+  const mayCome = (claim: Claim): boolean =>
+    !isAbsent(claim, request) || (recorded?.some((id) => id === claim.token || id === urnHashOf(claim)) ?? true);
+  const others = written.filter((claim) => claim !== own && isOurs(claim) && !left.includes(claim) && mayCome(claim));
+  const isAwaited = (interim: Claim): boolean =>
+    isAbsent(interim, request) && others.some((claim) => isSameResource(claim, interim) && !isInterim(claim));
   for (const giver of earlier && want.sets.length > 0 ? [...left, earlier] : left) {
     for (const former of giver.sets.filter(({ values }) => values?.length !== 0)) {
       // The set tells its slot, since a pending claim keeps it under whichever slot the resource has turned to.
@@ -164,6 +176,7 @@ export function withInterimClaims(
       const whole = [
         ...declaredSuccessors(former, isFree, declared),
         ...(giver === earlier ? displacedSuccessors(former, giver, others, request) : []),
+        ...(giver !== earlier && isAwaited(giver) ? [[giver, former] as const] : []),
       ].find(([, set]) =>
         inTheWay(set).every((there) => giver.shared && canJoin(set, there) && !there.claims.some(isOurs)),
       );

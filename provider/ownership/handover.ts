@@ -6,7 +6,7 @@ import { holderOf, surrender } from "./adoption";
 import { isSameOwner, isSameResource, slotsMeet, type Claim, type Want } from "./claim";
 import { exchangesRoles, inRoleOf, isInterim, passedOn, withInterimClaims } from "./exchange";
 import { lostClaim } from "./lost-claim";
-import { ownershipOf, type Ownership } from "./name-view";
+import { ownershipOf, type NameView, type Ownership } from "./name-view";
 import type { ToolMarker } from "./other-tools";
 import { adoptedOwner, adoptsUnmarked, type PutRequest } from "./plan";
 import { liveSetsOf, publishedBy } from "./published";
@@ -139,7 +139,12 @@ function superseded(
  * The claims once `own` is written. It becomes the last written, unless it is pending, which displaces nothing, or
  * repeats its fallback, which would otherwise take turns with a different one.
  */
-export function claimsWith(own: Claim, { before, earlier, traded }: StartingPoint, request: PutRequest): Claim[] {
+export function claimsWith(
+  own: Claim,
+  { before, earlier, traded }: StartingPoint,
+  request: PutRequest,
+  recorded: NameView["recorded"],
+): Claim[] {
   const inPlace = earlier && (own.pending ?? (own.fallback && own.fallback.cname === earlier.fallback?.cname));
   const claims = before.claims.flatMap((other) => {
     if (other === earlier) return inPlace ? [own] : [];
@@ -149,5 +154,5 @@ export function claimsWith(own: Claim, { before, earlier, traded }: StartingPoin
     const roles = traded.get(other.token);
     return [roles?.length ? { ...other, sets: [...other.sets, ...roles] } : superseded(other, own, earlier, request)];
   });
-  return withInterimClaims(inPlace ? claims : [...claims, own], own, earlier, request);
+  return withInterimClaims(inPlace ? claims : [...claims, own], own, earlier, request, recorded);
 }

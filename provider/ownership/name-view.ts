@@ -28,6 +28,8 @@ export interface NameView extends Place {
   readonly elsewhere?: ReadonlyMap<string, readonly ListedSet[]>;
   /** Those of the whole zone, if it was searched. See `needsStrays`. */
   readonly strays?: readonly StrayMarker[];
+  /** The tokens and URN hashes of the resources in the writer's state, if that was read. See `needsRecorded`. */
+  readonly recorded?: readonly string[];
 }
 
 export interface Ownership {

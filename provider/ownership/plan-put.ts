@@ -2,8 +2,10 @@
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { fitsOneBatch, setKey, sizeOf } from "../dns/record-set";
 import { inTheWayOf, markersToRemove, removeMarkersElsewhere, withoutMarkers } from "./adoption";
+import { isSameOwner, isSameResource, type Claim } from "./claim";
 import { claimConflict, foreignConflict } from "./conflicts";
 import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
+import { isAbsent, isLeftBy } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { isSealed } from "./marker";
@@ -46,6 +48,16 @@ export function needsStrays(view: NameView, request: PutRequest): boolean {
   return inTheWayOf(want, ownershipOf(claims, view.sets).unclaimed).length > 0;
 }
 
+/** Whether `planPut` needs `view.recorded`: without it, it would leave a set for a resource that may not exist. */
+export function needsRecorded(view: NameView, request: PutRequest): boolean {
+  const claims = claimsAt(view);
+  const isOthers = (claim: Claim): boolean => isSameOwner(claim, request) && !isSameResource(claim, request);
+  if ("kind" in claims || !claims.some((claim) => isOthers(claim) && isAbsent(claim, request))) return false;
+  const plan = planPut(view, request, "trial");
+  const after = (plan.kind === "accepted" && plan.outcome?.claims) || [];
+  return after.some((claim) => isLeftBy(claim, request.token) && isAbsent(claim, request));
+}
+
 /** Plans a create or an update. `revision` must differ from every revision that the marker has had. */
 export function planPut(listed: NameView, request: PutRequest, revision: string): Plan {
   const view = withTextAsClaimed(listed, request.want);
@@ -62,7 +74,7 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
   const refusal = claimConflict(view, before, request, earlier);
   if (refusal) return refusal;
   const own = newClaim(request, start);
-  const claims = claimsWith(own, start, request);
+  const claims = claimsWith(own, start, request, view.recorded);
   // A fallback is for a name where nobody contributes, so only another CNAME is its rival. To the rest it yields.
   const yields = own.fallback !== undefined && before.unclaimed.some(({ type }) => type !== "CNAME");
   const wanted = yields ? [] : [...publishedBy(claims).values()].filter((published) => published.claims.includes(own));

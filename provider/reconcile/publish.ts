@@ -5,7 +5,7 @@ import { blockedRequest, type Accepted, type Plan, type PutRequest } from "../ow
 import { rejected } from "../ownership/refusals";
 import { isDeniedWrite, isRejection } from "../route53/errors";
 import { deniesOnlySomeNames } from "./denial";
-import type { Applied, ZoneRecords } from "./zone-records";
+import type { Applied, RestOfRun, ZoneRecords } from "./zone-records";
 
 export interface Publication {
   readonly plan: Plan;
@@ -17,9 +17,8 @@ export interface Publication {
 }
 
 /** What the run as a whole declares. */
-export interface Run {
+export interface Run extends RestOfRun {
   names(): readonly string[];
-  willWrite(name: string): boolean;
 }
 
 /** A batch deletes only the sets that it changes. */
@@ -39,14 +38,12 @@ export async function publish(
   run: Run,
 ): Promise<Publication> {
   const put = (attempt: PutRequest): Promise<Applied<Plan>> =>
-    records
-      .put(name, attempt, (target) => run.willWrite(target))
-      .catch(async (error: unknown) => {
-        const isDenied =
-          blocks && isDeniedWrite(error) && (await deniesOnlySomeNames(records, request, () => run.names()));
-        if (isRejection(error) || isDenied) return { plan: rejected(messageOf(error)), sent: [] };
-        throw error;
-      });
+    records.put(name, attempt, run).catch(async (error: unknown) => {
+      const isDenied =
+        blocks && isDeniedWrite(error) && (await deniesOnlySomeNames(records, request, () => run.names()));
+      if (isRejection(error) || isDenied) return { plan: rejected(messageOf(error)), sent: [] };
+      throw error;
+    });
   const { plan, changeId, sent } = await put(request);
   if (plan.kind === "accepted") {
     const overwritten = [...byKey(sent.flatMap((attempt) => overwrittenBy(attempt, name))).values()];

@@ -7,7 +7,7 @@ import type { Zone } from "../dns/zone";
 import { markerName } from "../ownership/marker";
 import type { NameView, StrayMarker } from "../ownership/name-view";
 import type { Accepted, Plan, PutRequest, Refused } from "../ownership/plan";
-import { namesToConsult, needsStrays, planPut } from "../ownership/plan-put";
+import { namesToConsult, needsRecorded, needsStrays, planPut } from "../ownership/plan-put";
 import { planRemove, type RemoveRequest } from "../ownership/plan-remove";
 import { strayMarkers } from "../ownership/stray-markers";
 import type { RecordApi } from "../route53/api";
@@ -18,13 +18,19 @@ import { Page } from "../route53/page";
 import { PageCache } from "../route53/page-cache";
 import { consult, readName, type Snapshot } from "./read-name";
 
-export interface Planner<P extends Plan> {
+/** What a write can ask about the stack's other resources. */
+export interface RestOfRun {
+  /** Whether this run has yet to write a record at a name, so that an alias to it is worth another try. */
+  readonly willWrite?: (name: string) => boolean;
+  readonly recorded?: () => Promise<NameView["recorded"]>;
+}
+
+export interface Planner<P extends Plan> extends RestOfRun {
   /** `committed` says that an earlier plan of this operation is known to have been written. */
   plan(view: NameView, revision: string, committed: boolean): P;
   namesToConsult?(view: NameView): readonly string[];
   needsStrays?(view: NameView): boolean;
-  /** Whether this run has yet to write a record at a name, so that an alias to it is worth another try. */
-  readonly willWrite?: (name: string) => boolean;
+  needsRecorded?(view: NameView): boolean;
 }
 
 export interface Applied<P extends Plan> {
@@ -52,6 +58,7 @@ const putPlanner = (request: PutRequest): Planner<Plan> => ({
   plan: (view, revision, committed) => planPut(view, committed ? { ...request, touch: false } : request, revision),
   namesToConsult: (view) => namesToConsult(view, request),
   needsStrays: (view) => needsStrays(view, request),
+  needsRecorded: (view) => needsRecorded(view, request),
 });
 
 /** The records of one zone. All resources of a process share one, and so its pages and its batches. */
@@ -99,8 +106,8 @@ export class ZoneRecords {
     return all;
   }
 
-  put(name: string, request: PutRequest, willWrite?: Planner<Plan>["willWrite"]): Promise<Applied<Plan>> {
-    return this.apply(name, { ...putPlanner(request), willWrite });
+  put(name: string, request: PutRequest, run?: RestOfRun): Promise<Applied<Plan>> {
+    return this.apply(name, { ...putPlanner(request), ...run });
   }
 
   /** Whether IAM lets these credentials write a name's marker. It asks with a delete that matches no marker. */
@@ -163,7 +170,8 @@ export class ZoneRecords {
       const { view, moment, time } = await this.read(name, since, planner).catch((error: unknown) => {
         throw failure && !isRace(failure.error) ? failure.error : error;
       });
-      const plan = planner.plan(view, this.revision(), changeId !== undefined);
+      const recorded = planner.needsRecorded?.(view) ? await planner.recorded?.() : undefined;
+      const plan = planner.plan({ ...view, recorded }, this.revision(), changeId !== undefined);
       // Where no swap will check what was read, it has to be fresh.
       const fresh = since > 0 || (moment > startMoment && !view.elsewhere);
       const trusted =

@@ -24,6 +24,10 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   const [reports, history] = [[], []];
   /** Set `intercept.write` to see a batch before Route 53 does; it may throw. */
   const intercept = {};
+  /** Set `state.resources` to the outputs that the stack's state holds. Until then it cannot be read. */
+  const state = {};
+  const recorded = async () =>
+    state.resources?.map(({ __context: { urn }, __state: { token } }) => ({ urn, id: token }));
 
   const answering = (action, answer) => async (_, request) => {
     await clock.sleep(100);
@@ -50,7 +54,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   /** A provider process of its own, which has read nothing yet. */
   function process() {
     const account = new Account(api, clock, 120_000);
-    return createRecordProvider({ get: async () => account }, (line) => reports.push(line));
+    return createRecordProvider({ get: async () => account }, (line) => reports.push(line), { recorded });
   }
 
   async function checked(provider, id, { stack = "blue", hidden, contributor, run, secrets, ...args }, olds = {}) {
@@ -110,5 +114,6 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     reports,
     history,
     intercept,
+    state,
   };
 }

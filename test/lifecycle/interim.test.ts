@@ -85,3 +85,34 @@ test("at a name that a resource has left, is its successor's once that is writte
   await zone.delete(record);
   expect([zone.lines(), zone.reports]).toEqual([["www.example.com A 192.0.2.1"], []]);
 });
+
+/** r0 and r1 exchange their types, and r1 is made in an `apply` that does not run. */
+async function exchangedAlone(recordedOf) {
+  const zone = harness();
+  const records = [await zone.create("r0", ADDRESS), await zone.create("r1", TEXT)];
+  zone.state.resources = recordedOf(records);
+  return { zone, record: await zone.update(records[0], TEXT), absent: records[1] };
+}
+
+test.each([
+  ["state holds", (records) => records],
+  ["state may hold, as that cannot be read", () => undefined],
+])("stays, run after run, for an absent resource that %s", async (_, recordedOf) => {
+  const { zone, record, absent } = await exchangedAlone(recordedOf);
+  await zone.update(await zone.update(record, TEXT), TEXT);
+  expect(zone.lines()).toContain("www.example.com A 192.0.2.1");
+  await zone.delete(absent);
+  expect(zone.lines()).toEqual(['www.example.com TXT "hello"']);
+});
+
+test("is not left for the claim of a create that was never recorded", async () => {
+  const { zone } = await exchangedAlone(([first]) => [first]);
+  expect(zone.lines()).toEqual(['www.example.com TXT "hello"']);
+});
+
+test("goes once the absent resource has left the state", async () => {
+  const { zone, record } = await exchangedAlone((records) => records);
+  zone.state.resources = [record];
+  await zone.update(record, TEXT);
+  expect(zone.lines()).toEqual(['www.example.com TXT "hello"']);
+});

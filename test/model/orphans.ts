@@ -1,5 +1,4 @@
 import assert from "node:assert";
-import { isInterim } from "../../provider/ownership/exchange";
 import { planRelease } from "../../provider/ownership/plan-release";
 import { ZONE } from "./history";
 import { listNames } from "./listing";
@@ -22,16 +21,4 @@ export async function releaseOrphans(world, stacks) {
       await world.run(records.apply(name, { plan: (view, revision) => planRelease(view, orphans, revision) }));
     }
   }
-}
-
-/**
- * To an update, the claim of a create that was never recorded looks like that of a resource whose `apply` has yet to run.
- * So it has to keep a set for it, and only the next run can end that.
- */
-export function keepsSetForOrphan(world, stack) {
-  return Object.values(listNames(world.zone)).some(({ claims }) => {
-    const ours = claims().filter((claim) => claim.stack === stack.index);
-    const orphans = ours.filter(({ token }) => world.unfinished.has(token));
-    return ours.some((claim) => isInterim(claim) && orphans.some(({ resource }) => resource === claim.resource));
-  });
 }

@@ -7,7 +7,7 @@ import { authorOf, edited, FALLBACK, NAMES, valuesOf, withdraws } from "./histor
 import { claimedValues, listNames } from "./listing";
 import { isContested } from "./obstacles";
 import { Oracle } from "./oracle";
-import { keepsSetForOrphan, releaseOrphans } from "./orphans";
+import { releaseOrphans } from "./orphans";
 import { startRun } from "./record-run";
 import { createWorld } from "./world";
 
@@ -67,8 +67,7 @@ async function converge(world, stack) {
   const unclaimed = NAMES.filter((name) =>
     before[name].facts.some(({ value }) => world.oracle.rights.isUnclaimed(name, value)),
   );
-  let published = await deploy(world, stack);
-  if (keepsSetForOrphan(world, stack)) published = await deploy(world, stack);
+  const published = await deploy(world, stack);
   const names = listNames(world.zone);
   const settled = published.filter(({ name, form }) => {
     // A pending resource inherits a record as it is, and learns of its drift in the next refresh.

@@ -92,7 +92,8 @@ export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
       unfinished.add(token);
       return token;
     };
-    const sound = createRecordProvider({ get: async () => account }, () => undefined, { newToken });
+    const recorded = async () => stack.state.map(({ token, inputs }) => ({ id: token, urn: inputs.__context.urn }));
+    const sound = createRecordProvider({ get: async () => account }, () => undefined, { newToken, recorded });
     const provider = { ...sound, ...fault?.provider?.(sound, zone) };
     const driver = engine(stack.state, provider, {
       alive: () => alive,

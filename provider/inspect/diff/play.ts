@@ -44,7 +44,8 @@ async function hiddenState(accounts: Rehearsal, old: Shown, id: string): Promise
 
 /** Takes the steps in their order. It throws where it cannot read a zone. */
 export async function play(rehearsal: Rehearsal, steps: readonly Step[]): Promise<StepRefusal[]> {
-  const provider = createRecordProvider(rehearsal, () => undefined);
+  const recorded = steps.flatMap(({ id, old }) => (old ? { id, urn: old.__context.urn } : []));
+  const provider = createRecordProvider(rehearsal, () => undefined, { recorded: async () => recorded });
   const operations = [];
   for (const step of steps) {
     const { id = "", old, next, stays } = step;

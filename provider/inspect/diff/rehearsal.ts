@@ -9,7 +9,7 @@ import type { Connection } from "../../route53/connection";
 import { AmbiguousZoneError, NoSuchZoneError, type ZoneDirectory } from "../../route53/zone-directory";
 import { Account, type Accounts } from "../../reconcile/account";
 import { afterPlan } from "../offline";
-import { ZoneRecords, type Applied, type Planner } from "../../reconcile/zone-records";
+import { ZoneRecords, type Applied, type Planner, type RestOfRun } from "../../reconcile/zone-records";
 
 /** It has no calls, so nothing can be sent by mistake. */
 const NO_API = {} as Route53Api;
@@ -27,10 +27,10 @@ class RehearsedRecords extends ZoneRecords {
     return this.live.view(name, request).catch(this.rehearsal.fail);
   }
 
-  override async put(name: string, request: PutRequest): Promise<Applied<Plan>> {
+  override async put(name: string, request: PutRequest, run?: RestOfRun): Promise<Applied<Plan>> {
     const found = await this.view(name, request);
     const { before = found, after = found } = this.rehearsal.zones.get(this.zone.id) ?? {};
-    const view = { ...after, elsewhere: found.elsewhere, strays: found.strays };
+    const view = { ...after, elsewhere: found.elsewhere, strays: found.strays, recorded: await run?.recorded?.() };
     this.rehearsal.zones.set(this.zone.id, { before, after: view });
     const applied = await super.put(name, request);
     if (applied.plan.kind === "refused") this.rehearsal.refusals.set(urnHashOf(request), { plan: applied.plan, view });
