@@ -82,7 +82,7 @@ export default defineConfig(
   })),
   {
     // The command that serves the emulator. Its flags load it only when it runs.
-    files: ["provider/cli/emulator/command.ts"],
+    files: ["provider/cli/emulator/{command,seed}.ts"],
     rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: forbiddenImports("cli", true) }] },
   },
 );

@@ -1,28 +1,37 @@
 // `kube-route53 export`: a hosted zone as a zone file.
 import { writeZoneFile } from "../dns/zone-file/write";
-import { isMarkerName } from "../ownership/marker";
+import { isMarkerName, isSealed } from "../ownership/marker";
 import { conclude, type ExitCode, type Terminal } from "./terminal";
 import { counted } from "./report";
 import { listZone, type ZoneFlags } from "./zone-listing";
 import { examples, inZone, type DefineCommand } from "./flags";
 
-async function exportZone(options: ZoneFlags, terminal: Terminal): Promise<ExitCode> {
-  const { records, views } = await listZone(options, terminal.stderr);
-  const sets = views.flatMap(({ name, sets }) => (isMarkerName(name) ? [] : sets.map((set) => ({ name, set }))));
+interface ExportFlags extends ZoneFlags {
+  readonly showSecrets?: boolean;
+}
+
+async function exportZone(options: ExportFlags, terminal: Terminal): Promise<ExitCode> {
+  const { records, listing } = await listZone(options, terminal.stderr);
+  const all = [...listing].flatMap(([name, sets]) => sets.map((set) => ({ name, set })));
+  // The set of an encrypted marker holds its key, so a copy of it gives its secrets away.
+  const sets = all.filter(({ name, set }) => options.showSecrets || !(isMarkerName(name) && isSealed([set])));
   const { text, losses } = writeZoneFile(records.zone, sets);
-  const special = sets.filter(({ set }) => set.alias ?? set.routing).length;
+  const comments = sets.filter(({ name, set }) => set.alias ?? set.routing ?? isMarkerName(name)).length;
+  const hidden = all.length - sets.length;
   const summary = [
     `Exported ${counted(sets.length - losses.length, "record set")}.`,
-    ...(special > 0
-      ? [`Aliases and routed sets (${special}) are comments: \`import\` reads them, other DNS hosts do not.`]
-      : []),
-  ].join(" ");
-  return conclude(terminal, { output: text, losses, summary });
+    comments > 0 &&
+      `Aliases, routed sets and ownership markers (${comments}) are comments, which other DNS hosts do not read.`,
+    hidden > 0 &&
+      `Left out ${counted(hidden, "ownership marker")} with Pulumi secrets. To rehearse with the file, add --show-secrets.`,
+  ];
+  return conclude(terminal, { output: text, losses, summary: summary.filter(Boolean).join(" ") });
 }
 
 export const defineExport: DefineCommand = (program, terminal, finish) => {
   inZone(program.command("export"))
     .description("print a zone as a BIND zone file")
+    .option("--show-secrets", "include the ownership markers that hold Pulumi secrets")
     .addHelpText("after", examples("kube-route53 export --zone example.com > example.com.zone"))
-    .action(async (options: ZoneFlags) => finish(await exportZone(options, terminal)));
+    .action(async (options: ExportFlags) => finish(await exportZone(options, terminal)));
 };

@@ -164,7 +164,7 @@ test.each([
   ["a A 192.0.2.1\nb.example.net. A 192.0.2.2", "line 2: Skipped b.example.net A: It is outside", "a.example.com"],
   ["a A 192.0.2.1\nb CNAME b", "line 2: Skipped b.example.com CNAME: DnsRecord cannot express it", "a.example.com"],
   ["$ORIGIN example.com\na A 192.0.2.1", "line 1: The origin has no final dot", "a.example.com 300"],
-  ["ok CNAME b\nok TXT c", "line 2: Not declared. Route 53 cannot hold this TXT of ok.example.com", "CNAME b"],
+  ["ok CNAME b\nok TXT c", "line 2: Skipped. Route 53 cannot hold this TXT of ok.example.com", "CNAME b"],
   ["ok TXT b\nok CNAME c", "beside the TXT in line 1", "TXT b"],
 ])("%j gets a warning", async (text, warning, line) => {
   expect(await imported(text)).toMatchObject({
@@ -284,7 +284,7 @@ test("one set identifier has one routing, and a routed group one TTL", async () 
     `a ${ttl} A 192.0.2.${weight} ; AWS routing="WEIGHTED" weight=${weight} identifier="${id}"\n`;
   expect(await imported(line(60, 1, "a") + line(60, 0, "a") + line(30, 2, "b"))).toMatchObject({
     lines: ["a.example.com 30 A 192.0.2.1", "a.example.com 30 A 192.0.2.2"],
-    warnings: [expect.stringMatching(/^line 2: Not declared/), expect.stringMatching(/^line 3: .* TTLs 60 and 30/)],
+    warnings: [expect.stringMatching(/^line 2: Skipped/), expect.stringMatching(/^line 3: .* TTLs 60 and 30/)],
   });
 });
 
@@ -300,7 +300,7 @@ test.each([
   expect(await run(text, zone)).toEqual({ code: 2, stdout: "", stderr: expect.stringMatching(message) });
 });
 
-test("export leaves out our markers, and both it and import name what the file cannot hold", async () => {
+test("export has our markers as comments, and both it and import name what the file cannot hold", async () => {
   const { deploy } = await zoneWith([
     "*.example.com MX 10 Mail.Example.net",
     "lb.example.com A alias web-1.us-east-1.elb.amazonaws.com [zone=Z35SXDOTRQ7X7K]",
@@ -311,9 +311,9 @@ test("export leaves out our markers, and both it and import name what the file c
   await deploy(BLUE, { name: LONG_NAME, targets: ["192.0.2.1"] });
   const { code, stdout, stderr } = await kubeRoute53(["export", "--zone", "example.com"]);
   expect(code).toBe(1);
-  expect(stderr).toMatch(/^warning: Skipped odd.example.com CNAME: .*\nExported 7 record sets\. Aliases and routed/);
+  expect(stderr).toMatch(/^warning: Skipped odd.example.com CNAME: .*\nExported 9 record sets\. Aliases, .* \(4\)/);
   expect(stdout).toContain('example.com.\t300\tIN\tTXT\t"\\195\\169"\n');
-  expect(stdout).not.toContain("_pulumi-owner");
+  expect(stdout.match(/^.*(?=_pulumi-owner)/gm)).toEqual(["; Route 53 only: ", "; Route 53 only: "]);
   expect(await imported(stdout)).toMatchObject({
     records: [
       { name: "example.com", values: ["é"] },

@@ -27,7 +27,7 @@ test.each(["SIGINT", "SIGTERM"] as const)("a shell reaches it by what it prints,
 });
 
 test.each([
-  [[], "required option '--zone"],
+  [[], "The emulator needs a zone"],
   [["--zone", "*.example.com"], "*.example.com"],
   [["--zone", "example.com", "--port", "70000"], "Give a port from 1 to 65535"],
   [["--zone", "example.com", "--port", "TAKEN"], "Give another --port"],

@@ -1,29 +1,45 @@
 // `kube-route53 emulator`. Standard output holds only lines for a shell, so that it can be sourced.
-import { messageOf, UserError } from "../../base/errors";
-import { isWildcard, parseHostname } from "../../dns/name";
+import { messageOf, printable, UserError } from "../../base/errors";
+import { describeZone } from "../../dns/zone";
+import { describeRemarks } from "../../dns/zone-file/entries";
 import { startEmulator } from "../../testing";
+import { inputName } from "../input";
+import { counted } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
+import { seed } from "./seed";
+import { zonesOf, type EmulatedZoneFlags } from "./zones";
 
-export interface EmulatorFlags {
-  readonly zone: readonly string[];
+export interface EmulatorFlags extends EmulatedZoneFlags {
   readonly port?: number;
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** Route 53's default quota of record sets, less the zone's own NS and SOA. */
+const DEFAULT_ROOM = 9_998;
 
-function zoneName(text: string): string {
-  const name = parseHostname(text);
-  if (isWildcard(name)) throw new UserError(`${name} is a wildcard. Give the zone's name, such as example.com.`);
-  return name;
-}
-
-export async function emulate({ zone, port }: EmulatorFlags, { stdout, stderr }: Terminal): Promise<ExitCode> {
-  const names = new Set(zone.map(zoneName));
-  const emulator = await startEmulator({ port }).catch((error: unknown) => {
+export async function emulate({ port, ...flags }: EmulatorFlags, terminal: Terminal): Promise<ExitCode> {
+  const { stdout, stderr } = terminal;
+  const zones = await zonesOf(flags, terminal);
+  // A zone that is past the default quota has had it raised, and its file does not say how far.
+  const recordSetLimit = zones.some(({ file }) => file && file.sets.length > DEFAULT_ROOM) ? Infinity : undefined;
+  const emulator = await startEmulator({ port, recordSetLimit }).catch((error: unknown) => {
     throw new UserError(`Cannot serve on port ${port}: ${messageOf(error)}. Give another --port, or none.`);
   });
   try {
-    for (const name of names) stderr.write(`Zone ${name} has the id ${emulator.createZone({ name })}.\n`);
+    for (const { file, ...options } of zones) {
+      const zone = { ...options, id: emulator.createZone(options) };
+      if (!file) {
+        stderr.write(`Serving the empty ${describeZone(zone)}.\n`);
+        continue;
+      }
+      const refused = seed(emulator, zone.id, file.sets);
+      const source = printable(inputName(file.path));
+      for (const remark of describeRemarks([...file.remarks, ...refused])) {
+        stderr.write(`warning: ${source}: ${printable(remark)}\n`);
+      }
+      const sets = counted(file.sets.length - refused.length, "record set");
+      stderr.write(`Serving ${describeZone(zone)}, with ${sets} from the file.\n`);
+    }
     // Nobody reads the log here, and it would grow for as long as this runs.
     emulator.onCommit(() => emulator.clearRequests());
     // Whoever reads the variables may send a signal at once.

@@ -11,13 +11,16 @@ export const defineEmulator: DefineCommand = (program, terminal, finish) => {
   program
     .command("emulator")
     .description("serve a Route 53 emulator on loopback, and print the variables that point to it")
-    .requiredOption("--zone <name...>", "the names of its public zones, which start empty")
+    .option("--zone <name...>", "serve public zones with these names")
+    .option("--private-zone <name...>", "serve private zones with these names")
+    .option("--zone-file <file...>", "serve a copy of these BIND zone files, or of what `export` wrote")
     .option("--port <n>", "the port on 127.0.0.1 (default: a free one)", portNumber)
     .addHelpText(
       "after",
       examples(
         "kube-route53 emulator --zone example.com",
-        "kube-route53 emulator --port 8053 --zone example.com example.org > emulator.env",
+        "kube-route53 emulator --port 8053 --zone example.com --private-zone example.com > emulator.env",
+        "kube-route53 export --zone example.com | kube-route53 emulator --zone-file - > emulator.env",
       ),
     )
     .action(async (options: EmulatorFlags) => {

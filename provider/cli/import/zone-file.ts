@@ -5,7 +5,7 @@ import { describeRemarks } from "../../dns/zone-file/entries";
 import { readZoneFile } from "../../dns/zone-file/read";
 import { zoneNameIn } from "../../dns/zone-file/records";
 import type { FileSet } from "../../dns/zone-file/sets";
-import { isOfPrivateZone } from "../../dns/zone-file/write";
+import { exportedZone } from "../../dns/zone-file/write";
 import { wantOf } from "../../ownership/claim";
 import { isMarkerName } from "../../ownership/marker";
 import { markerValuesIn } from "../../ownership/other-tools";
@@ -16,16 +16,14 @@ import { inInput, readText } from "../input";
 import { awsOptionsOf, zoneFlag, type ZoneFlags } from "../zone-listing";
 import { describeSkipped, recordsModule } from "./module-text";
 
-const ZONE_FILE = { what: "a zone file", maxMebibytes: 16, maxLines: 250_000 };
+export const ZONE_FILE = { what: "a zone file", maxMebibytes: 16, maxLines: 250_000 };
 
 /** The declaration of a set, or why there is none. A marker is about the old zone, so it is not carried over. */
 function declare({ name, type, ttl, values: all, alias, routing }: FileSet, zoneName: string): Imported {
   const set = { type, routing };
   const markers = new Set(markerValuesIn(name, { type, values: all }));
   const values = all?.filter((value) => !markers.has(value));
-  if (isMarkerName(name) || values?.length === 0) {
-    return { name, set, skipped: "It is an ownership marker.", missed: false };
-  }
+  if (values?.length === 0) return { name, set, skipped: "It is an ownership marker.", missed: false };
   try {
     const declaration = declarationOf({ name, type, values, alias, ttl, routing });
     const zone = { id: "", name: zoneName, private: false };
@@ -42,7 +40,9 @@ function convert(text: string, given: ZoneSelector, aws: AwsOptions): Conversion
   if (zoneName === undefined) throw new UserError("It does not name its zone. Give the name in --zone, not the id.");
   const file = readZoneFile(text, zoneName);
   const records = [
-    ...file.sets.map((set) => ({ line: set.line, ...declare(set, zoneName) })),
+    ...file.sets
+      .filter(({ name }) => !isMarkerName(name))
+      .map((set) => ({ line: set.line, ...declare(set, zoneName) })),
     ...file.leftOut.map(({ type, reason, ...rest }) => ({ ...rest, set: { type }, skipped: reason })),
   ];
   const missed = records.flatMap((one) =>
@@ -53,7 +53,7 @@ function convert(text: string, given: ZoneSelector, aws: AwsOptions): Conversion
       `The records of a zone file for ${zoneName}, from \`kube-route53 import\`.`,
       "`pulumi up` creates them. From then on, removing one here deletes it.",
     ],
-    zone: given.id === undefined && isOfPrivateZone(text) ? { ...given, private: true } : given,
+    zone: given.id === undefined && exportedZone(text)?.private ? { ...given, private: true } : given,
     aws,
     adoptSwitch: "Set this to take over the records that the hosted zone has already. They are overwritten.",
     records,

@@ -21,7 +21,7 @@ export interface Remark {
 /** A fault that puts the meaning of other lines in doubt. Any other fault costs only its own line. */
 export class FileFault extends UserError {}
 
-/** Starts a comment that holds an alias or a routed record, which other DNS servers would refuse or misread. */
+/** Starts a comment that holds an alias, a routed record or a marker, none of which is for other DNS servers. */
 export const ROUTE53_ONLY = "; Route 53 only: ";
 /** Starts a comment that stands for a set which no zone file can hold. */
 export const NOT_WRITTEN = "; Not a plain record: ";
@@ -61,7 +61,7 @@ export function unreadLines<T extends { readonly line: number }>(
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       if (error instanceof FileFault) throw unreadable([{ line: item.line, text: error.message }]);
-      if (unread.push({ line: item.line, text: `Not declared. ${error.message}` }) > MAX_UNREAD) {
+      if (unread.push({ line: item.line, text: `Skipped. ${error.message}` }) > MAX_UNREAD) {
         throw unreadable(unread, `Over ${MAX_UNREAD.toLocaleString("en-US")} lines cannot be read. Give a zone file.`);
       }
     }

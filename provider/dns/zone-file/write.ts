@@ -1,5 +1,6 @@
-// From record sets to a zone file. Aliases and routed sets are comments, which only this library reads.
+// From record sets to a zone file. Aliases, routed sets and markers are comments, which only this library reads.
 import { printable, UserError } from "../../base/errors";
+import { RESERVED_LABEL } from "../argument-schemas";
 import { canonicalName } from "../name";
 import { describeData, type ListedSet } from "../record-set";
 import { isRecordType } from "../record-type";
@@ -22,6 +23,7 @@ export interface WrittenFile {
 
 /** An alias has no TTL. This is the one that cli53 writes in its place. */
 const ALIAS_TTL = 86400;
+const EXPORT_HEAD = /^[^\S\n]*;\s*The\s+records\s+of\s+(private\s+)?zone\s+\S+\s+\(([A-Z0-9]{1,32})\)/m;
 
 function soaData(value: string): string {
   return value
@@ -40,7 +42,8 @@ function linesOf({ name, set }: NamedSet, zone: Zone): string[] {
   const dataOf = (value: string): string =>
     type === "SOA" ? soaData(value) : writeValue(type, parseValue(type, value));
   const records = alias ? [writeAlias(type, alias, zone)] : values.map((value) => `IN\t${type}\t${dataOf(value)}`);
-  const [before, after] = [alias || routing ? ROUTE53_ONLY : "", routing ? ` ${writeRouting(routing)}` : ""];
+  const before = alias || routing || name.startsWith(RESERVED_LABEL) ? ROUTE53_ONLY : "";
+  const after = routing ? ` ${writeRouting(routing)}` : "";
   return records.map((record) => `${before}${writeName(name)}\t${ttl}\t${record}${after}`);
 }
 
@@ -61,5 +64,8 @@ export function writeZoneFile(zone: Zone, sets: readonly NamedSet[]): WrittenFil
   return { text: `${lines.join("\n")}\n`, losses };
 }
 
-/** Whether this is the export of a private zone, whose records must not go to the public one of the same name. */
-export const isOfPrivateZone = (text: string): boolean => /^; The records of private zone /m.test(text);
+/** What an export says of its hosted zone. Undefined for any other zone file. */
+export function exportedZone(text: string): Omit<Zone, "name"> | undefined {
+  const [, kind, id] = EXPORT_HEAD.exec(text) ?? [];
+  return id === undefined ? undefined : { id, private: kind !== undefined };
+}
