@@ -23,6 +23,8 @@ export interface Want extends Slot {
   readonly pending?: true;
   /** It has withdrawn, and wants this CNAME while nothing else stands at the name. */
   readonly fallback?: { readonly cname: string; readonly ttl: number };
+  /** What it is to become under a new routing policy, once the others agree. See policy-change.ts. */
+  readonly next?: Want;
 }
 
 export interface Claimant {

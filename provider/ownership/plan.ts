@@ -23,6 +23,8 @@ export interface PutRequest extends Claimant {
   readonly twin?: true;
   /** The claim holds a secret that DNS would not show otherwise, so the marker has to be sealed. */
   readonly secret?: true;
+  /** Its targets are secret. DNS may show them, but not while they wait in `Want.next`. */
+  readonly secretTargets?: true;
   /** Rewrites the marker even if nothing changes, which gives a change id to wait for. */
   readonly touch?: boolean;
   /** The token that the resource had until now, if it is taking a new one. */
@@ -59,6 +61,8 @@ export interface Accepted {
   readonly written?: readonly string[];
   /** It claims sets that its batch leaves untouched and no marker held, so the swap does not vouch for them. */
   readonly unguarded?: boolean;
+  /** The resource stays under its old routing policy until others agree to the new one. */
+  readonly waits?: boolean;
   /** The sets of others that it takes over. */
   readonly adopted: readonly RecordSet[];
   readonly warnings: readonly PlanWarning[];
