@@ -62,6 +62,11 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Rout
       hosted.apply(changes);
       void state.announce({ zoneId: hosted.id, changes, byHand: true });
     },
+    healthChecks: () => state.healthChecks.list(),
+    deleteHealthCheck: (id) => state.healthChecks.delete(id),
+    setHealthy(target, healthy): void {
+      state.healthChecks.down[healthy ? "delete" : "add"](target);
+    },
     clearRequests(): void {
       state.requests = [];
     },

@@ -5,6 +5,8 @@ export type {
   EmulatorOptions,
   EmulatorSettings,
   Fault,
+  HealthCheck,
+  HealthCheckConfig,
   LoggedRequest,
   Route53Emulator,
   ZoneOptions,

@@ -9,6 +9,7 @@ interface Limit {
 
 const REQUESTS: Limit = { burst: 50, perSecond: 10 };
 const CHANGES: Limit = { burst: 1500, perSecond: 100 };
+const NEW_HEALTH_CHECKS: Limit = { burst: 50, perSecond: 0.5 };
 // Every other action has the account's own limit, so its bucket is never the first to run dry.
 const ZONE_ACTIONS: Readonly<Record<string, Limit>> = {
   CreateHostedZone: { burst: 40, perSecond: 2 },
@@ -21,14 +22,14 @@ export class RateLimits {
 
   /** Pays for a request or throws `Throttling`. A throttled request is free; an invalid batch is not. */
   charge(account: string, { action, changes = [] }: LoggedRequest): void {
-    const actionLimit = ZONE_ACTIONS[action];
+    const actionLimit = action === "CreateHealthCheck" ? NEW_HEALTH_CHECKS : ZONE_ACTIONS[action];
     const changeCost = changes.reduce((sum, change) => sum + (change.Action === "UPSERT" ? 2 : 1), 0);
     const bills = [
       { bucket: this.refilled(`${account} requests`, REQUESTS), cost: 1 },
       // Capped, so that an oversized batch meets its size error instead of being throttled for ever.
       {
         bucket: this.refilled(`${account} changes`, CHANGES),
-        cost: actionLimit ? 2 : Math.min(changeCost, CHANGES.burst),
+        cost: action in ZONE_ACTIONS ? 2 : Math.min(changeCost, CHANGES.burst),
       },
     ];
     if (actionLimit) bills.push({ bucket: this.refilled(`${account} ${action}`, actionLimit), cost: 1 });

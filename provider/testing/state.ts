@@ -1,4 +1,5 @@
 import type { Faults } from "./faults";
+import { HealthCheckStore } from "./health-checks";
 import { RateLimits } from "./rate-limits";
 import type { FullSettings } from "./settings";
 import type { Commit, LoggedRequest } from "./types";
@@ -13,6 +14,7 @@ export interface Caller {
 /** Everything that one emulator remembers. */
 export class EmulatorState {
   readonly zones = new ZoneStore();
+  readonly healthChecks = new HealthCheckStore();
   readonly rateLimits = new RateLimits();
   /** Submitted changes, by id. */
   readonly changes = new Map<string, { submittedAt: number; comment?: string; inSync: boolean }>();

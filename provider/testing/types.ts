@@ -36,7 +36,7 @@ export interface EmulatorSettings {
   recordSetLimit?: number;
   /** The roles that `AssumeRole` grants, each with the external id it demands. Default: any role. */
   roles?: readonly { roleArn: string; externalId?: string }[];
-  /** The health checks that exist. A request that names another gets `NoSuchHealthCheck`. Default: any id. */
+  /** The health checks that a record may name, besides those that were created through the API. Default: any id. */
   healthCheckIds?: readonly string[];
 }
 
@@ -108,6 +108,33 @@ export interface Commit {
   byHand: boolean;
 }
 
+/** What a health check probes, in the words of Route 53's API. */
+export interface HealthCheckConfig {
+  /** A calculated check probes nothing, and counts its healthy children. */
+  Type: "HTTP" | "HTTPS" | "TCP" | "CALCULATED";
+  IPAddress?: string;
+  /** With an address, the host header. With none, what is probed. */
+  FullyQualifiedDomainName?: string;
+  Port?: number;
+  ResourcePath?: string;
+  RequestInterval?: number;
+  FailureThreshold?: number;
+  EnableSNI?: boolean;
+  MeasureLatency?: boolean;
+  Inverted?: boolean;
+  Disabled?: boolean;
+  ChildHealthChecks?: string[];
+  HealthThreshold?: number;
+}
+
+/** A health check, as Route 53 lists it. */
+export interface HealthCheck {
+  Id: string;
+  CallerReference: string;
+  HealthCheckConfig: HealthCheckConfig;
+  HealthCheckVersion: number;
+}
+
 /** A running emulator of Route 53, and of the part of STS that assumes roles. */
 export interface Route53Emulator {
   /** `http://127.0.0.1:PORT`. */
@@ -128,6 +155,12 @@ export interface Route53Emulator {
   recordSets(zoneIdOrName: string): RecordSet[];
   /** Edits a zone by hand: validated like any batch, but not logged, and free of faults and rate limits. */
   change(zoneIdOrName: string, changes: readonly Change[]): void;
+  /** The health checks of every account, the oldest first. */
+  healthChecks(): HealthCheck[];
+  /** Deletes a health check by hand, even one that a record set names. */
+  deleteHealthCheck(id: string): void;
+  /** Makes the health checks of an address or a hostname fail, or pass again. Nothing is ever really probed. */
+  setHealthy(target: string, healthy: boolean): void;
   /** Starts a new `requests` log. */
   clearRequests(): void;
   /**

@@ -9,7 +9,7 @@ import type { Element } from "./xml";
 export interface Call {
   state: EmulatorState;
   caller: Caller;
-  /** The id in the path, of a zone or a change; empty where there is none. */
+  /** The id in the path, of a zone, a change or a health check; empty where there is none. */
   id: string;
   /** Route 53's query string, or STS's form. */
   parameters: URLSearchParams;

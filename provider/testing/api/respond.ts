@@ -27,7 +27,7 @@ type Delivery = Reply | "hang" | "drop";
 /** Puts what the request asks for in its log entry, before a fault or a limit can stop it. */
 function describeCall(call: Call): void {
   const { log } = call;
-  if (call.id !== "" && log.action !== "GetChange") log.zoneId = call.id;
+  if (call.id !== "" && !/^GetChange$|HealthCheck/.test(log.action)) log.zoneId = call.id;
   if (log.action === "ChangeResourceRecordSets") log.changes = readChanges(child(call.body, "ChangeBatch"));
   if (log.action === "AssumeRole") {
     log.roleArn = parameter(call, "RoleArn");

@@ -1,4 +1,12 @@
 import type { Handled, Call } from "./call";
+import {
+  createHealthCheck,
+  deleteHealthCheck,
+  getHealthCheck,
+  getHealthCheckStatus,
+  listHealthChecks,
+  updateHealthCheck,
+} from "./health-check-actions";
 import { changeResourceRecordSets, getChange, listResourceRecordSets } from "./record-actions";
 import { assumeRole, getCallerIdentity } from "./sts-actions";
 import { changeTagsForResource, listTagsForResource, listTagsForResources } from "./tag-actions";
@@ -31,6 +39,12 @@ const ROUTE53: readonly (readonly [request: RegExp, action: string, handle: Hand
   [/^GET tags\/hostedzone\/([^/]+)$/, "ListTagsForResource", listTagsForResource],
   [/^POST tags\/hostedzone\/([^/]+)$/, "ChangeTagsForResource", changeTagsForResource],
   [/^POST tags\/hostedzone$/, "ListTagsForResources", listTagsForResources],
+  [/^POST healthcheck$/, "CreateHealthCheck", createHealthCheck],
+  [/^GET healthcheck$/, "ListHealthChecks", listHealthChecks],
+  [/^GET healthcheck\/([^/]+)$/, "GetHealthCheck", getHealthCheck],
+  [/^POST healthcheck\/([^/]+)$/, "UpdateHealthCheck", updateHealthCheck],
+  [/^DELETE healthcheck\/([^/]+)$/, "DeleteHealthCheck", deleteHealthCheck],
+  [/^GET healthcheck\/([^/]+)\/status$/, "GetHealthCheckStatus", getHealthCheckStatus],
 ];
 
 const STS = new Map<string, Handler>([
