@@ -40,9 +40,10 @@ function describeAnswer(answer: Answer): string {
   return `The ${describeZone(answer.zone)}, ${where[answer.kind]}`;
 }
 
-function describeClaim({ owner, contributor, shared, status, wants }: ExplainedClaim): string {
+function describeClaim({ owner, contributor, shared, status, wants, waitsFor }: ExplainedClaim): string {
   const who = quoted(owner) + (contributor === undefined ? "" : ` for ${quoted(contributor)}`);
-  return `${who} ${STATUSES[status]} ${describeSets(wants)}${shared ? "  [shared]" : ""}`;
+  const change = waitsFor ? `, and waits for the others to change to ${describeSets(waitsFor)}` : "";
+  return `${who} ${STATUSES[status]} ${describeSets(wants)}${shared ? "  [shared]" : ""}${change}`;
 }
 
 /** The text as one word of a POSIX shell. */

@@ -26,6 +26,8 @@ export interface ExplainedClaim extends Pick<Claim, "owner" | "contributor" | "s
   /** `displaced`: a later claim publishes in its place. `withdrawn`: it has only a fallback. */
   readonly status: "published" | "pending" | "withdrawn" | "displaced";
   readonly wants: readonly RecordSet[];
+  /** What it changes to once all owners have declared the new routing policy. */
+  readonly waitsFor?: readonly RecordSet[];
 }
 
 export interface Explanation {
@@ -119,7 +121,7 @@ export async function explain(
     claims: claims.map((claim) => {
       const { owner, contributor, shared } = claim;
       const status = statusOf(claim, publishedFor(claim, published).length > 0);
-      return { owner, contributor, shared, status, wants: setsOf(claim) };
+      return { owner, contributor, shared, status, wants: setsOf(claim), waitsFor: claim.next?.sets };
     }),
     findings: [...findingsAt(view, () => false), ...hazardsAt(content, view, naming)],
     secrets: [view, ...answering].flatMap(secretsAt),

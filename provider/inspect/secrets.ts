@@ -12,7 +12,8 @@ const FIELDS = /^(owner|contributor|dnsName|setIdentifier|healthCheckId|\d+)$/;
 export function secretsAt({ sets, markerSets }: Pick<NameView, "sets" | "markerSets">): string[] {
   if (!isSealed(markerSets)) return [];
   const claims = claimsIn(markerSets) ?? [];
-  const data = [...sets, ...claims.flatMap(setsOf)].flatMap(({ values = [], alias, routing }) => [
+  const claimed = claims.flatMap((claim) => [...setsOf(claim), ...(claim.next?.sets ?? [])]);
+  const data = [...sets, ...claimed].flatMap(({ values = [], alias, routing }) => [
     ...values,
     ...[alias?.dnsName, routing?.setIdentifier, routing?.healthCheckId],
   ]);

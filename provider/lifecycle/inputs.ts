@@ -119,16 +119,20 @@ export function claimantOf(inputs: Written, token: string, stackId = inputs.__st
   return { owner: owner ?? context.defaultOwner, resource, token };
 }
 
+function hasSecret(inputs: Inputs, ...keys: (keyof Inputs)[]): boolean {
+  return keys.some((key) => inputs[key] !== undefined && inputs.__context.secrets?.includes(key));
+}
+
+const hasSecretTargets = (inputs: Inputs): boolean => hasSecret(inputs, "values", "alias", "targets", "whenEmpty");
+
 /** Whether a claim would give away more of a secret argument than a query for its record does. */
 function holdsSecret(inputs: Inputs, zone: Zone, { sets, contributor }: Want): boolean {
-  const isSecret = (key: keyof Inputs): boolean =>
-    inputs[key] !== undefined && !!inputs.__context.secrets?.includes(key);
   // With no sets of its own, a claim keeps or inherits others, or waits with a fallback.
   const isAllInDns = sets.length > 0 && !contributor && sets.every(({ values, routing }) => values && !routing);
   return (
-    (["owner", "routing", "__hold"] as const).some(isSecret) ||
-    (!isAllInDns && (["values", "alias", "targets", "whenEmpty"] as const).some(isSecret)) ||
-    (isSecret("zone") && sets.some(({ alias }) => alias?.hostedZoneId === zone.id))
+    hasSecret(inputs, "owner", "routing", "__hold") ||
+    (!isAllInDns && hasSecretTargets(inputs)) ||
+    (hasSecret(inputs, "zone") && sets.some(({ alias }) => alias?.hostedZoneId === zone.id))
   );
 }
 
@@ -146,6 +150,7 @@ export function requestOf(inputs: Written, zone: Zone, token: string, stackId?: 
     twin: inputs.__twin || undefined,
     inComponent: COMPONENT.test(inputs.__context.urn) || undefined,
     secret: holdsSecret(inputs, zone, want) || undefined,
+    secretTargets: hasSecretTargets(inputs) || undefined,
     routing,
   });
 }

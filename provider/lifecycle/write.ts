@@ -53,6 +53,7 @@ interface Destination {
 function statusOf(plan: Plan, want: Want): RecordStatus {
   if (plan.kind !== "accepted") return plan.kind === "refused" ? "blocked" : "unmanaged";
   if (want.pending) return "pending";
+  if (plan.waits) return "blocked";
   return want.sets.length > 0 ? "published" : "withdrawn";
 }
 
