@@ -14,6 +14,9 @@ export const callDeadlineMs = (): number => milliseconds("KUBE_ROUTE53_TIMEOUT",
 
 export const syncDeadlineMs = (): number => milliseconds("KUBE_ROUTE53_SYNC_TIMEOUT", 600);
 
+/** How long a run of the watcher may go without finishing a step. A large stack takes longer, but never falls silent. */
+export const runDeadlineMs = (): number => milliseconds("KUBE_ROUTE53_RUN_TIMEOUT", 300);
+
 /** A preview can do without the live zone, so it does not wait as long. */
 export const previewDeadlineMs = (): number => Math.min(15_000, callDeadlineMs());
 

@@ -1,14 +1,19 @@
 // What the engine's events say about one run.
 import type { EngineEvent, StepEventMetadata, StepEventStateMetadata } from "@pulumi/pulumi/automation";
+import { groupBy } from "../base/group";
 import { RECORD_TYPE } from "../lifecycle/state";
 import { at, textAt } from "../kubernetes/objects/manifest";
+import { listed } from "../kubernetes/warning";
 import { changeLines } from "../cli/diff/lines";
+import { counted } from "../cli/report";
 import type { StoredResource } from "../inspect/stored-resource";
 import { targetPattern } from "./targets";
 
 /** The key that marks a secret among a resource's properties. */
 const SPECIAL = "4dabf18193072939515e22adb298388d";
 const WRITES = ["create", "update", "delete", "replace", "delete-replaced"];
+/** How the error of a record begins. */
+const RECORD_NAME = /^(\S+\.\S+): /;
 
 /** As a preview shows it. */
 function withoutSecrets(state: StepEventStateMetadata | undefined): StoredResource | undefined {
@@ -17,7 +22,6 @@ function withoutSecrets(state: StepEventStateMetadata | undefined): StoredResour
 }
 
 export class RunEvents {
-  readonly errors = new Set<string>();
   readonly warnings = new Set<string>();
   /** Each resource that the program has or the stack had. */
   readonly resources: { readonly urn: string; readonly parent?: string }[] = [];
@@ -27,6 +31,15 @@ export class RunEvents {
   readonly statuses = new Map<string, string | undefined>();
   /** When the last write of a record ended, by `performance.now`. */
   committedAt?: number;
+  /** Whether the stack's configuration or an AWS provider holds keys, which may expire between two runs. */
+  hasKeys = false;
+  /** Whether a policy pack judges the run. */
+  hasPolicies = false;
+  /** The resources that a mandatory policy has refused. */
+  readonly refused = new Set<string>();
+  /** The records that were published, and logged, ahead of the run. */
+  readonly logged = new Set<string>();
+  private readonly failures = new Set<string>();
   private readonly writes: StepEventMetadata[] = [];
   private readonly targeted: RegExp;
 
@@ -34,13 +47,22 @@ export class RunEvents {
     this.targeted = targetPattern(components);
   }
 
-  add({ diagnosticEvent, resourcePreEvent, resOutputsEvent }: EngineEvent): void {
-    if (diagnosticEvent?.severity === "error") this.errors.add(diagnosticEvent.message.trim());
+  add(event: EngineEvent): void {
+    const { preludeEvent, diagnosticEvent, resourcePreEvent, resOutputsEvent, policyEvent } = event;
+    if (policyEvent?.enforcementLevel === "mandatory" && policyEvent.resourceUrn)
+      this.refused.add(policyEvent.resourceUrn);
+    // The SDK's types lack the first, and spell the second otherwise than the engine.
+    const packs = at(event, "summaryEvent", "PolicyPacks") ?? {};
+    if (policyEvent || "policyLoadEvent" in event || Object.keys(packs).length > 0) this.hasPolicies = true;
+    if (diagnosticEvent?.severity === "error")
+      this.failures.add(diagnosticEvent.message.trim().replace(/^error: /, ""));
     // The preview that finds the components has nothing to warn of that the run after it will not.
     if (diagnosticEvent?.severity === "warning" && this.components.length > 0)
       this.warnings.add(diagnosticEvent.message.trim());
     const begun = resourcePreEvent?.metadata;
     if (begun) this.resources.push({ urn: begun.urn, parent: (begun.new ?? begun.old)?.parent });
+    const providerKey = begun?.type === "pulumi:providers:aws" && begun.new?.inputs.accessKey;
+    if (preludeEvent?.config["aws:accessKey"] || providerKey) this.hasKeys = true;
     if (resOutputsEvent) this.finished(resOutputsEvent.metadata);
   }
 
@@ -52,22 +74,35 @@ export class RunEvents {
       );
     }
     if (type !== RECORD_TYPE || !this.targeted.test(urn)) return;
-    if (op !== "delete-replaced") this.statuses.set(urn, textAt(step.new?.outputs, "status"));
+    const status = textAt(step.new?.outputs, "status");
+    if (op !== "delete-replaced") this.statuses.set(urn, status);
     if (op === "same" && !step.old?.protect) this.unchanged.add(urn);
-    if (!WRITES.includes(op)) return;
+    if (!WRITES.includes(op) || status === "blocked" || status === "unmanaged") return;
     this.writes.push(step);
     this.committedAt = performance.now();
+  }
+
+  /** One for each cause, however many records it has struck. */
+  errors(): string[] {
+    const causes = groupBy([...this.failures], (message) => message.replace(RECORD_NAME, ""));
+    return [...causes].flatMap(([cause, alike]) => {
+      if (alike.length === 1) return alike;
+      const names = alike.flatMap((message) => RECORD_NAME.exec(message)?.[1] ?? []);
+      return `${counted(names.length, "record")} (${listed(names)}): ${cause}`;
+    });
   }
 
   /** Of the writes that went through, in a run that failed too. */
   changes(): string[] {
     return changeLines(
-      this.writes.map(({ op, urn, ...step }) => ({
-        op,
-        urn,
-        oldState: withoutSecrets(step.old),
-        newState: withoutSecrets(step.new),
-      })),
+      this.writes
+        .filter(({ urn, op }) => op.startsWith("delete") || !this.logged.has(urn))
+        .map(({ op, urn, ...step }) => ({
+          op,
+          urn,
+          oldState: withoutSecrets(step.old),
+          newState: withoutSecrets(step.new),
+        })),
     );
   }
 }

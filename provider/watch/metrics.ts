@@ -11,7 +11,7 @@ export class Metrics {
   private readonly lastSuccess = new Gauge(this.named("last_success_timestamp_seconds", "When a run last succeeded."));
   private readonly delays = new Histogram({
     ...this.named("delay_seconds", "From a change in the cluster to its last write in Route 53."),
-    buckets: [1, 2, 3, 5, 10, 30, 60, 300],
+    buckets: [0.25, 0.5, 1, 2, 5, 10, 30, 60, 300],
   });
   private readonly records = new Gauge({
     ...this.named("records", "Records after the last run that succeeded, by status."),

@@ -16,9 +16,20 @@ export interface RunOutcome {
   readonly events: RunEvents;
 }
 
+/** A self-managed backend names who made the lock. Pulumi Cloud does not. */
+function whoseLock(stderr: string): string {
+  const holders = stderr.match(/(?<=: )created by .*/g);
+  return (
+    `The stack is locked${holders ? ` (${holders.join("; ")})` : ""}. The watcher waits, and never cancels a lock. ` +
+    "If no update is running, as after one was killed, run `pulumi cancel`."
+  );
+}
+
 export class Runner {
   /** Nothing is targeted that the program has not reported, with the arguments that were last deployed. */
   private components: readonly string[] = [];
+  /** A refresh that waits for the program saves the whole state for each record, so only a stack with keys gets one. */
+  private runProgram = false;
   private readonly pinned = new PinnedRecords();
 
   constructor(
@@ -32,19 +43,21 @@ export class Runner {
   }
 
   private async attempt(refresh: boolean): Promise<RunOutcome> {
-    const { components, cancel } = this;
+    const { components, runProgram, cancel } = this;
     const inbox = new Inbox(components, (report) => this.pinned.answerTo(report));
     const events = new RunEvents(components);
     const failure = await inbox.during((watcher) =>
-      this.project.run({ watcher, refresh, cancel, onEvent: (event) => events.add(event) }),
+      this.project.run({ watcher, refresh, runProgram, cancel, onEvent: (event) => events.add(event) }),
     );
     const { reports } = inbox;
     const end = (result: Result, ...reasons: string[]): RunOutcome => ({ result, reasons, reports, events });
     const objection = inbox.objection ?? (failure ? undefined : inbox.whyIncomplete());
     if (objection !== undefined) return end("outdated", objection);
     if (failure === undefined) return end("succeeded");
-    const reasons = events.errors.size > 0 ? events.errors : [failure.stderr.trim()];
-    return failure.locked ? end("locked") : end("failed", ...reasons);
+    if (failure.locked) return end("locked", whoseLock(failure.stderr));
+    if (failure.overdue) return end("failed", failure.overdue);
+    const errors = events.errors();
+    return end("failed", ...(errors.length > 0 ? errors : [failure.stderr.trim()]));
   }
 
   private adopt({ reports, events }: RunOutcome): void {
@@ -63,6 +76,7 @@ export class Runner {
       );
     }
     this.components = components;
+    this.runProgram = events.hasKeys;
   }
 
   /** Throws a `UserError` where trying again cannot help. */

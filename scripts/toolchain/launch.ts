@@ -24,11 +24,13 @@ export interface LaunchOptions {
   readonly env: NodeJS.ProcessEnv;
   /** Text for standard input. */
   readonly input?: string;
+  /** Whether it leads a process group, as a command at a terminal does. */
+  readonly detached?: boolean;
 }
 
 /** Starts a program without blocking, so that an emulator in this process can answer it. */
-export function launch(command: string, args: readonly string[], { cwd, env, input }: LaunchOptions): Launched {
-  const child = spawn(command, args, { cwd, env });
+export function launch(command: string, args: readonly string[], { input, ...options }: LaunchOptions): Launched {
+  const child = spawn(command, args, options);
   let stdout = "";
   let output = "";
   child.stdout.setEncoding("utf8").on("data", (text: string) => {

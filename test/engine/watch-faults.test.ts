@@ -1,0 +1,97 @@
+// What goes wrong around the watcher's runs. The tests share one stack, in order.
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { ingress, lb } from "../kubernetes/manifests";
+import {
+  apiServerPrograms,
+  cliIsAtLeast,
+  createStack,
+  editZone,
+  emulate,
+  startApiServer,
+  succeeded,
+  zoneLines,
+} from "../support";
+import { holdNextWrite, startWatcher } from "./watcher";
+
+const bin = await apiServerPrograms();
+const hosts = [..."abcdefgh"].map((name) => ingress(name, [`${name}.example.com`], lb("192.0.2.1")));
+
+const program = `
+  const fs = require("fs");
+  if (fs.existsSync("hang")) {
+    fs.writeFileSync("hanging", "");
+    await new Promise(() => setInterval(() => pulumi.log.info("Still waiting."), 500));
+  }
+  new KubernetesDns("edge", { zones: ["example.com"], discover: { kinds: ["Ingress"] }, maxDeletes: 8 });`;
+
+describe.skipIf(!bin)("watch", () => {
+  let cluster, emulator, stack;
+
+  beforeAll(async () => {
+    [cluster, emulator] = await Promise.all([startApiServer(bin!), emulate()]);
+    await cluster.create(...hosts);
+    stack = createStack(emulator, { env: { KUBECONFIG: cluster.kubeconfigFile() } });
+    succeeded(await stack.up({ program }));
+  });
+
+  test("says once that Route 53 is down, with a count", async () => {
+    emulator.addFault({ kind: "server-error", action: "ListResourceRecordSets", times: Infinity });
+    const { exitCode, output } = await startWatcher(stack, ["--once"], { KUBE_ROUTE53_TIMEOUT: "3" }).running;
+    emulator.clearFaults();
+    expect(exitCode).toBe(2);
+    expect(output.match(/error: .*ListResourceRecordSets/g), output).toEqual([
+      expect.stringMatching(/^error: 8 records \(a.example.com, b.example.com, .* and 3 more\): The call/),
+    ]);
+  });
+
+  test("Ctrl-C lets the run finish", async () => {
+    const watcher = startWatcher(stack);
+    await watcher.logged("The run succeeded");
+    const release = await holdNextWrite(emulator, () => cluster.remove(hosts[0]));
+    watcher.pressCtrlC();
+    await watcher.logged("Stopping");
+    release();
+    expect(succeeded(await watcher.running).output).toMatch(/Stopping[^]*- a.example.com [^]*The run succeeded/);
+  });
+
+  test("cancels a run whose program hangs, is not ready then, and leaves no lock", async () => {
+    const watcher = startWatcher(stack, ["--listen", "127.0.0.1:0"], { KUBE_ROUTE53_RUN_TIMEOUT: "20" });
+    await watcher.logged("The run succeeded");
+    writeFileSync(join(stack.folder, "hang"), "");
+    await cluster.remove(hosts[1]);
+    await watcher.logged(/error: The run finished no step for 20 s.*KUBE_ROUTE53_RUN_TIMEOUT[^]*The run failed/);
+    expect(await watcher.get("/readyz")).toMatch(/^503 /);
+
+    rmSync(join(stack.folder, "hang"));
+    await watcher.eventually(async () => expect(await watcher.get("/readyz")).toBe("200 ok\n"));
+    expect(zoneLines(emulator, "example.com")).toHaveLength(6);
+    expect(watcher.count(/lock/)).toBe(0);
+
+    rmSync(join(stack.folder, "hanging"));
+    writeFileSync(join(stack.folder, "hang"), "");
+    await cluster.remove(hosts[2]);
+    await watcher.eventually(() => expect(existsSync(join(stack.folder, "hanging"))).toBe(true));
+    watcher.pressCtrlC();
+    await watcher.logged("Stopping");
+    watcher.pressCtrlC();
+    expect(succeeded(await watcher.running).output).toMatch(
+      /Cancelling(?![^]*KUBE_ROUTE53_RUN_TIMEOUT)[^]*The run failed/,
+    );
+    rmSync(join(stack.folder, "hang"));
+  });
+
+  test.skipIf(!cliIsAtLeast(169))("refreshes with the keys that the stack's configuration has now", async () => {
+    const setKeys = (id: string) =>
+      stack.run(["config", "set-all", "--secret", `aws:accessKey=${id}`, "--secret", `aws:secretKey=secret-${id}`]);
+    succeeded(await setKeys("EXPIRED"));
+    succeeded(await stack.up());
+    succeeded(await setKeys("CURRENT"));
+    editZone(emulator, "example.com", ["delete h.example.com A"]);
+    emulator.clearRequests();
+    succeeded(await startWatcher(stack, ["--once"]).running);
+    expect(new Set(emulator.requests.map(({ accessKeyId }) => accessKeyId))).toEqual(new Set(["CURRENT"]));
+    expect(zoneLines(emulator, "example.com")).toContain("h.example.com A 192.0.2.1");
+  });
+});
