@@ -18,6 +18,9 @@ export interface Routing {
   readonly cidr?: { readonly collectionId: string; readonly locationName: string };
 }
 
+/** In place of a health check's id, in a new routing for sets that stay: each keeps the check that it has. */
+export const SAME_CHECK = "(same)";
+
 export const POLICIES = ["weight", "region", "failover", "geolocation", "geoproximity", "multivalue", "cidr"] as const;
 export type Policy = (typeof POLICIES)[number];
 

@@ -1,11 +1,14 @@
 // A new routing for values that stay, so that a cluster with no address can still be drained.
 import { setsCollide, type RecordSet } from "../dns/record-set";
-import type { Routing } from "../dns/routing";
+import { SAME_CHECK, type Routing } from "../dns/routing";
+import { defined } from "../dns/schema";
 import { isSameResource, type Claim } from "./claim";
 import type { Ownership } from "./name-view";
 
 /** The set under another routing, unless Route 53 would refuse it so. */
-export function withRouting(set: RecordSet, routing: Routing): RecordSet | undefined {
+export function withRouting(set: RecordSet, given: Routing): RecordSet | undefined {
+  const keepsCheck = given.healthCheckId === SAME_CHECK;
+  const routing = keepsCheck ? defined({ ...given, healthCheckId: set.routing?.healthCheckId }) : given;
   const unchecked = routing.failover === "PRIMARY" && !routing.healthCheckId && !set.alias;
   const single = routing.multivalue && (set.alias !== undefined || set.type === "CNAME");
   return unchecked || single ? undefined : { ...set, routing };

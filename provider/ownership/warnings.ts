@@ -1,12 +1,12 @@
 // Where an accepted plan gives less than was asked for.
-import { isDeepStrictEqual } from "node:util";
 import { quoted } from "../base/errors";
-import { byKey, setKey } from "../dns/record-set";
+import { byKey, sameSet, setKey } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import type { Want } from "./claim";
 import type { Outcome, PlanWarning, PutRequest } from "./plan";
 import { publishedBy } from "./published";
 import { adoptAdvice } from "./refusals";
+import { withRouting } from "./reroute";
 
 /** The warnings of a create or an update that writes the claim `own`. */
 export function* warningsOf(
@@ -38,7 +38,7 @@ export function* warningsOf(
     }
   }
   const kept = own.sets.filter((set) => set.routing?.setIdentifier === routing?.setIdentifier);
-  if (routing && kept.some((set) => !isDeepStrictEqual(set.routing, routing))) {
+  if (routing && kept.some((set) => !sameSet(set, withRouting(set, routing)))) {
     yield { kind: "routing-not-applied", setIdentifier: routing.setIdentifier };
   }
 }

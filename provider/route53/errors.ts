@@ -63,14 +63,17 @@ function advice(action: string, code: string, detail: string): string {
   if (code === "NoSuchHealthCheck") {
     return "Nothing was changed. Check `healthCheckId`: the health check must exist, in the zone's account.";
   }
+  if (code === "TooManyHealthChecks") {
+    return "Nothing was changed. Delete the health checks that `kube-route53 audit` finds left over, or ask AWS for a higher quota.";
+  }
   if (code === "NoSuchChange") return "Run `pulumi up` again. If it stays so, check the endpoint.";
   if (REJECTION.test(code)) {
     return "Nothing was changed. Correct the record, or lift the protection, guardrail or quota that Route 53 names.";
   }
   if (code.startsWith("AccessDenied")) {
-    return detail.includes("sts:AssumeRole")
-      ? "Check the role's ARN, its trust policy and the external id."
-      : `Allow route53:${action} for these credentials; a policy that limits names or types must allow the marker too.`;
+    if (detail.includes("sts:AssumeRole")) return "Check the role's ARN, its trust policy and the external id.";
+    const marker = "; a policy that limits names or types must allow the marker too";
+    return `Allow route53:${action} for these credentials${action === "ChangeResourceRecordSets" ? marker : ""}.`;
   }
   if (/certificate/.test(detail)) return "If a proxy inspects TLS, name its CA in AWS_CA_BUNDLE or aws:customCaBundle.";
   if (code.startsWith("ExpiredToken")) {

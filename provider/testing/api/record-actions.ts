@@ -1,10 +1,10 @@
 import { AwsError, priorRequestNotComplete } from "../aws-error";
 import { msSince } from "../clock";
-import type { Change } from "../record-set";
 import type { EmulatorState } from "../state";
 import { checkField } from "../zone/request-checks";
 import { newId } from "../zones";
 import { type Handled, type Call, pageSize, parameter, zoneOf } from "./call";
+import { checkHealthChecks } from "./health-check-actions";
 import { recordSetElement } from "./record-set-xml";
 import { child, type Element, text } from "./xml";
 
@@ -28,15 +28,6 @@ export function getChange({ state, id }: Call): Handled {
   return { content: { ChangeInfo: changeInfo(id, change.inSync ? "INSYNC" : "PENDING", change) } };
 }
 
-/** A set may outlive its health check, and can still be deleted. The error names no record. */
-function checkHealthChecks({ settings }: EmulatorState, changes: readonly Change[]): void {
-  for (const { Action, ResourceRecordSet } of changes) {
-    const id = ResourceRecordSet.HealthCheckId;
-    if (Action === "DELETE" || id === undefined || (settings.healthCheckIds?.includes(id) ?? true)) continue;
-    throw new AwsError("NoSuchHealthCheck", `No health check exists with the specified ID ${id}`, 404);
-  }
-}
-
 export function changeResourceRecordSets(call: Call): Handled {
   const { state, id, log } = call;
   const zone = zoneOf(call, id);
@@ -45,7 +36,7 @@ export function changeResourceRecordSets(call: Call): Handled {
   checkField("Comment", comment, (comment ?? "").length <= 256);
 
   const changes = log.changes ?? [];
-  checkHealthChecks(state, changes);
+  checkHealthChecks(call, changes);
   zone.hosted.apply(changes);
   zone.lastBatchAt = Date.now();
   return { content: { ChangeInfo: submitChange(state, comment) }, commit: { zoneId: id, changes, byHand: false } };
