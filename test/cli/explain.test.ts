@@ -18,7 +18,7 @@ test("the manual shows real output, of a name that has drifted", async () => {
   editZone(emulator, "example.com", ["shop.example.com A 192.0.2.9"]);
   const { code, stdout } = await kubeRoute53(["explain", "Shop.Example.com."]);
   expect(code).toBe(1);
-  expect(readFileSync(join(checkout, "docs/commands.md"), "utf8")).toContain(`\`\`\`text\n${stdout}\`\`\``);
+  expect(readFileSync(join(checkout, "docs/troubleshooting.md"), "utf8")).toContain(`\`\`\`text\n${stdout}\`\`\``);
 });
 
 test("says who holds each set, and what each claim wants", async () => {

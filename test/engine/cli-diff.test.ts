@@ -31,9 +31,7 @@ test("the manual shows real output, from a command that loads no Pulumi SDK", as
     input,
   });
   expect(exitCode, output).toBe(1);
-  for (const page of ["docs/pull-requests.md", "README.md"]) {
-    expect(readFileSync(join(checkout, page), "utf8")).toContain(`\`\`\`text\n${stdout}\`\`\``);
-  }
+  expect(readFileSync(join(checkout, "docs/pull-requests.md"), "utf8")).toContain(`\`\`\`text\n${stdout}\`\`\``);
   expect(output).toMatch(/node_modules.commander/);
   expect(output).not.toMatch(/node_modules.@pulumi/);
 

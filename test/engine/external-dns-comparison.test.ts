@@ -1,5 +1,5 @@
 // Both tools on one cluster. For each set of flags, the real external-dns fills one zone, and the program that
-// `import --external-dns` makes of those flags fills another. docs/external-dns.md names every difference.
+// `import --external-dns` makes of those flags fills another. docs/kubernetes-reference.md names each difference.
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Route53Emulator } from "../../provider/testing";
 import { deployment } from "../cli/external-dns";

@@ -1,4 +1,4 @@
-// The recipe "From external-dns" of docs/migrating.md, and its way back, with the real external-dns.
+// The recipe "Move from external-dns" of docs/migrating.md, and its way back, with the real external-dns.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

@@ -1,4 +1,4 @@
-// Runs the code of docs/recipes.md. A test adds only what a recipe's `declare const` assumes.
+// Runs recipes of the manual. A test adds only what a recipe's `declare const` assumes.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
@@ -6,7 +6,9 @@ import { expect, test } from "vitest";
 import { checkout, launch } from "../../scripts/toolchain";
 import { createStack, editZone, emulate, markerNames, succeeded, zoneLines, type Stack } from "../support";
 
-const SECTIONS = readFileSync(join(checkout, "docs/recipes.md"), "utf8").split(/^## /m);
+const SECTIONS = ["records", "shared-hosts", "troubleshooting"].flatMap((page) =>
+  readFileSync(join(checkout, `docs/${page}.md`), "utf8").split(/^## /m),
+);
 
 function recipe(title: string, assumed = "") {
   const section = SECTIONS.find((text) => text.startsWith(title))!;

@@ -62,7 +62,7 @@ test("a custom kind that has moved to another version is not taken for one with 
 });
 
 test("the role in the manual lists every kind, and no other", () => {
-  const [, role] = /```yaml\n([^]*?)```/.exec(readFileSync(join(checkout, "docs/discovery.md"), "utf8"));
+  const [, role] = /```yaml\n([^]*?)```/.exec(readFileSync(join(checkout, "docs/kubernetes.md"), "utf8"));
   const granted = parse(role)
     .rules.filter(({ verbs }) => verbs.includes("list"))
     .flatMap(({ apiGroups, resources }) => apiGroups.flatMap((group) => resources.map((plural) => [group, plural])));
