@@ -85,6 +85,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
     const api = {
       listRecordSets: (_, cursor) => call(() => zone.list({ ...cursor, maxItems: pageSize })),
       changeRecordSets: (_, changes) => call(() => write(changes)),
+      listHealthChecks: () => call(() => []),
     };
     const account = new Account(api, clock, 120_000);
     const newToken = () => {
