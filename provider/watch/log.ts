@@ -11,6 +11,7 @@ const ENDINGS = {
 
 export class Log {
   private warned: ReadonlySet<string> = new Set();
+  private lock?: string;
 
   constructor(private readonly output: Output) {}
 
@@ -20,12 +21,15 @@ export class Log {
     for (const line of text.split("\n")) if (line.trim() !== "") this.output.write(`${time} ${printable(line)}\n`);
   };
 
-  /** A warning that the last run gave too is not repeated. */
+  /** A warning that the last run gave too is not repeated, nor is the holder of a lock. */
   outcome({ result, reasons, events }: RunOutcome, ms: number): void {
     for (const line of events.changes()) this.say(line);
     for (const warning of events.warnings) if (!this.warned.has(warning)) this.say(`warning: ${warning}`);
     this.warned = result === "succeeded" ? events.warnings : new Set([...this.warned, ...events.warnings]);
-    for (const reason of reasons) this.say(`error: ${reason.replace(/^error: /, "")}`);
+    const lock = result === "locked" ? reasons.join("\n") : undefined;
+    if (lock === undefined) for (const reason of reasons) this.say(`error: ${reason.replace(/^error: /, "")}`);
+    else if (lock !== this.lock) this.say(`warning: ${lock}`);
+    this.lock = lock;
     this.say(`${ENDINGS[result]} after ${(ms / 1000).toFixed(1)} s.`);
   }
 }

@@ -1,6 +1,6 @@
-// GET requests to a cluster. The Kubernetes client's typed API covers no CRD, and drops fields newer than itself.
-import { get as httpGet, type IncomingMessage } from "node:http";
-import { get as httpsGet } from "node:https";
+// Requests to a cluster. The Kubernetes client's typed API covers no CRD, and drops fields newer than itself.
+import { request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpsRequest } from "node:https";
 import { createInterface } from "node:readline";
 import { buffer } from "node:stream/consumers";
 import { checkServerIdentity } from "node:tls";
@@ -10,7 +10,7 @@ import { systemClock, type Clock } from "../../base/clock";
 import { within } from "../../base/deadlines";
 import { printable } from "../../base/errors";
 import { jsonOf } from "../../base/json";
-import { textAt } from "../objects/manifest";
+import { at, listAt, textAt } from "../objects/manifest";
 import { ClusterCredentials, type Authenticated } from "./credentials";
 import { ClusterUnreachable, DiscoveryError } from "./errors";
 import { flagAt, type Access } from "./kubeconfig";
@@ -23,6 +23,7 @@ interface Reply {
   readonly retryAfter?: number;
 }
 
+const JSON_TYPE = "application/json";
 const MOST_RETRIES = 10;
 const MOST_WAITING_SECONDS = 60;
 
@@ -100,6 +101,16 @@ export class ClusterClient {
     });
   }
 
+  /** Adds an object to a collection. Nothing is added, and nothing thrown, where its namespace is gone or going. */
+  async create(path: string, object: object): Promise<void> {
+    const reply = await this.bounded(path, (signal) => this.open(path, "identity", signal, object).then(replyOf));
+    const isGoing = listAt(reply.json, "details", "causes").some((one) => at(one, "reason") === "NamespaceTerminating");
+    // An object that is there already was sent twice, over a connection that broke.
+    if ([201, 404, 409].includes(reply.status) || isGoing) return;
+    if (reply.status === 401) this.credentials.forget();
+    throw refusal(path, reply, { ...FIXES, 403: "Grant `create` on it." });
+  }
+
   private async options(signal: AbortSignal): Promise<Authenticated> {
     const [options, agent] = await Promise.all([this.credentials.options(signal), proxyAgent(this.access)]);
     if (agent === undefined) return options;
@@ -122,16 +133,22 @@ export class ClusterClient {
     }
   }
 
-  private async open(path: string, encoding: string, signal: AbortSignal): Promise<IncomingMessage> {
+  private async open(path: string, encoding: string, signal: AbortSignal, body?: object): Promise<IncomingMessage> {
     const { server } = this.access;
     const options = await this.options(signal);
-    const headers = { ...options.headers, accept: "application/json", "accept-encoding": encoding };
-    const get = server.startsWith("http:") ? httpGet : httpsGet;
+    const headers = {
+      ...options.headers,
+      accept: JSON_TYPE,
+      "accept-encoding": encoding,
+      ...(body && { "content-type": JSON_TYPE }),
+    };
+    const method = body ? "POST" : "GET";
+    const send = server.startsWith("http:") ? httpRequest : httpsRequest;
     const response = await new Promise<IncomingMessage | undefined>((resolve, reject) => {
-      const request = get(server + path, { ...options, headers, signal }, resolve);
+      const request = send(server + path, { ...options, method, headers, signal }, resolve).end(JSON.stringify(body));
       // The server may have closed a kept connection just as it was used again.
       request.on("error", (error) => (request.reusedSocket && !signal.aborted ? resolve(undefined) : reject(error)));
     });
-    return response ?? this.open(path, encoding, signal);
+    return response ?? this.open(path, encoding, signal, body);
   }
 }
