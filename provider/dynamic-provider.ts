@@ -1,18 +1,20 @@
 // The entry `pulumi-kube-route53/provider`. The loaders in every stack's state ask for these names, so they are
 // fixed for good. Programs have no use for them.
+import { exported } from "./inspect/own-state";
+import { withUnheardRuns } from "./inspect/unheard-run";
 import type { Props } from "./lifecycle/inputs";
 import { UNDEPLOYED_ID } from "./lifecycle/program";
 import { createRecordProvider } from "./lifecycle/record-provider";
-import { exported } from "./lifecycle/recorded";
 import { createSyncProvider } from "./lifecycle/sync-provider";
 import { StackAccounts } from "./lifecycle/stack-accounts";
+import { currentWatcher } from "./watch/channel";
 import { withWatcherConsent } from "./watch/consent";
 
 const accounts = new StackAccounts(console.error);
 
-const provider = accounts.serve(
-  withWatcherConsent(createRecordProvider(accounts, console.error, { recorded: exported })),
-);
+const records = createRecordProvider(accounts, console.error, { recorded: exported });
+// A watcher knows that the program has run, even where that has no record left.
+const provider = accounts.serve(currentWatcher() ? withWatcherConsent(records) : withUnheardRuns(records));
 
 export const record: object = provider;
 /** It passes the program's word on to the provider of the records, and stores none of it. */

@@ -13,7 +13,10 @@ const exportedResource = resourceSchema.superRefine(
 
 const schema = z.object({
   version: z.number(),
-  deployment: z.object({ resources: z.array(exportedResource).default([]) }),
+  deployment: z.object({
+    resources: z.array(exportedResource).default([]),
+    pending_operations: z.array(z.object({ resource: resourceSchema })).default([]),
+  }),
 });
 
 export const STACK_EXPORT = { command: "pulumi stack export", schema };

@@ -18,6 +18,10 @@ export const resourceSchema = z.object({
   inputs: properties,
   outputs: properties,
   retainOnDelete: z.boolean().optional(),
+  provider: z.string().optional(),
+  /** It was only read, or is on its way out. */
+  external: z.boolean().optional(),
+  delete: z.boolean().optional(),
 });
 
 export type StoredResource = z.infer<typeof resourceSchema>;

@@ -100,14 +100,9 @@ export class Program {
   }
 
   declareUndeployed({ failed, records = [], awsRecord }: Undeployed): void {
-    if (awsRecord) this.handOver([awsRecord]);
+    if (awsRecord) this.awsRecords.push(awsRecord);
     if (failed) this.hasFailed = true;
     for (const record of records) if (!this.byUrn.has(record.urn)) this.declare(record);
-  }
-
-  /** These records are the AWS provider's now. */
-  handOver(records: readonly AwsPlace[]): void {
-    this.awsRecords.push(...records);
   }
 
   /** Whether a record of the program has yet to be written at this name. */

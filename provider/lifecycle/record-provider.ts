@@ -12,7 +12,7 @@ import { leftBehind } from "./interim";
 import { leftBehindNotice } from "./notices";
 import { Program, UNDEPLOYED_ID, type Undeployed } from "./program";
 import { refresh } from "./read";
-import { awsHoldings, type Recorded } from "./recorded";
+import type { Recorded } from "./recorded";
 import { redact } from "./redact";
 import { withSecretsMarked } from "./secret-outputs";
 import { inputsOf, type Outputs } from "./state";
@@ -76,7 +76,6 @@ export function createRecordProvider(
   let reading: ReturnType<Recorded> | undefined;
   const readState: Recorded = async (stack) => (reading ??= recorded?.(stack));
   const writer = new Writer(accounts, program, readState, report);
-  let handover: Promise<void> | undefined;
 
   /** `olds` is left out where the resource has stood for no record so far. */
   async function put(news: Props, token: string, olds?: Outputs, former?: readonly string[]): Promise<object> {
@@ -143,10 +142,6 @@ export function createRecordProvider(
     async delete(_, props) {
       if (props.__keep) return;
       await fromState(props, async (stored) => {
-        if (!program.stack) {
-          const { defaultOwner } = stored.__context;
-          await (handover ??= readState(defaultOwner).then((resources) => program.handOver(awsHoldings(resources))));
-        }
         // `deleteBeforeReplace` and `pulumi:autonaming` would leave a gap. The create that follows updates it instead.
         const replacement = program.replacementOf(stored);
         if (replacement) replacement.predecessor = stored;

@@ -14,7 +14,7 @@ type Resource = Partial<HiddenInputs> & { readonly name?: unknown; readonly type
 const secretsByName = new Map<string, Set<string>>();
 
 function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
+  if (typeof value === "string" || typeof value === "number") return [String(value)];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
@@ -58,11 +58,17 @@ export function noteSecrets(resource: Resource): ReadonlySet<string> {
   return known;
 }
 
+/** Digits are also part of other numbers, of addresses and of names, so a number counts only as a whole word. */
+function patternOf(spelling: string): string {
+  const escaped = spelling.replace(/[^\w\s]/g, "\\$&");
+  return /^-?\d+(\.\d+)?$/.test(spelling) ? String.raw`(?<!\w[.:-]?)${escaped}(?![.:-]?\w)` : escaped;
+}
+
 /** A message about a resource, with the secrets at its name blanked out. */
 export function redact(message: string, resource: Resource): string {
-  const spellings = [...noteSecrets(resource)].filter(({ length }) => length > 2);
+  const spellings = [...noteSecrets(resource)].filter((text) => text.length > 2 || /^\d+$/.test(text));
   if (spellings.length === 0 || message === "") return message;
   const longestFirst = spellings.sort((a, b) => b.length - a.length);
-  const pattern = longestFirst.map((text) => text.replace(/[^\w\s]/g, "\\$&")).join("|");
+  const pattern = longestFirst.map(patternOf).join("|");
   return message.replace(new RegExp(pattern, "gi"), "[secret]");
 }

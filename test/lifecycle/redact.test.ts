@@ -26,6 +26,13 @@ test.each([
   expect(redact(`Found ${spelling} there.`, secretly(args, key))).toMatch(/^Found "?\[secret]"? there\.$/);
 });
 
+test("a secret number is hidden where it stands alone", () => {
+  const record = secretly({ name: "n.example.com", ttl: 7777, routing: { weight: 2 } }, "ttl", "routing");
+  expect(redact("A 192.0.2.2 (TTL 7777, weight 2) in Z2, not 27777 or us-east-2. Found 2.", record)).toBe(
+    "A 192.0.2.2 (TTL [secret], weight [secret]) in Z2, not 27777 or us-east-2. Found [secret].",
+  );
+});
+
 test("what is no secret stays", () => {
   const message = "plain.example.com TXT holds a value";
   expect(redact(message, secretly({ name: "plain.example.com", type: "TXT", values: ["a"] }, "values"))).toBe(message);

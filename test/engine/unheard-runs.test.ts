@@ -1,0 +1,60 @@
+// Runs in which the provider of a record that is to go hears nothing from the program.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { createStack, emulate, failed, markerNames, succeeded, zoneLines } from "../support";
+import { moved, withAws } from "./aws-programs";
+
+const ONWARD = ["--continue-on-error"];
+const lines = (...labels) => labels.map((label) => `${label}.example.com A 192.0.2.1`);
+
+test("a revert that drops the import deletes nothing where the run or the state cannot be told", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const record = (name, allowOverwrite) => `new aws.route53.Record("${name}", {
+    zoneId: require("@pulumi/pulumi").secret("ZTEST1"),
+    name: "${name}", type: "A", ttl: 300, records: ["192.0.2.1"], allowOverwrite: ${allowOverwrite},
+  });`;
+  const revert = (program) =>
+    writeFileSync(join(stack.folder, "index.js"), `const aws = require("@pulumi/aws");\n${program}`);
+  succeeded(await stack.up({ program: moved(withAws(record("www", false) + record("old", false))) }));
+
+  revert(record("www", false));
+  expect(failed(await stack.up({ flags: ONWARD })).output).toContain("once without --continue-on-error");
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("old", "www"));
+
+  revert(record("www", true));
+  const env = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" };
+  expect(failed(await stack.up({ env })).output).toContain("does not show this run");
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("old", "www"));
+
+  succeeded(await stack.up());
+  expect([zoneLines(emulator, "ZTEST1"), markerNames(emulator, "ZTEST1")]).toEqual([lines("www"), []]);
+});
+
+test("turning the default provider off or on loses no record, and a destroy needs no state", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const record = (id, label) => `new DnsRecord("${id}", { name: "${label}.example.com", targets: ["192.0.2.1"] });`;
+  const program = (id, fails) => `${record(id, "www")}
+    const provider = new pulumi.ProviderResource("pulumi-nodejs", "own", {});
+    new Upstream("cluster", { value: ${fails}, fails: ${fails} }, { provider }).value.apply(() => { ${record("inside", "inside")} });`;
+  const off = (...names) => ({ "pulumi:disable-default-providers": names });
+  succeeded(await stack.up({ program: program("first", false) }));
+
+  failed(await stack.up({ program: program("first", true), config: off("pulumi-nodejs"), flags: ONWARD }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "www"));
+  succeeded(await stack.up({ program: program("first", false) }));
+  failed(await stack.up({ program: program("first", true), config: off(), flags: ONWARD }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "www"));
+  succeeded(await stack.up({ program: program("first", false) }));
+
+  // The renamed record is the new provider's, and the old one's delete comes after it.
+  succeeded(await stack.up({ program: program("second", false), config: off("pulumi-nodejs") }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "www"));
+
+  const env = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" };
+  succeeded(await stack.destroy({ env, flags: ONWARD }));
+  // Under the stack's new id, the renamed record is unmanaged.
+  expect([zoneLines(emulator, "ZTEST1"), markerNames(emulator, "ZTEST1")]).toEqual([lines("www"), []]);
+});
