@@ -1,10 +1,8 @@
 // What a resource may treat as its own although no claim of its own says so.
-import { setKey, setsCollide, type Change, type RecordSet } from "../dns/record-set";
+import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
-import { swap } from "./converge";
-import type { NameView } from "./name-view";
 import type { ToolMarker } from "./other-tools";
 import { canMerge, isUnion } from "./published";
 
@@ -21,7 +19,8 @@ export function surrender(claim: Claim, want: Want): Claim {
     const values = beside ? set.values?.filter((value) => !beside.values?.includes(value)) : undefined;
     return values?.length ? [{ ...set, values }] : [];
   });
-  return defined({ ...claim, sets, fallback: slotsMeet(claim, want) ? undefined : claim.fallback });
+  const ended = slotsMeet(claim, want) && { fallback: undefined, next: undefined };
+  return defined({ ...claim, sets, ...ended });
 }
 
 /** The markers of the adopted owner that go: those of the sets being taken, and superseded ones that hold nothing. */
@@ -46,11 +45,6 @@ export function withoutMarkers(sets: readonly RecordSet[], markers: readonly Too
     const values = set.values?.filter((value) => !going.includes(value)) ?? [];
     return values.length > 0 ? [defined({ type: set.type, ttl: set.ttl, routing: set.routing, values })] : [];
   });
-}
-
-/** The changes that remove markers which stand at other names. */
-export function removeMarkersElsewhere(view: NameView, markers: readonly ToolMarker[]): Change[] {
-  return [...(view.elsewhere ?? [])].flatMap(([name, sets]) => swap(name, sets, withoutMarkers(sets, markers)));
 }
 
 /** The marker, among these, that holds a set. */

@@ -4,11 +4,10 @@ import { familyOf } from "../dns/record-type";
 import { holderOf } from "./adoption";
 import { isSameOwner, setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import { cnameGroupConflict } from "./cname-group";
-import { canJoin } from "./converge";
 import type { Ownership, NameView } from "./name-view";
 import type { ToolMarker } from "./other-tools";
 import { adoptedOwner, adoptsUnmarked, type PutRequest, type Refused, type Unmanaged } from "./plan";
-import { canMerge, type Published } from "./published";
+import { canJoin, canMerge, type Published } from "./published";
 import * as refusals from "./refusals";
 
 /** Whether two wants cannot both be published in full. `set` is the second one's set at stake, if one is. */

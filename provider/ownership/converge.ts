@@ -6,7 +6,8 @@ import { worthKeeping, type Claim } from "./claim";
 import { withoutFallbacks, type Ownership, type NameView } from "./name-view";
 import { isSealed, markerName, sealMarker } from "./marker";
 import type { Outcome } from "./plan";
-import { isShared, isUnion, publishedBy, publishedFor, type Published } from "./published";
+import { withAgreedChanges } from "./policy-change";
+import { canJoin, publishedBy, publishedFor, type Published } from "./published";
 import { markerToWrite } from "./size";
 
 export interface Transition {
@@ -18,11 +19,6 @@ export interface Transition {
   readonly own?: Claim;
   /** The foreign sets, and unlisted values, that give way to it. */
   readonly overwritten?: readonly RecordSet[];
-}
-
-/** Whether a foreign set's values can stay in the published set of the same key. */
-export function canJoin(published: Published, foreign: RecordSet): boolean {
-  return setKey(published.set) === setKey(foreign) && isShared(published) && isUnion(published.set) && isUnion(foreign);
 }
 
 function withForeignValues({ set }: Published, foreign: RecordSet | undefined): RecordSet | undefined {
@@ -44,7 +40,8 @@ export function outcomeOf(
   { sets: standing, before, claims: next, own, overwritten = [] }: Transition,
 ): Outcome {
   const foreign = byKey([...before.unclaimed, ...before.unlisted].filter((set) => !overwritten.includes(set)));
-  const claims = worthKeeping(foreign.size > 0 ? withoutFallbacks(next) : next);
+  const kept = worthKeeping(foreign.size > 0 ? withoutFallbacks(next) : next);
+  const claims = withAgreedChanges(kept, [...foreign.values()]);
   const after = publishedBy(claims);
   const sets = byKey(standing);
 

@@ -10,7 +10,7 @@ import { routingSchema } from "../dns/routing-schema";
 import { chosen, parsedString } from "../dns/schema";
 import { joinedTxt } from "../dns/txt";
 import { zoneIdSchema } from "../dns/zone-schema";
-import type { Claim } from "./claim";
+import type { Claim, Want } from "./claim";
 
 export interface Marker {
   /** Changes on every write, so that no two states of a marker are ever equal. */
@@ -47,12 +47,21 @@ function decrypt(bytes: Buffer, key: string): Buffer {
   return Buffer.concat([decipher.update(bytes.subarray(0, -TAG_LENGTH)), decipher.final()]);
 }
 
+const unpack = (body: string): string => expand(Buffer.from(body, "base64"));
+
 /** For each format, how to get from its joined parts and its set identifier to the marker's text. */
 const FORMATS = new Map<string, (body: string, key: string) => string>([
   ["1", (body): string => body],
-  ["2", (body): string => expand(Buffer.from(body, "base64"))],
+  ["2", unpack],
   ["3", (body, key): string => expand(decrypt(Buffer.from(body, "base64"), key))],
+  ["4", (body): string => body],
+  ["5", unpack],
 ]);
+
+/** Versions 0.1 and 0.2 take a field that they do not know for damage. A later format tells them to upgrade instead. */
+function hasLaterFields({ claims }: Marker): boolean {
+  return claims.some(({ next }) => next);
+}
 
 export function markerName(name: string, zoneName: string): string {
   const beside = isWildcard(name) ? `${RESERVED_LABEL}-wildcard${name.slice(1)}` : `${RESERVED_LABEL}.${name}`;
@@ -80,9 +89,9 @@ function inParts(format: number, body: string): RecordSet {
   return { type: "TXT", ttl: MARKER_TTL, values: values.sort() };
 }
 
-/** Format 1, which every version reads. `size.ts` chooses the format. */
+/** Format 1, which every version reads, or 4. `size.ts` chooses the format. */
 export function encodeMarker(marker: Marker): RecordSet {
-  return inParts(1, textOf(marker));
+  return inParts(hasLaterFields(marker) ? 4 : 1, textOf(marker));
 }
 
 function compress(marker: Marker): Buffer | undefined {
@@ -90,10 +99,10 @@ function compress(marker: Marker): Buffer | undefined {
   return text.length > MAX_TEXT_LENGTH ? undefined : brotliCompressSync(text, COMPRESSION);
 }
 
-/** Format 2. Undefined where readers would refuse to expand it. */
+/** Format 2, or 5. Undefined where readers would refuse to expand it. */
 export function compressMarker(marker: Marker): RecordSet | undefined {
   const bytes = compress(marker);
-  return bytes && inParts(2, bytes.toString("base64"));
+  return bytes && inParts(hasLaterFields(marker) ? 5 : 2, bytes.toString("base64"));
 }
 
 /**
@@ -143,22 +152,21 @@ const claimedSet = chosen<RecordSet>((value) => {
 
 const distinct = (keys: readonly string[]): boolean => new Set(keys).size === keys.length;
 
+const wantSchema = z.strictObject({
+  family: recordType,
+  setIdentifier: z.string().optional(),
+  contributor: z.string().optional(),
+  sets: z.array(claimedSet).refine((sets) => distinct(sets.map(setKey))),
+  shared: z.literal(true).optional(),
+  pending: z.literal(true).optional(),
+  fallback: z.strictObject({ cname: hostname, ttl: ttlSchema }).optional(),
+}) satisfies z.ZodType<Want>;
+
 const markerSchema: z.ZodType<Marker> = z.strictObject({
   revision: id,
   claims: z
     .array(
-      z.strictObject({
-        owner: ownerSchema,
-        resource: id,
-        token: id,
-        family: recordType,
-        setIdentifier: z.string().optional(),
-        contributor: z.string().optional(),
-        sets: z.array(claimedSet).refine((sets) => distinct(sets.map(setKey))),
-        shared: z.literal(true).optional(),
-        pending: z.literal(true).optional(),
-        fallback: z.strictObject({ cname: hostname, ttl: ttlSchema }).optional(),
-      }),
+      z.strictObject({ owner: ownerSchema, resource: id, token: id, ...wantSchema.shape, next: wantSchema.optional() }),
     )
     .refine((claims) => distinct(claims.map(({ token }) => token))),
 });

@@ -1,7 +1,7 @@
 // The planner for create and update. It is pure: what is at a name, and what one resource wants, give a plan.
 import type { ExternalDnsNaming } from "../dns/declaration";
-import { fitsOneBatch, setKey, sizeOf } from "../dns/record-set";
-import { inTheWayOf, markersToRemove, removeMarkersElsewhere, withoutMarkers } from "./adoption";
+import { fitsOneBatch, setKey, sizeOf, type Change } from "../dns/record-set";
+import { inTheWayOf, markersToRemove, withoutMarkers } from "./adoption";
 import { isSameOwner, isSameResource, type Claim } from "./claim";
 import { claimConflict, foreignConflict } from "./conflicts";
 import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
@@ -10,8 +10,9 @@ import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { isSealed } from "./marker";
 import { claimsAt } from "./marker-claims";
-import { toolMarkerNames, toolMarkersOf } from "./other-tools";
+import { toolMarkerNames, toolMarkersOf, type ToolMarker } from "./other-tools";
 import { adoptedOwner, type Plan, type PutRequest } from "./plan";
+import { wantsMeanwhile } from "./policy-change";
 import { publishedBy } from "./published";
 import { perhapsHeldByTool, tooLarge } from "./refusals";
 import { warningsOf } from "./warnings";
@@ -58,6 +59,11 @@ export function needsRecorded(view: NameView, request: PutRequest): boolean {
   return after.some((claim) => isLeftBy(claim, request.token) && isAbsent(claim, request));
 }
 
+/** The changes that remove markers which stand at other names. */
+function removeMarkersElsewhere(view: NameView, markers: readonly ToolMarker[]): Change[] {
+  return [...(view.elsewhere ?? [])].flatMap(([name, sets]) => swap(name, sets, withoutMarkers(sets, markers)));
+}
+
 /** Plans a create or an update. `revision` must differ from every revision that the marker has had. */
 export function planPut(listed: NameView, request: PutRequest, revision: string): Plan {
   const view = withTextAsClaimed(listed, request.want);
@@ -71,6 +77,11 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
   const start = startingPoint(found, sets, request, markers);
   const { before, earlier } = start;
 
+  for (const meanwhile of wantsMeanwhile(request, before, earlier)) {
+    const secret = request.secret ?? request.secretTargets;
+    const plan = planPut(listed, { ...request, want: meanwhile, adopt: undefined, secret }, revision);
+    if (plan.kind === "accepted") return plan;
+  }
   const refusal = claimConflict(view, before, request, earlier);
   if (refusal) return refusal;
   const own = newClaim(request, start);
@@ -109,7 +120,8 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
     outcome,
     written: claim && fingerprintsOf(claim),
     unguarded,
+    waits: claim?.next !== undefined,
     adopted: obstacles.adopted,
-    warnings: [...warningsOf(view.name, request, own, outcome)],
+    warnings: [...warningsOf(view, request, claim ?? own, outcome)],
   };
 }

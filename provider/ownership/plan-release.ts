@@ -3,12 +3,13 @@ import type { RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
-import { isHeirOf, keeping, slotsMeet, type Claim } from "./claim";
+import { isHeirOf, isSameOwner, keeping, slotsMeet, type Claim } from "./claim";
 import { outcomeOf, swap, swapMarker } from "./converge";
 import { interimClaim } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
 import { NO_CHANGES, type Accepted, type PutRequest, type Refused } from "./plan";
+import { nextWhilePending } from "./policy-change";
 import { liveSetsOf, publishedBy, publishedFor } from "./published";
 import { rerouted } from "./reroute";
 import { withTextAsClaimed } from "./text-boundaries";
@@ -28,9 +29,10 @@ export function heirOf({ owner, resource, token, want, routing, written }: PutRe
 
 /** The claims that could take over from `released`, the likeliest last. */
 function candidates(others: readonly Claim[], released: Claim, waiting: readonly Heir[]): Claim[] {
-  // Under another set identifier it is another record set, which inherits only to keep the name answering.
+  // Under another set identifier it is another record set, which inherits only to keep its owner in the answers.
   const isLast = ![...publishedBy(others).values()].some(
-    ({ set, claims }) => familyOf(set.type) === released.family && !claims.some(({ fallback }) => fallback),
+    ({ set, claims }) =>
+      familyOf(set.type) === released.family && claims.some((claim) => isSameOwner(claim, released) && !claim.fallback),
   );
   const likeness = ({ setIdentifier }: Claim): number => Number(setIdentifier === released.setIdentifier);
   const declared = waiting
@@ -95,10 +97,12 @@ export function planRelease(
   }
   // A pending claim's routing applies to what it has inherited, and to sets that a released claim had held back.
   for (const { claim: heir, routing } of waiting) {
-    const standing = { claims, unclaimed: before.unclaimed };
-    claims = claims.map((claim) =>
-      claim.pending && claim.token === heir.token ? { ...claim, sets: rerouted(claim, routing, standing) } : claim,
-    );
+    const standing = { ...before, claims };
+    claims = claims.map((claim) => {
+      if (!claim.pending || claim.token !== heir.token || !routing) return claim;
+      const next = nextWhilePending(claim, routing, standing);
+      return defined({ ...claim, sets: rerouted(claim, routing, standing), next });
+    });
   }
   const outcome = outcomeOf(view, { sets: view.sets, before, claims });
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);

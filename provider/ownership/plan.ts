@@ -48,6 +48,15 @@ export type PlanWarning =
   | { readonly kind: "ttl-levelled"; readonly type: string; readonly ttl?: number; readonly wanted?: number }
   | { readonly kind: "value-unmarked"; readonly type: string; readonly fix: string }
   | { readonly kind: "routing-not-applied"; readonly setIdentifier: string }
+  | {
+      readonly kind: "policy-waits";
+      /** Left out where the marker is sealed. */
+      readonly owners?: readonly string[];
+      /** Some of them ask for a change too, which does not fit this one. */
+      readonly opposed: boolean;
+      /** The old set has the declared targets. */
+      readonly follows: boolean;
+    }
   | { readonly kind: "left-to-stack"; readonly owner: string }
   | { readonly kind: "left-unmarked" | "left-to-claim"; readonly types: readonly string[] };
 

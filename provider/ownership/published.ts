@@ -55,6 +55,11 @@ export function isShared(published: Published): boolean {
   return published.claims.every((claim) => claim.shared);
 }
 
+/** Whether a foreign set's values can stay in the published set of the same key. */
+export function canJoin(published: Published, foreign: RecordSet): boolean {
+  return setKey(published.set) === setKey(foreign) && isShared(published) && isUnion(published.set) && isUnion(foreign);
+}
+
 /** The sets that these claims publish, by key. Shared claims merge; of claims that collide, the last written wins. */
 export function publishedBy(claims: readonly Claim[]): Map<string, Published> {
   const result = claimedSets(claims);

@@ -2,20 +2,31 @@
 import { quoted } from "../base/errors";
 import { byKey, sameSet, setKey } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import type { Want } from "./claim";
+import type { Claim } from "./claim";
+import { isSealed } from "./marker";
+import type { NameView } from "./name-view";
 import type { Outcome, PlanWarning, PutRequest } from "./plan";
+import { awaitedBy } from "./policy-change";
 import { publishedBy } from "./published";
 import { adoptAdvice } from "./refusals";
 import { withRouting } from "./reroute";
 
 /** The warnings of a create or an update that writes the claim `own`. */
 export function* warningsOf(
-  name: string,
+  { name, markerSets }: NameView,
   request: PutRequest,
-  own: Want,
+  own: Claim,
   { claims, sets }: Outcome,
 ): Generator<PlanWarning> {
-  const { want, routing } = request;
+  if (own.next) {
+    const awaited = awaitedBy(own, claims);
+    const owners = isSealed(markerSets) ? undefined : [...new Set(awaited.map(({ owner }) => owner))].sort();
+    const follows = !own.pending || !!own.next.pending;
+    yield { kind: "policy-waits", owners, opposed: awaited.some(({ next }) => next), follows };
+    return;
+  }
+  const { routing } = request;
+  const want = request.want.next ?? request.want;
   const published = publishedBy(claims);
   if (want.fallback && sets.size > 0) {
     const cnames = [...new Set(claims.flatMap(({ fallback }) => fallback?.cname ?? []))].sort();
@@ -41,6 +52,15 @@ export function* warningsOf(
   if (routing && kept.some((set) => !sameSet(set, withRouting(set, routing)))) {
     yield { kind: "routing-not-applied", setIdentifier: routing.setIdentifier };
   }
+}
+
+function describeWait(name: string, { owners, opposed, follows }: PlanWarning & { kind: "policy-waits" }): string {
+  const whom = owners?.map(quoted).join(" and ") ?? "other owners, whom `kube-route53 explain --show-secrets` lists";
+  const meanwhile = follows ? "It stays live" : "Its new targets do not fit that policy, so it keeps the old ones";
+  const fix = opposed
+    ? "The changes that have been asked for do not fit together. Give each set the same policy and its own identifier."
+    : "Deploy the same policy there, and one batch changes all the sets.";
+  return `${name} keeps its old routing policy, and waits for ${whom}. ${meanwhile}. ${fix}`;
 }
 
 export function describeWarning(name: string, warning: PlanWarning): string {
@@ -70,6 +90,8 @@ export function describeWarning(name: string, warning: PlanWarning): string {
         `${name} keeps the old routing of its set ${quoted(warning.setIdentifier)}: the new one does not fit what that set ` +
         "holds, or the sets beside it. Change those and run `pulumi up --refresh`, or wait for the address."
       );
+    case "policy-waits":
+      return describeWait(name, warning);
     case "left-unmarked":
       return (
         `${name} ${warning.types.join(", ")} stays in the zone: its marker is gone, so nothing shows that it is still ours. ` +

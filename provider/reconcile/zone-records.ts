@@ -9,6 +9,7 @@ import type { NameView, StrayMarker } from "../ownership/name-view";
 import type { Accepted, Plan, PutRequest, Refused } from "../ownership/plan";
 import { namesToConsult, needsRecorded, needsStrays, planPut } from "../ownership/plan-put";
 import { planRemove, type RemoveRequest } from "../ownership/plan-remove";
+import { withoutNext } from "../ownership/policy-change";
 import { strayMarkers } from "../ownership/stray-markers";
 import type { RecordApi } from "../route53/api";
 import { Batcher } from "../route53/batcher";
@@ -16,6 +17,7 @@ import { backOff, type Clock } from "../base/clock";
 import { isMissingAliasTarget, isRace, isRejection, isZoneGone } from "../route53/errors";
 import { Page } from "../route53/page";
 import { PageCache } from "../route53/page-cache";
+import { claimsIn, claimsOf } from "./holders";
 import { consult, readName, type Snapshot } from "./read-name";
 
 /** What a write can ask about the stack's other resources. */
@@ -123,8 +125,16 @@ export class ZoneRecords {
       .then(() => true, isRejection);
   }
 
-  remove(name: string, request: RemoveRequest): Promise<Applied<Accepted | Refused>> {
-    return this.apply(name, { plan: (view, revision) => planRemove(view, request, revision) });
+  async remove(name: string, request: RemoveRequest): Promise<Applied<Accepted | Refused>> {
+    const removal = (seen: (view: NameView) => NameView): Promise<Applied<Accepted | Refused>> =>
+      this.apply(name, { plan: (view, revision) => planRemove(seen(view), request, revision) });
+    try {
+      return await removal((view) => view);
+    } catch (error) {
+      // It may have carried out another stack's change of policy. If Route 53 refuses that, it must not stop a delete.
+      if (!isRejection(error) || !claimsOf(await this.view(name)).some(({ next }) => next)) throw error;
+      return removal((view) => ({ ...view, claims: claimsIn(view.markerSets)?.map(withoutNext) }));
+    }
   }
 
   /** Plans and writes until it holds. Operations on one name take turns, since they would only race each other. */

@@ -71,7 +71,7 @@ const handEdit = fc.record({
   delay: fc.nat(300),
 });
 
-export const history = fc.record({
+const anyHistory = fc.record({
   seed: fc.nat(),
   stacks: fc.constantFrom(2, 3),
   namesake: rarely(true, 3),
@@ -88,6 +88,49 @@ export const history = fc.record({
   ),
 });
 
+/** The same history, but about stacks that spread one name, and that change its policy in some of the rounds. */
+function spreading(drawn, policies) {
+  let current = "weight";
+  const rounds = drawn.rounds.map((round, index) => {
+    const change = index > 0 ? policies[index] : undefined;
+    current = change ?? current;
+    const spread = (edit) => {
+      const form = edit.spec.form === "TXT" ? "A" : edit.spec.form;
+      return { ...edit, spec: underPolicy({ ...edit.spec, name: NAMES[0], form }, current) };
+    };
+    const deployments = round.deployments.map((one) => ({
+      ...one,
+      edits: [
+        ...one.edits.slice(1).map(spread),
+        ...(change || index === 0 ? [{ kind: "spread", policy: current }] : []),
+      ],
+    }));
+    const first = [0, 1].map((stack) => ({ stack, edits: [{ kind: "spread", policy: current }] }));
+    return { ...round, deployments: index === 0 ? [...first, ...deployments] : deployments };
+  });
+  return { ...drawn, rounds, lastPolicy: policies[0] ?? current };
+}
+
+const policy = fc.constantFrom("weight", "region", "geolocation", "simple");
+
+export const history = fc
+  .tuple(anyHistory, sometimes(fc.array(sometimes(policy, 1), { minLength: 6, maxLength: 6 }), 3))
+  .map(([drawn, policies]) => (policies ? spreading(drawn, policies) : drawn));
+
+/** A resource is routed if it has a weight, which under another policy only picks one of two places. */
+export function underPolicy(resource, policy) {
+  const isSimple = policy === "simple";
+  return { ...resource, policy, weight: isSimple ? undefined : (resource.weight ?? 10), shared: isSimple };
+}
+
+/** Two stacks can ask for one region, and a change to geolocation changes the set identifier too. */
+export function routingOf(stack, { weight, policy = "weight" }) {
+  if (weight === undefined) return undefined;
+  const region = `us-east-${weight === 0 ? 9 : stack + 1}`;
+  const settings = { weight, region, geolocation: { country: ["DE", "FR", "JP"][stack] } };
+  return { setIdentifier: `${policy === "geolocation" ? "near" : "stack"}${stack}`, [policy]: settings[policy] };
+}
+
 export const familyOf = ({ form }) => (form === "TXT" ? "TXT" : "A");
 export const withdraws = ({ form }) => form === "withdraw" || form === "fallback";
 
@@ -100,11 +143,12 @@ export function valuesOf(stack, { form, variant }) {
 
 /** Each value that a resource asks for, with the set that it goes in. */
 export function wantedBy(stack, resource) {
-  const { form, weight, shared } = resource;
+  const { form, shared } = resource;
   const values = valuesOf(stack, resource);
   const types = form === "dual" || form === "alias" ? ["A", "AAAA"] : values.map(() => form);
-  const identifier = weight === undefined ? undefined : `stack${stack}`;
-  const set = { family: familyOf(resource), identifier, weight, shared, alias: form === "alias" };
+  const routing = routingOf(stack, resource);
+  const identifier = routing?.setIdentifier;
+  const set = { family: familyOf(resource), identifier, routing, shared, alias: form === "alias" };
   return types.map((type, index) => ({ ...set, type, value: values[index] ?? values[0] }));
 }
 
@@ -115,7 +159,7 @@ export function authorOf(value) {
 }
 
 export function argumentsOf(stack, resource) {
-  const { name, form, ttl, weight, shared, warn, adopt } = resource;
+  const { name, form, ttl, shared, warn, adopt } = resource;
   const values = valuesOf(stack, resource);
   const content = form === "TXT" ? { type: "TXT", values } : { targets: values };
   return {
@@ -125,16 +169,20 @@ export function argumentsOf(stack, resource) {
     ttl,
     shared,
     whenEmpty: { withdraw: "withdraw", fallback: { cname: FALLBACK } }[form],
-    routing: weight === undefined ? undefined : { setIdentifier: `stack${stack}`, weight },
+    routing: routingOf(stack, resource),
     onConflict: warn && "warn",
     adopt: typeof adopt === "number" ? { from: `owner${adopt}` } : adopt,
   };
 }
 
 /** The program after an edit. `earlier` is the one deployed before the last. */
-export function edited(program, { kind, index, spec, shared }, earlier, sharedByDefault) {
+export function edited(program, { kind, index, spec, shared, policy }, earlier, sharedByDefault) {
+  if (kind === "spread") {
+    const first = { id: IDS[0], name: NAMES[0], form: "A", variant: 0, ttl: 300 };
+    return (program.length > 0 ? program : [first]).map((resource) => underPolicy(resource, policy));
+  }
   const at = index % program.length;
-  const fresh = { ...spec, shared: sharedByDefault !== Boolean(shared) };
+  const fresh = { ...spec, shared: (spec.shared ?? sharedByDefault) !== Boolean(shared) };
   const unused = IDS.filter((id) => !program.some((resource) => resource.id === id));
   const id = unused[index % unused.length];
   const change = (fields) => program.with(at, { ...program[at], ...fields });
@@ -143,7 +191,7 @@ export function edited(program, { kind, index, spec, shared }, earlier, sharedBy
   if (program.length === 0 || (kind === "add" && program.length < 3)) return [...program, { ...fresh, id }];
   if (kind === "remove") return program.toSpliced(at, 1);
   if (kind === "rename") return change({ id });
-  if (kind === "rename+retarget") return change({ id, ...retargeted, weight: spec.weight });
+  if (kind === "rename+retarget") return change({ id, ...retargeted, weight: spec.weight, policy: spec.policy });
   if (kind === "retarget") return change(retargeted);
   if (kind === "replace") return change({ replace: true });
   if (kind === "swap")

@@ -5,10 +5,14 @@ import { inputsFor } from "./engine";
 import { authorOf, FALLBACK, wantedBy } from "./history";
 import { listNames } from "./listing";
 
-/** Route 53's rule, for sets that are simple or weighted. */
+const policyOf = ({ routing }) => ["weight", "region", "geolocation"].find((policy) => routing?.[policy] !== undefined);
+
+/** Route 53's rule. */
 function collide(a, b) {
   if (a.type !== b.type) return a.type === "CNAME" || b.type === "CNAME";
-  return a.identifier === undefined || b.identifier === undefined || a.identifier === b.identifier;
+  if (a.identifier === undefined || b.identifier === undefined || a.identifier === b.identifier) return true;
+  const policy = policyOf(a);
+  return policy !== policyOf(b) || (policy !== "weight" && isDeepStrictEqual(a.routing[policy], b.routing[policy]));
 }
 
 const isUnion = ({ type, alias }) => type !== "CNAME" && !alias;
@@ -16,7 +20,9 @@ const isSameSet = (a, b) => a.type === b.type && a.identifier === b.identifier;
 const FALLBACK_SET = { type: "CNAME", family: "A" };
 
 const canJoin = (a, b) => a.shared && b.shared && isSameSet(a, b) && isUnion(a) && isUnion(b);
-const canMerge = (a, b) => canJoin(a, b) && a.weight === b.weight;
+const canMerge = (a, b) => canJoin(a, b) && isDeepStrictEqual(a.routing, b.routing);
+
+export const fitTogether = (ours, theirs) => ours.every((a) => theirs.every((b) => !collide(a, b) || canMerge(a, b)));
 
 /** Whether a program asks for two records that cannot both exist. Its run fails, but one of them may be written first. */
 export function contradicts(stack, resource, other) {
@@ -30,7 +36,7 @@ function setsOf({ sets, shared }) {
     type,
     family: type === "TXT" ? "TXT" : "A",
     identifier: routing?.setIdentifier,
-    weight: routing?.weight,
+    routing,
     shared,
     alias,
   }));
@@ -38,7 +44,7 @@ function setsOf({ sets, shared }) {
 
 export function isContested({ zone, oracle: { rights, stackNames } }, stack, resource) {
   const { name, form, shared } = resource;
-  const { facts, claims } = listNames(zone)[name];
+  const { facts, claims, sets: listed } = listNames(zone)[name];
 
   function isClaimedAgainst(ours, claim) {
     const sets = [...setsOf(claim), ...(claim.fallback ? [FALLBACK_SET] : [])];
@@ -52,7 +58,10 @@ export function isContested({ zone, oracle: { rights, stackNames } }, stack, res
 
   function isUnclaimedAgainst(ours, fact) {
     const isByHand = authorOf(fact.value) === undefined && fact.value !== FALLBACK;
-    if (!(isByHand || rights.isStray(name, fact.value)) || !collide(ours, fact)) return false;
+    const set = listed.find(({ Type, SetIdentifier }) => Type === fact.type && SetIdentifier === fact.identifier);
+    const geolocation = set.GeoLocation && { country: set.GeoLocation.CountryCode };
+    const routing = { weight: set.Weight, region: set.Region, geolocation };
+    if (!(isByHand || rights.isStray(name, fact.value)) || !collide(ours, { ...fact, routing })) return false;
     // In a set that a claim has to itself it is drift, and a shared set can be joined with it.
     const sets = claims()
       .flatMap(setsOf)

@@ -1,6 +1,7 @@
 // What must hold after every commit, judged from the programs and the zone's listing, not by the planner.
 import { familyOf, NAMES, wantedBy, withdraws } from "./history";
 import { contradicts } from "./obstacles";
+import { isRerouted, Requests } from "./policies";
 import { Rights } from "./rights";
 
 /** What a value keeps alive: its family, its type, its set and itself. */
@@ -17,6 +18,7 @@ export class Oracle {
   everDeclared = new Set();
   everCname = new Set();
   rights = new Rights();
+  requests = new Requests();
   /** The adoptions in each stack's latest program. */
   adoptions = new Map();
   /** As "stack name", those whose records another stack may have adopted in this round. */
@@ -41,6 +43,7 @@ export class Oracle {
 
   /** `unmade` has the ids of the resources that the program would make in an `apply` that fails. */
   starting(stack, program, state, unmade = []) {
+    this.requests.starting(stack, program);
     this.adoptions.set(
       stack,
       program.filter(({ adopt }) => adopt !== undefined),
@@ -86,6 +89,7 @@ export class Oracle {
   }
 
   written(stack, resource, { status, name }) {
+    this.requests.written(stack, resource);
     if (status !== "published" || this.justEdited.has(name) || this.justAdopted.has(`${stack} ${name}`)) return;
     const key = `${stack} ${name} ${familyOf(resource)}`;
     this.holders.set(key, new Map(this.holders.get(key)).set(resource.id, wantedBy(stack, resource).flatMap(partsOf)));
@@ -113,8 +117,10 @@ export class Oracle {
         }
       }
       this.rights.excuseRace(stack, name, was, is);
-      for (const { text, value } of was.facts) {
-        if (!is.facts.some((kept) => kept.text === text) && !this.rights.mayRemove(stack, name, value))
+      for (const fact of was.facts) {
+        const { text, value } = fact;
+        if (is.facts.some((kept) => kept.text === text) && !isRerouted(fact, was, is)) continue;
+        if (!this.rights.mayRemove(this.requests.remover(this.rights, stack, name, fact, was, is), name, value))
           this.violations.push(`stack ${stack} removed ${name} ${text}, which is not its own`);
       }
       this.checkHolders(name, was, is);

@@ -3,11 +3,12 @@ import assert from "node:assert";
 import { resourceHash } from "../../provider/lifecycle/inputs";
 import { isInterim } from "../../provider/ownership/exchange";
 import { editByHand } from "./hand-edits";
-import { authorOf, edited, FALLBACK, NAMES, valuesOf, withdraws } from "./history";
+import { authorOf, edited, FALLBACK, NAMES, underPolicy, valuesOf, withdraws } from "./history";
 import { claimedValues, listNames } from "./listing";
 import { isContested } from "./obstacles";
 import { Oracle } from "./oracle";
 import { releaseOrphans } from "./orphans";
+import { agreements, assertReached } from "./policies";
 import { startRun } from "./record-run";
 import { createWorld } from "./world";
 
@@ -124,10 +125,14 @@ export async function play(history, fault) {
   }
 
   oracle.newRound();
+  for (const stack of history.lastPolicy ? stacks : [])
+    stack.program = stack.program.map((resource) => underPolicy(resource, history.lastPolicy));
+  const agreed = agreements(world, stacks);
   for (const stack of stacks) {
     await converge(world, stack);
     assertNothingExtra(world, stack);
   }
+  assertReached(world, agreed);
   const destroys = stacks.map((stack) => startRun(world, Object.assign(stack, { program: [] })));
   await world.run(Promise.all(destroys.map((run) => run.up(false))));
   assert(

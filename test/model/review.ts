@@ -25,7 +25,8 @@ const shown = ({ token, inputs, outputs = {}, retainOnDelete }) => ({
 function factsOf(sets) {
   return sets.flatMap(({ type, routing, ttl, values, alias }) =>
     (values ?? [alias.dnsName]).map(
-      (value) => `${type} ${JSON.stringify(routing, ["setIdentifier", "weight", "failover"])} ${value} ${ttl}`,
+      (value) =>
+        `${type} ${JSON.stringify(routing, ["setIdentifier", "weight", "failover", "region"])} ${value} ${ttl}`,
     ),
   );
 }

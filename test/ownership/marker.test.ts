@@ -115,7 +115,7 @@ test.each([
 ])("a marker is damaged: %s", (_, sets) => expect(decodeMarker(sets).kind).toBe("damaged"));
 
 test("any value of another version makes the marker a newer one", () => {
-  expect(decodeMarker(txt(TEXT, "pulumi-owner/4 anything")).kind).toBe("newer");
+  expect(decodeMarker(txt(TEXT, "pulumi-owner/9 anything")).kind).toBe("newer");
 });
 
 test.each([TEXT, RECORDED])("no edit makes the reader throw, and what it accepts it can write again: %#", (value) => {

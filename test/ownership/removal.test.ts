@@ -68,7 +68,7 @@ describe("a pending resource", () => deletes([
   ["of another type does not inherit", { claims: [web([a(1)])] }, { sets: [] }, waiting({ family: "TXT" })],
   ["of another contributor does not inherit", { claims: [web([a(1)], SHARED, { contributor: "east" })] }, { sets: [] }, waiting({ contributor: "west" })],
   ["inherits the last address set beside other types", { claims: [theirs([txt("x")]), web([X])] }, { sets: [X, txt("x")] }, waiting({ setIdentifier: "z" })],
-  ["inherits no other identifier while the name answers", { claims: [theirs([txt("x")]), claim("red/third", [Y]), web([X])] },
+  ["inherits no other identifier while its owner answers", { claims: [theirs([txt("x")]), claim("blue/third", [Y]), web([X])] },
     { sets: [Y, txt("x")] }, waiting({ setIdentifier: "z" })],
   ["inherits a fallback", { claims: [web([], SORRY)] }, { sets: [cname("sorry")], claims: { other: [] } }, waiting()],
   ["inherits nothing that was displaced", { claims: [web([], SORRY), theirs([a(2)])] }, { sets: [a(2)], claims: { theirs: [a(2)] } }, waiting()],
