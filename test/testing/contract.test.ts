@@ -1,19 +1,26 @@
-// What the emulator claims about Route 53, through the unmodified SDK. With ROUTE53_CONTRACT_ZONE_ID set, the same
-// tests run against that real zone, under a name of their own, and a failure shows where the emulator is wrong.
-import { Resolver, resolve4 } from "node:dns/promises";
-import { waitUntilResourceRecordSetsChanged } from "@aws-sdk/client-route-53";
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { alias, create, remove, set, times, upsert } from "./changes";
-import { onAws, openContractZone } from "./contract-zone";
+// What AWS documents or was seen to do, through the unmodified SDK. `npm run real-account` runs these tests in a real
+// zone, where a failure shows that the emulator is wrong. What nobody knows is in that command's questions.
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { startEmulator } from "../../provider/testing";
+import { ambientAccount, Sandbox } from "../../scripts/real-account/sandbox";
+import { alias, configFor, create, remove, set, times, upsert } from "./changes";
 
 const MINUTE = 60_000;
+let emulator;
 let zone;
 let name;
 
 beforeAll(async () => {
-  zone = await openContractZone();
-});
-afterAll(() => zone?.close(), 5 * MINUTE);
+  // The command that sets this also cleans up.
+  const trial = process.env.KUBE_ROUTE53_TRIAL;
+  emulator = trial ? undefined : await startEmulator({ zones: [{ name: "example.com", id: "ZCONTRACT" }] });
+  zone = await Sandbox.open(
+    trial
+      ? { account: await ambientAccount(), ...JSON.parse(trial) }
+      : { account: configFor(emulator), zoneId: "ZCONTRACT" },
+  );
+}, MINUTE);
+afterAll(() => emulator?.close());
 beforeEach(() => {
   name = zone.newName();
 });
@@ -31,17 +38,12 @@ async function refusal(changes) {
   return error.message;
 }
 
-async function inSync({ ChangeInfo }) {
-  const waiter = { client: zone.client, minDelay: 2, maxDelay: 5, maxWaitTime: 240 };
-  return waitUntilResourceRecordSetsChanged(waiter, { Id: ChangeInfo.Id });
-}
-
 describe("documented or observed on AWS", { timeout: 5 * MINUTE }, () => {
   test("a write is listed while PENDING, and becomes INSYNC", async () => {
     const result = await zone.change([create(a())]);
-    expect(result.ChangeInfo).toMatchObject({ Id: expect.stringMatching(/^\/change\//), Status: "PENDING" });
+    expect(result).toMatchObject({ Id: expect.stringMatching(/^\/change\//), Status: "PENDING" });
     expect(await zone.under(name)).toEqual([a()]);
-    expect((await inSync(result)).state).toBe("SUCCESS");
+    await expect(zone.inSync(result)).resolves.toBeUndefined();
   });
 
   test("a stale swap fails whole, with both messages in one string", async () => {
@@ -112,122 +114,5 @@ describe("documented or observed on AWS", { timeout: 5 * MINUTE }, () => {
 
   test("an UPSERT counts twice towards the size limit", async () => {
     expect(await refusal(times(501, (n) => upsert(below(n))))).toBe("[Number of records limit of 1000 exceeded.]");
-  });
-});
-
-describe("not documented: the emulator's guess", { timeout: 5 * MINUTE }, () => {
-  test("a swap of identical halves succeeds only while they are current", async () => {
-    const swap = [remove(a()), create(a())];
-    expect(await refusal(swap)).toContain("but it was not found");
-    await zone.change([create(a())]);
-    await zone.change(swap);
-    expect(await zone.under(name)).toEqual([a()]);
-    await zone.change([upsert(a("192.0.2.2"))]);
-    expect(await refusal(swap)).toContain(mismatch);
-  });
-
-  test.each([
-    ["the weight", { Weight: 2 }],
-    ["the health check", { HealthCheckId: "00000000-0000-4000-8000-000000000001" }],
-  ])("DELETE compares %s", async (_, difference) => {
-    const weighted = a("192.0.2.1", { SetIdentifier: "blue", Weight: 1 });
-    await zone.change([create(weighted)]);
-    expect(await refusal([remove({ ...weighted, ...difference })])).toContain(mismatch);
-  });
-
-  test.each([
-    ["the order of values", "A", ["192.0.2.1", "192.0.2.2"], ["192.0.2.2", "192.0.2.1"]],
-    ["the form of an IPv6 address", "AAAA", "2001:db8::1", "2001:DB8:0:0::1"],
-    ["a final dot", "CNAME", "example.net.", "example.net"],
-    ["the case of a name", "MX", "10 mail.example.net.", "10 MAIL.example.net."],
-    ["how text is escaped", "TXT", '"a b"', '"a\\040b"'],
-  ])("DELETE ignores %s", async (_, type, written, deleted) => {
-    await zone.change([create(set(name, type, written))]);
-    await zone.change([remove(set(name, type, deleted))]);
-    expect(await zone.under(name)).toEqual([]);
-  });
-
-  test("a wildcard is listed after digits", async () => {
-    const sets = ["0", "\\052", "_a", "a-b", "a", "x.a", "a0"].map(below);
-    await zone.change(sets.toReversed().map(create));
-    expect(await zone.under(name)).toEqual(sets);
-  });
-
-  test("a page holds 100 sets by default and 300 at most", async () => {
-    await zone.change(times(301, (n) => create(below(n))));
-    expect((await zone.page({ StartRecordName: name })).ResourceRecordSets).toHaveLength(100);
-    expect((await zone.page({ StartRecordName: name, MaxItems: 1000 })).ResourceRecordSets).toHaveLength(300);
-  });
-
-  test("the error lists every bad change", async () => {
-    const message = await refusal(times(150, (n) => remove(below(n))));
-    expect(message.match(/but it was not found/g)).toHaveLength(150);
-  });
-
-  test("changes come in a burst of 1,500, then at 100 a second", async () => {
-    if (!onAws) {
-      vi.useFakeTimers({ toFake: ["Date"] });
-      zone.emulator.configure({ rateLimits: true });
-      onTestFinished(() => {
-        vi.useRealTimers();
-        zone.emulator.configure({ rateLimits: false });
-      });
-    }
-    // An UPSERT costs 2, so this batch costs 700: the third in a row fits only if 6 s have passed.
-    const batch = times(350, (n) => upsert(below(n)));
-    async function send() {
-      for (;;) {
-        const outcome = await zone.change(batch, zone.impatient).then(
-          () => "accepted",
-          (error) => error.name,
-        );
-        if (outcome !== "PriorRequestNotComplete") return outcome;
-        await zone.pass(200);
-      }
-    }
-    await zone.pass(15_000);
-    expect([await send(), await send(), await send()]).toEqual(["accepted", "accepted", "Throttling"]);
-    await zone.pass(6_000);
-    expect([await send(), await send()]).toEqual(["accepted", "Throttling"]);
-  });
-});
-
-describe.runIf(onAws)("only a real zone can tell", { timeout: 10 * MINUTE }, () => {
-  async function lookUp(host) {
-    const resolver = new Resolver();
-    resolver.setServers(await resolve4(zone.details.DelegationSet.NameServers[0]));
-    return resolver.resolve4(host).catch((error) => {
-      if (error.code === "ENODATA" || error.code === "ENOTFOUND") return [];
-      throw error;
-    });
-  }
-
-  const hasGuardrail = (wanted) =>
-    zone.details.HostedZone.Features?.ChangeGuardrails?.some((it) => it.Name === wanted && it.Status === "ENABLED");
-
-  test("a lone marker hides its name from a wildcard", async ({ skip }) => {
-    skip(zone.details.HostedZone.Config.PrivateZone, "needs a public zone");
-    await inSync(await zone.change([create(below("*")), create(set(`_marker.hidden.${name}`, "TXT", '"x"'))]));
-    expect(await lookUp(`other.${name}`)).toEqual(["192.0.2.1"]);
-    expect(await lookUp(`hidden.${name}`)).toEqual([]);
-  });
-
-  test("the alias guardrail refuses deleting a target, but not swapping it", async ({ skip }) => {
-    skip(!hasGuardrail("ALIAS_TARGET_CHECK"), "needs a zone with ALIAS_TARGET_CHECK");
-    await zone.change([create(a()), create(alias(`x.${name}`, name, zone.id))]);
-    await refusal([remove(a())]);
-    await zone.change([remove(a()), create(a("192.0.2.2"))]);
-    expect(await zone.under(name)).toContainEqual(a("192.0.2.2"));
-  });
-
-  test("the active-record guardrail allows swapping a queried record", async ({ skip }) => {
-    const usable = hasGuardrail("ACTIVE_RECORD_CHECK") && !zone.details.HostedZone.Config.PrivateZone;
-    skip(!usable, "needs a public zone with ACTIVE_RECORD_CHECK");
-    await inSync(await zone.change([create(a())]));
-    expect(await lookUp(name)).toEqual(["192.0.2.1"]);
-    await zone.pass(2 * MINUTE);
-    await zone.change([remove(a()), create(a("192.0.2.2"))]);
-    // Proves that the guardrail knew of the query. It will refuse the clean-up too, which then names what is left.
-    await refusal([remove(a("192.0.2.2"))]);
   });
 });

@@ -1,0 +1,4 @@
+name: trial
+description: The library's main job, below one name of a real zone
+runtime: nodejs
+main: index.ts
