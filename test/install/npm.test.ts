@@ -1,27 +1,44 @@
 import { readdirSync } from "node:fs";
 import { expect, inject, test } from "vitest";
+import { version } from "../../package.json";
 import { failed, succeeded } from "../support";
-import { createProject, SDK, WILDCARD, WILDCARD_LINES } from "./support/project";
+import { createProject, LOAD_BALANCER, SDK, WILDCARD, WILDCARD_LINES } from "./support/project";
 import { filesOf } from "./support/tarball";
 
 const { tarball, gitUrl } = inject("release");
 
-test("a plain ES module, with the package from a git URL", async () => {
+const MAIN_JOB = `import { KubernetesDns } from "pulumi-kube-route53";
+  const at = (address) => ({ loadBalancer: { ingress: [address] } });
+  const annotations = { "external-dns.alpha.kubernetes.io/hostname": "api.example.com" };
+  new KubernetesDns("edge", {
+    zones: ["example.com"],
+    services: [{ kind: "Service", metadata: { name: "api", annotations }, spec: { type: "LoadBalancer" },
+      status: at({ ip: "192.0.2.1" }) }],
+    ingresses: [{ kind: "Ingress", metadata: { name: "apps" }, spec: { rules: [{ host: "*.apps.example.com" }] },
+      status: at({ hostname: "${LOAD_BALANCER}" }) }],
+  });`;
+
+test.each([
+  ["the tarball", tarball],
+  ["a git URL", gitUrl],
+])("the main job in a plain ES module, with the package from %s", async (_, source) => {
   const project = await createProject({
-    files: {
-      "package.json": { name: "infra", type: "module", main: "index.js" },
-      "index.js": `import { DnsRecord } from "pulumi-kube-route53";
-        export const { fqdn } = new DnsRecord("apps", ${WILDCARD});`,
-    },
+    files: { "package.json": { name: "infra", type: "module", main: "index.js" }, "index.js": MAIN_JOB },
   });
-  await project.npm("install", SDK, gitUrl);
+  await project.npm("install", SDK, source);
+  const command = async (...args: string[]) =>
+    succeeded(await project.run(project.path("node_modules/.bin/kube-route53"), ...args)).stdout;
 
   // The same files as in the tarball, so every other layout holds for a git URL too.
   const installed = readdirSync(project.path("node_modules/pulumi-kube-route53"), { recursive: true }).map(String);
   const files = installed.filter((path) => !path.startsWith("node_modules") && /\.|LICENSE/.test(path));
   expect(files.sort()).toEqual(filesOf(tarball));
+  expect(await command("--version")).toBe(`${version}\n`);
 
-  await project.up();
+  project.write("preview.json", succeeded(await project.pulumi("preview", "--json", "--show-sames")).stdout);
+  expect(await command("diff", "preview.json")).toMatch(/\+ \*\.apps\.example\.com [^]*\+ api\.example\.com /);
+  await project.up([...WILDCARD_LINES, "api.example.com A 192.0.2.1"]);
+  expect(await command("explain", "api.example.com")).toContain("organization/infra/dev");
   await project.refresh();
   await project.moveAndDestroy();
 });

@@ -9,7 +9,7 @@ import { emulate, markerNames, scratchFolder, succeeded, zoneLines } from "../..
 
 export const SDK = `@pulumi/pulumi@${devDependencies["@pulumi/pulumi"]}`;
 
-const LOAD_BALANCER = "router-0123456789abcdef.elb.us-east-1.amazonaws.com";
+export const LOAD_BALANCER = "router-0123456789abcdef.elb.us-east-1.amazonaws.com";
 
 /** The arguments of the record that most projects publish, as code, and the zone that they give. */
 export const WILDCARD = `{ name: "*.apps.example.com", targets: ["${LOAD_BALANCER}"] }`;
