@@ -18,6 +18,8 @@ export const resourceSchema = z.object({
   inputs: properties,
   outputs: properties,
   retainOnDelete: z.boolean().optional(),
+  /** It exists, but its last create or update failed. */
+  initErrors: z.array(z.string()).optional(),
   provider: z.string().optional(),
   /** It was only read, or is on its way out. */
   external: z.boolean().optional(),

@@ -1,11 +1,12 @@
 // A provider may be asked to delete without having heard from the program: that no longer imports this package, or its
 // records now have another provider. Nobody then tells of a failure, or of a resource that has taken the record. So
 // the run must be one that stops at a failure, and the stack's state must show that no other resource has the record.
+// One kind of failure is hidden even from a program that runs, and the state shows that too.
 import { UserError } from "../base/errors";
 import { AWS_RECORD_TYPE } from "../dns/aws-record";
 import { placeOf, type AwsPlace } from "../lifecycle/aws-state";
 import type { Props } from "../lifecycle/inputs";
-import { UNDEPLOYED_ID } from "../lifecycle/program";
+import { UNDEPLOYED_ID, type Undeployed } from "../lifecycle/program";
 import type { RecordProvider } from "../lifecycle/record-provider";
 import { redact } from "../lifecycle/redact";
 import type { Outputs } from "../lifecycle/state";
@@ -22,20 +23,29 @@ const MAY_BE_TAKEN =
   "Run `pulumi up` once with `pulumi` on the PATH and without PULUMI_SKIP_CHECKPOINTS, or delete the record with " +
   "`pulumi destroy --target`.";
 
-/** The resources that may stand for a record which they have not marked. `id` is that of a delete under way. */
-async function takersIn(id: string, stack: string): Promise<StoredResource[]> {
-  const command = await engineCommand();
-  if (command?.isDestroy) return [];
-  if (command?.continuesOnError) throw new UserError(MAY_HAVE_FAILED);
-  const state = await stateOf(stack);
+interface Findings {
+  readonly failed?: boolean;
+  /** The resources that may stand for a record which they have not marked. */
+  readonly takers?: readonly StoredResource[];
+}
+
+/** @param id That of a delete which is under way. */
+async function findingsFor(id: string, stack: string, hasHeard: boolean): Promise<Findings> {
+  const { isDestroy, continuesOnError } = (await engineCommand()) ?? {};
+  if (isDestroy || (hasHeard && !continuesOnError)) return {};
+  if (continuesOnError && !hasHeard) throw new UserError(MAY_HAVE_FAILED);
+  const { resources = [], pending_operations: pending = [] } = (await stateOf(stack)) ?? {};
   // The engine notes a delete before it starts it, so a state without that note is older than this run's writes.
-  const going = state?.pending_operations.find(({ resource }) => resource.id === id)?.resource;
-  if (!state || !going) throw new UserError(MAY_BE_TAKEN);
-  return state.resources.filter((resource) =>
+  const going = pending.find(({ resource }) => resource.id === id)?.resource;
+  // To the program, a chart's object that was made and never got ready looks like any other.
+  if (hasHeard) return { failed: going && resources.some((one) => !isRecord(one) && one.initErrors?.length) };
+  if (!going) throw new UserError(MAY_BE_TAKEN);
+  const takers = resources.filter((resource) =>
     isRecord(resource)
       ? resource.provider !== going.provider && ["unmanaged", "blocked"].includes(String(resource.outputs.status))
       : parseUrn(resource.urn).type === AWS_RECORD_TYPE && !resource.external && !resource.delete,
   );
+  return { takers };
 }
 
 /** An export holds a secret as an object. It may be anything, so it is taken for the value of the record that goes. */
@@ -53,17 +63,18 @@ function placesOf({ outputs }: StoredResource, going: Outputs): AwsPlace[] {
 
 export function withUnheardRuns(provider: RecordProvider): RecordProvider {
   let hasHeard = false;
-  let takers: Promise<StoredResource[]> | undefined;
+  let findings: Promise<Findings> | undefined;
 
-  async function handOver(id: string, going: Props): Promise<void> {
-    takers ??= takersIn(id, going.__context.defaultOwner);
-    const found = await takers.catch((error: UserError) => {
+  /** Says to the provider what the program would have. */
+  async function tellOf(id: string, going: Props): Promise<void> {
+    const tell = (word: Undeployed): Promise<unknown> => provider.read(UNDEPLOYED_ID, { ...going, __undeployed: word });
+    findings ??= findingsFor(id, going.__context.defaultOwner, hasHeard);
+    const { failed, takers = [] } = await findings.catch((error: UserError) => {
       throw new UserError(redact(`${String(going.name)}: ${error.message}`, going));
     });
-    const places = found.flatMap((taker) => placesOf(taker, going as unknown as Outputs));
-    for (const awsRecord of places.filter(({ name }) => name === going.name)) {
-      await provider.read(UNDEPLOYED_ID, { ...going, __undeployed: { awsRecord } });
-    }
+    if (failed) await tell({ failed });
+    const places = takers.flatMap((taker) => placesOf(taker, going as unknown as Outputs));
+    for (const awsRecord of places.filter(({ name }) => name === going.name)) await tell({ awsRecord });
   }
 
   return {
@@ -77,7 +88,7 @@ export function withUnheardRuns(provider: RecordProvider): RecordProvider {
       return provider.read(id, props);
     },
     async delete(id, props) {
-      if (!hasHeard && !props.__keep) await handOver(id, props);
+      if (!props.__keep) await tellOf(id, props);
       return provider.delete(id, props);
     },
   };

@@ -3,10 +3,11 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
+import { containsUnknown } from "../../dns/unknown";
 import type { Props } from "../../lifecycle/inputs";
 import { identityOf, UNDEPLOYED_ID, type Identity, type Undeployed } from "../../lifecycle/program";
 import { LoadedResource, PACKAGE, TYPES } from "../sdk/loader";
-import { onRegistered, untilQuiet, type Registration } from "../sdk/monitor";
+import { childrenIn, onRegistered, untilQuiet, type Registration } from "../sdk/monitor";
 import { engineOutputs, keepRunOpen, peek, perRun, supportsHooks } from "../sdk/internals";
 
 const QUIET_MS = 2000;
@@ -61,13 +62,6 @@ async function tell(word: Undeployed): Promise<void> {
   await peek(words.map(({ urn }) => urn));
 }
 
-/** The custom resources that a remote component has made in its own process, as far as its outputs refer to them. */
-function childrenIn(value: unknown): string[] {
-  if (typeof value !== "object" || value === null) return [];
-  const { urn, id } = value as { urn?: unknown; id?: unknown };
-  return typeof urn === "string" && id !== undefined ? [urn] : Object.values(value).flatMap(childrenIn);
-}
-
 const isEmpty = async (urn: string): Promise<boolean> => Object.keys((await engineOutputs(urn)) ?? {}).length === 0;
 
 /**
@@ -83,8 +77,8 @@ async function showsFailure({ kind, urn, failed, origins, outputs, isUnsettled }
   const behind = new Set([...origins("outputs").values()].flat());
   if ((await Promise.all([...behind].map(engineOutputs))).includes(undefined)) return true;
   const children = childrenIn(outputs()).filter((child) => !child.includes("pulumi:providers:"));
-  const lacksOutputs = (await Promise.all(children.map(isEmpty))).includes(true);
-  // A child that is new and not targeted has none either.
+  const lacksOutputs = containsUnknown(outputs()) || (await Promise.all(children.map(isEmpty))).includes(true);
+  // A child that is new and not targeted leaves the same gaps.
   return lacksOutputs && (!supportsHooks() || (await makesComponents()));
 }
 

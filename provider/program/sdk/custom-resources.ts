@@ -1,10 +1,9 @@
 // Custom resources, such as a Gateway, have no class in `@pulumi/kubernetes`. So one from `yaml.ConfigFile` or a Helm v3
 // chart lacks a `status` property, and one from a Helm v4 chart is handed over as its id. The engine has both whole.
 import * as pulumi from "@pulumi/pulumi";
-import { KINDS } from "../../kubernetes/kinds";
+import { parseUrn } from "../../inspect/stored-resource";
 import { engineOutputs, peek } from "./internals";
-
-const VERSIONS = ["v1", "v1beta1", "v1beta2", "v1alpha1", "v1alpha2", "v1alpha3"];
+import { childrenIn, onRegistered } from "./monitor";
 
 /** A view of a resource that is registered already. Making one registers nothing. */
 class RegisteredObject extends pulumi.CustomResource {
@@ -22,15 +21,17 @@ export async function withStatus(resource: pulumi.Resource): Promise<pulumi.Reso
 }
 
 /**
- * Has the SDK hand over objects of the groups that we read as resources. It must run on import: a chart may answer
+ * Has the SDK hand over a chart's objects as resources, whatever their kind. It must run on import: a chart may answer
  * before the component is made, and hosts that were read in one run only would be deleted in the next.
  */
 export function registerCustomKinds(): void {
-  const groups = new Set(KINDS.map(({ group }) => group).filter((group) => !["", "networking.k8s.io"].includes(group)));
   const construct = (_name: string, _type: string, urn: string): pulumi.Resource => new RegisteredObject(urn);
-  for (const group of groups) {
-    for (const version of VERSIONS) {
-      pulumi.runtime.registerResourceModule("kubernetes", `${group}/${version}`, { construct });
+  onRegistered(({ kind, outputs }) => {
+    for (const urn of kind === "remote" ? childrenIn(outputs()) : []) {
+      const [name, module = ""] = parseUrn(urn).type.split(":");
+      if (name === "kubernetes" && !pulumi.runtime.getResourceModule(name, module, undefined)) {
+        pulumi.runtime.registerResourceModule(name, module, { construct });
+      }
     }
-  }
+  });
 }

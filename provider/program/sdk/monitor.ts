@@ -62,6 +62,13 @@ export function propertiesOf(message: Message): Record<string, unknown> {
   >;
 }
 
+/** The custom resources that a remote component has made in its own process, as far as its outputs refer to them. */
+export function childrenIn(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  const { urn, id } = value as { urn?: unknown; id?: unknown };
+  return typeof urn === "string" && id !== undefined ? [urn] : Object.values(value).flatMap(childrenIn);
+}
+
 function kindOf(request: Request): Registration["kind"] {
   if (!request.getCustom) return "read";
   return request.getCustom() ? "custom" : request.getRemote?.() ? "remote" : "component";
