@@ -13,13 +13,15 @@ import { groupBy } from "../base/group";
 import { withKept } from "./decide/keep";
 import { DEFAULT_KINDS, kindOf, kindsWith, kindWithId } from "./kinds";
 import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
-import type { Remembered } from "./guard/remembered";
+import { unknownKind } from "./kinds/unknown";
+import { placeKey, type Remembered } from "./guard/remembered";
 import { writtenAt } from "./objects/manifest";
 import { toRemember } from "./guard/remember";
 import { outcomesOf, type Decided, type RecordOutcome } from "./decide/outcome";
 import { aliasOrder, withTargetTypes } from "./decide/order";
 import { fromOutside } from "./objects/outside";
 import { insiderOf, place, withPast, withPin, type Placed, type Placement } from "./decide/placement";
+import { leftOut } from "./read/left-out";
 import { readObject, readStated, type Read } from "./read/read";
 import type { Settings } from "./settings";
 import { kubeObject, type KubeObject, type Source } from "./objects/source";
@@ -50,6 +52,8 @@ export interface DeriveOptions extends SettingsWithKinds {
   readonly statements?: readonly Statement[];
   /** Whether there may be more objects than a preview can know. */
   readonly incomplete?: boolean;
+  /** Objects of an `unknownKind`. */
+  readonly unknown?: readonly KubeObject[];
   /** The records of the last run. */
   readonly live?: readonly Remembered[];
 }
@@ -101,13 +105,15 @@ function clusterOf(given: readonly (KubeObject | Manifest)[], options: DeriveOpt
 
 /** The records that objects of the kinds that are not read would give. */
 function unreadRecords(cluster: Cluster, options: DeriveOptions): readonly Placed[] {
-  const { kinds = DEFAULT_KINDS, discovered, zones } = options;
+  const { kinds = DEFAULT_KINDS, discovered, unknown = [], zones } = options;
   const passed = cluster.objects.filter(({ kind }) => !kinds.some(({ id }) => id === kind.id));
-  const all = new Cluster([...passed, ...(discovered?.unread?.map(fromOutside) ?? [])], cluster.all);
+  const others = [...(discovered?.unread ?? []), ...unknown].map((one) => (one.discovered ? fromOutside(one) : one));
+  const all = new Cluster([...passed, ...others], cluster.all);
   // The program's functions were not written for these kinds.
   const settings = { ...options, filter: undefined, mapHostnames: undefined };
   const reads = all.objects.flatMap((object) => {
-    const kind = kindWithId(object.kind.id);
+    const { id, name, group } = object.kind;
+    const kind = kindWithId(id) ?? unknownKind(name, group);
     return kind ? readObject(object, kind, all, settings).endpoints : [];
   });
   return place(reads, zones, settings).placed;
@@ -226,12 +232,15 @@ export function readDesired(given: readonly (KubeObject | Manifest)[], options: 
   const read = new Map(kinds.map((kind) => [kind.id, kind]));
   const reads = cluster.objects.flatMap((object) => {
     const kind = read.get(object.kind.id);
-    return kind ? { object, ...readObject(object, kind, cluster, options) } : [];
+    return kind ? { object, kind, ...readObject(object, kind, cluster, options) } : [];
   });
   const late = new Map(statements.flatMap((statement) => statedEndpoints(statement, cluster, options)));
   const endpoints = [...reads.flatMap(({ endpoints }) => endpoints), ...late.keys()];
   const placement = place(endpoints, zones, options);
-  const warnings = [...reads, placement].flatMap((step) => step.warnings);
+  const warnings = [
+    ...[...reads, placement].flatMap((step) => step.warnings),
+    ...leftOut(reads, cluster, placement.placed, options),
+  ];
   const unnamed = new Set([
     ...warnings.flatMap(({ kind, sources }) => (kind === "unnamed" ? sources : [])),
     ...reads.flatMap(({ object, hasMalformed }) => (hasMalformed ? object : [])),
@@ -256,6 +265,17 @@ export function decide(desired: Desired, options: DeriveOptions): Derived {
     ...decided.flatMap(({ outcome }) => (outcome instanceof Promise ? [] : outcome.warnings)),
   ];
   return { ...desired, placed, records, warnings };
+}
+
+/** As `decide`, but before a live record goes, it looks whether an object of an unknown kind has its host now. */
+export async function decideFully(
+  desired: Desired,
+  options: DeriveOptions,
+  look: () => Promise<readonly KubeObject[]>,
+): Promise<Derived> {
+  const asked = new Set(desired.placed.map(placeKey));
+  const loses = options.live?.some((live) => live.heldBy !== "component" && !asked.has(placeKey(live)));
+  return decide(desired, { ...options, unknown: loses ? await look() : [] });
 }
 
 export function derive(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Derived {

@@ -22,6 +22,7 @@ export interface Settings {
   readonly tlsHosts?: boolean;
   readonly recordTypes?: readonly RecordType[];
   readonly namespacesMayShare?: boolean | readonly string[];
+  readonly maxRecordsPerNamespace?: number;
   readonly maxDeletes?: MaxDeletes;
   readonly allowPrivateTargets?: boolean;
   readonly shared?: boolean;
@@ -30,6 +31,8 @@ export interface Settings {
   readonly routing?: OrUnknown<Routing>;
   readonly ipv6?: OrUnknown<boolean>;
   readonly preferCname?: OrUnknown<boolean>;
+  /** No argument: it is set only to find the hosts that a `controller` annotation leaves out. */
+  readonly anyController?: boolean;
   /** Whether the set identifier in `routing` came from a secret. */
   readonly secretNames?: boolean;
   /** Whether anything that goes into the records did. */

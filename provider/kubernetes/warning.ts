@@ -44,6 +44,8 @@ export interface Warning extends Problem {
   readonly skipped?: boolean;
   /** A note never fails `strict`. */
   readonly note?: boolean;
+  /** It is only listed among the skipped hosts, as the host is left out on purpose. */
+  readonly quiet?: boolean;
 }
 
 export interface Skip {
@@ -73,7 +75,7 @@ function clipped(text: string, longest: number): string {
   return cut(printable(cut(text)));
 }
 
-function worded({ sources, hostname = "", reason, detail }: Warning): Skip & { readonly tenant?: string } {
+export function worded({ sources, hostname = "", reason, detail }: Warning): Skip & { readonly tenant?: string } {
   const hideDetail = detail === undefined || sources.some((source) => source.secretValues);
   const isSecret = sources.some((source) => source.secretNames) && hostname !== "";
   return {
@@ -103,7 +105,7 @@ const leftOut = (count: number): string => `${count} more are left out. Mend tho
 
 /** One message for each source and cause, however many hosts and zones it concerns. */
 export function messagesOf(warnings: readonly Warning[]): string[] {
-  const byText = groupBy(warnings.map(worded), ({ source, reason }) =>
+  const byText = groupBy(warnings.filter(({ quiet }) => !quiet).map(worded), ({ source, reason }) =>
     source === "" ? reason : `${source}: ${reason}`,
   );
   const all = [...byText].map(([text, alike]) => {

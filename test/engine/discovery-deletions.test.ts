@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkout, launch } from "../../scripts/toolchain";
-import { httpProxy, ingress, lb } from "../kubernetes/manifests";
+import { httpProxy, ingress, lb, object } from "../kubernetes/manifests";
 import { listen } from "../route53/aws-stand-in";
 import { createStack, emulate, failed, kubeconfigFor, kubernetesProvider, succeeded, zoneLines } from "../support";
 import { code } from "./kubernetes-programs";
@@ -47,6 +47,32 @@ async function setUp(hosts: string, options = {}) {
       .join("");
   return { replies, emulator, stack, kubeconfig, program, live };
 }
+
+test("a host that moves to a kind which nothing reads stays, until no object of such a kind has it", async () => {
+  const { replies, stack, program, live } = await setUp("abcdefgh");
+  const own = (objects: object[]) => `new KubernetesDns("own", ${code({ zones: ["example.com"], objects })});`;
+  const mapping = (host: string) => object("acme.example/v1", "Mapping", host, {}, { hostname: `${host}.example.com` });
+  const verbs = ["list"];
+  Object.assign(replies, {
+    "/apis": groups("networking.k8s.io", "down.example", "acme.example"),
+    "/apis/down.example/v1": 503,
+    "/apis/acme.example/v1": {
+      resources: ["Mapping", "Vault"].map((kind) => ({ kind, name: `${kind.toLowerCase()}s`, verbs })),
+    },
+    "/apis/acme.example/v1/mappings": list([mapping("h")]),
+    "/apis/acme.example/v1/vaults": 403,
+  });
+  succeeded(await stack.up({ program: program() + own(ingresses("z").items) }));
+
+  replies[INGRESSES] = ingresses("abcdef");
+  const { output } = succeeded(await stack.up({ program: program() + own([mapping("z")]) }));
+  expect(output).toMatch(/h.example.com of Mapping.acme.example default\/h \(not read\).*`customKinds`/);
+  expect(live()).toBe("abcdefhz");
+
+  replies["/apis/acme.example/v1/mappings"] = list([]);
+  succeeded(await stack.up({ program: program() + own([]) }));
+  expect(live()).toBe("abcdef");
+});
 
 test("a host that moves to another kind stays, whether that is read, forbidden or left out", async () => {
   const { replies, stack, program, live } = await setUp("abcd");

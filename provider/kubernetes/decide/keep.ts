@@ -17,7 +17,7 @@ export interface Doubts {
 
 const UNNAMED = "Not all of the source's names can be read, and this may be one of them.";
 const UNREAD =
-  "An object of a kind that is not read names it. Add that kind to `kinds` or `discover.kinds`, or let the record go with `domains.exclude`.";
+  "An object of a kind that is not read names it. Add that kind to `kinds`, `discover.kinds` or `customKinds`, or let the record go with `domains.exclude`.";
 
 export function standIn(
   { hostname = "", type, setIdentifier, secret, retain }: Remembered,

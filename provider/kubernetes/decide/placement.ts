@@ -82,6 +82,11 @@ export function isOwnWish({ source, origin, wouldBe }: Endpoint): boolean {
   return !source.discovered && origin !== "none" && wouldBe === undefined;
 }
 
+/** Whether only discovered objects ask for the record. */
+export function isTenants({ endpoints }: Placed): boolean {
+  return endpoints.every(({ source, isStandIn }) => source.discovered && !isStandIn);
+}
+
 /** The namespaces that ask for a record. One whose address is released has nothing to hold it with. */
 export function namespacesOf({ endpoints }: Placed): string[] {
   return endpoints.flatMap((endpoint) => (isReleased(endpoint) ? [] : (endpoint.source.namespace ?? [])));

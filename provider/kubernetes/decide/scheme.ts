@@ -1,10 +1,11 @@
 // Whether the internet can reach a host's targets. It decides which of two sources a private or public zone gets.
 import { isPrivateAddress } from "../../dns/address";
 import { allKnown, type Written } from "../../dns/unknown";
+import { Annotations } from "../annotations/annotations";
 import { objectKey, type Cluster } from "../objects/cluster";
 import type { Endpoint, Targets } from "../read/endpoint";
 import { at, listAt, textsOf } from "../objects/manifest";
-import type { KubeObject, Source } from "../objects/source";
+import type { KubeObject, Reference, Source } from "../objects/source";
 
 const SCHEME_KEYS = [
   "service.beta.kubernetes.io/aws-load-balancer-scheme",
@@ -14,6 +15,7 @@ const SCHEME_KEYS = [
 /** Older than the scheme, which beats it. Its first value was a range of addresses. */
 const INTERNAL_KEY = "service.beta.kubernetes.io/aws-load-balancer-internal";
 const INTERNAL_NAME = /^(dualstack\.)?internal-.*\.elb\./i;
+const NETWORK_BALANCER = /\.elb\.[\w-]+\.amazonaws\./i;
 
 function annotatedScheme({ manifest }: KubeObject): Endpoint["scheme"] {
   // A Gateway hands those in its spec on to its Service.
@@ -34,6 +36,15 @@ function internalHostnames(cluster: Cluster): Set<string> {
   return new Set(
     internal.flatMap(({ manifest }) => textsOf(listAt(manifest, "status", "loadBalancer", "ingress"), "hostname")),
   );
+}
+
+/** The Services that may have to say whether the object's load balancer is internal. They may be any team's. */
+export function balancerServices(object: KubeObject): Reference[] {
+  const { manifest } = object;
+  // A Service's status is its own, and it speaks for that itself.
+  const status = object.kind.id === "Service" ? undefined : at(manifest, "status");
+  const text = JSON.stringify([status, Annotations.of(manifest).texts("target")]);
+  return NETWORK_BALANCER.test(text) ? [{ kind: "Service", optional: true }] : [];
 }
 
 function statusAddresses({ manifest }: KubeObject): string[] {

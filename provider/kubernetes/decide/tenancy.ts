@@ -4,7 +4,8 @@ import { printable } from "../../base/errors";
 import { isWildcard, isWithin } from "../../dns/name";
 import { groupBy } from "../../base/group";
 import { placeKey, type Remembered } from "../guard/remembered";
-import { insiderOf, isHeld, isOwnWish, namespacesOf, type Placed, type Denial } from "./placement";
+import { insiderOf, isHeld, isOwnWish, isTenants, namespacesOf, type Placed, type Denial } from "./placement";
+import { withQuota } from "./quota";
 import { agreeingNamespaces } from "./rivals";
 import type { Settings } from "../settings";
 import { listed } from "../warning";
@@ -15,8 +16,6 @@ const SHARE = "or list the name in `namespacesMayShare`.";
 const TOO_MANY: Denial = { kind: "invalid", reason: `A name takes ${MOST_SETS} sets of a type. Give it fewer.` };
 
 const isAddress = ({ type }: Placed): boolean => type === undefined;
-const isTenants = ({ endpoints }: Placed): boolean =>
-  endpoints.every(({ source, isStandIn }) => source.discovered && !isStandIn);
 
 /** Whether an earlier release may have published the record, and nothing tells for whom. */
 function isUnattributed({ live, holder, standing }: Placed): boolean {
@@ -172,5 +171,5 @@ function withSetsLimited(records: readonly Placed[]): Placed[] {
 export function admit(records: readonly Placed[], live: readonly Remembered[], settings: Settings): Placed[] {
   if (!records.some(({ endpoints }) => endpoints.some(({ source }) => source.discovered))) return [...records];
   const typed = records.map((record) => withTypeChecked(record, settings));
-  return withSetsLimited(withNamesHeld(typed, live, settings));
+  return withQuota(withSetsLimited(withNamesHeld(typed, live, settings)), settings);
 }

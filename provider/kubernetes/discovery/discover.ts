@@ -10,6 +10,7 @@ import { identityOf } from "./identity";
 import { accessOf, type Access, type ClusterConnection } from "./kubeconfig";
 import { Lister, type ClusterList } from "./lister";
 import { select, selectedBy, type Scope, type Selected, type Selection } from "./select";
+import { unknownObjects } from "./unknown-kinds";
 
 export interface Query extends ClusterConnection, Partial<Selection> {
   /** The kinds that have given a host, and so must be read. */
@@ -25,6 +26,8 @@ export interface Discovered extends Selected {
   readonly forbidden: readonly Kind[];
   /** The objects of the built-in kinds that the program leaves out. They publish nothing, but a host may move to one. */
   readonly unread: readonly KubeObject[];
+  /** Lists the objects of the kinds that are neither built in nor custom ones of the program. */
+  readonly unknown: () => Promise<KubeObject[]>;
   /** The namespaces that the query names and the cluster does not have. */
   readonly missingNamespaces: readonly string[];
 }
@@ -64,8 +67,8 @@ function kindsOf({ kinds, settings }: Query): { wanted: readonly Kind[]; named: 
 }
 
 /** A program leaves a kind out to do without it, so one that cannot be listed counts as empty. */
-async function unreadObjects(selection: Selection, lister: Lister): Promise<KubeObject[]> {
-  const kinds = DEFAULT_KINDS.filter(({ id }) => !selection.kinds.some((kind) => kind.id === id));
+async function unreadObjects(among: readonly Kind[], selection: Selection, lister: Lister): Promise<KubeObject[]> {
+  const kinds = among.filter(({ id }) => !selection.kinds.some((kind) => kind.id === id));
   const list = (scope: Scope): Promise<readonly unknown[]> =>
     lister.list(scope).then(
       ({ items }) => items,
@@ -99,7 +102,8 @@ export async function discover(query: Query, passed: readonly KubeObject[] = [])
     ...selected,
     absent: named.filter((kind) => lister.absent.has(kind)),
     forbidden: wanted.filter((kind) => forbidden.has(kind)),
-    unread: await unreadObjects(selection, lister),
+    unread: await unreadObjects(DEFAULT_KINDS, selection, lister),
+    unknown: () => unknownObjects(client, (kinds) => unreadObjects(kinds, selection, lister)),
     missingNamespaces: await missingAmong(namespaces ?? [], selected.objects, client),
     identity,
     trail: { access: client.access, selection, listings },

@@ -1,5 +1,6 @@
 // Which lists a query takes, and which of their objects count. The lists come from a cluster, or from the watcher.
 import { containsUnknown } from "../../dns/unknown";
+import { balancerServices } from "../decide/scheme";
 import { objectKey, referenceKey } from "../objects/cluster";
 import { isAddOn, kindWithId } from "../kinds";
 import type { Kind, SettingsWithKinds } from "../kinds/descriptor";
@@ -75,7 +76,9 @@ async function referredBy(
     !containsUnknown(need) && !(hasNodes && need.kind === "Node");
   const referred: KubeObject[] = [];
   for (let fresh = objects; fresh.length > 0;) {
-    const needs = fresh.flatMap((object) => object.kind.needs?.(object, settings) ?? []).filter(isOpen);
+    const needs = fresh
+      .flatMap((object) => [...(object.kind.needs?.(object, settings) ?? []), ...balancerServices(object)])
+      .filter(isOpen);
     const start = referred.length;
     for (const need of new Map(needs.map((one) => [JSON.stringify(one), one])).values()) {
       const [kind, key] = [kindWithId(need.kind), referenceKey(need)];

@@ -78,7 +78,7 @@ function isForUs(reading: Reading): boolean | undefined {
   const verdicts = [
     annotationFilter && !kind.amend ? selects(annotationFilter, at(object.manifest, "metadata", "annotations")) : true,
     kind.isWanted ? kind.isWanted(reading) : true,
-    isForOurController(reading),
+    settings.anyController ?? isForOurController(reading),
   ];
   return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
 }

@@ -125,6 +125,8 @@ export interface KubernetesDnsArgs extends CommonArgs {
    * at every name, or in these domains. Default: the namespace that has a name holds all of it.
    */
   readonly namespacesMayShare?: pulumi.Input<boolean | readonly pulumi.Input<string>[]>;
+  /** How many records the discovered objects of one namespace may have. Those that are live stay. Default: 1,000. */
+  readonly maxRecordsPerNamespace?: pulumi.Input<number>;
   /** Lets internal load balancers and private addresses into public zones, whatever names them. Default: false. */
   readonly allowPrivateTargets?: pulumi.Input<boolean>;
   /** Lets other components and stacks add their addresses to the same records. All must set it. Default: false. */

@@ -4,7 +4,7 @@ import { printable, UserError } from "../../base/errors";
 import { containsUnknown, isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { sameCluster, type ClusterIdentity } from "../../kubernetes/guard/cluster-identity";
 import {
-  decide,
+  decideFully,
   readDesired,
   type Derived,
   type DerivedRecord,
@@ -183,7 +183,10 @@ export async function deriveRecords(
   };
   const desired = readDesired(sources.objects, options);
   const recalled = discovered && !inherits ? await withContested(known, desired.endpoints, search) : known;
-  const derived = decide(desired, { ...options, live: recalled });
+  const derived = await decideFully(desired, { ...options, live: recalled }, async () => [
+    ...(await sources.others()),
+    ...((await discovered?.unknown()) ?? []),
+  ]);
   const { wanted, yielding } = await neighbourhood.settle(derived.records, { settings, recalled, inherits, claimsAt });
 
   const unknown = [
@@ -202,9 +205,9 @@ export async function deriveRecords(
 
   const notes = discovered ? kindNotes(discovered) : [];
   const warnings = [...opaqueWarnings(sources), ...derived.warnings, ...yielding.map(yieldWarning)];
+  const isSilent = derived.endpoints.length === 0 && warnings.every(({ quiet }) => quiet);
   if (discovery.paused) notes.push(PAUSED);
-  else if (!incomplete && sources.objects.length > 0 && derived.endpoints.length + warnings.length === 0)
-    notes.push(NO_HOSTS);
+  else if (!incomplete && sources.objects.length > 0 && isSilent) notes.push(NO_HOSTS);
   const clusterNames = [discovered && new URL(discovered.trail.access.server).host, query?.kubeconfig].filter(
     (one) => typeof one === "string",
   );

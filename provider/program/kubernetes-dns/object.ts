@@ -3,7 +3,9 @@ import * as pulumi from "@pulumi/pulumi";
 import { printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
 import { kindOf } from "../../kubernetes/kinds";
+import { groupOf } from "../../kubernetes/kinds/common";
 import type { Kind } from "../../kubernetes/kinds/descriptor";
+import { unknownKind } from "../../kubernetes/kinds/unknown";
 import { at, textAt } from "../../kubernetes/objects/manifest";
 import { kubeObject, type KubeObject } from "../../kubernetes/objects/source";
 import { unwrap } from "../sdk/unwrap";
@@ -28,6 +30,8 @@ export interface ArgumentPosition {
   readonly kind?: string;
   /** The kinds that are told apart. Default: the built-in ones. */
   readonly kinds?: readonly Kind[];
+  /** Whether the entry is of none of those, and is to be read as an `unknownKind`. */
+  readonly takesUnknown?: true;
   /** Of the Outputs around the entry. */
   readonly secret: boolean;
   readonly traces: readonly pulumi.Output<void>[];
@@ -41,6 +45,7 @@ const RELEASE_FIX =
   "`discover` with `dependsOn: [release]`, or `{ source: k8s.core.v1.Service.get(...), hostnames }`.";
 
 function expectedKind(kind: string, apiVersion: string | undefined, position: ArgumentPosition): Kind | undefined {
+  if (position.takesUnknown) return unknownKind(kind, groupOf(apiVersion ?? ""));
   const known = kindOf(kind, apiVersion, position.kinds);
   if (position.kind === undefined || known?.id === position.kind) return known;
   const found = printable([apiVersion, kind].join(" ").trim());

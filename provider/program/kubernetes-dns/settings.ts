@@ -7,7 +7,7 @@ import { isWildcard, parseName } from "../../dns/name";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { RECORD_TYPES } from "../../dns/record-type";
 import { routingSchema } from "../../dns/routing-schema";
-import { chosen, fields, flag, matching, nonEmptyText, oneOf, parsedString } from "../../dns/schema";
+import { chosen, fields, flag, matching, nonEmptyText, oneOf, parsedString, wholeNumber } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
 import type { CustomKind } from "../../kubernetes/read/callback-args";
 import type { MaxDeletes } from "../../kubernetes/guard/deletions";
@@ -88,6 +88,7 @@ const FILTERS = {
   tlsHosts: flag,
   recordTypes: listOf(oneOf(RECORD_TYPES)),
   namespacesMayShare: chosen<boolean | string[]>((value) => (Array.isArray(value) ? listOf(domain) : flag)),
+  maxRecordsPerNamespace: wholeNumber(1, Number.MAX_SAFE_INTEGER),
   kinds: someOf(parsedString(kindsCalled))
     .transform((lists) => lists?.flat().filter((kind) => kind.hosts))
     .refine((kinds) => kinds?.length !== 0, "None of these names a host. Add one that does, such as HTTPRoute."),

@@ -7,7 +7,7 @@ import { isMap } from "../../kubernetes/objects/manifest";
 import { isAddOn, KINDS, kindsWith } from "../../kubernetes/kinds";
 import type { Source } from "../../kubernetes/objects/source";
 import type { KubernetesDnsArgs } from "./args";
-import { readObject, type PassedObject, type ArgumentPosition } from "./object";
+import { readObject, type Found, type PassedObject, type ArgumentPosition } from "./object";
 import { customKindsOf } from "./settings";
 import { isDeferred, unwrap } from "../sdk/unwrap";
 
@@ -22,6 +22,7 @@ type Item =
   | { readonly object: PassedObject }
   | { readonly statement: PassedStatement }
   | { readonly fault: Fault }
+  | { readonly other: () => Promise<Found> }
   /** The position of something that is not known yet. */
   | { readonly unknown: string }
   /** The id of a resource that Pulumi gave in its place. */
@@ -30,6 +31,8 @@ type Item =
 export interface PassedSources {
   readonly objects: PassedObject[];
   readonly statements: PassedStatement[];
+  /** Reads the custom resources of unknown kinds. */
+  others(): Promise<PassedObject[]>;
   readonly faults: Fault[];
   readonly unknown: string[];
   readonly opaque: string[];
@@ -127,7 +130,7 @@ async function readEntry(entry: unknown, position: ArgumentPosition): Promise<It
   if (shape === "list") return readList(entry, position);
   if (shape === "map") return readEach(entry instanceof Map ? Object.fromEntries(entry) : entry, position);
   const found = await readObject(entry, position);
-  if (found === "other kind") return [];
+  if (found === "other kind") return [{ other: () => readObject(entry, { ...position, takesUnknown: true }) }];
   return [found === "unknown" ? { unknown: position.property } : { object: found }];
 }
 
@@ -164,6 +167,10 @@ export async function readSources(args: KubernetesDnsArgs): Promise<PassedSource
   return {
     objects: items.flatMap((item) => ("object" in item ? item.object : [])),
     statements: items.flatMap((item) => ("statement" in item ? item.statement : [])),
+    async others() {
+      const found = await Promise.all(items.flatMap((item) => ("other" in item ? item.other() : [])));
+      return found.filter((one) => typeof one !== "string");
+    },
     faults: items.flatMap((item) => ("fault" in item ? item.fault : [])),
     unknown: items.flatMap((item) => ("unknown" in item ? item.unknown : [])),
     opaque: items.flatMap((item) => ("opaque" in item ? item.opaque : [])),

@@ -1,0 +1,35 @@
+// Custom resources of kinds that nothing here can read. They publish nothing, but a live host may have moved to one.
+import { Annotations } from "../annotations/annotations";
+import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
+import { at, isMap } from "../objects/manifest";
+import { hostsOf, qualified } from "./common";
+import type { Kind } from "./descriptor";
+import { KINDS } from ".";
+
+/** Routes keep their hosts under such keys, as in `spec.virtualHost.domains`. A certificate's `dnsNames` route nothing. */
+const NAMES_HOSTS = /host|domain|fqdn/i;
+/** A Helm release is still given the host of an Ingress that it has turned off. */
+const CHART_VALUES = /^values/;
+
+function hostsIn(value: unknown, isHost = false): string[] {
+  if (typeof value === "string") return isHost ? [value.replace(/:\d+$/, "")] : [];
+  if (Array.isArray(value)) return value.flatMap((item) => hostsIn(item, isHost));
+  const fields = Object.entries(isMap(value) ? value : {}).filter(([key]) => !CHART_VALUES.test(key));
+  return fields.flatMap(([key, field]) => hostsIn(field, isHost || NAMES_HOSTS.test(key)));
+}
+
+/** Of Kubernetes's own groups, and of those that have a built-in kind, it is known which kinds route hosts. */
+export function isUnknownGroup(group: string): boolean {
+  return group.includes(".") && !group.endsWith(".k8s.io") && !KINDS.some((kind) => kind.group === group);
+}
+
+/** Undefined where the group is not an unknown one. */
+export function unknownKind(name: string, group: string): Kind | undefined {
+  if (!isUnknownGroup(group)) return undefined;
+  return {
+    ...qualified(name, group),
+    plural: "",
+    hosts: ({ object: { manifest } }) =>
+      hostsOf(Annotations.of(manifest).list(...HOSTNAME_ANNOTATIONS), hostsIn(at(manifest, "spec")), { targets: [] }),
+  };
+}
