@@ -10,7 +10,7 @@ import { ownershipOf, type NameView } from "./name-view";
 import { NO_CHANGES, type Accepted, type Outcome, type PlanWarning, type Refused } from "./plan";
 import { planDisown } from "./plan-disown";
 import { planRelease, type Heir } from "./plan-release";
-import { publishedBy } from "./published";
+import { publishedBy, type Published } from "./published";
 import { stillDeclared } from "./refusals";
 import { withTextAsClaimed } from "./text-boundaries";
 
@@ -54,7 +54,11 @@ function isNeeded(set: RecordSet, slot: Unwritten, request: RemoveRequest, { cla
     );
   const stays = kept && isDeepStrictEqual([kept.values, kept.alias], [set.values, set.alias]);
   if (stays || (isReplaced && !want.shared)) return false;
-  const isLast = isFallback || ![...sets.values()].some(({ type }) => familyOf(type) === family);
+  const isOwners = (next: Published): boolean =>
+    familyOf(next.set.type) === family &&
+    sets.has(setKey(next.set)) &&
+    next.claims.some((claim) => isSameOwner(claim, request));
+  const isLast = isFallback || ![...publishedBy(claims).values()].some(isOwners);
   const its = { family, setIdentifier: set.routing?.setIdentifier, contributor: want.contributor };
   return isLast || slotsMeet({ ...slot, family }, its);
 }
