@@ -17,6 +17,7 @@ export type {
   AwsArgs,
   CommonArgs,
   ExternalDnsArgs,
+  HealthCheckArgs,
   ZoneArgs,
   ZoneInput,
   ZoneResource,

@@ -1,15 +1,17 @@
 // `kube-route53 audit`: who holds each record set of a zone, and what is amiss.
-import { printable, quoted } from "../base/errors";
+import { messageOf, printable, quoted } from "../base/errors";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { describeData } from "../dns/record-set";
 import { describeZone } from "../dns/zone";
 import { auditZone, isHazard, type AuditFinding, type HeldSet, type IsOrphan } from "../inspect/audit";
+import { leftOverChecks, missingChecks } from "../inspect/health";
 import { ownersOf, type Holder } from "../reconcile/holders";
 import { claimsInZone, type ListedZone } from "../reconcile/listing";
+import { isDenial } from "../route53/errors";
 import { asJson, asMarkdown, asText, counted, type Format, type Line } from "./report";
 import type { StackExport } from "../inspect/stack-export";
 import { EXIT, type ExitCode, type Output, type Terminal } from "./terminal";
-import { listZone, namingOf, strayMarkerWarning, type ZoneFlags } from "./zone-listing";
+import { accountOf, listZone, namingOf, strayMarkerWarning, type ZoneFlags } from "./zone-listing";
 import { withoutSecrets } from "../inspect/secrets";
 import { examples, formatOption, inZone, withNaming, type DefineCommand } from "./flags";
 import { readState } from "./json-input";
@@ -46,6 +48,15 @@ function table(sets: readonly HeldSet[]): Line[] {
   }));
 }
 
+/** Credentials that may read a zone need not be allowed to read the account's health checks. */
+export function withoutChecks(stderr: Output): (error: unknown) => never[] {
+  return (error) => {
+    if (!isDenial(error)) throw error;
+    stderr.write(`warning: Health checks are left out. ${printable(messageOf(error).replace("\n", " "))}\n`);
+    return [];
+  };
+}
+
 function orphanTest(listed: ListedZone, state: StackExport | undefined, stderr: Output): IsOrphan {
   if (!state) return () => false;
   const claims = claimsInZone(listed);
@@ -61,6 +72,12 @@ async function audit(options: AuditOptions, terminal: Terminal): Promise<ExitCod
   const listed = await listZone(options, stderr);
   const { records } = listed;
   const audited = await auditZone(listed, orphanTest(listed, state, stderr), naming);
+  const { checks } = await accountOf(options);
+  const aboutChecks = async (): Promise<AuditFinding[]> => [
+    ...(await missingChecks(checks, audited.recordSets)),
+    ...(await leftOverChecks(checks, records.zone)),
+  ];
+  audited.findings.push(...(await aboutChecks().catch(withoutChecks(stderr))));
   const shown = <T extends HeldSet | AuditFinding>(part: T): T =>
     options.showSecrets ? part : withoutSecrets(part, audited.secrets.get(part.name));
   const [sets, findings] = [audited.recordSets.map(shown), audited.findings.map(shown)];
@@ -83,7 +100,10 @@ export const defineAudit: DefineCommand = (program, terminal, finish) => {
   withNaming(inZone(program.command("audit")))
     .description("list a zone's record sets with their owners, and find drift and records that do not work")
     .option("--state <file>", "the output of `pulumi stack export`, to find that stack's orphaned claims too")
-    .option("--strict", "exit with 1 for kept, dangling, below-delegation and duplicate-spf findings too")
+    .option(
+      "--strict",
+      "exit with 1 for kept, dangling, below-delegation, duplicate-spf and missing-health-check findings too",
+    )
     .option("--show-secrets", "print the owners and targets at names that have a secret")
     .addOption(formatOption())
     .addHelpText(

@@ -6,9 +6,10 @@ import { describeSets } from "../dns/record-set";
 import { assertInZone, describeZone, type Zone } from "../dns/zone";
 import { isHazard } from "../inspect/audit";
 import { explain, type Answer, type ExplainedClaim, type Explanation } from "../inspect/explain";
+import { healthOf, type CheckHealth } from "../inspect/health";
 import { ownersOf } from "../reconcile/holders";
 import { Route53Error } from "../route53/errors";
-import { describeHolders } from "./audit";
+import { describeHolders, withoutChecks } from "./audit";
 import { withoutSecrets } from "../inspect/secrets";
 import { asJson, asText, type Format, type Line, type LineGroup } from "./report";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
@@ -20,7 +21,7 @@ interface ExplainOptions extends Partial<ZoneFlags>, ExternalDnsNaming {
   readonly format: Format;
 }
 
-type Shown = Omit<Explanation, "secrets">;
+type Shown = Omit<Explanation, "secrets"> & { readonly healthChecks: readonly CheckHealth[] };
 
 const STATUSES = {
   published: "wants",
@@ -46,16 +47,35 @@ function describeClaim({ owner, contributor, shared, status, wants, waitsFor }: 
   return `${who} ${STATUSES[status]} ${describeSets(wants)}${shared ? "  [shared]" : ""}${change}`;
 }
 
+function healthLine({ healthCheckId, status, description, detail }: CheckHealth): Line {
+  const text = `${healthCheckId} is ${status}${description ? `: ${description}` : ""}${detail ? ` (${detail})` : ""}`;
+  return { mark: status === "unhealthy" || status === "missing" ? "!" : undefined, text, noun: "line" };
+}
+
 /** The text as one word of a POSIX shell. */
 const word = (text: string): string => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
-function nextSteps({ name, zone, recordSets, answeredBy, childZones, claims, findings }: Shown): string[] {
+function nextSteps({
+  name,
+  zone,
+  recordSets,
+  answeredBy,
+  childZones,
+  claims,
+  findings,
+  healthChecks,
+}: Shown): string[] {
   const again = (other: string, { id }: Zone): string => `kube-route53 explain ${word(other)} --zone ${id}`;
   const stack = (owner: string): string => `in the stack of ${quoted(owner)}`;
   const stale = findings.flatMap((finding) => (isHazard(finding) ? [] : finding.owners));
   const lone = findings.flatMap(({ kind, owners }) => (kind === "lone-marker" ? owners : []));
   const pending = ownersOf(claims.filter(({ status }) => status === "pending"));
+  const lost = healthChecks.flatMap(({ status, healthCheckId }) => (status === "missing" ? healthCheckId : []));
+  const unchecked = recordSets.filter(({ routing }) => lost.includes(routing?.healthCheckId ?? ""));
   const steps = [
+    ...ownersOf(unchecked.flatMap(({ owners }) => owners)).map(
+      (owner) => `pulumi up  # ${stack(owner)}, for a new health check`,
+    ),
     ...stale.map((owner) => `pulumi up --refresh  # ${stack(owner)}, to repair it`),
     ...lone.map((owner) => `kube-route53 release --zone ${zone.id} --owner ${word(owner)}  # if that stack is gone`),
     ...pending.map((owner) => `pulumi preview --refresh  # ${stack(owner)}, to see what it waits for`),
@@ -82,6 +102,7 @@ function sectionsOf(explanation: Shown, next: readonly string[]): LineGroup[] {
     : "No record.";
   return [
     { heading: `${name} in ${describeZone(zone)}`, lines: lines(live.length > 0 ? live : [nothing]) },
+    { heading: "health checks", lines: explanation.healthChecks.map(healthLine) },
     { heading: "answered instead by", lines: lines(answeredBy.map(describeAnswer)) },
     { heading: "claims", lines: lines(claims.map(describeClaim)) },
     { heading: "findings", lines: lines(problems, "!") },
@@ -105,7 +126,13 @@ async function explainName(given: string, options: ExplainOptions, { stdout, std
   assertInZone(name, zone);
 
   const { secrets, ...found } = await explain(account, { zone, name }, zones, naming);
-  const explanation = options.showSecrets ? found : withoutSecrets(found, secrets);
+  const ids = found.recordSets.flatMap(({ routing }) => routing?.healthCheckId ?? []);
+  const health = await healthOf(account.checks, ids).catch(withoutChecks(stderr));
+  const hidden = options.showSecrets ? [] : secrets;
+  // What a check probes, and so what its checkers report, may be the secret.
+  const healthChecks =
+    hidden.length > 0 ? health.map(({ healthCheckId, status }) => ({ healthCheckId, status })) : health;
+  const explanation = withoutSecrets({ ...found, healthChecks }, hidden);
   const { findings } = explanation;
   const next = nextSteps(explanation);
   if (options.format === "json") stdout.write(asJson({ ...explanation, next }));

@@ -24,3 +24,20 @@ export function isPrivateAddress(text: string): boolean {
   const type = addressType(text);
   return type !== undefined && PRIVATE_RANGES.check(text, type === "A" ? "ipv4" : "ipv6");
 }
+
+const UNROUTABLE_RANGES = new BlockList();
+UNROUTABLE_RANGES.addSubnet("0.0.0.0", 8);
+UNROUTABLE_RANGES.addSubnet("127.0.0.0", 8);
+UNROUTABLE_RANGES.addSubnet("169.254.0.0", 16);
+UNROUTABLE_RANGES.addSubnet("192.0.0.0", 24);
+UNROUTABLE_RANGES.addSubnet("198.18.0.0", 15);
+UNROUTABLE_RANGES.addSubnet("224.0.0.0", 3);
+
+const GLOBAL_IPV6 = new BlockList();
+GLOBAL_IPV6.addSubnet("2000::", 3, "ipv6");
+
+/** Whether one host on the internet can have this address. Those for documentation stand in for such addresses. */
+export function isRoutableAddress(address: string): boolean {
+  if (addressType(address) === "AAAA") return GLOBAL_IPV6.check(address, "ipv6");
+  return !isPrivateAddress(address) && !UNROUTABLE_RANGES.check(address, "ipv4");
+}

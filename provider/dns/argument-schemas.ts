@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { MAX_TTL, type Adopt, type Declaration } from "./declaration";
 import { UserError } from "../base/errors";
+import { healthCheckSchema } from "./health-check";
 import { parseHostname, parseName } from "./name";
 import { RECORD_TYPES, type RecordType } from "./record-type";
 import { routingSchema } from "./routing-schema";
@@ -80,6 +81,7 @@ export const ARGUMENT_SCHEMAS: Schemas = {
   ),
   ttl: ttlSchema,
   routing: routingSchema,
+  healthCheck: healthCheckSchema,
   shared: onlyTrue,
   owner: ownerSchema,
   adopt: chosen<Adopt | undefined>((value) => (typeof value === "boolean" ? onlyTrue : adoptFrom)),

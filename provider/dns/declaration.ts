@@ -1,3 +1,4 @@
+import type { HealthCheck } from "./health-check";
 import type { RecordType } from "./record-type";
 import type { Routing } from "./routing";
 import type { AwsOptions, ZoneSelector } from "./zone";
@@ -43,6 +44,7 @@ export interface Declaration {
   readonly whenEmpty?: "withdraw" | { readonly cname: string };
   readonly ttl?: number;
   readonly routing?: Routing;
+  readonly healthCheck?: HealthCheck;
   readonly shared?: true;
   readonly owner?: string;
   readonly adopt?: Adopt;

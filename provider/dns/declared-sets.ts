@@ -3,6 +3,7 @@ import { addressType } from "./address";
 import { aliasTypes, pointerOf, resolveAlias } from "./alias-rule";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { UserError } from "../base/errors";
+import { targetsOf, UnprobeableError, whyUnprobeable } from "./health-check";
 import type { RecordSet } from "./record-set";
 import { defined } from "./schema";
 import { fromArgument } from "./value-arguments";
@@ -36,7 +37,7 @@ function bareSets(declaration: Declaration, zone: Zone): RecordSet[] {
 
 /** The sets that a declaration asks for: none where it has no targets. Throws where the zone cannot hold them. */
 export function declaredSets(declaration: Declaration, zone: Zone): RecordSet[] {
-  const { name, routing, whenEmpty, ttl = DEFAULT_TTL } = declaration;
+  const { name, routing, healthCheck, whenEmpty, ttl = DEFAULT_TTL } = declaration;
   assertInZone(name, zone);
   const sets = bareSets(declaration, zone).map((set) =>
     defined(Object.assign(set, { routing, ttl: set.alias ? undefined : ttl })),
@@ -52,11 +53,15 @@ export function declaredSets(declaration: Declaration, zone: Zone): RecordSet[] 
       `${name} is the apex of its zone, where a CNAME is not allowed. Use \`whenEmpty: "withdraw"\`.`,
     );
   }
-  if (routing?.failover === "PRIMARY" && !routing.healthCheckId && sets.some((set) => !set.alias)) {
-    throw new UserError(`${name} is a failover primary that is not an alias, so it needs \`routing.healthCheckId\`.`);
+  if (routing?.failover === "PRIMARY" && !(healthCheck ?? routing.healthCheckId) && sets.some((set) => !set.alias)) {
+    throw new UserError(
+      `${name} is a failover primary that is not an alias, so it needs \`healthCheck\` or \`routing.healthCheckId\`.`,
+    );
   }
   if (routing?.cidr && zone.private) {
     throw new UserError(`${name} uses \`routing.cidr\`, which private zones do not offer. Choose another policy.`);
   }
+  const reason = healthCheck && sets.map((set) => whyUnprobeable(targetsOf(set), healthCheck, zone)).find(Boolean);
+  if (reason) throw new UnprobeableError(reason, name);
   return sets;
 }

@@ -4,6 +4,7 @@ import { isAlwaysAlias, pointerOf } from "./alias-rule";
 import { ARGUMENT_SCHEMAS, valuesSchema } from "./argument-schemas";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { quoted } from "../base/errors";
+import { CHECKED_TYPES } from "./health-check";
 import { isWildcard } from "./name";
 import { LIMITS } from "./record-set";
 import { defined, parsedString } from "./schema";
@@ -36,6 +37,7 @@ const HINTS = new Map([
   ["aliases", "Use `alias`."],
   ["zoneId", "Use `zone`."],
   ["setIdentifier", "Use `routing`."],
+  ["healthCheckId", "Use `healthCheck`, or `routing.healthCheckId`."],
   ["allowOverwrite", "Use `adopt`."],
 ]);
 
@@ -109,6 +111,16 @@ function* contentFaults(known: Partial<Declaration>, given: Given): Generator<Fa
   }
 }
 
+function* healthCheckFaults({ type, targets, routing }: Partial<Declaration>, given: Given): Generator<Fault> {
+  if (given.healthCheck === undefined || given.healthCheck === UNKNOWN) return;
+  const fault = (reason: string): Fault => ({ property: "healthCheck", reason });
+  if (given.routing === undefined && (type ?? targets?.length))
+    yield fault("Route 53 answers with a simple record whatever its health. Add `routing`, or remove the check.");
+  if (routing?.healthCheckId) yield fault("Give either this or `routing.healthCheckId`.");
+  if (type && !CHECKED_TYPES.includes(type))
+    yield fault(`A ${type} record points to nothing that could be probed. Use \`routing.healthCheckId\`.`);
+}
+
 function needsTtl(known: Partial<Declaration>): boolean {
   const pointer = pointerOf(known);
   return !known.alias && !(pointer && isAlwaysAlias(pointer) && typeof known.whenEmpty !== "object");
@@ -140,7 +152,7 @@ export function parseDeclaration(args: Given): ParsedArguments {
     inputs[key] = result.faults.length > 0 || containsUnknown(given[key]) ? given[key] : result.value;
   }
   const known: Partial<Declaration> = defined(parsed);
-  faults.push(...shapeFaults(given), ...contentFaults(known, given));
+  faults.push(...shapeFaults(given), ...contentFaults(known, given), ...healthCheckFaults(known, given));
   inputs.ttl = needsTtl(known) && !given.alias ? (inputs.ttl ?? DEFAULT_TTL) : undefined;
   const canonical = defined(inputs);
   const complete = faults.length === 0 && !containsUnknown(canonical);

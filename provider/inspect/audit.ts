@@ -21,7 +21,15 @@ export interface HeldSet extends RecordSet {
 }
 
 export interface AuditFinding {
-  readonly kind: "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim" | "kept" | Hazard["kind"];
+  readonly kind:
+    | "drift"
+    | "lone-marker"
+    | "unreadable-marker"
+    | "orphaned-claim"
+    | "kept"
+    | "missing-health-check"
+    | "left-over-health-check"
+    | Hazard["kind"];
   /** The record's name; the marker's, where that is all there is. */
   readonly name: string;
   readonly owners: readonly string[];
@@ -30,7 +38,7 @@ export interface AuditFinding {
 
 /** Whether the name is as its marker says, although the record may not do what its owner wants. */
 export const isHazard = ({ kind }: AuditFinding): boolean =>
-  kind === "kept" || HAZARDS.some((hazard) => hazard === kind);
+  kind === "kept" || kind === "missing-health-check" || HAZARDS.some((hazard) => hazard === kind);
 
 export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
 

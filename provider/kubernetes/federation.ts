@@ -21,6 +21,10 @@ export interface Member {
   readonly targets: OrUnknown<readonly string[]>;
   /** Its load balancer has more hostnames than the one in `targets`. */
   readonly surplus?: boolean;
+  /** Whether it has a health check, which takes a set of its own. */
+  readonly isChecked?: OrUnknown<boolean>;
+  /** Why Route 53 cannot probe its targets. They are then left out, so that what it has published stays. */
+  readonly unprobeable?: string;
 }
 
 export const LEVELS = ["global", "region", "zone"] as const;
@@ -53,12 +57,15 @@ export function contributionsOf(
     { level: "region", name: region, whenEmpty: { cname: global } },
     { level: "zone", name: zone, whenEmpty: { cname: region } },
   ] as const;
-  const { healthy, targets } = member;
+  const { healthy, targets, isChecked } = member;
   return levels.map(({ level, name, whenEmpty }): Contribution => {
     if (healthy === false) return { level, name, targets: [], whenEmpty };
     if (healthy === UNKNOWN) return { level, name, targets: UNKNOWN, whenEmpty: UNKNOWN, routing: UNKNOWN };
     if (targets === UNKNOWN) return { level, name, targets, routing: UNKNOWN };
-    const routing = hostnameOf(targets) && { routing: { setIdentifier: member.name, weight: 1 } };
+    const isWeighted = hostnameOf(targets) !== undefined || (targets.length > 0 && isChecked);
+    const routing =
+      isWeighted &&
+      ({ routing: isWeighted === UNKNOWN ? UNKNOWN : { setIdentifier: member.name, weight: 1 } } as const);
     const isCname = kindOf(member) === "a hostname that cannot be an alias";
     return { level, name, targets, ...routing, ...(isCname && { preferCname: true as const }) };
   });
@@ -86,8 +93,9 @@ export function mixtureFault(members: readonly Member[]): string | undefined {
 
 export function memberWarning(member: Member): string | undefined {
   const cluster = `The cluster ${quoted(member.name)}`;
-  if (kindOf(member) === "a hostname that cannot be an alias") {
-    return `${cluster} is published as a weighted CNAME, whose health Route 53 does not evaluate. Use \`healthy\` to withdraw it.`;
+  if (member.unprobeable) return `${cluster} stays as it is. ${member.unprobeable}`;
+  if (kindOf(member) === "a hostname that cannot be an alias" && !member.isChecked) {
+    return `${cluster} is published as a weighted CNAME, whose health Route 53 does not evaluate. Set \`healthCheck\`, or use \`healthy\` to withdraw it.`;
   }
   if (member.surplus)
     return `${cluster} has several hostnames, and the first is used. To choose one, give \`targets\`.`;

@@ -1,3 +1,4 @@
+import type { HealthCheck } from "../dns/health-check";
 import type { RecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import type { OrUnknown, Written } from "../dns/unknown";
@@ -29,6 +30,7 @@ export interface Settings {
   readonly owner?: string;
   readonly ttl?: OrUnknown<number>;
   readonly routing?: OrUnknown<Routing>;
+  readonly healthCheck?: OrUnknown<HealthCheck>;
   readonly ipv6?: OrUnknown<boolean>;
   readonly preferCname?: OrUnknown<boolean>;
   /** No argument: it is set only to find the hosts that a `controller` annotation leaves out. */

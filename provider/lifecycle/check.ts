@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors";
 import { addressType } from "../dns/address";
 import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
+import { SHARED_CHECK } from "../dns/health-check";
 import {
   describeFaults,
   parseArgument,
@@ -80,6 +81,11 @@ function positionFaults(olds: Partial<Props>, news: Props, { ignoredPositions = 
   return [{ property: "ignoreChanges", reason }];
 }
 
+/** A component that names a contributor gives each a set of its own. */
+function sharingFaults({ known }: ParsedArguments, { __context: { contributor } }: Props): Fault[] {
+  return known.shared && known.healthCheck && !contributor ? [{ property: "healthCheck", reason: SHARED_CHECK }] : [];
+}
+
 export class Checker {
   constructor(
     private readonly hints: ZoneHints,
@@ -95,7 +101,7 @@ export class Checker {
     if (news.__keep ?? run.unknown) return { inputs: this.freeze(olds, news), failures: [] };
     const parsed = parseDespiteDrift(olds, news);
     const inputs = checkedInputs(olds, news, parsed);
-    const faults = [...parsed.faults, ...positionFaults(olds, news, run)];
+    const faults = [...parsed.faults, ...positionFaults(olds, news, run), ...sharingFaults(parsed, news)];
     const { accountFault } = __context;
     const located = parsed.known.name !== undefined && !faults.some(({ property }) => /^(zone|aws)/.test(property));
     const complete =

@@ -4,6 +4,7 @@ import { setsCollide } from "../dns/record-set";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf } from "../dns/zone";
 import { isSameStack, setsOf } from "../ownership/claim";
+import { hasLostCheck } from "./health-checks";
 import { connectionOf, isPending, requestOf, type Inputs } from "./inputs";
 import { holdsInterimClaim } from "./interim";
 import { inputsOf, isCopied, type Outputs } from "./state";
@@ -40,6 +41,8 @@ async function replacing(hints: ZoneHints, olds: Outputs, news: Inputs): Promise
 async function isUnfinished(hints: ZoneHints, olds: Outputs): Promise<boolean> {
   const { status, __state: state } = olds;
   if (olds.drift !== undefined || status === "blocked") return true;
+  if (state.checks && (await hints.ask(state.connection, "checks", (account) => hasLostCheck(account, olds))))
+    return true;
   const { want, adopt, secret } = requestOf(olds, state.zone, state.token);
   if (secret && state.written && !state.sealed) return true;
   // Whatever made such a record may delete it, even later in the run that found it, and no marker stops that.

@@ -2,7 +2,9 @@
 import { createHash } from "node:crypto";
 import { quoted } from "../base/errors";
 import type { Declaration } from "../dns/declaration";
+import { withChecks, type CheckIds } from "../dns/health-check";
 import { familyOf } from "../dns/record-type";
+import { SAME_CHECK, type Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf, type Zone } from "../dns/zone";
@@ -52,6 +54,8 @@ export interface HiddenInputs {
   readonly __keep?: true;
   /** Publishes an alias of type A as AAAA too. */
   readonly __dualStack?: boolean;
+  /** The marks of the zones whose records share their health checks with this one. See `scopeOf`. */
+  readonly __checkZones?: readonly string[];
   /** See `PutRequest.twin`. */
   readonly __twin?: boolean;
   /** Set by `check` on the way from the AWS provider, and stored while that is blocked. See `PutRequest.former`. */
@@ -65,7 +69,7 @@ export type Props = Readonly<Record<string, unknown>> & HiddenInputs;
 export type Inputs = Declaration & HiddenInputs;
 
 /** The arguments that say what is published, as against where and how. */
-export const CONTENT_KEYS: readonly string[] = ["type", "values", "alias", "targets", "ttl", "routing"];
+export const CONTENT_KEYS: readonly string[] = ["type", "values", "alias", "targets", "ttl", "routing", "healthCheck"];
 
 export function omit(props: object, drop: (key: string) => boolean): Record<string, unknown> {
   return Object.fromEntries(Object.entries(props).filter(([key]) => !drop(key)));
@@ -102,15 +106,17 @@ export function isPending({ __hold: hold, targets, whenEmpty }: Inputs): boolean
   return hold ? !containsUnknown(hold) : targets?.length === 0 && whenEmpty === undefined;
 }
 
-export function wantIn(inputs: Inputs, zone: Zone): Want {
+/** Inputs, or the outputs that they became. */
+type Written = Inputs & { readonly __state?: { readonly stackId?: string; readonly checks?: CheckIds } };
+
+/** The sets of inputs that have not been written yet name no health check of their own. */
+export function wantIn(inputs: Written, zone: Zone): Want {
   if (inputs.__hold) return keeping(slotOf(inputs));
   const want = wantOf(inputs, zone, inputs.__context.contributor);
-  if (!inputs.__dualStack || inputs.type !== "A" || !inputs.alias) return want;
-  return { ...want, sets: want.sets.flatMap((set) => [set, { ...set, type: "AAAA" }]) };
+  const isDualStack = inputs.__dualStack && inputs.type === "A" && inputs.alias;
+  const sets = isDualStack ? want.sets.flatMap((set) => [set, { ...set, type: "AAAA" }]) : want.sets;
+  return { ...want, sets: withChecks(sets, inputs.__state?.checks) };
 }
-
-/** Inputs, or the outputs that they became. */
-type Written = Inputs & { readonly __state?: Pick<RunContext, "stackId"> };
 
 export function claimantOf(inputs: Written, token: string, stackId = inputs.__state?.stackId): Claimant {
   const { owner, __context: context } = inputs;
@@ -130,7 +136,7 @@ function holdsSecret(inputs: Inputs, zone: Zone, { sets, contributor }: Want): b
   // With no sets of its own, a claim keeps or inherits others, or waits with a fallback.
   const isAllInDns = sets.length > 0 && !contributor && sets.every(({ values, routing }) => values && !routing);
   return (
-    hasSecret(inputs, "owner", "routing", "__hold") ||
+    hasSecret(inputs, "owner", "routing", "healthCheck", "__hold") ||
     (!isAllInDns && hasSecretTargets(inputs)) ||
     (hasSecret(inputs, "zone") && sets.some(({ alias }) => alias?.hostedZoneId === zone.id))
   );
@@ -139,9 +145,14 @@ function holdsSecret(inputs: Inputs, zone: Zone, { sets, contributor }: Want): b
 /** A component is the parent's type in the URN of its records. */
 const COMPONENT = /:(KubernetesDns|FederatedDns)\$/;
 
+/** See `PutRequest.routing`. A hold says nothing of a health check, so that stays too. */
+function pendingRouting({ routing, healthCheck, __hold: hold }: Inputs, want: Want): Routing | undefined {
+  if (!want.pending || !routing || routing.setIdentifier !== want.setIdentifier) return undefined;
+  return (healthCheck ?? hold) ? { healthCheckId: SAME_CHECK, ...routing } : routing;
+}
+
 export function requestOf(inputs: Written, zone: Zone, token: string, stackId?: string): PutRequest {
   const want = wantIn(inputs, zone);
-  const routing = want.pending && inputs.routing?.setIdentifier === want.setIdentifier ? inputs.routing : undefined;
   return defined({
     ...claimantOf(inputs, token, stackId),
     want,
@@ -151,7 +162,7 @@ export function requestOf(inputs: Written, zone: Zone, token: string, stackId?: 
     inComponent: COMPONENT.test(inputs.__context.urn) || undefined,
     secret: holdsSecret(inputs, zone, want) || undefined,
     secretTargets: hasSecretTargets(inputs) || undefined,
-    routing,
+    routing: pendingRouting(inputs, want),
   });
 }
 

@@ -8,9 +8,10 @@ import { asArgument } from "../dns/value-arguments";
 import { setsOf } from "../ownership/claim";
 import type { NameView } from "../ownership/name-view";
 import { inspect, writtenBy, type Finding } from "../ownership/drift";
-import type { Accounts } from "../reconcile/account";
+import type { Account, Accounts } from "../reconcile/account";
 import { findDelegation } from "../reconcile/delegation";
 import { isZoneGone } from "../route53/errors";
+import { hasLostCheck } from "./health-checks";
 import { CONTENT_KEYS, omit, requestOf, wantIn } from "./inputs";
 import { holdsInterimClaim } from "./interim";
 import { redact } from "./redact";
@@ -48,7 +49,9 @@ function liveAlias(
 /** The arguments that would declare what is live. */
 function liveArguments(outputs: Outputs, live: readonly RecordSet[]): object {
   const set = live.find(({ type }) => type === outputs.type) ?? live[0];
-  const settings = set && { ttl: live.find(({ ttl }) => ttl !== outputs.ttl)?.ttl ?? set.ttl, routing: set.routing };
+  const routing =
+    set?.routing && outputs.healthCheck ? omit(set.routing, (key) => key === "healthCheckId") : set?.routing;
+  const settings = set && { ttl: live.find(({ ttl }) => ttl !== outputs.ttl)?.ttl ?? set.ttl, routing };
   if (outputs.targets) {
     return { ...settings, targets: valueSet(live.flatMap(({ values, alias }) => values ?? alias?.dnsName ?? [])) };
   }
@@ -56,6 +59,17 @@ function liveArguments(outputs: Outputs, live: readonly RecordSet[]): object {
   const [wanted] = wantIn(outputs, outputs.__state.zone).sets;
   const values = set.values?.map((value) => asArgument(set.type, value));
   return { ...settings, type: set.type, values, alias: liveAlias(set, outputs.alias, wanted) };
+}
+
+/** A record that is gone stays in state while it may have a check, which only its update or its delete would end. */
+async function withCheckFinding(account: Account, stored: Outputs, view: NameView): Promise<Finding> {
+  const finding = findingFor(stored, view);
+  const { name, __state: state } = stored;
+  if (!state.checks || finding.kind === "drift") return finding;
+  if (finding.kind === "gone") return { kind: "drift", live: [], description: `${name} is gone, or is another's now.` };
+  if (!(await hasLostCheck(account, stored))) return finding;
+  const description = `The health check of ${name} has been deleted or changed.`;
+  return { kind: "drift", live: wantIn(stored, state.zone).sets, description };
 }
 
 /** Undefined where the record is gone. A failure to look is an error, never "gone". */
@@ -72,7 +86,7 @@ export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs):
     if (isZoneGone(error)) return undefined;
     throw error;
   }
-  const finding = findingFor(stored, view);
+  const finding = await withCheckFinding(account, stored, view);
   if (finding.kind === "gone") return undefined;
   // State that has no stack id is from a version that did not note its interim claims.
   const interim = state.interim ?? ((!state.stackId && holdsInterimClaim(view, state.token)) || undefined);

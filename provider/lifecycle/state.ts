@@ -1,4 +1,5 @@
 // What a record stores in Pulumi's state: its inputs, its outputs, and `__state`. See docs/dev/architecture.md.
+import type { CheckIds } from "../dns/health-check";
 import type { Zone } from "../dns/zone";
 import type { Connection } from "../route53/connection";
 import { omit, resourceHash, type Inputs } from "./inputs";
@@ -23,6 +24,8 @@ export interface State {
   readonly connection: Connection;
   /** Set if the marker held this resource's claim after its last write: the fingerprints of what it claimed. */
   readonly written?: readonly string[];
+  /** The health checks that it was published with. It is empty where it may only be keeping some. */
+  readonly checks?: CheckIds;
   /** Its last write sealed the marker. */
   readonly sealed?: true;
   /** Its last write left an interim claim that may have to be ended. See interim.ts. */

@@ -6,15 +6,16 @@ import { defined } from "../dns/schema";
 import { describeZone, selectorOf, type Zone } from "../dns/zone";
 import { isSameResource, keeping, setsOf, type Want } from "../ownership/claim";
 import { interimClaim } from "../ownership/exchange";
-import type { Plan } from "../ownership/plan";
+import type { Plan, PutRequest } from "../ownership/plan";
 import type { Remaining } from "../ownership/plan-remove";
 import { describeWarning } from "../ownership/warnings";
 import type { Accounts } from "../reconcile/account";
 import { findDelegation } from "../reconcile/delegation";
-import { publish, type Run } from "../reconcile/publish";
+import { publish, type Publication, type Run } from "../reconcile/publish";
 import type { Connection } from "../route53/connection";
 import { isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
+import { checkRequestOf, publishWithChecks, sweepAfter } from "./health-checks";
 import {
   claimantOf,
   connectionOf,
@@ -110,8 +111,10 @@ export class Writer {
         for (const warning of plan.warnings) this.report(redact(`warning: ${describeWarning(name, warning)}`, going));
       } else if (state.written ?? plan.cause.kind !== "unreadable-marker") throw new UserError(plan.message);
       if (waitForSync && changeId) await account.changes.wait(changeId);
+      await sweepAfter(account, state.zone, { olds: going, plan });
     } catch (error) {
       if (!isZoneGone(error)) throw error;
+      await sweepAfter(account, state.zone, { olds: going });
     }
   }
 
@@ -160,8 +163,19 @@ export class Writer {
       willWrite: (target) => this.program.willWrite(target),
       recorded: () => this.recorded(context.defaultOwner).then(claimantsIn),
     };
-    const { plan, changeId, written, overwritten } = await publish(records, name, request, blocks, run);
-    if (plan.kind === "refused" && !blocks) throw new UserError(plan.message);
+    const put = async (attempt: PutRequest): Promise<Publication> => {
+      const publication = await publish(records, name, attempt, blocks, run);
+      if (publication.plan.kind === "refused" && !blocks) throw new UserError(publication.plan.message);
+      return publication;
+    };
+    const wanted = checkRequestOf(inputs, zone, stackId);
+    const { plan, changeId, written, overwritten, checks } = await publishWithChecks(
+      account,
+      wanted,
+      request,
+      put,
+      blocks,
+    );
     if (overwritten.length > 0) {
       this.report(redact(`Adopted ${name} in ${describeZone(zone)}. It held ${describeSets(overwritten)}.`, inputs));
     }
@@ -177,6 +191,8 @@ export class Writer {
       stackId,
       ...destination,
       written,
+      // Without a write of its own sets, it may be keeping the checks that it had.
+      checks: checks ?? ((wanted ?? (status !== "published" && olds?.__state.checks)) ? {} : undefined),
       sealed: request.secret,
       interim: awaitsSuccessor(plan, request.token, this.program.at(name)) || undefined,
       vacated: copied ? undefined : olds?.__state.vacated,
@@ -200,6 +216,12 @@ export class Writer {
         throw new UnfinishedError(messageOf(error), outputs);
       });
     }
+    await sweepAfter(account, zone, { olds, inputs, stackId, plan }).catch((error: unknown) => {
+      throw new UnfinishedError(messageOf(error), {
+        ...outputs,
+        __state: { ...outputs.__state, checks: checks ?? {} },
+      });
+    });
     return outputs;
   }
 

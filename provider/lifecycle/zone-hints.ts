@@ -37,7 +37,8 @@ export class ZoneHints {
     return this.ask(connection, `records ${zone.id}`, (account) => account.records(zone).view(name));
   }
 
-  private async ask<T>(
+  /** The answer to a question, or undefined if there is none now. One failure stands for all of its topic. */
+  async ask<T>(
     connection: Connection,
     topic: string,
     question: (account: Account) => Promise<T>,

@@ -8,11 +8,14 @@ import { accountKey, connectionKey, type Connection } from "../route53/connectio
 import { Pace } from "../route53/pace";
 import { StackSettings } from "../route53/stack-settings";
 import { ZoneDirectory } from "../route53/zone-directory";
+import { CheckUsage } from "./check-usage";
+import { HealthChecks } from "./health-checks";
 import { ZoneRecords } from "./zone-records";
 
 export class Account {
   readonly zones: ZoneDirectory;
   readonly changes: ChangeWaiter;
+  readonly checks: HealthChecks;
   private readonly recordsByZone = new Map<string, ZoneRecords>();
 
   constructor(
@@ -22,7 +25,10 @@ export class Account {
   ) {
     this.zones = new ZoneDirectory(api, clock);
     this.changes = new ChangeWaiter(api, clock);
+    this.checks = new HealthChecks(api, clock, new CheckUsage((zone) => this.records(zone), this.listZones));
   }
+
+  readonly listZones = (): Promise<Zone[]> => this.api.listZones();
 
   records(zone: Zone): ZoneRecords {
     const key = `${zone.id} ${zone.name}`;

@@ -1,4 +1,4 @@
-import type { Change, ResourceRecordSet } from "@aws-sdk/client-route-53";
+import type { Change, HealthCheck, HealthCheckConfig, ResourceRecordSet } from "@aws-sdk/client-route-53";
 import type { Zone } from "../dns/zone";
 
 export interface Cursor {
@@ -26,4 +26,10 @@ export interface Route53Api extends RecordApi {
   /** The tags of each of these zones, by id. */
   listTags(ids: readonly string[]): Promise<Map<string, Map<string, string>>>;
   isInSync(changeId: string): Promise<boolean>;
+  listHealthChecks(): Promise<HealthCheck[]>;
+  /** Gives the check's id. */
+  createHealthCheck(reference: string, config: HealthCheckConfig): Promise<string>;
+  deleteHealthCheck(id: string): Promise<void>;
+  /** The last report of each checker. */
+  getHealthCheckStatus(id: string): Promise<string[]>;
 }

@@ -1,11 +1,16 @@
 // Every call that this library makes to Route 53. The IAM policies in the manual are tested against this file.
 import {
   ChangeResourceRecordSetsCommand,
+  CreateHealthCheckCommand,
+  DeleteHealthCheckCommand,
   GetChangeCommand,
+  GetHealthCheckStatusCommand,
   GetHostedZoneCommand,
+  ListHealthChecksCommand,
   ListHostedZonesCommand,
   ListResourceRecordSetsCommand,
   ListTagsForResourcesCommand,
+  type HealthCheck,
   type HostedZone,
   type RRType,
 } from "@aws-sdk/client-route-53";
@@ -20,6 +25,7 @@ import type { StackSettings } from "./stack-settings";
 
 const OUTAGE_MS = 60_000;
 const PAGE_SIZE = 300;
+const CHECKS_PER_PAGE = 1000;
 const ZONES_PER_TAG_CALL = 10;
 
 /** Ids come back as paths, such as `/hostedzone/Z0123`. */
@@ -46,7 +52,7 @@ export async function connect(
     if (outage && performance.now() < outage.until) throw outage.error;
     return attempt(action, deadlineMs, send).catch((error: Route53Error) => {
       // After a failed write, the read that finds out whether it committed must still be tried.
-      if (isOutage(error) && action !== "ChangeResourceRecordSets") {
+      if (isOutage(error) && /^(List|Get)/.test(action)) {
         outage = { error, until: performance.now() + OUTAGE_MS };
       }
       throw error;
@@ -118,6 +124,34 @@ export async function connect(
         if (hasCode(error, "NoSuchChange") && !submitted.has(changeId)) return true;
         throw error;
       }
+    },
+
+    async listHealthChecks() {
+      const checks: HealthCheck[] = [];
+      let marker: string | undefined;
+      do {
+        const command = new ListHealthChecksCommand({ Marker: marker, MaxItems: CHECKS_PER_PAGE });
+        const page = await call("ListHealthChecks", (options) => client.send(command, options));
+        checks.push(...(page.HealthChecks ?? []));
+        marker = page.IsTruncated ? page.NextMarker : undefined;
+      } while (marker !== undefined);
+      return checks;
+    },
+
+    async createHealthCheck(reference, config) {
+      const command = new CreateHealthCheckCommand({ CallerReference: reference, HealthCheckConfig: config });
+      return (await call("CreateHealthCheck", (options) => client.send(command, options))).HealthCheck?.Id ?? "";
+    },
+
+    async deleteHealthCheck(id) {
+      const command = new DeleteHealthCheckCommand({ HealthCheckId: id });
+      await call("DeleteHealthCheck", (options) => client.send(command, options));
+    },
+
+    async getHealthCheckStatus(id) {
+      const command = new GetHealthCheckStatusCommand({ HealthCheckId: id });
+      const answer = await call("GetHealthCheckStatus", (options) => client.send(command, options));
+      return (answer.HealthCheckObservations ?? []).flatMap(({ StatusReport }) => StatusReport?.Status ?? []);
     },
   };
 }

@@ -106,6 +106,7 @@ describe("formats", () => {
     const before = { type: "TXT", ttl: 300, values: ["a\u202e"] };
     expect(stdout).not.toContain("\u202e");
     expect(JSON.parse(stdout)).toEqual({
+      healthChecks: [],
       zones: [
         {
           ...ZONE,

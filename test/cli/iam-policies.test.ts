@@ -8,20 +8,26 @@ const read = (path: string) => readFileSync(join(checkout, path), "utf8");
 const layer = readdirSync(join(checkout, "provider/route53")).map((file) => read(`provider/route53/${file}`));
 
 /** Only that folder may import the AWS SDK, which has a command class for each call. */
-const calls = [
+const allCalls = [
   ...new Set(layer.flatMap((code) => [...code.matchAll(/new (\w+)Command\(/g)].map(([, call]) => `route53:${call}`))),
   ...(layer.some((code) => code.includes("fromTemporaryCredentials")) ? ["sts:AssumeRole"] : []),
 ]
   // STS allows this one to everybody.
   .filter((call) => call !== "route53:GetCallerIdentity")
   .sort();
+const calls = allCalls.filter((call) => !call.includes("HealthCheck"));
 
 const policies = [...read("docs/credentials.md").matchAll(/```json\n([^]*?)```/g)].map(([, json]) => JSON.parse(json!));
 const [preview, up, limited] = policies.map(({ Statement }) => Statement.flatMap(({ Action }) => Action).sort());
 
-test("the policy for up names every call that the code makes, and no other", () => {
+test("the policy for up names every call that the code makes about records and zones, and no other", () => {
   expect(up).toEqual(calls);
   expect(up).toContain("sts:AssumeRole");
+});
+
+test("the statement for health checks names the calls that remain", () => {
+  const { Action } = JSON.parse(/```json\n([^]*?)```/.exec(read("docs/shared-hosts.md"))![1]!);
+  expect(Action).toEqual(allCalls.filter((call) => !calls.includes(call)));
 });
 
 test("the policy for preview lacks only the calls about changes", () => {

@@ -5,6 +5,7 @@ import { parseDeclaration } from "../../provider/dns/parse-declaration";
 import { createRecordProvider } from "../../provider/lifecycle/record-provider";
 import { Account, Accounts } from "../../provider/reconcile/account";
 import { explain } from "../../provider/route53/errors";
+import { HealthCheckStore } from "../../provider/testing/health-checks";
 import { HostedZone } from "../../provider/testing/hosted-zone";
 import { parseLine } from "../support/record-lines";
 import { editZone } from "../support/zones";
@@ -54,12 +55,18 @@ export async function deployed(steps, { records = [], others = [], edits = [], d
   );
   let time = 0;
   const clock = { now: () => time, sleep: async (ms) => void (time += ms), random: Math.random };
+  const checks = new HealthCheckStore(() => `hc${checks.list().length + 1}`);
   const reads = {
+    listHealthChecks: async () => checks.list(),
     listZones: async () => [ZONE, PRIVATE],
     getZone: async (id) => [ZONE, PRIVATE].find((zone) => zone.id === id),
     listRecordSets: async (id, cursor) => zones[id].list(cursor),
   };
-  const api = { ...reads, changeRecordSets: async (id, changes) => (zones[id].apply(changes), "C1") };
+  const api = {
+    ...reads,
+    createHealthCheck: async (...args) => checks.create("", ...args).Id,
+    changeRecordSets: async (id, changes) => (zones[id].apply(changes), "C1"),
+  };
   const provider = (token) =>
     createRecordProvider({ get: async () => new Account(api, clock, 1000) }, () => {}, { newToken: () => token });
   const opened = (outs) => Object.fromEntries(Object.entries(outs).map(([key, value]) => [key, value?.value ?? value]));

@@ -3,6 +3,7 @@ import { runtime } from "@pulumi/pulumi";
 import { createRecordProvider } from "../../provider/lifecycle/record-provider";
 import { Account } from "../../provider/reconcile/account";
 import { explain } from "../../provider/route53/errors";
+import { HealthCheckStore } from "../../provider/testing/health-checks";
 import { HostedZone } from "../../provider/testing/hosted-zone";
 import { virtualTime } from "../model/virtual-time";
 import { parseLine } from "../support/record-lines";
@@ -19,7 +20,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   const zone = new HostedZone({ ...ZONE, wildcardOrder });
   for (const line of records) zone.apply([{ Action: "CREATE", ResourceRecordSet: parseLine(line, ZONE.id) }]);
   const emulator = { recordSets: () => zone.recordSets(), change: (_, changes) => zone.apply(changes) };
-  const calls = { reads: 0, batches: [] };
+  const calls = { reads: 0, batches: [], checks: [] };
   /** What the provider printed, and the zone after each commit. */
   const [reports, history] = [[], []];
   /** Set `intercept.write` to see a batch before Route 53 does; it may throw. */
@@ -37,7 +38,20 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
       throw explain(action, error);
     }
   };
+  const checks = new HealthCheckStore();
+  /** A call about health checks. `intercept.checks` sees its action first, and may throw. */
+  const aboutChecks =
+    (action, answer) =>
+    (...args) =>
+      answering(action, () => {
+        calls.checks.push(action);
+        intercept.checks?.(action);
+        return answer(...args);
+      })();
   const api = {
+    listHealthChecks: aboutChecks("ListHealthChecks", () => checks.list()),
+    createHealthCheck: aboutChecks("CreateHealthCheck", (reference, config) => checks.create("", reference, config).Id),
+    deleteHealthCheck: aboutChecks("DeleteHealthCheck", (id) => checks.delete(id)),
     listRecordSets: answering("ListResourceRecordSets", (cursor) => {
       calls.reads++;
       return zone.list({ ...cursor, maxItems: pageSize });
@@ -110,6 +124,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     lines: () => zoneLines(emulator, ZONE.id),
     markers: () => markerNames(emulator, ZONE.id),
     zone,
+    checks,
     calls,
     reports,
     history,

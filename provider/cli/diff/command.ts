@@ -7,7 +7,7 @@ import { readJson } from "../json-input";
 import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type LineGroup } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 import { accountsOf } from "../../inspect/diff/accounts";
-import { ALL_KINDS, describeKnownZone, inOrder, lineOf, warningLines, type Action } from "./lines";
+import { ALL_KINDS, checkLine, describeKnownZone, inOrder, lineOf, warningLines, type Action } from "./lines";
 import { parsePreview, PREVIEW } from "./preview";
 import { InvalidArgumentError } from "commander";
 import { examples, formatOption, type DefineCommand } from "../flags";
@@ -55,6 +55,10 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
   const findings = [...preview.findings, ...(await review(preview, accountsOf(json.config ?? {})))];
   const rows = findings.filter((finding) => "action" in finding);
   const zones = byZone(rows);
+  const checks = sortedBy(
+    findings.filter((finding) => "healthCheck" in finding),
+    (row) => `${ALL_KINDS.indexOf(row.healthCheck)} ${checkLine(row).text}`,
+  );
   const distinct = new Map(findings.flatMap((one) => ("message" in one ? [[`${one.message} ${one.urn}`, one]] : [])));
   const warnings = sortedBy([...distinct], ([key]) => key).map(([, warning]) => warning);
   const kinds = ["create", "update", "delete", "refused", "withheld"] as const;
@@ -63,6 +67,7 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
   const verdict = `${counted(totals.delete, "deletion")}, more than --max-deletes ${maxDeletes} allows.`;
 
   const warned = { heading: "warnings", lines: warningLines(warnings) };
+  const checked = { heading: "health checks", lines: checks.map(checkLine) };
   const counts = [
     `${totals.create} to create, ${totals.update} to change, ${totals.delete} to delete`,
     totals.refused > 0 && `${totals.refused} refused`,
@@ -70,6 +75,7 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
   ];
   const total = [
     zones.length > 0 ? `${counts.filter(Boolean).join(", ")}.` : !incomplete && "No DNS changes.",
+    checks.length > 0 && `${counted(checks.length, "health check")} to create or delete.`,
     incomplete && INCOMPLETE,
     warned.lines.length > 0 && `${counted(warned.lines.length, "warning")}.`,
     excess && format === "markdown" && `**${verdict}**`,
@@ -84,12 +90,20 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
   const { stdout, stderr } = terminal;
   if (format === "json") {
     const listed = warnings.map(({ urn, message }) => ({ urn, message: labelled(message) }));
-    stdout.write(asJson({ zones: zones.map(jsonOf), warnings: listed, totals, incomplete }));
+    const healthChecks = checks.map(({ healthCheck: action, description, ...row }) => {
+      return { action, description: description && labelled(description), ...row };
+    });
+    stdout.write(asJson({ zones: zones.map(jsonOf), healthChecks, warnings: listed, totals, incomplete }));
   } else if (format === "markdown") {
-    const sections = [...sectionsOf("delete", "refused", "withheld"), warned, ...sectionsOf("update", "create")];
+    const sections = [
+      ...sectionsOf("delete", "refused", "withheld"),
+      warned,
+      ...sectionsOf("update", "create"),
+      checked,
+    ];
     stdout.write(asMarkdown({ title: "DNS changes", sections, total }));
   } else {
-    stdout.write(asText({ sections: [...sectionsOf(...ALL_KINDS), warned], total }, stdout));
+    stdout.write(asText({ sections: [...sectionsOf(...ALL_KINDS), checked, warned], total }, stdout));
   }
   if (excess) stderr.write(`${verdict}\n`);
   if (totals.refused > 0) stderr.write(`\`pulumi up\` would fail: ${counted(totals.refused, "record set")} refused.\n`);

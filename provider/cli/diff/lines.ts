@@ -2,6 +2,7 @@
 import { groupBy } from "../../base/group";
 import { describeResource } from "../../lifecycle/inputs";
 import type { ReviewNote } from "../../inspect/diff";
+import type { CheckRow } from "../../inspect/diff/checks";
 import { statedChanges, type Row } from "../../inspect/diff/stated";
 import { describeLabelled, labelled, shownType } from "../../inspect/placeholders";
 import { counted, plainLine, sortedBy, type Line } from "../report";
@@ -30,6 +31,11 @@ export function lineOf(kind: Action, { name, before, after, shared, note, urn }:
     .filter(Boolean)
     .join("; ");
   return { mark, noun, text: `${labelled(name)} ${sides.join(" -> ")}`.trimEnd() + (remarks && `  [${remarks}]`) };
+}
+
+export function checkLine({ healthCheck: action, id, description, uncertain }: CheckRow): Line {
+  const text = [description && labelled(description), id && `(${id})`].filter(Boolean).join(" ");
+  return { mark: KINDS[action].mark, noun: "health check", text: text + (uncertain ? "  [uncertain]" : "") };
 }
 
 /** In the order of a report. Pulumi lists steps as they happened to finish. */

@@ -23,6 +23,8 @@ const inputs = z.object({
   ttl: orHidden(z.number().nonnegative()),
   alias: fields({ dnsName: text }),
   routing: fields({ setIdentifier: text, healthCheckId: text.optional() }),
+  healthCheck: fields({}),
+  __checkZones: list,
   whenEmpty: text.or(fields({ cname: text })),
   adopt: orHidden(z.union([z.boolean(), z.object({ from: text.optional() })])),
   zone: text.or(fields({ id: text.optional(), name: text.optional(), tags: fields({}), aws: account })),

@@ -7,6 +7,7 @@ import { changesBetween, ownPart } from "../changes";
 import { Rehearsal } from "./rehearsal";
 import { blockedNotice } from "../../lifecycle/notices";
 import { MAY_REFUSE, says, WILL_REFUSE } from "../../lifecycle/phrases";
+import { checkRows, withUnknownId, type CheckRow, type Rehearsed } from "./checks";
 import { masked } from "./masking";
 import { play, type StepRefusal } from "./play";
 import { hiddenContent, hiddenPlace, latestOf, type Step } from "./shown";
@@ -19,7 +20,7 @@ export interface ReviewNote {
   readonly name?: string;
 }
 
-export type ReviewItem = Row | ReviewNote;
+export type ReviewItem = Row | CheckRow | ReviewNote;
 
 export interface Preview {
   readonly steps: readonly Step[];
@@ -66,21 +67,29 @@ function ordersOf(steps: readonly Step[]): Step[][] {
   return orders.map((order) => [...order, ...steps.filter(({ next }) => !next)]);
 }
 
-async function planned(accounts: Accounts, { steps, createsZone }: Preview): Promise<ReviewItem[]> {
+/** It adds to `rehearsed`. */
+async function planned(
+  accounts: Accounts,
+  { steps, createsZone }: Preview,
+  rehearsed: Rehearsed[],
+): Promise<ReviewItem[]> {
   const outcomes = [];
   for (const order of ordersOf(steps)) {
     const rehearsal = new Rehearsal(accounts);
     const refusals = await play(rehearsal, order);
     const changes = [...rehearsal.zones.values()].flatMap(({ before, after }) =>
-      changesBetween(before, after).map((change) => ({ ...masked(ownPart(change), before, steps), zone: before.zone })),
+      changesBetween(before, after)
+        .map((change) => ownPart({ ...change, after: withUnknownId(change.after, rehearsal) }))
+        .map((change) => ({ ...masked(change, before, steps), zone: before.zone })),
     );
     const failed = refusals.flatMap(({ step, blocked }) => (blocked ? [] : step));
-    outcomes.push({ changes, refusals, summary: new Set([...changes, ...failed]) });
+    outcomes.push({ rehearsal, changes, refusals, summary: new Set([...changes, ...failed]) });
   }
   // Of a race, the order that changes most is shown, and then the one in which most is refused.
-  const { changes, refusals, summary } = outcomes.reduce((most, one) =>
+  const { rehearsal, changes, refusals, summary } = outcomes.reduce((most, one) =>
     (one.changes.length - most.changes.length || one.summary.size - most.summary.size) > 0 ? one : most,
   );
+  rehearsed.push(rehearsal);
   const isRace = outcomes.some((other) => !isDeepStrictEqual(other.summary, summary));
   const race = isRace ? "depends on which resource is written first" : undefined;
   const hidden = steps.map(({ next }) => next && hiddenContent(next)).find(Boolean);
@@ -96,11 +105,13 @@ async function planned(accounts: Accounts, { steps, createsZone }: Preview): Pro
 const hiddenIn = ({ old, next }: Step): string | undefined => (next && hiddenPlace(next)) ?? (old && hiddenPlace(old));
 
 export async function review({ steps: all, createsZone }: Preview, accounts: Accounts): Promise<ReviewItem[]> {
+  const rehearsed: Rehearsed[] = [];
+
   async function atName(steps: readonly Step[]): Promise<ReviewItem[]> {
     if (steps.every(({ stays }) => stays)) return [];
     const hidden = steps.map(hiddenIn).find(Boolean);
     if (hidden) return steps.flatMap((step) => unplanned(step, hiddenIn(step) ?? hidden));
-    return planned(accounts, { steps, createsZone }).catch((error: unknown) => {
+    return planned(accounts, { steps, createsZone }, rehearsed).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       const message = `The zone could not be read, so its changes are uncertain. ${error.message}`;
       return [...steps.flatMap((step) => unplanned(step, "zone not read")), { message }];
@@ -108,7 +119,12 @@ export async function review({ steps: all, createsZone }: Preview, accounts: Acc
   }
 
   const relevant = all.filter((step) => !step.stays || !hiddenIn(step));
-  return (
-    await Promise.all([...groupBy(relevant, (step) => (step.old ?? latestOf(step)).name).values()].map(atName))
-  ).flat();
+  const items = await Promise.all(
+    [...groupBy(relevant, (step) => (step.old ?? latestOf(step)).name).values()].map(atName),
+  );
+  const checks = await checkRows(rehearsed, all).catch((error: unknown) => {
+    if (!(error instanceof UserError)) throw error;
+    return [{ message: `The changes to health checks could not be told. ${error.message}` }];
+  });
+  return [...items.flat(), ...checks];
 }

@@ -39,6 +39,7 @@ async function hiddenState(accounts: Rehearsal, old: Shown, id: string): Promise
     zone,
     connection,
     written,
+    checks: old.healthCheck && {},
   };
 }
 

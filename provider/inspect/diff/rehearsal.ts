@@ -10,6 +10,7 @@ import { AmbiguousZoneError, NoSuchZoneError, type ZoneDirectory } from "../../r
 import { Account, type Accounts } from "../../reconcile/account";
 import { afterPlan } from "../offline";
 import { ZoneRecords, type Applied, type Planner, type RestOfRun } from "../../reconcile/zone-records";
+import { rehearsedChecks, type Rehearsed } from "./checks";
 
 /** It has no calls, so nothing can be sent by mistake. */
 const NO_API = {} as Route53Api;
@@ -45,9 +46,11 @@ class RehearsedRecords extends ZoneRecords {
   }
 }
 
-export class Rehearsal {
+export class Rehearsal implements Rehearsed {
   /** The name in each zone where it was planned, by the zone's id. */
   readonly zones = new Map<string, { readonly before: NameView; readonly after: NameView }>();
+  readonly made: Rehearsed["made"] = [];
+  readonly sweeps: Rehearsed["sweeps"] = [];
   /** By the hash of the resource's URN. */
   readonly refusals = new Map<string, { readonly plan: Refused; readonly view: NameView }>();
   /** Why a read has failed. The provider would report that as the record's own failure. */
@@ -66,6 +69,7 @@ export class Rehearsal {
     // No run has made a zone since the last listing.
     const find: ZoneDirectory["find"] = (selector, record) => live.zones.find(selector, record, false).catch(this.fail);
     const records = (zone: Zone): ZoneRecords => new RehearsedRecords(live.records(zone), this);
-    return Object.assign(new Account(NO_API, NO_WAITING, 0), { zones: { find }, records });
+    const checks = rehearsedChecks(live, this, this.fail);
+    return Object.assign(new Account(NO_API, NO_WAITING, 0), { zones: { find }, records, checks });
   }
 }

@@ -30,15 +30,19 @@ export function withPlaceholders(props: object): Shown {
     if (key === "values" || key === "targets") return [placeholder];
     if (key === "alias") return { dnsName: placeholder };
     if (key === "routing") return { setIdentifier: placeholder };
+    if (key === "healthCheck") return { protocol: placeholder };
+    if (key === "__checkZones") return undefined;
     // An unknown hold may turn out to be none.
     return key === "__state" || (key === "__hold" && value === UNKNOWN) ? undefined : placeholder;
   });
   const given = JSON.parse(marked) as Shown;
-  const { targets = [], alias, ttl = LATER_TTL } = given;
+  const { targets = [], alias, healthCheck, ttl = LATER_TTL } = given;
   return defined({
     ...given,
     // A placeholder among the targets would pass for a hostname.
     ...(hasPlaceholder(targets) && { targets: undefined, type: "A", values: targets.map(asTargets), ttl }),
+    // Nor must it pass for one that cannot have a host header.
+    ...(healthCheck && hasPlaceholder([targets, given.values]) && { healthCheck: { ...healthCheck, host: undefined } }),
     ...(alias && hasPlaceholder(alias.dnsName) && { alias: { hostedZoneId: alias.dnsName, ...alias } }),
   }) as Shown;
 }

@@ -34,7 +34,10 @@ export function placeOf({ name, zone, zoneId, __state: state, __context }: Shown
 export function statedSets(resource: Shown): readonly RecordSet[] {
   const { name, zone, status } = resource;
   const assumed = assumedZone(hasPlaceholder([name, zone]) ? { name } : resource);
-  const want = isPending(resource) || status === "blocked" ? undefined : unlessInvalid(() => wantIn(resource, assumed));
+  const want =
+    isPending(resource) || status === "blocked"
+      ? undefined
+      : unlessInvalid(() => wantIn({ ...resource, __state: undefined }, assumed));
   const { family: type, setIdentifier } = slotOf(resource);
   const routing = setIdentifier === undefined ? undefined : { setIdentifier };
   return want ? setsOf(want) : [defined({ type, routing, ttl: LATER_TTL, values: [UNLISTED] })];

@@ -4,6 +4,7 @@ import { addressType, isPrivateAddress } from "../../dns/address";
 import { aliasTypes, aliasZoneFor, becomesAlias, pointerOf } from "../../dns/alias-rule";
 import type { Declaration } from "../../dns/declaration";
 import { quoted, UserError } from "../../base/errors";
+import { CHECKED_TYPES, OUT_OF_REACH, targetsOf, UnprobeableError } from "../../dns/health-check";
 import { isWithin } from "../../dns/name";
 import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
 import type { RecordSet } from "../../dns/record-set";
@@ -52,6 +53,7 @@ function explained<T>(reason: string, attempt: () => T): T {
   try {
     return attempt();
   } catch (error) {
+    if (error instanceof UnprobeableError) throw new Unpublishable({ reason: error.reason });
     throw error instanceof UserError ? new Unpublishable({ reason, detail: error.message }) : error;
   }
 }
@@ -132,6 +134,20 @@ function assertIdentified({ routing, setIdentifier }: RecordOptions): void {
   }
 }
 
+/** The component's health check is for each routed host whose annotations name none. */
+function healthCheckFor(
+  { options: { routing } }: Endpoint,
+  { type = "A" }: Placed,
+  settings: Settings,
+  warn: Warn,
+): unknown {
+  if (settings.healthCheck === undefined || !CHECKED_TYPES.includes(type)) return undefined;
+  if (routing === UNKNOWN) return UNKNOWN;
+  if (routing !== undefined) return at(routing, "healthCheckId") === undefined ? settings.healthCheck : undefined;
+  warn({ kind: "ignored", note: true, reason: "A simple record takes no health check. Give the component `routing`." });
+  return undefined;
+}
+
 const LONGEST_OWNER = "o".repeat(256);
 /** So many always fit in a batch, which saves measuring them. */
 const FEW_TARGETS = 8;
@@ -161,8 +177,9 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
   assertIdentified(endpoint.options);
   const values = containsUnknown(endpoint.targets) ? UNKNOWN : endpoint.targets;
   const shape = type === undefined ? hostShape(endpoint, record, settings, warn) : { args: { type, values } };
+  const healthCheck = healthCheckFor(endpoint, record, settings, warn);
 
-  const { faults, inputs, known } = parseDeclaration({ name, ...shape.args, ttl, routing });
+  const { faults, inputs, known } = parseDeclaration({ name, ...shape.args, ttl, routing, healthCheck });
   if (faults.length > 0) {
     const properties = [...new Set(faults.map(({ property }) => property))].join(", ");
     throw new Unpublishable({
@@ -171,13 +188,16 @@ export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settin
     });
   }
   // Escapes in a value can spell it.
-  if (containsUnknown(inputs) && !containsUnknown([shape.args, ttl, routing])) {
+  if (containsUnknown(inputs) && !containsUnknown([shape.args, ttl, routing, healthCheck])) {
     throw new Unpublishable({ reason: "A value is the text that Pulumi reserves for unknown values. Change it." });
   }
-  const decidable = !containsUnknown([shape.args, routing]);
+  const decidable = !containsUnknown([shape.args, routing, healthCheck]);
   const sets = decidable
     ? setsIn(record, { shared: settings.shared || undefined, ...known, name }, settings.owner)
     : [];
+  // Only its annotations tell that a network load balancer is internal.
+  if (healthCheck && sets.flatMap(targetsOf).some((target) => endpoint.internal?.includes(target)))
+    throw new Unpublishable({ reason: OUT_OF_REACH });
   // A stated alias keeps its second type, and a public record a family that has only private addresses.
   const mayHaveExtraType = endpoint.options.alias
     ? endpoint.family !== undefined

@@ -1,4 +1,5 @@
 // The arguments that `KubernetesDns` and `FederatedDns` have in common.
+import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
@@ -9,6 +10,7 @@ import { containsUnknown, ENGINE_UNKNOWN, toEngine, UNKNOWN } from "../../dns/un
 import { selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
 import { awsSchema, zoneSchema } from "../../dns/zone-schema";
 import { resourceHash } from "../../lifecycle/inputs";
+import { zoneMark } from "../../ownership/check-reference";
 import type { Account } from "../../reconcile/account";
 import type { ZoneRecords } from "../../reconcile/zone-records";
 import { connectionWith, type Connection } from "../../route53/connection";
@@ -40,8 +42,17 @@ export interface ResolvedZone {
   /** What to give the children. They need no look-up, and depend on what the zone came from. */
   readonly input: ZoneInput;
   readonly secret: boolean;
+  /** The account settings that the zone has of its own. */
+  readonly aws?: AwsOptions;
   /** Opens the zone for reading. */
   records(): Promise<ZoneRecords>;
+}
+
+/** The `__checkZones` of a component's records in a zone: the zones that it reaches in the same way. */
+export function checkZonesOf(zone: Zone | undefined, all: readonly ResolvedZone[]): string[] | undefined {
+  const { aws } = all.find((one) => one.zone === zone) ?? {};
+  const ids = all.filter((one) => isDeepStrictEqual(one.aws, aws)).map((one) => one.zone.id);
+  return ids.length > 1 ? ids.map((id) => (containsUnknown(id) ? id : zoneMark(id))).sort() : undefined;
 }
 
 /** A zone argument in canonical form, as far as it is known. */
@@ -106,6 +117,7 @@ export async function resolveZone(
     zone,
     input: outer.secret || secret ? pulumi.secret({ ...stated, id }) : { ...stated, id },
     secret: outer.secret || secret,
+    aws: selector.aws,
     records: async () => (await account()).records(zone),
   };
 }

@@ -1,6 +1,6 @@
 import type * as pulumi from "@pulumi/pulumi";
 import type { KubernetesManifest } from "../kubernetes-dns/args";
-import type { CommonArgs, ZoneInput } from "../record/common-args";
+import type { CommonArgs, HealthCheckArgs, ZoneInput } from "../record/common-args";
 
 /** One cluster that runs the service. Give `targets` or `source`. */
 export interface FederatedCluster {
@@ -32,4 +32,9 @@ export interface FederatedDnsArgs extends CommonArgs {
   readonly federation: pulumi.Input<string>;
   /** The clusters that this stack speaks for: all of them, or only its own. */
   readonly clusters: pulumi.Input<readonly pulumi.Input<FederatedCluster>[]>;
+  /**
+   * Gives each cluster a health check, and a weighted set of its own at each name, so that Route 53 leaves out one that
+   * is down. Set it in all the stacks of a federation, or in none. Default: none.
+   */
+  readonly healthCheck?: pulumi.Input<HealthCheckArgs>;
 }

@@ -3,6 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
 import { quoted, UserError } from "../../base/errors";
+import { healthCheckSchema, whyUnprobeable, type HealthCheck } from "../../dns/health-check";
 import { parseName } from "../../dns/name";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { fields, flag, matching, parsedString } from "../../dns/schema";
@@ -38,7 +39,7 @@ const CLUSTER_PARTS = {
   availabilityZone: label,
   healthy: flag.default(true),
 };
-const ARGUMENTS = ["zone", ...Object.keys(NAME_PARTS), "clusters", ...COMMON_KEYS];
+const ARGUMENTS = ["zone", ...Object.keys(NAME_PARTS), "clusters", "healthCheck", ...COMMON_KEYS];
 
 function keyFaults(property: string, given: object, keys: readonly string[]): Fault[] {
   return parseArgument(property, fields(Object.fromEntries(keys.map((key) => [key, z.unknown().optional()]))), given)
@@ -121,17 +122,29 @@ async function readMember(entry: unknown, property: string, faults: Fault[]): Pr
   }
 }
 
+/** @param given The argument, of which `check` is the canonical form if it is known. */
+function withHealthCheck(member: ReadMember, given: unknown, check: HealthCheck | undefined): ReadMember {
+  const unprobeable = check && member.targets !== UNKNOWN && whyUnprobeable(member.targets, check);
+  if (unprobeable) return { ...member, targets: [], unprobeable };
+  return { ...member, isChecked: given === UNKNOWN ? given : given !== undefined };
+}
+
 export async function readClusters(args: FederatedDnsArgs): Promise<Clusters> {
   const faults = [...keyFaults("arguments", args, ARGUMENTS), ...(await commonFaults(args))];
   const [federation, secret] = await parts<Federation>("", args, NAME_PARTS, faults);
   if (args.zone === undefined) faults.push({ property: "zone", reason: "Give the hosted zone's id or name." });
+  const given = (await peek(args.healthCheck)).value ?? undefined;
+  const check = parseArgument("healthCheck", healthCheckSchema.optional(), given);
+  faults.push(...check.faults);
   const list = isDeferred(args.clusters) ? await peek(args.clusters) : { value: args.clusters, secret: false };
   if (!Array.isArray(list.value)) {
     if (list.value !== UNKNOWN) faults.push({ property: "clusters", reason: "It must be a list of clusters." });
     return { federation, secret, faults };
   }
   const read = await Promise.all(list.value.map((entry, index) => readMember(entry, `clusters[${index}]`, faults)));
-  const members = read.flatMap((member) => (member && !containsUnknown(member.name) ? [member] : []));
+  const members = read.flatMap((member) =>
+    member && !containsUnknown(member.name) ? [withHealthCheck(member, given, check.value)] : [],
+  );
   const twin = members.find((member, index) => members.findIndex(({ name }) => name === member.name) !== index);
   const reasons = [twin && `Two are called ${quoted(twin.name)}. Give each a name of its own.`, mixtureFault(members)];
   faults.push(...reasons.flatMap((reason) => (reason ? [{ property: "clusters", reason }] : [])));

@@ -42,7 +42,7 @@ function createChildren(
   { component, name, args, opts, clusters }: Run,
   syncedByParent: boolean,
 ): Map<Remembered, DnsRecord> {
-  const { zone, owner, adopt, aws } = args;
+  const { zone, owner, adopt, aws, healthCheck } = args;
   const ttl = pulumi.output(args.ttl).apply((seconds) => seconds ?? DEFAULT_TTL);
   const children = new Map<Remembered, DnsRecord>();
   for (const member of clusters.members ?? []) {
@@ -56,7 +56,7 @@ function createChildren(
         name: hidden(contribution.name),
         targets: pulumi.all([...member.traces]).apply(() => hidden(contribution.targets)),
         whenEmpty: contribution.whenEmpty && hidden(contribution.whenEmpty),
-        ...{ zone, owner, adopt, aws, ttl, shared: true },
+        ...{ zone, owner, adopt, aws, ttl, healthCheck, shared: true },
       }) as DnsRecordArgs;
       const child = childOf(member.name, level);
       const instructions = { quiet: true, contributor: member.name, syncedByParent };

@@ -1,7 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
 import type { CustomKind, KubernetesHost, KubernetesObject } from "../../kubernetes/read/callback-args";
 import type { KubernetesKind } from "../../kubernetes/kinds/kind";
-import type { CommonArgs, ZoneInput } from "../record/common-args";
+import type { CommonArgs, HealthCheckArgs, ZoneInput } from "../record/common-args";
 import type { RoutingArgs } from "../record/routing-args";
 
 /** A Kubernetes object as plain data, such as `kubectl get -o json` prints. Any part of it may be an Output. */
@@ -133,6 +133,11 @@ export interface KubernetesDnsArgs extends CommonArgs {
   readonly shared?: pulumi.Input<boolean>;
   /** The routing of every record, unless its object's annotations say otherwise. Default: simple records. */
   readonly routing?: pulumi.Input<RoutingArgs>;
+  /**
+   * Gives each routed host a health check of its target, unless its annotations name one. Hosts with the same target
+   * share a check. A host that Route 53 cannot probe stays as it is, with a warning. Default: none.
+   */
+  readonly healthCheck?: pulumi.Input<HealthCheckArgs>;
   /** Set to false to leave AAAA out, unless an object's annotations say otherwise. Default: true. */
   readonly ipv6?: pulumi.Input<boolean>;
   /** Publishes AWS hostnames as CNAMEs, unless an object's annotations say otherwise. Default: false. */

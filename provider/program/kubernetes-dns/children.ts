@@ -8,6 +8,7 @@ import type { RecordArgs } from "../../kubernetes/decide/draft";
 import type { RecordOutcome } from "../../kubernetes/decide/outcome";
 import { isInherited } from "../../kubernetes/guard/recall";
 import type { Source } from "../../kubernetes/objects/source";
+import { checkZonesOf } from "../component/shared";
 import { DnsRecord } from "../record/dns-record";
 import type { DnsRecordArgs } from "../record/args";
 import type { KubernetesDnsArgs } from "./args";
@@ -29,7 +30,18 @@ type Child = Pick<DerivedRecord, "remembered" | "outcome" | "after">;
 
 type Eventually<T> = T | Promise<T>;
 
-const CONTENT_ARGUMENTS = ["type", "values", "alias", "targets", "ttl", "routing", "ipv6", "preferCname", "whenEmpty"];
+const CONTENT_ARGUMENTS = [
+  "type",
+  "values",
+  "alias",
+  "targets",
+  "ttl",
+  "routing",
+  "healthCheck",
+  "ipv6",
+  "preferCname",
+  "whenEmpty",
+];
 
 /** Stays synchronous where it can: each extra promise among a resource's inputs costs time. */
 function then<T, U>(value: Eventually<T>, next: (value: T) => U): Eventually<U> {
@@ -82,6 +94,7 @@ export function createChild(record: Child, family: Family): DnsRecord {
     adopt: args.adopt,
     aws: args.aws,
     onConflict: derivation.checked.settings.strict ? undefined : "warn",
+    __checkZones: derivation.checked.settings.healthCheck && checkZonesOf(zone, derivation.zones.resolved),
   }) as DnsRecordArgs;
   const hold = then(outcome, ({ draft }) => (draft ? undefined : hide(defined({ type, setIdentifier }), secretName)));
   const options = pulumi.mergeOptions(family.options, {

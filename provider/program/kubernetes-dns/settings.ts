@@ -3,6 +3,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ARGUMENT_SCHEMAS, ownerSchema, ttlSchema } from "../../dns/argument-schemas";
 import { quoted, UserError } from "../../base/errors";
+import { healthCheckSchema, SHARED_CHECK } from "../../dns/health-check";
 import { isWildcard, parseName } from "../../dns/name";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { RECORD_TYPES } from "../../dns/record-type";
@@ -105,6 +106,7 @@ const CALLBACKS = { filter: callback, mapHostnames: callback, customKinds };
 const DEFAULTS = {
   ttl: ttlSchema,
   routing: routingSchema,
+  healthCheck: healthCheckSchema,
   ipv6: flag,
   preferCname: flag,
   defaultTargets: ARGUMENT_SCHEMAS.targets.refine((list) => list?.length !== 0, "Give at least one, or leave it out."),
@@ -181,6 +183,7 @@ export async function checkSettings(args: KubernetesDnsArgs): Promise<CheckedSet
     settings[key] = parsed.value ?? (key in DEFAULTS ? argument : undefined);
     if ((key in FILTERS || key === "maxDeletes") && containsUnknown(argument)) unknown.push(key);
   }
+  if (settings.shared && settings.healthCheck) faults.push({ property: "healthCheck", reason: SHARED_CHECK });
   for (const [key, schema] of Object.entries(CALLBACKS)) {
     const argument = args[key as keyof typeof CALLBACKS] ?? undefined;
     // An Output is at fault like any other object, but cannot be looked into.

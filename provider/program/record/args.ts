@@ -1,6 +1,6 @@
 import type * as pulumi from "@pulumi/pulumi";
 import type { RecordType } from "../../dns/record-type";
-import type { CommonArgs, ZoneInput } from "./common-args";
+import type { CommonArgs, HealthCheckArgs, ZoneInput } from "./common-args";
 import type { RoutingArgs } from "./routing-args";
 
 /** What every `DnsRecord` takes, whatever it points to. */
@@ -11,6 +11,11 @@ export interface BaseRecordArgs extends CommonArgs {
   readonly zone?: ZoneInput;
   /** Makes this one of several sets of its name and type, among which Route 53 chooses. Default: a simple record. */
   readonly routing?: pulumi.Input<RoutingArgs>;
+  /**
+   * Gives a routed A, AAAA or CNAME record a health check of its target, which is made, replaced and deleted with it.
+   * A set with several addresses is healthy while any of them is. Default: none.
+   */
+  readonly healthCheck?: pulumi.Input<HealthCheckArgs>;
   /**
    * Lets several resources, in any stacks, contribute to one record set, which then holds all their values.
    * All of them must set it. Default: false.

@@ -75,6 +75,22 @@ export interface AdoptArgs {
   readonly externalDns?: pulumi.Input<ExternalDnsArgs>;
 }
 
+/** How Route 53 probes a record's own target, from the internet. While the probe fails, other sets answer instead. */
+export interface HealthCheckArgs {
+  /** Default: `"TCP"` with no `path`. With one, `"HTTP"` on port 80 and `"HTTPS"` on any other. */
+  readonly protocol?: pulumi.Input<"HTTPS" | "HTTP" | "TCP">;
+  /** Default: 80 for HTTP, and otherwise 443. */
+  readonly port?: pulumi.Input<number>;
+  /** What to request, such as `"/healthz"`. A status below 400 is healthy. Default: only connect. */
+  readonly path?: pulumi.Input<string>;
+  /** The host header to send to an address. A target that is a hostname cannot have one. Default: the target. */
+  readonly host?: pulumi.Input<string>;
+  /** The seconds between two probes of each checker: 10, which costs more, or 30. Default: 30. */
+  readonly interval?: pulumi.Input<number>;
+  /** How many probes in a row have to fail, or to pass again: 1 to 10. Default: 3. */
+  readonly threshold?: pulumi.Input<number>;
+}
+
 /** The options that `DnsRecord`, `KubernetesDns` and `FederatedDns` all take. */
 export interface CommonArgs {
   /** How many seconds resolvers may cache the record. Ignored for aliases. Default: 300; for `FederatedDns`, 180. */
