@@ -16,9 +16,9 @@ const RUNS = 3;
 
 type Figures = Record<"records" | "wall ms" | "CPU ms" | "peak MB" | "added MB", number>;
 
-async function measure(kubeconfig: string, namespace: string): Promise<Figures> {
+async function measure(kubeconfig: string): Promise<Figures> {
   const [cpu, began, before] = [process.cpuUsage(), performance.now(), process.memoryUsage.rss()];
-  const discovered = await discover({ kubeconfig, namespaces: [namespace] });
+  const discovered = await discover({ kubeconfig, namespaces: ["default"] });
   const { records } = derive([], { zones: [{ ...ZONE, private: false }], discovered });
   const { user, system } = process.cpuUsage(cpu);
   const peak = process.resourceUsage().maxRSS / 1024;
@@ -31,8 +31,8 @@ async function measure(kubeconfig: string, namespace: string): Promise<Figures> 
   };
 }
 
-async function medianOf(kubeconfig: string, namespace: string): Promise<Figures | undefined> {
-  const args = [...process.execArgv, __filename, "--measure", kubeconfig, namespace];
+async function medianOf(kubeconfig: string): Promise<Figures | undefined> {
+  const args = [...process.execArgv, __filename, "--measure", kubeconfig];
   const all: Figures[] = [];
   while (all.length < RUNS) {
     const { exitCode, stdout, output } = await launch(process.execPath, args, { cwd: ".", env: process.env });
@@ -43,16 +43,13 @@ async function medianOf(kubeconfig: string, namespace: string): Promise<Figures 
 }
 
 async function main(args: readonly string[]): Promise<void> {
-  const [first, kubeconfig = "", namespace = ""] = args;
-  if (first === "--measure") return console.log(JSON.stringify(await measure(kubeconfig, namespace)));
-  await withCluster(async (cluster) => {
-    const rows = [];
-    for (const size of args.length > 0 ? args.map(Number) : SIZES) {
-      await cluster.fill(`size-${size}`, size);
-      rows.push({ ingresses: size, ...(await medianOf(cluster.kubeconfig, `size-${size}`)) });
-    }
-    console.table(rows);
-  });
+  const [first, kubeconfig = ""] = args;
+  if (first === "--measure") return console.log(JSON.stringify(await measure(kubeconfig)));
+  const rows = [];
+  for (const size of args.length > 0 ? args.map(Number) : SIZES) {
+    rows.push({ ingresses: size, ...(await withCluster(size, (cluster) => medianOf(cluster.kubeconfig))) });
+  }
+  console.table(rows);
 }
 
 void main(process.argv.slice(2));

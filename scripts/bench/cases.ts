@@ -111,5 +111,7 @@ export const CASES: Readonly<Record<string, Case>> = {
     ]);
   },
   move: measureMove,
-  watch: measureWatch,
+  "watch-100": (...args) => measureWatch(100, ...args),
+  "watch-1000": (...args) => measureWatch(1000, ...args),
+  "watch-4500": (...args) => measureWatch(4500, ...args),
 };

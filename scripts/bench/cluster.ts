@@ -9,11 +9,22 @@ import { ZONE } from "./measure";
 export interface BenchCluster {
   /** The path of a file. */
   readonly kubeconfig: string;
-  /** Makes a namespace whose Ingress `h<i>` has the host `h<i>` and the address 192.0.2.1. */
-  fill(namespace: string, count: number): Promise<void>;
-  setAddress(namespace: string, index: number, ip: string): Promise<unknown>;
+  /** Makes an Ingress whose host is its name in the benchmark's zone. */
+  add(name: string, ip: string): Promise<unknown>;
+  setAddress(name: string, ip: string): Promise<unknown>;
+  remove(name: string): Promise<unknown>;
+  /** A line `HOST ADDRESS` for each Ingress. */
+  hosts(): Promise<string[]>;
+  /** Kills the API server, and starts it again. */
+  restart(): Promise<void>;
 }
 
+interface Listed {
+  readonly metadata: { readonly name: string };
+  readonly status: { readonly loadBalancer: { readonly ingress: readonly { readonly ip: string }[] } };
+}
+
+const INGRESSES = "/apis/networking.k8s.io/v1/namespaces/default/ingresses";
 const WRITERS = 8;
 
 function ingress(name: string): object {
@@ -24,33 +35,35 @@ function ingress(name: string): object {
   return { ...applied, metadata: { name, annotations } };
 }
 
-export async function withCluster<T>(work: (cluster: BenchCluster) => Promise<T>): Promise<T> {
+/** The Ingresses are `h0`, `h1` and so on. */
+export async function withCluster<T>(count: number, work: (cluster: BenchCluster) => Promise<T>): Promise<T> {
   const bin = await condaTool("kubernetes", CONTROL_PLANE_PACKAGES);
   if (bin === undefined) throw new Error("This benchmark needs micromamba, to install kube-apiserver and etcd.");
   const folder = mkdtempSync(join(tmpdir(), "kube-route53-bench-"));
   const plane = await controlPlane(bin, folder);
   const kubeconfig = join(folder, "kubeconfig");
-  const ingresses = (namespace: string): string => `/apis/networking.k8s.io/v1/namespaces/${namespace}/ingresses`;
-  const setAddress: BenchCluster["setAddress"] = (namespace, index, ip) =>
-    plane.send("PATCH", `${ingresses(namespace)}/h${index}/status`, {
-      status: { loadBalancer: { ingress: [{ ip }] } },
-    });
+  const cluster: BenchCluster = {
+    kubeconfig,
+    add: (name, ip) => plane.send("POST", INGRESSES, ingress(name)).then(() => cluster.setAddress(name, ip)),
+    setAddress: (name, ip) =>
+      plane.send("PATCH", `${INGRESSES}/${name}/status`, { status: { loadBalancer: { ingress: [{ ip }] } } }),
+    remove: (name) => plane.send("DELETE", `${INGRESSES}/${name}`),
+    async hosts() {
+      const { items } = (await plane.send("GET", INGRESSES)) as { items: Listed[] };
+      return items.map(({ metadata, status }) => `${metadata.name}.${ZONE.name} ${status.loadBalancer.ingress[0]?.ip}`);
+    },
+    restart: () => plane.stop().then(plane.start),
+  };
 
-  async function fill(namespace: string, count: number): Promise<void> {
-    await plane.send("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
-    const write = async (_: unknown, first: number): Promise<void> => {
-      for (let index = first; index < count; index += WRITERS) {
-        await plane.send("POST", ingresses(namespace), ingress(`h${index}`));
-        await setAddress(namespace, index, "192.0.2.1");
-      }
-    };
-    await Promise.all(Array.from({ length: WRITERS }, write));
+  async function fill(_: unknown, first: number): Promise<void> {
+    for (let index = first; index < count; index += WRITERS) await cluster.add(`h${index}`, "192.0.2.1");
   }
 
   try {
     writeFileSync(kubeconfig, JSON.stringify(plane.kubeconfig()));
     await plane.start();
-    return await work({ kubeconfig, fill, setAddress });
+    await Promise.all(Array.from({ length: WRITERS }, fill));
+    return await work(cluster);
   } finally {
     await plane.close();
     rmSync(folder, { recursive: true, force: true });

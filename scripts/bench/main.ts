@@ -22,7 +22,7 @@ async function main(names: readonly string[]): Promise<void> {
         operation,
         String(requests),
         String(throttled),
-        seconds.toFixed(1),
+        seconds.toFixed(seconds < 2 ? 2 : 1),
         providerMb?.toFixed(0),
         stateKb?.toFixed(0),
       ),

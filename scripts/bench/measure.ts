@@ -17,6 +17,8 @@ export interface Figures {
   readonly stateKb?: number;
 }
 
+const AS_AWS = { latencyMs: 100, rateLimits: true, syncDelayMs: 10_000 };
+
 /** An emulator and a scratch folder for one line of measurements. */
 export interface Rig {
   readonly emulator: Route53Emulator;
@@ -28,12 +30,7 @@ export async function withRig<T>(
   zone: Partial<NonNullable<EmulatorOptions["zones"]>[number]>,
   work: (rig: Rig) => Promise<T>,
 ): Promise<T> {
-  const emulator = await startEmulator({
-    zones: [{ ...ZONE, ...zone }],
-    latencyMs: 100,
-    rateLimits: true,
-    syncDelayMs: 10_000,
-  });
+  const emulator = await startEmulator({ zones: [{ ...ZONE, ...zone }], ...AS_AWS });
   const folder = mkdtempSync(join(tmpdir(), "kube-route53-bench-"));
   try {
     return await work({ emulator, folder });
@@ -41,6 +38,12 @@ export async function withRig<T>(
     await emulator.close();
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** Lifts the limits and the latency for work that is not measured. */
+export async function settingUp<T>({ emulator }: Rig, work: () => Promise<T>): Promise<T> {
+  emulator.configure({ latencyMs: 0, rateLimits: false });
+  return work().finally(() => emulator.configure(AS_AWS));
 }
 
 /** Times commands that run side by side. A figure from a run that went wrong would be worthless, so that throws. */

@@ -12,7 +12,10 @@ export interface StackSettings {
 
 export interface BenchStack {
   readonly project: string;
+  /** For any other command on the stack. It has no memory probe, and writes checkpoints. */
   readonly env: NodeJS.ProcessEnv;
+  /** The file backend's own folder. */
+  readonly backend: string;
   run(operation: Operation): Promise<Outcome>;
   /** Of the last run. */
   sizes(): Pick<Figures, "providerMb" | "stateKb">;
@@ -54,8 +57,9 @@ export function benchStack(
   writeFileSync(join(project, "index.js"), program);
   writeFileSync(probe, MEMORY_PROBE);
   initStack({ folder, project: "bench", stack, settingsFile: join(project, `Pulumi.${stack}.yaml`) });
-  const env = {
-    ...sealedEnvironment({ folder, endpoint: rig.emulator.endpoint, pulumi }),
+  const backend = join(backendFolder(folder), ".pulumi");
+  const env = sealedEnvironment({ folder, endpoint: rig.emulator.endpoint, pulumi });
+  const measured = {
     NODE_OPTIONS: `--require ${JSON.stringify(probe)}`,
     PEAK_FILE: peakFile,
     ...(checkpoints === false && { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" }),
@@ -64,17 +68,18 @@ export function benchStack(
   return {
     project,
     env,
+    backend,
     run(operation) {
       rmSync(peakFile, { force: true });
       const args = [...COMMANDS[operation], ...flags, "--stack", stack, "--non-interactive"];
       return launch(pulumi.command, args, {
         cwd: project,
-        env: { ...env, ADDRESS: operation === "update" ? "192.0.2.2" : "192.0.2.1" },
+        env: { ...env, ...measured, ADDRESS: operation === "update" ? "192.0.2.2" : "192.0.2.1" },
       });
     },
     sizes() {
       const peaksKb = existsSync(peakFile) ? readFileSync(peakFile, "utf8").split("\n").map(Number) : [];
-      const state = join(backendFolder(folder), ".pulumi/stacks/bench", `${stack}.json`);
+      const state = join(backend, "stacks/bench", `${stack}.json`);
       return { providerMb: Math.max(0, ...peaksKb) / 1024, stateKb: statSync(state).size / 1024 };
     },
   };

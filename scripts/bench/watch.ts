@@ -1,179 +1,110 @@
-// `kube-route53 watch` beside external-dns: from the patch of an Ingress's status to Route 53's commit. They share
-// one API server. Each has a namespace and an emulator of its own, and is idle while another is measured.
-import { join } from "node:path";
+// `kube-route53 watch` beside external-dns, from a change in the cluster to Route 53's commit. One after the other,
+// each follows the same cluster, which changes once a second: a new address, then a new host, and so on.
 import { setTimeout } from "node:timers/promises";
-import { checkout, goTool, launch, sealedEnvironment, type Launched, type PulumiCli } from "../toolchain";
+import { goTool, launch, sealedEnvironment, type Launched, type PulumiCli } from "../toolchain";
+import type { Report } from "./cases";
 import { withCluster, type BenchCluster } from "./cluster";
-import { measure, withRig, ZONE, type Figures, type Rig } from "./measure";
-import { benchStack } from "./stack";
+import { Delays, percentile } from "./delays";
+import { settingUp, withRig, ZONE, type Rig } from "./measure";
+import { deploy, holdLock, isRunning, nextSuccess, startWatcher, until } from "./watcher";
 
-type Report = (subject: string, operation: string, figures: Figures) => void;
+/** Of each kind, in each line. */
+const CHANGES = 20;
+const PEER_FLAGS = ["--events", "--interval=1s"];
 
-function setting(name: string, usual: number): number {
-  const value = Number(process.env[name] ?? usual);
-  if (Number.isInteger(value) && value >= 0) return value;
-  throw new Error(`Set ${name} to a whole number.`);
+interface Bench {
+  readonly hosts: number;
+  readonly cluster: BenchCluster;
+  readonly report: Report;
+  /** The hosts that were added, oldest first. */
+  readonly added: string[];
 }
 
-const HOSTS = setting("WATCH_HOSTS", 100);
-const CHANGES = setting("WATCH_CHANGES", 20);
-const IDLE_SECONDS = setting("WATCH_IDLE_SECONDS", 60);
-/** Memory is read after 100 changes and after 1,000. They come in this many runs; 1000 gives each a run of its own. */
-const MEMORY_RUNS = setting("WATCH_MEMORY_RUNS", 10);
-/** The default time between two passes of external-dns. */
-const PASS_MS = 60_000;
-const PATIENCE_MS = 600_000;
-
-interface Subject extends Rig {
-  readonly name: string;
-  readonly namespace: string;
+interface Line {
+  readonly subject: string;
+  readonly rig: Rig;
   readonly running: Launched;
+  /** Is awaited ahead of each change. */
+  readonly before?: () => Promise<unknown>;
+  /** Is awaited after the last commit. Its requests count too. */
+  readonly after?: () => Promise<unknown>;
 }
 
-async function until({ name, running }: Subject, condition: () => boolean): Promise<void> {
-  for (const deadline = Date.now() + PATIENCE_MS; !condition();) {
-    const ended = await Promise.race([running, setTimeout(50)]);
-    if (ended || Date.now() > deadline) throw new Error(`${name} got no further:\n${running.soFar().slice(-3000)}`);
+async function measureLine({ hosts, cluster, report, added }: Bench, line: Line): Promise<void> {
+  const { emulator } = line.rig;
+  const delays = new Delays(cluster, emulator);
+  emulator.clearRequests();
+  for (let turn = 0; turn < 2 * CHANGES; turn++) {
+    await line.before?.();
+    // The odd length keeps the changes from meeting a timer of whole seconds at the same phase each time.
+    const pause = setTimeout(1025);
+    if (turn % 2 === 1) added.push(await delays.make());
+    else await delays.make(`h${Math.floor((turn * hosts) / (2 * CHANGES))}`);
+    await pause;
+  }
+  await until(line.running, () => delays.isAnswered);
+  await line.after?.();
+
+  const each = ({ length }: readonly unknown[]): number => Math.round((10 * length) / delays.changes.length) / 10;
+  const [requests, throttled] = [emulator.requests, emulator.requests.filter(({ error }) => error === "Throttling")];
+  for (const kind of ["new address", "new host"] as const) {
+    const seconds = delays.seconds(kind);
+    report(line.subject, `${kind}, 95th percentile of ${CHANGES} (median ${percentile(seconds, 0.5).toFixed(2)} s)`, {
+      seconds: percentile(seconds, 0.95),
+      requests: each(requests),
+      throttled: each(throttled),
+    });
   }
 }
 
-/** Waits for the end of the watcher's run, and a second more. */
-async function rest(subject: Subject): Promise<void> {
-  await until(subject, () => !/Running[^\n]*\n$/.test(subject.running.soFar()));
-  await setTimeout(1000);
-}
-
-let lastAddress = 0;
-
-/** Gives a host an address that no host has had, and says how many seconds that took to reach the zone. */
-async function change(cluster: BenchCluster, subject: Subject, index: number): Promise<number> {
-  const ip = `198.18.${++lastAddress >> 8}.${lastAddress & 255}`;
-  let committed: number | undefined;
-  const stop = subject.emulator.onCommit(({ changes }) => {
-    if (changes.some((one) => one.ResourceRecordSet.ResourceRecords?.[0]?.Value === ip))
-      committed ??= performance.now();
-  });
-  const began = performance.now();
-  await cluster.setAddress(subject.namespace, index % HOSTS, ip);
-  await until(subject, () => committed !== undefined).finally(stop);
-  return ((committed ?? NaN) - began) / 1000;
-}
-
-function figuresOf({ emulator }: Subject, seconds: number, shares = 1): Figures {
-  const share = (count: number): number => Math.round((10 * count) / shares) / 10;
-  const throttled = emulator.requests.filter(({ error }) => error === "Throttling");
-  return { seconds, requests: share(emulator.requests.length), throttled: share(throttled.length) };
-}
-
-async function reportDelays(subject: Subject, report: Report, changes: () => Promise<number[]>): Promise<void> {
-  subject.emulator.clearRequests();
-  const delays = (await changes()).sort((a, b) => a - b);
-  if (delays.length === 0) return;
-  for (const [label, share] of Object.entries({ median: 0.5, "95th percentile": 0.95 })) {
-    const seconds = delays[Math.ceil(share * delays.length) - 1] ?? NaN;
-    report(
-      subject.name,
-      `1 of ${HOSTS} hosts, ${label} of ${delays.length}`,
-      figuresOf(subject, seconds, delays.length),
-    );
-  }
-}
-
-async function oneByOne(cluster: BenchCluster, subject: Subject, count: number): Promise<number[]> {
-  const delays: number[] = [];
-  while (delays.length < count) {
-    delays.push(await change(cluster, subject, delays.length));
-    await rest(subject);
-  }
-  return delays;
-}
-
-/** Changes that are spread evenly over one pass meet it at every phase, and take one minute rather than twenty. */
-function acrossOnePass(cluster: BenchCluster, subject: Subject): Promise<number[]> {
-  const count = Math.min(CHANGES, HOSTS);
-  const later = (_: unknown, index: number): Promise<number> =>
-    setTimeout((index * PASS_MS) / count).then(() => change(cluster, subject, index));
-  return Promise.all(Array.from({ length: count }, later));
-}
-
-async function reportMemory(cluster: BenchCluster, watcher: Subject, report: Report): Promise<void> {
-  const port = /port (\d+)/.exec(watcher.running.soFar())?.[1];
-  const began = performance.now();
-  watcher.emulator.clearRequests();
-  for (let done = 1; done <= 1000; done++) {
-    if (done % Math.ceil(1000 / MEMORY_RUNS) === 0) await change(cluster, watcher, 0).then(() => rest(watcher));
-    else await cluster.setAddress(watcher.namespace, 0, `203.0.113.${done % 250}`);
-    if (done !== 100 && done !== 1000) continue;
-    const metrics = await (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
-    const providerMb = Number(/^kube_route53_memory_bytes (\d+)/m.exec(metrics)?.[1]) / 2 ** 20;
-    const figures = figuresOf(watcher, (performance.now() - began) / 1000);
-    report(watcher.name, `its own memory after ${done} changes`, { ...figures, providerMb });
-  }
-}
-
-async function startWatcher(cluster: BenchCluster, rig: Rig, pulumi: PulumiCli, report: Report): Promise<Subject> {
-  const [name, namespace] = ["watch", "watch"];
-  await cluster.fill(namespace, HOSTS);
-  const args = { zones: [ZONE], discover: { kubeconfig: cluster.kubeconfig, namespaces: [namespace] } };
-  const program = `new (require("pulumi-kube-route53").KubernetesDns)("edge", ${JSON.stringify(args)});`;
-  const stack = benchStack(rig, pulumi, "a", { program });
-  await measure(rig, () => [stack.run("create")]);
-  report("pulumi up", `${HOSTS} hosts, no change`, await measure(rig, () => [stack.run("create")]));
-  const command = [join(checkout, "dist/cli/main.js"), "watch", "--stack=a", "--interval=24h", "--listen=127.0.0.1:0"];
-  return {
-    ...rig,
-    name,
-    namespace,
-    running: launch(process.execPath, command, { cwd: stack.project, env: stack.env }),
-  };
-}
-
-async function startPeer(cluster: BenchCluster, rig: Rig, program: string, flags: string[]): Promise<Subject> {
-  const namespace = `peer-${flags.length}`;
-  await cluster.fill(namespace, HOSTS);
+async function measurePeer(bench: Bench, rig: Rig, program: string, flag: string): Promise<void> {
   const common = ["--source=ingress", "--provider=aws", "--policy=sync", "--metrics-address=127.0.0.1:0"];
-  const own = [`--kubeconfig=${cluster.kubeconfig}`, `--namespace=${namespace}`, "--txt-owner-id=bench"];
+  const own = [`--kubeconfig=${bench.cluster.kubeconfig}`, "--txt-owner-id=bench", flag];
   const env = sealedEnvironment({ folder: rig.folder, endpoint: rig.emulator.endpoint });
-  const running = launch(program, [...common, ...own, ...flags], { cwd: rig.folder, env });
-  return { ...rig, name: ["external-dns", ...flags].join(" "), namespace, running };
-}
-
-async function compare(cluster: BenchCluster, subjects: readonly Subject[], report: Report): Promise<void> {
-  const [watcher, onEvents, byDefault] = subjects as [Subject, Subject?, Subject?];
-  await until(watcher, () => watcher.running.soFar().includes("The run succeeded"));
-  for (const one of subjects) {
-    await until(one, () => one.emulator.recordSets(ZONE.id).filter(({ Type }) => Type === "A").length === HOSTS);
+  const running = launch(program, [...common, ...own], { cwd: rig.folder, env });
+  try {
+    const published = (): number => rig.emulator.recordSets(ZONE.id).filter(({ Type }) => Type === "A").length;
+    await settingUp(rig, () => until(running, () => setTimeout(500).then(() => published() === bench.hosts)));
+    await measureLine(bench, { subject: `external-dns ${flag}`, rig, running });
+  } finally {
+    running.kill();
+    await running;
   }
-  // With --events, external-dns makes another pass for the objects that it found at its start.
-  await setTimeout(onEvents ? 10_000 : 0);
-  for (const { emulator } of subjects) emulator.clearRequests();
-  await setTimeout(IDLE_SECONDS * 1000);
-  for (const subject of subjects) report(subject.name, "idle", figuresOf(subject, IDLE_SECONDS));
-
-  await reportDelays(watcher, report, () => oneByOne(cluster, watcher, CHANGES));
-  if (onEvents) await reportDelays(onEvents, report, () => oneByOne(cluster, onEvents, Math.ceil(CHANGES / 2)));
-  await Promise.all([
-    byDefault && reportDelays(byDefault, report, () => acrossOnePass(cluster, byDefault)),
-    MEMORY_RUNS > 0 && reportMemory(cluster, watcher, report),
-  ]);
+  for (const name of bench.added.splice(0)) await bench.cluster.remove(name);
 }
 
-export async function measureWatch(pulumi: PulumiCli, report: Report): Promise<void> {
+async function measureWatcher(bench: Bench, rig: Rig, pulumi: PulumiCli): Promise<void> {
+  const stack = await deploy(bench.cluster, rig, pulumi);
+  const running = startWatcher(stack);
+  /** A deletion starts a run at once, where changes alone would wait a minute for it. */
+  const causeRun = (): Promise<unknown> => bench.cluster.remove(bench.added.shift() as string);
+  const record = (): Promise<unknown> => Promise.all([nextSuccess(running), causeRun()]);
+  try {
+    await nextSuccess(running);
+    await measureLine(bench, { subject: "watch", rig, running, after: record });
+
+    const before = async (): Promise<void> => {
+      if (!isRunning(running)) await causeRun().then(() => until(running, () => isRunning(running)));
+    };
+    await measureLine(bench, { subject: "watch, during runs", rig, running, before });
+
+    await until(running, () => !isRunning(running));
+    holdLock(stack);
+    await causeRun();
+    await until(running, () => running.soFar().includes("The stack is locked"));
+    await measureLine(bench, { subject: "watch, locked stack", rig, running });
+  } finally {
+    running.kill();
+    await running;
+  }
+}
+
+export async function measureWatch(hosts: number, pulumi: PulumiCli, report: Report): Promise<void> {
   const peer = await goTool("external-dns");
-  if (peer === undefined) console.error("external-dns is left out: building it needs Go.");
-  await withCluster(async (cluster) => {
-    const starters = [
-      (rig: Rig) => startWatcher(cluster, rig, pulumi, report),
-      ...(peer ? [["--events"], []].map((flags) => (rig: Rig) => startPeer(cluster, rig, peer, flags)) : []),
-    ];
-    async function startRest(started: readonly Subject[]): Promise<void> {
-      const start = starters[started.length];
-      if (start === undefined) return compare(cluster, started, report);
-      await withRig({}, async (rig) => {
-        const subject = await start(rig);
-        await startRest([...started, subject]).finally(() => (subject.running.kill(), subject.running));
-      });
-    }
-    await startRest([]);
+  await withCluster(hosts, async (cluster) => {
+    const bench = { hosts, cluster, report, added: [] };
+    if (peer === undefined) console.error("external-dns is left out: building it needs Go.");
+    else for (const flag of PEER_FLAGS) await withRig({}, (rig) => measurePeer(bench, rig, peer, flag));
+    await withRig({}, (rig) => measureWatcher(bench, rig, pulumi));
   });
 }
