@@ -124,7 +124,7 @@ describe("the wire", () => {
   test.each([
     ["/2013-04-01/hostedzone/Z1/rrset/", "<ChangeResourceRecordSetsRequest/>", "'Changes' is not complete"],
     ["/2013-04-01/hostedzone/Z1/rrset", "<ChangeResourceRecordSetsRequest>", "Invalid XML"],
-    ["/2013-04-01/healthcheck", "", "does not implement POST /2013-04-01/trafficpolicy"],
+    ["/2013-04-01/trafficpolicy", "", "does not implement POST /2013-04-01/trafficpolicy"],
     ["/", "Action=GetSessionToken", "does not implement GetSessionToken"],
   ])("POST %s %s is refused", async (path, body, message) => {
     const response = await post((await start()).route53, path, body);
