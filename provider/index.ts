@@ -22,7 +22,13 @@ export type {
   ZoneInput,
   ZoneResource,
 } from "./program/record/common-args";
-export type { GeolocationArgs, GeoproximityArgs, RoutingArgs, RoutingPolicies } from "./program/record/routing-args";
+export type {
+  AzAffinityArgs,
+  GeolocationArgs,
+  GeoproximityArgs,
+  RoutingArgs,
+  RoutingPolicies,
+} from "./program/record/routing-args";
 export { route53 };
 export * from "./program/kubernetes-dns/index";
 export type { FederatedCluster, FederatedDnsArgs } from "./program/federated/args";

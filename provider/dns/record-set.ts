@@ -27,6 +27,8 @@ export interface ListedSet extends RecordSet {
   readonly wireValues: readonly string[];
   /** Whether a traffic policy made it; Route 53 then manages it. */
   readonly trafficPolicy?: boolean;
+  /** The names of its fields that are newer than this library. */
+  readonly unknownFields?: readonly string[];
 }
 
 export type Change =

@@ -41,6 +41,25 @@ const geoproximity = fields({
   )
   .transform((place) => defined({ ...place, bias: place.bias === 0 ? undefined : place.bias }));
 
+const onlyTrue = z.literal(true, "It must be true, or left out.");
+
+const azAffinity = fields({
+  availabilityZone: matching(
+    /^[a-z\d]+-az\d+$/,
+    'the id of an Availability Zone, such as "use1-az1", not its name',
+    lower,
+  ).optional(),
+  availabilityZoneGroup: matching(/^[a-z\d-]+-zg-\d+$/, 'a zone group, such as "us-east-1-zg-1"', lower).optional(),
+  region: regionSchema.optional(),
+  partition: matching(/^aws(-[a-z]+)*$/, 'an AWS partition, such as "aws"', lower).optional(),
+  global: onlyTrue.optional(),
+})
+  .refine(
+    (place) => count(...Object.values(place)) === 1,
+    "Give exactly one of availabilityZone, availabilityZoneGroup, region, partition and global.",
+  )
+  .transform(defined);
+
 export const routingSchema: z.ZodType<Routing> = fields({
   setIdentifier: matching(/^\P{Cc}{1,128}$/u, "a set identifier of 1 to 128 printable characters"),
   healthCheckId: matching(/^[\w-]{1,64}$/, "a health check id").optional(),
@@ -49,11 +68,12 @@ export const routingSchema: z.ZodType<Routing> = fields({
   failover: oneOf(["PRIMARY", "SECONDARY"] as const).optional(),
   geolocation: geolocation.optional(),
   geoproximity: geoproximity.optional(),
-  multivalue: z.literal(true, "It must be true, or left out.").optional(),
+  multivalue: onlyTrue.optional(),
   cidr: fields({
     collectionId: matching(/^[\w-]{1,64}$/, "a CIDR collection id", lower),
     locationName: matching(/^([\w-]{1,16}|\*)$/, 'a location name of 1 to 16 characters, or "*" for the default'),
   }).optional(),
+  azAffinity: azAffinity.optional(),
 })
   .refine(
     (routing) => count(...POLICIES.map((policy) => routing[policy])) === 1,

@@ -16,16 +16,32 @@ export interface Routing {
   };
   readonly multivalue?: true;
   readonly cidr?: { readonly collectionId: string; readonly locationName: string };
+  readonly azAffinity?: {
+    readonly availabilityZone?: string;
+    readonly availabilityZoneGroup?: string;
+    readonly region?: string;
+    readonly partition?: string;
+    readonly global?: true;
+  };
 }
 
 /** In place of a health check's id, in a new routing for sets that stay: each keeps the check that it has. */
 export const SAME_CHECK = "(same)";
 
-export const POLICIES = ["weight", "region", "failover", "geolocation", "geoproximity", "multivalue", "cidr"] as const;
+export const POLICIES = [
+  "weight",
+  "region",
+  "failover",
+  "geolocation",
+  "geoproximity",
+  "multivalue",
+  "cidr",
+  "azAffinity",
+] as const;
 export type Policy = (typeof POLICIES)[number];
 
 /** Under these policies, each region, role or place belongs to one set. */
-const EXCLUSIVE: readonly Policy[] = ["region", "failover", "geolocation", "cidr"];
+const EXCLUSIVE: readonly Policy[] = ["region", "failover", "geolocation", "cidr", "azAffinity"];
 
 /** Undefined for a listed set whose policy is newer than this library. */
 export function policyOf(routing: Routing): Policy | undefined {

@@ -106,7 +106,7 @@ export class Writer {
       // Even where state knows of no claim: a run that was killed may have written one.
       const secret = this.hasSecretAt(name, state.zone);
       const request = { ...claimantOf(going, state.token), want, written: state.written, copied, secret, ...remaining };
-      const { plan, changeId } = await account.records(state.zone).remove(name, request);
+      const { plan, changeId } = await account.records(state.zone).remove(name, request, going.__context.defaultOwner);
       if (plan.kind === "accepted") {
         for (const warning of plan.warnings) this.report(redact(`warning: ${describeWarning(name, warning)}`, going));
       } else if (state.written ?? plan.cause.kind !== "unreadable-marker") throw new UserError(plan.message);
@@ -159,6 +159,7 @@ export class Writer {
     const records = account.records(zone);
     const delegation = await findDelegation(records, name, setsOf(request.want));
     const run: Run = {
+      stack: context.defaultOwner,
       names: () => this.program.names(),
       willWrite: (target) => this.program.willWrite(target),
       recorded: () => this.recorded(context.defaultOwner).then(claimantsIn),

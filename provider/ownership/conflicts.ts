@@ -1,5 +1,5 @@
 // Whether a claim may be written beside what others hold at its name.
-import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
+import { sameSet, setKey, setsCollide, type Change, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { holderOf } from "./adoption";
 import { isSameOwner, setsOf, slotsMeet, type Claim, type Want } from "./claim";
@@ -54,6 +54,19 @@ export function claimConflict(
     // A stack of the same name may be this one before it lost its state. A claim beside its own would block it if not.
     const repeats = claim.owner === owner && !earlier && standsAsWanted(want, view.sets);
     return repeats ? refusals.equalToNamesakes(view, request) : refusals.heldByOwner(view, claim, found.set, request);
+  }
+  return undefined;
+}
+
+/** The refusal of a batch that would replace a set without its unknown fields. Deleting one loses nothing that stays. */
+export function unknownFieldConflict(view: NameView, changes: readonly Change[]): Refused | undefined {
+  const created = changes.filter(({ action, name }) => action === "CREATE" && name === view.name);
+  // We wrote the marker, so a field that it has too is one that Route 53 lists with every set.
+  const everywhere = view.markerSets.flatMap(({ unknownFields = [] }) => unknownFields);
+  for (const set of view.sets) {
+    const fields = set.unknownFields?.filter((field) => !everywhere.includes(field)) ?? [];
+    if (fields.length > 0 && created.some((change) => setsCollide(change.set, set)))
+      return refusals.unknownFields(view, set, fields);
   }
   return undefined;
 }

@@ -9,6 +9,7 @@ import { RECORD_TYPES } from "../dns/record-type";
 import { routingSchema } from "../dns/routing-schema";
 import { chosen, parsedString } from "../dns/schema";
 import { joinedTxt } from "../dns/txt";
+import type { Zone } from "../dns/zone";
 import { zoneIdSchema } from "../dns/zone-schema";
 import type { Claim, Want } from "./claim";
 
@@ -60,13 +61,22 @@ const FORMATS = new Map<string, (body: string, key: string) => string>([
 
 /** Versions 0.1 and 0.2 take a field that they do not know for damage. A later format tells them to upgrade instead. */
 function hasLaterFields({ claims }: Marker): boolean {
-  return claims.some(({ next }) => next);
+  return claims.some(({ next, sets }) => next ?? sets.some(({ routing }) => routing?.azAffinity));
+}
+
+export function hashedMarkerName(name: string, zoneName: string): string {
+  return `${RESERVED_LABEL}-${createHash("sha256").update(name).digest("hex").slice(0, 32)}.${zoneName}`;
 }
 
 export function markerName(name: string, zoneName: string): string {
   const beside = isWildcard(name) ? `${RESERVED_LABEL}-wildcard${name.slice(1)}` : `${RESERVED_LABEL}.${name}`;
-  if (unescapeName(beside).length <= MAX_NAME_LENGTH) return beside;
-  return `${RESERVED_LABEL}-${createHash("sha256").update(name).digest("hex").slice(0, 32)}.${zoneName}`;
+  return unescapeName(beside).length <= MAX_NAME_LENGTH ? beside : hashedMarkerName(name, zoneName);
+}
+
+/** Where the marker of a name with these sets may stand. The first that holds anything counts. */
+export function markerNames({ name, zone }: { name: string; zone: Zone }, sets: readonly RecordSet[]): string[] {
+  const isDelegation = name !== zone.name && sets.some(({ type }) => type === "NS");
+  return [...new Set([markerName(name, zone.name), ...(isDelegation ? [hashedMarkerName(name, zone.name)] : [])])];
 }
 
 export function isMarkerName(name: string): boolean {

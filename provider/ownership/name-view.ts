@@ -22,6 +22,8 @@ export interface StrayMarker {
 export interface NameView extends Place {
   readonly sets: readonly ListedSet[];
   readonly markerSets: readonly ListedSet[];
+  /** Where `markerSets` stand, if not at the usual name. See `markerNames`. */
+  readonly markerName?: string;
   /** The claims, where they are known without reading `markerSets`. */
   readonly claims?: readonly Claim[];
   /** What stands where other tools would keep their markers, if that was read. See `toolMarkerNames`. */

@@ -3,7 +3,7 @@ import type { ExternalDnsNaming } from "../dns/declaration";
 import { fitsOneBatch, setKey, sizeOf, type Change } from "../dns/record-set";
 import { inTheWayOf, markersToRemove, withoutMarkers } from "./adoption";
 import { isSameOwner, isSameResource, type Claim } from "./claim";
-import { claimConflict, foreignConflict } from "./conflicts";
+import { claimConflict, foreignConflict, unknownFieldConflict } from "./conflicts";
 import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
 import { isAbsent, isLeftBy } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
@@ -97,6 +97,8 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
 
   const outcome = outcomeOf(view, { sets, before, claims, own, overwritten: obstacles.overwritten });
   const records = [...swap(view.name, view.sets, [...outcome.sets.values()]), ...removeMarkersElsewhere(view, going)];
+  const lossy = unknownFieldConflict(view, records);
+  if (lossy) return lossy;
   const claim = outcome.claims.find(({ token }) => token === request.token);
   const seals = !!claim && !!request.secret && !isSealed(view.markerSets);
   const unchanged =

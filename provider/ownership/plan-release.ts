@@ -4,6 +4,7 @@ import { familyOf } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { isHeirOf, isSameOwner, keeping, slotsMeet, type Claim } from "./claim";
+import { unknownFieldConflict } from "./conflicts";
 import { outcomeOf, swap, swapMarker } from "./converge";
 import { interimClaim } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
@@ -106,5 +107,7 @@ export function planRelease(
   }
   const outcome = outcomeOf(view, { sets: view.sets, before, claims });
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);
+  const lossy = unknownFieldConflict(view, records);
+  if (lossy) return lossy;
   return { ...NO_CHANGES, outcome, changes: [...records, ...swapMarker(view, outcome, revision, records, seal)] };
 }

@@ -79,7 +79,10 @@ export interface Accepted {
 
 /** Why a plan changes nothing. refusals.ts has the sentences. */
 export type Cause =
-  | { readonly kind: "unmarked" | "unlisted-values" | "other-type" | "traffic-policy"; readonly set: RecordSet }
+  | {
+      readonly kind: "unmarked" | "unlisted-values" | "other-type" | "traffic-policy" | "unknown-fields";
+      readonly set: RecordSet;
+    }
   | {
       readonly kind: "other-owner" | "other-tool" | "perhaps-other-tool";
       readonly set: RecordSet;

@@ -175,6 +175,14 @@ export function heldByTrafficPolicy(place: Place, set: RecordSet): Refused {
   );
 }
 
+export function unknownFields(place: Place, set: RecordSet, fields: readonly string[]): Refused {
+  return refuse(
+    { kind: "unknown-fields", set },
+    `${stands(place, set)} with settings that this version does not know, and would lose in rewriting it: ${fields.join(", ")}.`,
+    "Upgrade pulumi-kube-route53, or remove those settings by hand.",
+  );
+}
+
 export function stillDeclared({ name, zone }: Place, set: RecordSet, resource: string): Refused {
   return refuse(
     { kind: "still-declared", set, resource },
@@ -183,8 +191,9 @@ export function stillDeclared({ name, zone }: Place, set: RecordSet, resource: s
   );
 }
 
-export function unreadableMarker({ name, zone }: Place, reading: MarkerReading): Refused {
-  const marker = `The marker of ${name}, the TXT record ${markerName(name, zone.name)} in ${describeZone(zone)},`;
+export function unreadableMarker(view: NameView, reading: MarkerReading): Refused {
+  const { name, zone } = view;
+  const marker = `The marker of ${name}, the TXT record ${view.markerName ?? markerName(name, zone.name)} in ${describeZone(zone)},`;
   return reading.kind === "damaged"
     ? refuse(
         { kind: "unreadable-marker" },

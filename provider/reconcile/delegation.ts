@@ -21,8 +21,8 @@ export async function findDelegation(
   const zoneName = records.zone.name;
   const nameServers = new Map<string, readonly string[] | undefined>();
   for (const point of sets.flatMap(({ type }) => delegationPoints({ name, type }, zoneName))) {
-    const view = await answers.get(point, () => records.view(point));
-    nameServers.set(point, view.sets.find(({ type }) => type === "NS")?.values);
+    const there = await answers.get(point, () => records.setsAt(point));
+    nameServers.set(point, there.find(({ type }) => type === "NS")?.values);
   }
   return sets
     .map(({ type }) => delegationOver({ name, type }, zoneName, (point) => nameServers.get(point)))

@@ -4,6 +4,7 @@ import { RESERVED_LABEL } from "../dns/argument-schemas";
 import type { ListedSet } from "../dns/record-set";
 import type { Claim } from "../ownership/claim";
 import { isMarkerName, markerName } from "../ownership/marker";
+import { viewIn } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
 import { claimsIn, claimsOf } from "./holders";
 import type { ZoneRecords } from "./zone-records";
@@ -33,21 +34,14 @@ function markedName(marker: string, zoneName: string): string | undefined {
 function sortOut(records: ZoneRecords, listing: Listing): ListedZone {
   const { zone } = records;
   const names = new Set([...listing.keys()].map((name) => markedName(name, zone.name) ?? name));
-  const markers = new Set([...names].map((name) => markerName(name, zone.name)));
   const isHashed = (name: string): boolean => HASHED_LABEL.test(name.replace(`.${zone.name}`, ""));
   const views = [...names]
     .filter((name) => !isHashed(name))
     .map((name) => {
-      const markerSets = listing.get(markerName(name, zone.name)) ?? [];
-      return {
-        zone,
-        name,
-        sets: listing.get(name) ?? [],
-        markerSets,
-        claims: claimsIn(markerSets),
-        elsewhere: listing,
-      };
+      const view = viewIn({ zone, name }, (one) => listing.get(one));
+      return { ...view, claims: claimsIn(view.markerSets), elsewhere: listing };
     });
+  const markers = new Set(views.map((view) => view.markerName ?? markerName(view.name, zone.name)));
   return {
     records,
     listing,

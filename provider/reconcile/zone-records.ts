@@ -11,17 +11,21 @@ import { namesToConsult, needsRecorded, needsStrays, planPut } from "../ownershi
 import { planRemove, type RemoveRequest } from "../ownership/plan-remove";
 import { withoutNext } from "../ownership/policy-change";
 import { strayMarkers } from "../ownership/stray-markers";
+import { Answers } from "../route53/answers";
 import type { RecordApi } from "../route53/api";
 import { Batcher } from "../route53/batcher";
 import { backOff, type Clock } from "../base/clock";
-import { isMissingAliasTarget, isRace, isRejection, isZoneGone } from "../route53/errors";
+import { isDenial, isMissingAliasTarget, isRace, isRejection, isZoneGone } from "../route53/errors";
 import { Page } from "../route53/page";
 import { PageCache } from "../route53/page-cache";
 import { claimsIn, claimsOf } from "./holders";
+import { withMarkerPlaced } from "./marker-place";
 import { consult, readName, type Snapshot } from "./read-name";
 
 /** What a write can ask about the stack's other resources. */
 export interface RestOfRun {
+  /** Names the stack in the batch's comment. It is never a resource's `owner`, which may be a secret. */
+  readonly stack?: string;
   /** Whether this run has yet to write a record at a name, so that an alias to it is worth another try. */
   readonly willWrite?: (name: string) => boolean;
   readonly recorded?: () => Promise<NameView["recorded"]>;
@@ -56,6 +60,12 @@ const ALIAS_TARGET_WAIT_MS = 20_000;
 /** A race that leaves no trace is possible, when a marker comes and goes; several in a row are something else. */
 const TRACELESS_RACES = 3;
 
+const MAX_COMMENT_LENGTH = 256;
+
+/** Change History and CloudTrail keep it. */
+const commentFor = (stack: string | undefined): string =>
+  `pulumi-kube-route53${stack === undefined ? "" : `, stack ${stack}`}`.slice(0, MAX_COMMENT_LENGTH);
+
 const putPlanner = (request: PutRequest): Planner<Plan> => ({
   plan: (view, revision, committed) => planPut(view, committed ? { ...request, touch: false } : request, revision),
   namesToConsult: (view) => namesToConsult(view, request),
@@ -69,6 +79,7 @@ export class ZoneRecords {
   private readonly batcher: Batcher;
   private readonly turns = new Map<string, Promise<unknown>>();
   private strays?: Promise<readonly StrayMarker[]>;
+  private readonly answers = new Answers();
 
   constructor(
     private readonly api: RecordApi,
@@ -83,6 +94,11 @@ export class ZoneRecords {
   /** What stands at a name. With a request, also what `planPut` needs for it. */
   async view(name: string, request?: PutRequest): Promise<NameView> {
     return (await this.read(name, 0, request && putPlanner(request))).view;
+  }
+
+  /** What stands at a name, without its marker. */
+  async setsAt(name: string, since = 0): Promise<readonly ListedSet[]> {
+    return (await this.pages.read(name, since, markerName(name, this.zone.name))).page.at(name);
   }
 
   /** Whether the name, or any name below it, has a set. */
@@ -125,9 +141,9 @@ export class ZoneRecords {
       .then(() => true, isRejection);
   }
 
-  async remove(name: string, request: RemoveRequest): Promise<Applied<Accepted | Refused>> {
+  async remove(name: string, request: RemoveRequest, stack?: string): Promise<Applied<Accepted | Refused>> {
     const removal = (seen: (view: NameView) => NameView): Promise<Applied<Accepted | Refused>> =>
-      this.apply(name, { plan: (view, revision) => planRemove(seen(view), request, revision) });
+      this.apply(name, { stack, plan: (view, revision) => planRemove(seen(view), request, revision) });
     try {
       return await removal((view) => view);
     } catch (error) {
@@ -163,6 +179,18 @@ export class ZoneRecords {
         throw error;
       },
     ));
+  }
+
+  private checksOcclusion(): Promise<boolean | undefined> {
+    return this.answers.get("guardrails", () =>
+      this.api.guardrailsOf(this.zone.id).then(
+        (names) => names.includes("NS_OCCLUSION_CHECK"),
+        (error: unknown) => {
+          if (!isDenial(error)) throw error;
+          return undefined;
+        },
+      ),
+    );
   }
 
   private revision(): string {
@@ -207,9 +235,13 @@ export class ZoneRecords {
         );
       }
 
+      const changes = await withMarkerPlaced(view, plan, {
+        checksOcclusion: () => this.checksOcclusion(),
+        setsAt: (other) => this.setsAt(other, since),
+      });
       sent.push(plan);
-      const submission = await this.batcher.submit(plan.changes, unchanged);
-      this.pages.invalidate([name, ...plan.changes.map((change) => change.name)]);
+      const submission = await this.batcher.submit(changes, unchanged, commentFor(planner.stack));
+      this.pages.invalidate([name, ...changes.map((change) => change.name)]);
       if ("changeId" in submission) {
         changeId = submission.changeId;
         failure = undefined;

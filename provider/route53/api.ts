@@ -16,7 +16,9 @@ export interface RecordPage {
 export interface RecordApi {
   listRecordSets(zoneId: string, start: Cursor | undefined): Promise<RecordPage>;
   /** Gives the change's id. */
-  changeRecordSets(zoneId: string, changes: Change[]): Promise<string>;
+  changeRecordSets(zoneId: string, changes: Change[], comment?: string): Promise<string>;
+  /** The names of the zone's guardrails that are on. */
+  guardrailsOf(zoneId: string): Promise<string[]>;
 }
 
 /** Every call that this library makes. */

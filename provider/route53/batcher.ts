@@ -17,6 +17,7 @@ interface Entry {
   readonly names: ReadonlySet<string>;
   readonly size: Size;
   readonly alone: boolean;
+  readonly comment?: string;
   readonly settle: (submission: Submission) => void;
 }
 
@@ -44,10 +45,10 @@ export class Batcher {
   ) {}
 
   /** Sends one plan's changes, all or none; with others' unless `alone`. */
-  submit(changes: readonly Change[], alone: boolean): Promise<Submission> {
+  submit(changes: readonly Change[], alone: boolean, comment?: string): Promise<Submission> {
     return new Promise((settle) => {
       const names = new Set(changes.map(({ name }) => name));
-      this.queue.push({ changes, names, size: sizeOf(changes.map(({ set }) => set)), alone, settle });
+      this.queue.push({ changes, names, size: sizeOf(changes.map(({ set }) => set)), alone, comment, settle });
       this.lastArrival = this.clock.now();
       if (!this.running) void this.run();
     });
@@ -101,7 +102,7 @@ export class Batcher {
   private async send(batch: readonly Entry[]): Promise<void> {
     try {
       const changes = inBatchOrder(batch.flatMap((entry) => entry.changes)).map(toWire);
-      const changeId = await this.api.changeRecordSets(this.zoneId, changes);
+      const changeId = await this.api.changeRecordSets(this.zoneId, changes, batch[0]?.comment);
       for (const entry of batch) entry.settle({ changeId });
     } catch (error) {
       const hasCulprit = batch.length > 1 && error instanceof Route53Error && (isRejection(error) || isDenial(error));

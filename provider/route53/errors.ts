@@ -67,6 +67,15 @@ function advice(action: string, code: string, detail: string): string {
     return "Nothing was changed. Delete the health checks that `kube-route53 audit` finds left over, or ask AWS for a higher quota.";
   }
   if (code === "NoSuchChange") return "Run `pulumi up` again. If it stays so, check the endpoint.";
+  if (code === "InvalidChangeBatch" && /OCCLUSION/.test(detail)) {
+    return (
+      "Nothing was changed. Move the records below the delegation to its zone. If only a marker is named, allow " +
+      "route53:GetHostedZone, so that this library sees the guardrail and puts the marker elsewhere."
+    );
+  }
+  if (code === "InvalidChangeBatch" && /\bprotect(ed|ion)\b(?![.-]\w)/i.test(detail)) {
+    return "Nothing was changed. Undo the change, or have the protection deleted (DeleteResourceRecordSetProtections) and run again.";
+  }
   if (REJECTION.test(code)) {
     return "Nothing was changed. Correct the record, or lift the protection, guardrail or quota that Route 53 names.";
   }

@@ -22,6 +22,7 @@ import type { Connection } from "./connection";
 import { attempt, hasCode, isOutage, type Route53Error, type Send } from "./errors";
 import type { Pace } from "./pace";
 import type { StackSettings } from "./stack-settings";
+import { watchFields } from "./unknown-fields";
 
 const OUTAGE_MS = 60_000;
 const PAGE_SIZE = 300;
@@ -68,16 +69,18 @@ export async function connect(
         StartRecordIdentifier: start?.identifier,
         MaxItems: PAGE_SIZE,
       });
+      const withUnknownFields = watchFields(client, command);
       const page = await call("ListResourceRecordSets", (options) => client.send(command, options));
       const { NextRecordName: name, NextRecordType: type, NextRecordIdentifier: identifier } = page;
       return {
-        sets: page.ResourceRecordSets ?? [],
+        sets: withUnknownFields(page.ResourceRecordSets ?? []),
         next: page.IsTruncated && name ? { name, type, identifier } : undefined,
       };
     },
 
-    async changeRecordSets(zoneId, changes) {
-      const command = new ChangeResourceRecordSetsCommand({ HostedZoneId: zoneId, ChangeBatch: { Changes: changes } });
+    async changeRecordSets(zoneId, changes, comment) {
+      const ChangeBatch = { Changes: changes, Comment: comment };
+      const command = new ChangeResourceRecordSetsCommand({ HostedZoneId: zoneId, ChangeBatch });
       const { ChangeInfo } = await call("ChangeResourceRecordSets", (options) => client.send(command, options));
       const id = bareId(ChangeInfo?.Id);
       submitted.add(id);
@@ -100,6 +103,13 @@ export async function connect(
     async getZone(id) {
       const command = new GetHostedZoneCommand({ Id: id });
       return zoneOf((await call("GetHostedZone", (options) => client.send(command, options))).HostedZone);
+    },
+
+    async guardrailsOf(zoneId) {
+      const command = new GetHostedZoneCommand({ Id: zoneId });
+      const { HostedZone: zone } = await call("GetHostedZone", (options) => client.send(command, options));
+      const guardrails = zone?.Features?.ChangeGuardrails ?? [];
+      return guardrails.flatMap(({ Name, Status }) => (Name && Status === "ENABLED" ? Name : []));
     },
 
     async listTags(ids) {

@@ -1,5 +1,6 @@
 // Between canonical record sets and the AWS SDK's.
 import type {
+  AZAffinity,
   Change as WireChange,
   ResourceRecordSet,
   ResourceRecordSetRegion,
@@ -13,10 +14,30 @@ import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { isText, joinedTxt } from "../dns/txt";
 import { parseValue, valueSet, wireValue } from "../dns/values";
+import type { ListedWireSet } from "./unknown-fields";
 
 /** A value that we cannot parse is somebody else's, and keeps its text. */
 function canonicalValue(type: string, text: string): string {
   return (isRecordType(type) ? unlessInvalid(() => parseValue(type, text)) : undefined) ?? text;
+}
+
+const AFFINITY_TYPES = [
+  ["availabilityZone", "AvailabilityZone"],
+  ["availabilityZoneGroup", "AvailabilityZoneGroup"],
+  ["region", "Region"],
+  ["partition", "Partition"],
+  ["global", "Global"],
+] as const;
+
+/** Undefined for a type of location that is newer than this library. */
+function affinityFromWire({ LocationType, LocationId }: AZAffinity): Routing["azAffinity"] {
+  const [key] = AFFINITY_TYPES.find(([, type]) => type === LocationType) ?? [];
+  return key && { [key]: key === "global" || LocationId };
+}
+
+function affinityToWire(place: NonNullable<Routing["azAffinity"]>): AZAffinity | undefined {
+  const [key, LocationType] = AFFINITY_TYPES.find(([field]) => place[field] !== undefined) ?? [];
+  return key && { LocationType, LocationId: key === "global" ? key : place[key] };
 }
 
 function routingFromWire(set: ResourceRecordSet): Routing | undefined {
@@ -41,10 +62,11 @@ function routingFromWire(set: ResourceRecordSet): Routing | undefined {
       }),
     multivalue: set.MultiValueAnswer || undefined,
     cidr: cidr && { collectionId: cidr.CollectionId ?? "", locationName: cidr.LocationName ?? "" },
+    azAffinity: set.AZAffinity && affinityFromWire(set.AZAffinity),
   });
 }
 
-export function fromWire(listed: ResourceRecordSet): ListedSet {
+export function fromWire(listed: ListedWireSet): ListedSet {
   const { Type: type = "", AliasTarget: target } = listed;
   const wireValues = (listed.ResourceRecords ?? []).map(({ Value = "" }) => Value);
   return defined({
@@ -58,6 +80,7 @@ export function fromWire(listed: ResourceRecordSet): ListedSet {
       evaluateTargetHealth: target.EvaluateTargetHealth ?? false,
     },
     trafficPolicy: listed.TrafficPolicyInstanceId ? true : undefined,
+    unknownFields: listed.AZAffinity && !affinityFromWire(listed.AZAffinity) ? ["AZAffinity"] : listed.unknownFields,
     listed,
     wireValues,
   });
@@ -84,6 +107,7 @@ function routingToWire(routing: Routing): Partial<ResourceRecordSet> {
       }),
     MultiValueAnswer: routing.multivalue,
     CidrRoutingConfig: cidr && { CollectionId: cidr.collectionId, LocationName: cidr.locationName },
+    AZAffinity: routing.azAffinity && affinityToWire(routing.azAffinity),
   };
 }
 

@@ -1,6 +1,8 @@
 import { invalidChangeBatch, invalidInput } from "./aws-error";
 import type { Change, RecordSet } from "./record-set";
+import type { EmulatorSettings } from "./types";
 import { resultOfBatch, type SetsByName } from "./zone/batch";
+import { occlusionProblems, protectionProblems } from "./zone/guards";
 import { compareBytes, listingKey, storedName, type WildcardOrder } from "./zone/names";
 import { checkField } from "./zone/request-checks";
 import { compareIdentity, copyOf, type StoredSet, toStoredSet } from "./zone/stored-set";
@@ -9,10 +11,8 @@ import { RECORD_TYPES } from "./zone/values";
 export const MAX_PAGE_SIZE = 300;
 export const NAME_SERVERS: readonly string[] = [1, 2, 3, 4].map((number) => `ns-${number}.awsdns.test`);
 
-interface ZoneSettings {
-  wildcardOrder?: WildcardOrder;
-  recordSetLimit?: number;
-}
+type Guards = Pick<EmulatorSettings, "occlusionCheck" | "protections">;
+type ZoneSettings = Pick<EmulatorSettings, "wildcardOrder" | "recordSetLimit"> & Guards;
 
 export interface ListQuery {
   name?: string;
@@ -39,6 +39,7 @@ export class HostedZone {
   readonly private: boolean;
   private wildcardOrder: WildcardOrder = "escaped";
   private recordSetLimit = 10_000;
+  private guards: Guards = {};
   private count = 0;
   private readonly setsByName = new Map<string, readonly StoredSet[]>();
   /** Every name that has a set, kept in listing order. */
@@ -59,7 +60,12 @@ export class HostedZone {
     return this.count;
   }
 
-  configure({ wildcardOrder = this.wildcardOrder, recordSetLimit = this.recordSetLimit }: ZoneSettings): void {
+  configure({
+    wildcardOrder = this.wildcardOrder,
+    recordSetLimit = this.recordSetLimit,
+    ...guards
+  }: ZoneSettings): void {
+    this.guards = { ...this.guards, ...guards };
     this.recordSetLimit = recordSetLimit;
     if (wildcardOrder === this.wildcardOrder) return;
     this.wildcardOrder = wildcardOrder;
@@ -70,6 +76,9 @@ export class HostedZone {
   /** Applies all changes or none. The error's `name` is Route 53's code, and its `message` Route 53's text. */
   apply(changes: readonly Change[]): void {
     const result = resultOfBatch(this, this.setsByName, changes);
+    const occluded = this.guards.occlusionCheck ? occlusionProblems(this.name, this.setsByName, result) : [];
+    const problems = [...protectionProblems(changes, this.guards), ...occluded];
+    if (problems.length > 0) throw invalidChangeBatch(problems);
     const growth = this.growth(result);
     if (growth > 0 && this.count + growth > this.recordSetLimit) {
       throw invalidChangeBatch([`Exceeded limit MAX_RRSETS_BY_ZONE for zone: ${this.id}`]);

@@ -13,6 +13,8 @@ const DEFAULTS: FullSettings = {
   zonePageSize: 100,
   wildcardOrder: "escaped",
   recordSetLimit: 10_000,
+  occlusionCheck: false,
+  protections: [],
   roles: undefined,
   healthCheckIds: undefined,
 };

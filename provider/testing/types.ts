@@ -38,6 +38,10 @@ export interface EmulatorSettings {
   roles?: readonly { roleArn: string; externalId?: string }[];
   /** The health checks that a record may name, besides those that were created through the API. Default: any id. */
   healthCheckIds?: readonly string[];
+  /** Whether every zone has the guardrail NS_OCCLUSION_CHECK, which allows no record below a delegation. Default: false. */
+  occlusionCheck?: boolean;
+  /** The names and types that no batch may change. Default: none. */
+  protections?: readonly { name: string; type: string; comment?: string }[];
 }
 
 /** What `startEmulator` takes. */
@@ -84,6 +88,8 @@ export interface LoggedRequest {
   fault?: Fault["kind"];
   /** The batch as it was sent, committed or not. */
   changes?: Change[];
+  /** The batch's comment. */
+  comment?: string;
   /** The key that signed the request. */
   accessKeyId: string;
   /** When it arrived, as `Date.now()`. */

@@ -29,7 +29,8 @@ export function bareZoneId(id: string): string {
 export class ZoneStore {
   readonly byId = new Map<string, ZoneEntry>();
 
-  create(options: ZoneOptions, { wildcardOrder, recordSetLimit }: FullSettings): ZoneEntry {
+  create(options: ZoneOptions, settings: FullSettings): ZoneEntry {
+    const { wildcardOrder, recordSetLimit } = settings;
     const id = bareZoneId(options.id ?? newId("Z"));
     if (this.byId.has(id)) throw new Error(`The emulator already has a zone ${id}. Give ${options.name} another id.`);
     const hosted = new HostedZone({ id, name: options.name, private: options.private, wildcardOrder, recordSetLimit });
@@ -40,6 +41,8 @@ export class ZoneStore {
       const replacesDefault = ["NS", "SOA"].includes(set.Type) && storedName(set.Name) === hosted.name;
       hosted.apply([{ Action: replacesDefault ? "UPSERT" : "CREATE", ResourceRecordSet: set }]);
     }
+    // Protections and guardrails concern only what comes after these records.
+    hosted.configure(settings);
     const zone: ZoneEntry = {
       hosted,
       account: options.account ?? DEFAULT_ACCOUNT,

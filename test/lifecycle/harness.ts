@@ -23,7 +23,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   const calls = { reads: 0, batches: [], checks: [] };
   /** What the provider printed, and the zone after each commit. */
   const [reports, history] = [[], []];
-  /** Set `intercept.write` to see a batch before Route 53 does; it may throw. */
+  /** Set `intercept.write` to see a batch before Route 53 does; it may throw. `guardrails` answers for the zone's. */
   const intercept = {};
   /** Set `state.resources` to the outputs that the stack's state holds. Until then it cannot be read. */
   const state = {};
@@ -56,6 +56,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
       calls.reads++;
       return zone.list({ ...cursor, maxItems: pageSize });
     }),
+    guardrailsOf: answering("GetHostedZone", () => intercept.guardrails?.() ?? []),
     changeRecordSets: answering("ChangeResourceRecordSets", (changes) => {
       calls.batches.push(changes);
       intercept.write?.(changes);

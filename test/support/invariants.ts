@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { RecordSet } from "../../provider/testing";
 import { plainName } from "./record-lines";
 import { isMarker } from "./zones";
@@ -16,9 +17,11 @@ function published(sets: Listing) {
 function loneMarkers(sets: Listing) {
   const names = published(sets);
   const hasLongName = sets.some((set) => !isMarker(set) && set.Name.length > LONGEST_PLAINLY_MARKED);
+  const hashOf = (set: RecordSet) => createHash("sha256").update(plainName(set.Name)).digest("hex").slice(0, 32);
+  const marksDelegation = (marker: string) => sets.some((set) => set.Type === "NS" && marker.includes(hashOf(set)));
   const standsAlone = (marker: string) => {
     const [, wildcard, name] = /^_pulumi-owner(-wildcard)?\.(.*)$/.exec(marker) ?? [];
-    return name === undefined ? !hasLongName : !names.has(wildcard ? `*.${name}` : name);
+    return name === undefined ? !hasLongName && !marksDelegation(marker) : !names.has(wildcard ? `*.${name}` : name);
   };
   return sets
     .filter(isMarker)

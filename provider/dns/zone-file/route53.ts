@@ -1,4 +1,4 @@
-// Aliases and routing in a zone file, as cli53 spells them. It lacks geoproximity and CIDR, which follow its pattern.
+// Aliases and routing in a zone file, as cli53 spells them. The policies that it lacks follow its pattern.
 //
 //   app 86400 AWS ALIAS A www $self false
 //   db 60 IN A 192.0.2.11 ; AWS routing="WEIGHTED" weight=0 identifier="old"
@@ -22,6 +22,7 @@ const POLICY_NAMES: Readonly<Record<Policy, string>> = {
   geoproximity: "GEOPROXIMITY",
   multivalue: "MULTIVALUE",
   cidr: "CIDR",
+  azAffinity: "AZAFFINITY",
 };
 /** Where each setting lies in a `Routing`, in the order of writing. */
 const SETTINGS = new Map([
@@ -38,12 +39,17 @@ const SETTINGS = new Map([
   ["bias", ["geoproximity", "bias"]],
   ["collectionId", ["cidr", "collectionId"]],
   ["locationName", ["cidr", "locationName"]],
+  ["availabilityZone", ["azAffinity", "availabilityZone"]],
+  ["availabilityZoneGroup", ["azAffinity", "availabilityZoneGroup"]],
+  ["affinityRegion", ["azAffinity", "region"]],
+  ["partition", ["azAffinity", "partition"]],
+  ["global", ["azAffinity", "global"]],
   ["healthCheckId", ["healthCheckId"]],
   ["identifier", ["setIdentifier"]],
 ]);
 /** Wider than what can be read, so that damaged routing does not pass for a plain record with a comment. */
 const ROUTING_COMMENT = /\bAWS\s+routing\b\s*=|\b(routing|identifier)\s*=\s*["'“]/i;
-const SETTING = /\s+(\w+)=(?:"((?:[^"\\]|\\.)*)"|(-?\d+(?:\.\d+)?))/gsy;
+const SETTING = /\s+(\w+)=(?:"((?:[^"\\]|\\.)*)"|(-?\d+(?:\.\d+)?|true))/gsy;
 
 type Fields = Record<string, unknown>;
 
@@ -56,7 +62,8 @@ export function readRouting(comment: string): Routing | undefined {
     throw invalid('Write it like this: ; AWS routing="WEIGHTED" weight=1 identifier="blue"');
   }
   const settings = [...text.matchAll(SETTING)].map(
-    ([, key = "", inside, number]) => [key, inside === undefined ? Number(number) : readString(inside)] as const,
+    ([, key = "", inside, bare]) =>
+      [key, inside === undefined ? bare === "true" || Number(bare) : readString(inside)] as const,
   );
   const named = new Map(settings).get("routing");
   const fields: Fields = named === POLICY_NAMES.multivalue ? { multivalue: true } : {};

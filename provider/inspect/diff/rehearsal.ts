@@ -1,5 +1,6 @@
 // Accounts that read the live zones, and keep their writes in memory: for a run at one name that changes nothing.
 import type { Clock } from "../../base/clock";
+import type { ListedSet } from "../../dns/record-set";
 import type { Zone } from "../../dns/zone";
 import { urnHashOf } from "../../ownership/claim";
 import type { NameView } from "../../ownership/name-view";
@@ -26,6 +27,10 @@ class RehearsedRecords extends ZoneRecords {
 
   override view(name: string, request?: PutRequest): Promise<NameView> {
     return this.live.view(name, request).catch(this.rehearsal.fail);
+  }
+
+  override setsAt(name: string): Promise<readonly ListedSet[]> {
+    return this.live.setsAt(name).catch(this.rehearsal.fail);
   }
 
   override async put(name: string, request: PutRequest, run?: RestOfRun): Promise<Applied<Plan>> {

@@ -22,6 +22,20 @@ export interface GeoproximityArgs {
   readonly bias?: pulumi.Input<number>;
 }
 
+/** The queries that an AZ-affinity record answers: give one field. The most specific healthy set answers. */
+export interface AzAffinityArgs {
+  /** The id of an Availability Zone, such as `use1-az1`. */
+  readonly availabilityZone?: pulumi.Input<string>;
+  /** A group of Availability Zones, such as `us-east-1-zg-1`. */
+  readonly availabilityZoneGroup?: pulumi.Input<string>;
+  /** An AWS region. */
+  readonly region?: pulumi.Input<string>;
+  /** An AWS partition, such as `aws`. */
+  readonly partition?: pulumi.Input<string>;
+  /** Every query that no other set answers. Without such a set, those get no answer. */
+  readonly global?: pulumi.Input<true>;
+}
+
 /** Route 53's routing policies. A record takes exactly one. */
 export interface RoutingPolicies {
   /** Weighted: this set's share of the answers, from 0 to 255. */
@@ -38,6 +52,8 @@ export interface RoutingPolicies {
   readonly multivalue: pulumi.Input<true>;
   /** IP-based: a location in a CIDR collection, or `*` for clients that no other set answers. */
   readonly cidr: pulumi.Input<{ collectionId: pulumi.Input<string>; locationName: pulumi.Input<string> }>;
+  /** AZ affinity: where in AWS the queries come from that this set answers. */
+  readonly azAffinity: pulumi.Input<AzAffinityArgs>;
 }
 
 /** A set identifier and exactly one routing policy. */

@@ -34,6 +34,7 @@ export function changeResourceRecordSets(call: Call): Handled {
   if (msSince(zone.lastBatchAt) < state.settings.zoneLockMs) throw priorRequestNotComplete();
   const comment = text(child(call.body, "ChangeBatch"), "Comment");
   checkField("Comment", comment, (comment ?? "").length <= 256);
+  if (comment !== undefined) log.comment = comment;
 
   const changes = log.changes ?? [];
   checkHealthChecks(call, changes);

@@ -23,7 +23,9 @@ function zoneElement({ hosted, callerReference, comment }: ZoneEntry): Element {
 export function getHostedZone(call: Call): Handled {
   const zone = zoneOf(call, call.id);
   const reach = zone.hosted.private ? { VPCs: { VPC: zone.vpc ?? DEFAULT_VPC } } : { DelegationSet: DELEGATION_SET };
-  return { content: { HostedZone: zoneElement(zone), ...reach } };
+  const guardrail = { Name: "NS_OCCLUSION_CHECK", Status: call.state.settings.occlusionCheck ? "ENABLED" : "DISABLED" };
+  const Features = { ChangeGuardrails: { ChangeGuardrail: [guardrail] } };
+  return { content: { HostedZone: { ...zoneElement(zone), Features }, ...reach } };
 }
 
 export function createHostedZone({ state, caller, body, log }: Call): Handled {

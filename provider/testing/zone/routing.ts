@@ -35,7 +35,12 @@ const POLICIES: readonly Policy[] = [
     maxSets: 100,
     unique: { label: "location", of: (set) => `${set.CidrRoutingConfig?.LocationName}` },
   },
-  { label: "AZ affinity", field: "AZAffinity", maxSets: 100 },
+  {
+    label: "AZ affinity",
+    field: "AZAffinity",
+    maxSets: 100,
+    unique: { label: "location", of: (set) => `${set.AZAffinity?.LocationId}` },
+  },
 ];
 
 export const ROUTING_FIELDS: readonly (keyof RecordSet)[] = POLICIES.map((policy) => policy.field);
