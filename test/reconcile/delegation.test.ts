@@ -16,9 +16,12 @@ test("the delegation over many records is found in the page that they need anywa
   const found = [];
   for (const label of ["team", "a.team", "a.b.team", "www", "a.www"]) {
     found.push(await findDelegation(records, `${label}.example.com`, [{ type: "A" }, { type: "AAAA" }]));
-    await records.view(`${label}.example.com`);
+    if (label !== "team") await records.view(`${label}.example.com`);
   }
   expect(found).toEqual([...Array(3).fill("team.example.com"), undefined, undefined]);
   expect(await findDelegation(records, "team.example.com", [{ type: "NS" }])).toBeUndefined();
   expect(requests).toBe(1);
+  // The delegation's own marker may stand at its hashed name, which is not on that page.
+  await records.view("team.example.com");
+  expect(requests).toBe(4);
 });
