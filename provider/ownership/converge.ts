@@ -40,8 +40,8 @@ export function outcomeOf(
   { sets: standing, before, claims: next, own, overwritten = [] }: Transition,
 ): Outcome {
   const foreign = byKey([...before.unclaimed, ...before.unlisted].filter((set) => !overwritten.includes(set)));
-  const kept = worthKeeping(foreign.size > 0 ? withoutFallbacks(next) : next);
-  const claims = withAgreedChanges(kept, [...foreign.values()]);
+  const agreed = withAgreedChanges(next, [...foreign.values()]);
+  const claims = worthKeeping(foreign.size > 0 ? withoutFallbacks(agreed) : agreed);
   const after = publishedBy(claims);
   const sets = byKey(standing);
 

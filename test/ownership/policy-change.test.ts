@@ -59,6 +59,12 @@ test("a stack that has changed its mind is not changed by the next to ask", () =
   expectPlan(view, planPut(view, asking(theirs([WEST])), "3"), waits(PRIMARY, checked("wests", SECONDARY)));
 });
 
+test("a change of identifier ends a pending claim that waited for the old one, in the same batch", () => {
+  const heir = claim("green/heir", [], PENDING, { setIdentifier: "west" });
+  const claims = [heir, web([PRIMARY]), waiting(theirs([SECONDARY]), theirs([weighted("new", a(2))]))];
+  expect(planPut(put(nameHolding({ claims }), web([EAST])), asking(web([EAST])), "3").changes).toEqual([]);
+});
+
 test("a wait that goes on writes nothing", () => {
   expect(planPut(nameHolding({ claims: WE_WAIT }), asking(web([EAST])), "2")).toMatchObject({
     changes: [],
