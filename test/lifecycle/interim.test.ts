@@ -116,3 +116,13 @@ test("goes once the absent resource has left the state", async () => {
   await zone.update(record, TEXT);
   expect(zone.lines()).toEqual(['www.example.com TXT "hello"']);
 });
+
+test("is not made of an address that a resource gives up, for a sharer whose values are unknown", async () => {
+  const zone = harness();
+  const first = await zone.create("r0", { targets: ["192.0.2.1", "2001:db8::1"], shared: true });
+  await zone.together(async (run) => {
+    await run.check("r1", { targets: [], shared: true });
+    await run.update(first, { targets: ["192.0.2.2"], shared: true });
+  });
+  expect(zone.lines()).toEqual(["www.example.com A 192.0.2.2"]);
+});

@@ -7,6 +7,9 @@ import { identityOf, UNDEPLOYED_ID } from "../../provider/lifecycle/program";
 /** The troubles that keep the values of some resources from coming in time. */
 const HITS = ["upstream fails", "upstream is slow", "apply fails"];
 
+export const isHitBy = ({ kind, ids = [] } = {}, id) =>
+  kind === "targeted" ? !ids.includes(id) : HITS.includes(kind) && ids.includes(id);
+
 const SECRET = "4dabf18193072939515e22adb298388d";
 
 /** What passes between the engine and a provider is copied, and loses its undefined fields and its marks of secrecy. */
@@ -113,7 +116,7 @@ export function engine(state, provider, { alive, onWritten, onDeleting }) {
   async function up(declared, onPlanned, { trouble, continueOnError } = {}) {
     const { kind, ids = [], checksSkipped } = trouble ?? {};
     const isTargeted = ({ id }) => kind !== "targeted" || ids.includes(id);
-    const isHit = (resource) => !isTargeted(resource) || (HITS.includes(kind) && ids.includes(resource.id));
+    const isHit = ({ id }) => isHitBy(trouble, id);
     // What an `apply` would have made is never heard of.
     const program = introduced(kind === "apply fails" ? declared.filter((resource) => !isHit(resource)) : declared);
     const hit = program.filter(isHit);
