@@ -7,6 +7,7 @@ import { isSameStack, setsOf } from "../ownership/claim";
 import { hasLostCheck } from "./health-checks";
 import { connectionOf, isPending, requestOf, type Inputs } from "./inputs";
 import { holdsInterimClaim } from "./interim";
+import { findingFor } from "./read";
 import { inputsOf, isCopied, type Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
 
@@ -53,11 +54,22 @@ async function isUnfinished(hints: ZoneHints, olds: Outputs): Promise<boolean> {
   return isExposed && setsOf(want).some((set) => !view.sets.some((there) => setsCollide(set, there)));
 }
 
+/**
+ * Whether an earlier release wrote the claim, which any stack of the same name could take. Nobody has asked for this
+ * update, so it waits where it would also undo somebody's edit.
+ */
+async function needsStackId(hints: ZoneHints, olds: Outputs, stackId?: string): Promise<boolean> {
+  const { owner, __state: state } = olds;
+  if (!stackId || state.stackId || !state.written || owner !== undefined) return false;
+  const view = await hints.viewOf(olds);
+  return view !== undefined && findingFor(olds, view).kind === "same";
+}
+
 export async function diff(hints: ZoneHints, olds: Outputs, news: Inputs, stackId?: string): Promise<Difference> {
   const changed = !isDeepStrictEqual(inputsOf(olds), inputsOf(news));
   const changesHands = isCopied(olds, news) || !isSameStack(olds.__state.stackId, stackId);
   return {
-    changes: changed || changesHands || (await isUnfinished(hints, olds)),
+    changes: changed || changesHands || (await isUnfinished(hints, olds)) || (await needsStackId(hints, olds, stackId)),
     replaces: changed ? await replacing(hints, olds, news) : [],
   };
 }

@@ -11,6 +11,7 @@
 // - `frozen`: the hosts that keep their records when the addresses change.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { describe, expect, test } from "vitest";
 import {
   apiServerPrograms,
@@ -42,6 +43,9 @@ const linesOf = (emulator) => ZONES.flatMap(({ id }) => zoneLines(emulator, id).
 const identity = (line: string) => [...line.split(" ", 3), /\bid=([^ \]]+)/.exec(line)?.[1]].join(" ");
 /** A line whose values are in an order that does not depend on the addresses. */
 const words = (line: string) => line.split(/,? /).sort().join(" ");
+
+/** A resource's inputs, less its loader and the mark that version 0.2 gave each text. */
+const inputsIn = ({ inputs }) => ({ ...inputs, __provider: undefined, __boundaries: undefined });
 
 async function startCluster(objects) {
   const cluster = await startApiServer(bin!);
@@ -107,12 +111,19 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
       test("is recorded", async () => record(folder, recorded, others, await clusterOf()));
     }
 
-    test("previews with no changes, refreshes and is destroyed", async () => {
+    test("previews with no changes but to markers, refreshes and is destroyed", async () => {
       const { emulator, stack, expectDestroyed } = await open();
       const resourceOf = (urn: string) => urn.split("::").at(-1);
       async function expectNoChanges(unsettled: string[]) {
         const { steps, diagnostics } = await stack.previewJson();
-        const changing = steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${resourceOf(urn)}`);
+        // A claim that lacks the stack's id gets it in an update that shows nothing.
+        const isStamp = ({ op, urn, oldState, newState }) =>
+          op === "update" &&
+          !unsettled.includes(resourceOf(urn)) &&
+          isDeepStrictEqual(inputsIn(oldState), inputsIn(newState));
+        const changing = steps
+          .filter((step) => step.op !== "same" && !isStamp(step))
+          .map(({ op, urn }) => `${op} ${resourceOf(urn)}`);
         expect(changing.sort()).toEqual(unsettled.toSorted().map((resource) => `update ${resource}`));
         const hostOf = (urn: string) => resourceOf(urn)?.replace(/^\w+\/|-\d$|\.example\.com.*/g, "");
         const settled = diagnostics.filter(({ urn = "" }) => !others.drifted?.includes(hostOf(urn)));
@@ -145,6 +156,12 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
       }
       const upgrade = succeeded(await stack.up({ program }));
       expect(linesOf(emulator), upgrade.output).toEqual(before);
+      const { resources } = JSON.parse(
+        succeeded(await stack.run(["stack", "export", "--show-secrets"])).stdout,
+      ).deployment;
+      const lacksId = ({ outputs }) => outputs?.__state?.written && !outputs.owner && !outputs.__state.stackId;
+      // A child that is only kept is never written.
+      expect(resources.filter(lacksId).filter(({ urn }) => !urn.includes("/kept."))).toEqual([]);
 
       await cluster?.move();
       const change = succeeded(await stack.up({ program: moved(program), flags: ["--refresh"] }));

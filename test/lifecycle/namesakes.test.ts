@@ -49,12 +49,22 @@ test("namesakes share a set as any two owners do", async () => {
   expect(zone.lines()).toEqual(at(1));
 });
 
-test("a claim with no id gets one at its next update, and needs none for it", async () => {
+test("a claim with no id gets one in the next run", async () => {
   const zone = harness();
   const old = await zone.create("a", www(NO_ID, 1));
-  expect(await zone.together(({ keep }) => keep(old, www(HERE, 1)))).toMatchObject({ changes: false });
-  await zone.update(old, www(HERE, 2));
+  expect(await zone.together(({ keep }) => keep(old, www(HERE, 1)))).toMatchObject({ changes: true });
+  await zone.update(old, www(HERE, 1));
   await expect(zone.create("a", www(THERE, 3))).rejects.toThrow("another stack");
+});
+
+test("but not where that update would change the record, or the owner is explicit", async () => {
+  const zone = harness();
+  const old = await zone.create("a", www(NO_ID, 1));
+  await zone.create("a", www(NO_ID, 2));
+  const named = { name: "other.example.com", owner: "team" };
+  const owned = await zone.create("b", www(NO_ID, 1, named));
+  expect(await zone.together(({ keep }) => keep(old, www(HERE, 1)))).toMatchObject({ changes: false });
+  expect(await zone.together(({ keep }) => keep(owned, www(HERE, 1, named)))).toMatchObject({ changes: false });
 });
 
 test("a rename in the run that gives a stack a new id keeps the record", async () => {

@@ -278,6 +278,20 @@ describe("bad arguments", () => {
     );
   });
 
+  test("quote no secret", async () => {
+    const faults = await faultsOf(() => ({
+      zones: [pulumi.secret("hush hush")],
+      objects: [],
+      discover: { namespaces: [pulumi.secret("Hush!")] },
+      defaultTargets: pulumi.secret(["hush..example.net"]),
+      aws: { assumeRole: { roleArn: pulumi.secret("hush") } },
+      ingressHosts: "some",
+    }));
+    expect(faults).toHaveLength(5);
+    expect(faults.join()).not.toMatch(/hush/i);
+    expect(faults).toContainEqual(expect.stringContaining('It must be "all"'));
+  });
+
   test("include having no zones or no sources", async () => {
     expect(await faultsOf(() => ({ objects: undefined }))).toEqual([
       expect.stringMatching(/^objects: Give at least one of/),

@@ -15,7 +15,7 @@ import { hasSkippedUpstream } from "../component/upstream";
 import type { DnsRecordArgs } from "../record/args";
 import { DnsRecord } from "../record/dns-record";
 import { instructed } from "../record/instructions";
-import { faultsError } from "../sdk/program-error";
+import { faultsError, withoutSecrets } from "../sdk/program-error";
 import { peek } from "../sdk/internals";
 import type { FederatedDnsArgs } from "./args";
 import { readClusters, type Clusters } from "./clusters";
@@ -99,7 +99,7 @@ export async function publish(
   const title = `FederatedDns "${name}"`;
   const clusters = await readClusters(args);
   const { members, faults } = clusters;
-  if (faults.length > 0) throw faultsError(title, faults);
+  if (faults.length > 0) throw faultsError(title, await withoutSecrets(faults, args));
   for (const warning of members?.map(memberWarning) ?? []) if (warning) warn(component, warning);
 
   const run = { component, name, args, opts, clusters };

@@ -22,7 +22,7 @@ import { forgottenMessage } from "../component/incomplete";
 import { pastOf, type Past } from "../component/memory";
 import { isManagedOrigin } from "../component/origin";
 import { dependencyDigest } from "../component/upstream";
-import { faultsError, faultsMessage } from "../sdk/program-error";
+import { faultsError, faultsMessage, withoutSecrets } from "../sdk/program-error";
 import type { KubernetesDnsArgs } from "./args";
 import { checkDiscovery, kindNotes, runDiscovery, whyDistrusted } from "./discovery";
 import { Neighbourhood } from "./neighbours";
@@ -153,7 +153,7 @@ export async function deriveRecords(
     noteCallbacks(args),
   ]);
   const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults);
-  if (faults.length > 0) throw faultsError(title, [...faults, ...(discovery.lost ?? [])]);
+  if (faults.length > 0) throw faultsError(title, [...(await withoutSecrets(faults, args)), ...(discovery.lost ?? [])]);
 
   // This waits for the component's URN, and so for everything in its `dependsOn`.
   const past = await pastOf(component, name);
