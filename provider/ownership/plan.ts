@@ -57,6 +57,7 @@ export type PlanWarning =
       /** The old set has the declared targets. */
       readonly follows: boolean;
     }
+  | { readonly kind: "policy-agreed" }
   | { readonly kind: "left-to-stack"; readonly owner: string }
   | { readonly kind: "left-unmarked" | "left-to-claim"; readonly types: readonly string[] };
 

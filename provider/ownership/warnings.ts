@@ -2,7 +2,7 @@
 import { quoted } from "../base/errors";
 import { byKey, sameSet, setKey } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import type { Claim } from "./claim";
+import { isSameOwner, type Claim } from "./claim";
 import { isSealed } from "./marker";
 import type { NameView } from "./name-view";
 import type { Outcome, PlanWarning, PutRequest } from "./plan";
@@ -19,10 +19,11 @@ export function* warningsOf(
   { claims, sets }: Outcome,
 ): Generator<PlanWarning> {
   if (own.next) {
-    const awaited = awaitedBy(own, claims);
+    const awaited = awaitedBy(own, claims).filter((other) => !isSameOwner(other, own));
     const owners = isSealed(markerSets) ? undefined : [...new Set(awaited.map(({ owner }) => owner))].sort();
     const follows = !own.pending || !!own.next.pending;
-    yield { kind: "policy-waits", owners, opposed: awaited.some(({ next }) => next), follows };
+    const opposed = awaited.some(({ next }) => next);
+    yield awaited.length > 0 ? { kind: "policy-waits", owners, opposed, follows } : { kind: "policy-agreed" };
     return;
   }
   const { routing } = request;
@@ -92,6 +93,11 @@ export function describeWarning(name: string, warning: PlanWarning): string {
       );
     case "policy-waits":
       return describeWait(name, warning);
+    case "policy-agreed":
+      return (
+        `${name} gets its new routing policy once this stack's other records there have changed or gone, which a whole ` +
+        "`pulumi up` sees to. The other stacks agree. If the next run still warns, `kube-route53 explain` shows what is left."
+      );
     case "left-unmarked":
       return (
         `${name} ${warning.types.join(", ")} stays in the zone: its marker is gone, so nothing shows that it is still ours. ` +

@@ -45,6 +45,8 @@ describe("a change of policy", () => puts([
   ["and can be the first to ask", { claims: FAILOVER }, web([], PENDING, { setIdentifier: "east" }), waits(PRIMARY, SECONDARY), { routing: EAST.routing }],
   ["a renamed resource waits in the old one's place", { claims: FAILOVER }, claim("blue/new", [checked("new", weighted("new", a(3)))]),
     waits(checked("new", role("east", "PRIMARY", a(3))), SECONDARY)],
+  ["and for the old one's delete, if the others agree", { claims: THEY_WAIT }, claim("blue/new", [EAST]),
+    { sets: [PRIMARY, SECONDARY], warnings: ["policy-agreed"] }],
   ["a newcomer has nothing to wait with", { claims: WE_WAIT }, third([weighted("north", a(3))]), "other-owner"],
   ["no agreement makes room for a simple set that is not shared", { claims: FAILOVER }, web([a(1)]), "other-owner"],
   ["nor for a fallback", { claims: FAILOVER }, web([], SORRY, SHARED), "other-owner"],
