@@ -21,7 +21,7 @@ const LAYERS = [
 const WITHOUT_PULUMI = [...LAYERS.slice(LAYERS.indexOf("program") + 1), "testing"];
 
 /** The watcher has a part in each process. These patterns spare the files by which the other folders reach it. */
-const WATCH_ENTRIES = { cli: "watch(?!/flags$)", program: "watch(?!/(program-side|callbacks|channel)$)" };
+const WATCH_ENTRIES = { cli: "watch(?!/flags$)", program: "watch(?!/(program-side|callbacks|channel|unrecorded)$)" };
 
 const relative = (names, message) => ({ regex: `^(\\.\\./)+(${names.join("|")})(\\.js)?(/|$)`, message });
 

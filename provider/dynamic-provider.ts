@@ -9,6 +9,7 @@ import { createSyncProvider } from "./lifecycle/sync-provider";
 import { StackAccounts } from "./lifecycle/stack-accounts";
 import { currentWatcher } from "./watch/channel";
 import { withWatcherConsent } from "./watch/consent";
+import { createDeploymentProvider } from "./watch/deployment-provider";
 
 const accounts = new StackAccounts(console.error);
 
@@ -25,6 +26,7 @@ export const undeployed: object = {
   create: async () => ({ id: UNDEPLOYED_ID, outs: {} }),
 };
 export const sync: object = { ...createSyncProvider(accounts), configure: accounts.configure };
+export const deployment: object = { ...createDeploymentProvider(accounts, provider), configure: accounts.configure };
 /** The provider of a component's failure, which never gets past its check and so never enters state. */
 export const failure: object = {
   check: async (_: object, news: { __message: string }) => ({ failures: [{ property: "", reason: news.__message }] }),

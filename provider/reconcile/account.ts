@@ -10,7 +10,7 @@ import { StackSettings } from "../route53/stack-settings";
 import { ZoneDirectory } from "../route53/zone-directory";
 import { CheckUsage } from "./check-usage";
 import { HealthChecks } from "./health-checks";
-import { ZoneRecords } from "./zone-records";
+import { ZoneRecords, type Veto } from "./zone-records";
 
 export class Account {
   readonly zones: ZoneDirectory;
@@ -22,6 +22,7 @@ export class Account {
     private readonly api: Route53Api,
     readonly clock: Clock,
     private readonly deadlineMs: number,
+    private readonly veto?: Veto,
   ) {
     this.zones = new ZoneDirectory(api, clock);
     this.changes = new ChangeWaiter(api, clock);
@@ -32,9 +33,15 @@ export class Account {
 
   records(zone: Zone): ZoneRecords {
     const key = `${zone.id} ${zone.name}`;
-    const records = this.recordsByZone.get(key) ?? new ZoneRecords(this.api, zone, this.clock, this.deadlineMs);
+    const records =
+      this.recordsByZone.get(key) ?? new ZoneRecords(this.api, zone, this.clock, this.deadlineMs, this.veto);
     this.recordsByZone.set(key, records);
     return records;
+  }
+
+  /** The account with the same client, and with nothing read yet. */
+  afresh(veto?: Veto): Account {
+    return new Account(this.api, this.clock, this.deadlineMs, veto);
   }
 }
 

@@ -46,6 +46,9 @@ export interface Applied<P extends Plan> {
   readonly sent: readonly Accepted[];
 }
 
+/** Sees each plan of a put before it is sent, and may throw. */
+export type Veto = (view: NameView, request: PutRequest, plan: Plan) => void;
+
 interface Failure {
   readonly error: unknown;
   readonly suspected: boolean;
@@ -66,8 +69,12 @@ const MAX_COMMENT_LENGTH = 256;
 const commentFor = (stack: string | undefined): string =>
   `pulumi-kube-route53${stack === undefined ? "" : `, stack ${stack}`}`.slice(0, MAX_COMMENT_LENGTH);
 
-const putPlanner = (request: PutRequest): Planner<Plan> => ({
-  plan: (view, revision, committed) => planPut(view, committed ? { ...request, touch: false } : request, revision),
+const putPlanner = (request: PutRequest, veto?: Veto): Planner<Plan> => ({
+  plan(view, revision, committed) {
+    const plan = planPut(view, committed ? { ...request, touch: false } : request, revision);
+    veto?.(view, request, plan);
+    return plan;
+  },
   namesToConsult: (view) => namesToConsult(view, request),
   needsStrays: (view) => needsStrays(view, request),
   needsRecorded: (view) => needsRecorded(view, request),
@@ -86,6 +93,7 @@ export class ZoneRecords {
     readonly zone: Zone,
     private readonly clock: Clock,
     private readonly deadlineMs: number,
+    private readonly veto?: Veto,
   ) {
     this.pages = new PageCache(api, zone.id, clock);
     this.batcher = new Batcher(api, zone.id, clock);
@@ -125,7 +133,7 @@ export class ZoneRecords {
   }
 
   put(name: string, request: PutRequest, run?: RestOfRun): Promise<Applied<Plan>> {
-    return this.apply(name, { ...putPlanner(request), ...run });
+    return this.apply(name, { ...putPlanner(request, this.veto), ...run });
   }
 
   /** Whether IAM lets these credentials write a name's marker. It asks with a delete that matches no marker. */

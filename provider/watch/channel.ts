@@ -13,7 +13,8 @@ export interface Watcher {
   readonly components: readonly string[];
 }
 
-export type Subject = "report" | "delete";
+/** The program asks what is `unrecorded` and gives its `report`. The provider asks to `write` or `delete`, until `done`. */
+export type Subject = "unrecorded" | "report" | "write" | "delete" | "done";
 
 /** Undefined in any other run. */
 export function currentWatcher(): Watcher | undefined {

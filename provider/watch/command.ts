@@ -51,7 +51,7 @@ export async function watch(options: WatchOptions, { stdout }: Terminal): Promis
   };
   for (const signal of SIGNALS) process.on(signal, onSignal);
   try {
-    const runner = new Runner(await Project.open(options.cwd, options.stack), cancel.signal);
+    const runner = new Runner(await Project.open(options.cwd, options.stack), cancel.signal, log.say);
     return await (options.once ? runOnce(stop.signal, runner, log) : runUntil(stop.signal, runner, log, options));
   } finally {
     for (const signal of SIGNALS) process.off(signal, onSignal);

@@ -1,5 +1,48 @@
+// The provider's side of a run that the watcher has started. The two take turns at each record.
 import { askWatcher, currentWatcher } from "./channel";
+import type { Props } from "../lifecycle/inputs";
 import type { RecordProvider } from "../lifecycle/record-provider";
+import type { RecordStatus } from "../lifecycle/status";
+
+/** What came of a run's turn at a record. */
+export interface Done {
+  readonly urn: string;
+  /** Left out where it failed. */
+  readonly status?: RecordStatus | "deleted";
+}
+
+export interface Turns {
+  /** Gives the inputs to write, which may be newer. */
+  write(news: Props): Promise<Props>;
+  /** Throws if the record has to stay. */
+  delete(urn: string): Promise<unknown>;
+  done(done: Done): Promise<unknown>;
+}
+
+export function takingTurns(provider: RecordProvider, turns: Turns): RecordProvider {
+  async function finishing<T>(urn: string, work: Promise<T>, statusOf: (result: T) => Done["status"]): Promise<T> {
+    const status = await work.then(statusOf, () => undefined);
+    // State must hear of the write, even if the watcher has ended.
+    await turns.done({ urn, status }).catch(() => {});
+    return work;
+  }
+
+  async function writing<T extends { outs: object }>(news: Props, write: (inputs: Props) => Promise<T>): Promise<T> {
+    if (news.__keep) return write(news);
+    return finishing(news.__context.urn, write(await turns.write(news)), ({ outs }) => (outs as Done).status);
+  }
+
+  return {
+    ...provider,
+    create: (news) => writing(news, (inputs) => provider.create(inputs)),
+    update: (id, olds, news) => writing(news, (inputs) => provider.update(id, olds, inputs)),
+    async delete(id, props) {
+      const { urn } = props.__context;
+      await turns.delete(urn);
+      return finishing(urn, provider.delete(id, props), () => (props.__keep ? undefined : "deleted"));
+    },
+  };
+}
 
 /**
  * If the checkout changes under a watcher and loses a component, the engine deletes all its records. Only the watcher
@@ -8,5 +51,9 @@ import type { RecordProvider } from "../lifecycle/record-provider";
 export function withWatcherConsent(provider: RecordProvider): RecordProvider {
   const watcher = currentWatcher();
   if (watcher === undefined) return provider;
-  return { ...provider, delete: (...args) => askWatcher(watcher, "delete").then(() => provider.delete(...args)) };
+  return takingTurns(provider, {
+    write: (news) => askWatcher(watcher, "write", news) as Promise<Props>,
+    delete: (urn) => askWatcher(watcher, "delete", { urn }),
+    done: (done) => askWatcher(watcher, "done", done),
+  });
 }

@@ -6,9 +6,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { messageOf } from "../base/errors";
+import type { Props } from "../lifecycle/inputs";
 import type { Subject, Watcher } from "./channel";
+import type { Done } from "./consent";
+import type { Publishers } from "./publishers";
 import type { Advice, Report } from "./report";
 import { nameIn } from "./targets";
+
+export interface Listener {
+  answerTo(report: Report): Promise<Advice>;
+  /** The run writes to this record only what the watcher has published. */
+  repeats(urn: string): void;
+}
 
 export class Inbox {
   readonly reports: Report[] = [];
@@ -18,7 +27,8 @@ export class Inbox {
   /** @param components Those that the run targets. */
   constructor(
     private readonly components: readonly string[],
-    private readonly answerTo: (report: Report) => Advice,
+    private readonly publishers: Publishers,
+    private readonly listener: Listener,
   ) {}
 
   /** Deletes come after the program has ended, so by then every component that it has has reported. */
@@ -31,12 +41,35 @@ export class Inbox {
     );
   }
 
+  private readonly answers: Record<Subject, (content: never) => Promise<object>> = {
+    unrecorded: async ({ component }: Pick<Report, "component">) => ({
+      records: (await this.publishers.byComponent.get(component)?.begin()) ?? [],
+    }),
+    report: async (report: Report) => {
+      this.reports.push(report);
+      return { objection: (this.objection ??= report.outdated), ...(await this.listener.answerTo(report)) };
+    },
+    write: async (news: Props) => {
+      const { urn } = news.__context;
+      const publisher = this.publishers.of(urn);
+      const inputs = await publisher?.write(news);
+      if (publisher?.isAhead(urn)) this.listener.repeats(urn);
+      return inputs ?? news;
+    },
+    delete: async ({ urn }: Done) => {
+      this.objection ??= this.whyIncomplete();
+      if (this.objection === undefined) await this.publishers.of(urn)?.delete(urn);
+      return { objection: this.objection };
+    },
+    done: async (done: Done) => {
+      await this.publishers.of(done.urn)?.done(done);
+      this.publishers.emit("stirred");
+      return {};
+    },
+  };
+
   private async answer(request: IncomingMessage): Promise<object> {
-    if (request.url === `/${"delete" satisfies Subject}`)
-      return { objection: (this.objection ??= this.whyIncomplete()) };
-    const report = (await json(request)) as Report;
-    this.reports.push(report);
-    return { objection: (this.objection ??= report.outdated), ...this.answerTo(report) };
+    return this.answers[request.url?.slice(1) as Subject]((await json(request)) as never);
   }
 
   /** Listens for as long as `run` takes. */

@@ -5,13 +5,12 @@ import { messageOf } from "../base/errors";
 import type { ClusterClient } from "../kubernetes/discovery/client";
 import { DiscoveryError } from "../kubernetes/discovery/errors";
 import { readCollection, slim, type Collection } from "../kubernetes/discovery/pages";
-import { essenceOf, keyOf } from "./report";
-import { at, textAt } from "../kubernetes/objects/manifest";
+import { at, nameOf, namespaceOf, textAt } from "../kubernetes/objects/manifest";
 
 export interface InformerEvents {
   changed(): void;
   /** Once for each outage, and again if the cluster's answer changes. */
-  lost(reason: string, status: number | undefined): void;
+  lost(reason: string): void;
   restored(): void;
 }
 
@@ -21,11 +20,22 @@ const WATCH_SECONDS = 300;
 const SHORTEST_WATCH_MS = 1000;
 const LONGEST_BACK_OFF_MS = 15_000;
 
+const NOISE = ["resourceVersion", "lastHeartbeatTime"];
+
+/** An object as text, less what changes when nothing has happened to it. */
+export function essenceOf(manifest: unknown): string {
+  // The items of a list may lack these two.
+  const { kind, apiVersion, ...rest } = (manifest ?? {}) as Record<string, unknown>;
+  return JSON.stringify(rest, (key, value: unknown) => (NOISE.includes(key) ? undefined : value));
+}
+
+export const keyOf = (object: unknown): string => `${String(namespaceOf(object))}/${String(nameOf(object))}`;
+
 export class Informer {
   connected = false;
   private readonly stopping = new AbortController();
   private connection = new AbortController();
-  private objects = new Map<string, unknown>();
+  private objects?: Map<string, unknown>;
   private resourceVersion = "";
   private outage?: { readonly status?: number };
   private failures = 0;
@@ -39,9 +49,11 @@ export class Informer {
     void this.follow(this.stopping.signal);
   }
 
-  /** Undefined unless they are current. */
-  items(): readonly unknown[] | undefined {
-    return this.connected ? [...this.objects.values()] : undefined;
+  /** Undefined unless they are at least as new as these, which a run has read. */
+  itemsAfter(read: readonly unknown[]): readonly unknown[] | undefined {
+    const isNewer = (item: unknown): boolean =>
+      Number(textAt(item, "metadata", "resourceVersion")) > Number(this.resourceVersion);
+    return this.objects && !read.some(isNewer) ? [...this.objects.values()] : undefined;
   }
 
   stop(): void {
@@ -69,7 +81,7 @@ export class Informer {
   private report(error: unknown): void {
     const { reason, status } =
       error instanceof DiscoveryError ? error : { reason: messageOf(error), status: undefined };
-    if (!this.outage || this.outage.status !== status) this.events.lost(reason, status);
+    if (!this.outage || this.outage.status !== status) this.events.lost(reason);
     this.outage = { status };
   }
 
@@ -78,6 +90,7 @@ export class Informer {
     if (found === undefined) throw new DiscoveryError("The cluster does not serve it.", 404);
     this.objects = new Map(found.items.map((item) => [keyOf(item), item]));
     this.resourceVersion = found.resourceVersion ?? "";
+    this.events.changed();
   }
 
   private async watch(): Promise<void> {
@@ -96,7 +109,6 @@ export class Informer {
     if (this.outage) this.events.restored();
     this.outage = undefined;
     this.connected = true;
-    this.events.changed();
     try {
       for await (const event of stream) this.apply(textAt(event, "type"), at(event, "object"));
     } finally {
@@ -109,9 +121,9 @@ export class Informer {
     if (type === undefined || type === "ERROR") throw new Error(textAt(object, "message") ?? "an event is malformed");
     this.resourceVersion = textAt(object, "metadata", "resourceVersion") ?? this.resourceVersion;
     if (type === "BOOKMARK") return;
-    const before = this.objects.get(keyOf(object));
-    if (type === "DELETED") this.objects.delete(keyOf(object));
-    else this.objects.set(keyOf(object), slim(object));
+    const before = this.objects?.get(keyOf(object));
+    if (type === "DELETED") this.objects?.delete(keyOf(object));
+    else this.objects?.set(keyOf(object), slim(object));
     if (type === "DELETED" || essenceOf(before) !== essenceOf(object)) this.events.changed();
   }
 }

@@ -1,32 +1,63 @@
-// What a component tells the watcher, and how the watcher tells from it whether a run would change anything.
-import { createHash } from "node:crypto";
-import type { Remembered } from "../kubernetes/guard/remembered";
-import { derive, type DeriveOptions } from "../kubernetes/derive";
-import { KINDS, kindWithId } from "../kubernetes/kinds";
-import type { Kind } from "../kubernetes/kinds/descriptor";
-import { at, nameOf, namespaceOf } from "../kubernetes/objects/manifest";
-import { kubeObject, type KubeObject } from "../kubernetes/objects/source";
-import type { Discovery } from "../kubernetes/discovery/discover";
+// What a component tells the watcher. It is plain data, and holds credentials.
+import type { DeriveOptions } from "../kubernetes/derive";
 import type { Access } from "../kubernetes/discovery/kubeconfig";
 import type { ClusterList } from "../kubernetes/discovery/lister";
-import { scopeKey, select, type Selection } from "../kubernetes/discovery/select";
+import type { Selection } from "../kubernetes/discovery/select";
+import type { Guarded, Situation } from "../kubernetes/guard/guard";
+import type { Remembered } from "../kubernetes/guard/remembered";
+import type { KubeObject, Source } from "../kubernetes/objects/source";
+import type { Values } from "../route53/stack-settings";
+import type { Request } from "./hosts";
+import type { Template } from "./unrecorded";
 
 /** With each kind as its id. */
 type Plain<T> = Omit<T, "kinds"> & { readonly kinds?: readonly string[] };
 
-/** All that goes into a derivation besides the cluster's objects. */
-interface Recipe {
-  readonly selection: Plain<Selection>;
-  readonly passed: readonly { readonly kind: string; readonly manifest: unknown }[];
-  readonly options: Plain<DeriveOptions>;
+/** The program's functions, each as `portableText` gives it. */
+export interface Callbacks {
+  readonly filter?: string;
+  readonly mapHostnames?: string;
+  readonly customKinds: readonly { apiVersion: string; kind: string; hostnames: string; targets?: string }[];
 }
 
-/** One discovery, as plain data. It holds credentials. */
-export interface Observation {
+/** All that goes into a derivation besides the cluster's objects and the component's past. */
+export interface Recipe {
+  readonly name: string;
+  readonly selection: Plain<Selection>;
+  readonly passed: readonly (Omit<KubeObject, "kind"> & { readonly kind: string })[];
+  readonly statements: readonly (Source & { readonly hostnames: readonly string[] })[];
+  readonly options: Plain<DeriveOptions> & { readonly strict?: boolean };
+  readonly allowEmpty?: boolean;
+  readonly callbacks?: Callbacks;
+  /** Set in their place if they cannot leave the program: whether there is only a `filter`, and what they gave. */
+  readonly opaque?: { readonly onlyFilters: boolean; readonly requests: readonly Request[] };
+}
+
+/** What the provider of a run would reach AWS with. */
+export interface Credentials {
+  /** The stack's `aws:` configuration. */
+  readonly settings: Values;
+  /** Those of the explicit providers. */
+  readonly keys: Readonly<Record<string, Values>>;
+  /** The run's `AWS_` variables. */
+  readonly variables: NodeJS.ProcessEnv;
+}
+
+/** What the watcher needs to go on from a run that has read the cluster. */
+export interface Briefing {
   readonly access: Access;
   readonly listings: readonly ClusterList[];
-  /** Left out where the derivation calls the program's own functions, which cannot leave its process. */
-  readonly recipe?: Recipe;
+  readonly recipe: Recipe;
+  readonly templates: readonly Template[];
+  readonly credentials: Credentials;
+  readonly situation: Pick<Situation, "cluster" | "isManaged">;
+  /** What the component has had until this run, and what it has if the run succeeds. */
+  readonly before: Guarded["memory"];
+  readonly after: Guarded["memory"];
+  /** See `Neighbourhood.namesOfOthers`. */
+  readonly neighbours: readonly string[];
+  /** Why the watcher cannot know what a run would write. */
+  readonly restraint?: string;
 }
 
 export interface Report {
@@ -34,8 +65,12 @@ export interface Report {
   readonly component: string;
   /** Why this program must not be applied: it is not what was last deployed. */
   readonly outdated?: string;
+  /** Why a run would change nothing. */
+  readonly failure?: string;
   /** Left out if the cluster was not read. */
-  readonly observation?: Observation;
+  readonly briefing?: Briefing;
+  /** Of the children that the watcher has published since the last run, those that are no longer declared. */
+  readonly abandoned: readonly string[];
   /** The records that this run lets go of. */
   readonly dropped: readonly Remembered[];
   /** The `unsettled` of the last run, whose watcher may have ended before it could see to them. */
@@ -47,73 +82,4 @@ export interface Advice {
   readonly pinned: readonly Remembered[];
   /** Those that may turn out so once this run has ended. */
   readonly unsettled: readonly Remembered[];
-}
-
-const NOISE = ["resourceVersion", "lastHeartbeatTime"];
-
-const idsOf = (kinds?: readonly Kind[]): string[] | undefined => kinds?.map(({ id }) => id);
-const kindFor = (id: string): Kind => kindWithId(id) as Kind;
-
-export function observationOf(
-  { trail }: Discovery,
-  passed: readonly KubeObject[],
-  options: DeriveOptions,
-): Observation {
-  const { selection, access, listings } = trail;
-  const { discovered, statements, live, kinds, ...settings } = options;
-  const hasCallbacks =
-    Object.values(settings).some((value) => typeof value === "function") || kinds?.some((one) => !KINDS.includes(one));
-  if (hasCallbacks) return { access, listings };
-  const recipe = {
-    selection: { ...selection, kinds: idsOf(selection.kinds), settings: undefined },
-    passed: passed.map(({ kind, manifest }) => ({ kind: kind.id, manifest })),
-    options: { ...settings, kinds: idsOf(kinds) },
-  };
-  return { access, listings, recipe };
-}
-
-/** An object as text, less what changes when nothing has happened to it. */
-export function essenceOf(manifest: unknown): string {
-  // The items of a list may lack these two.
-  const { kind, apiVersion, ...rest } = (manifest ?? {}) as Record<string, unknown>;
-  return JSON.stringify(rest, (key, value: unknown) => (NOISE.includes(key) ? undefined : value));
-}
-
-export const keyOf = (object: unknown): string => `${String(namespaceOf(object))}/${String(nameOf(object))}`;
-
-function inOrder(items: readonly unknown[]): unknown[] {
-  const byName = new Map(items.map((item) => [keyOf(item), item]));
-  return [...byName.keys()].sort().map((name) => byName.get(name));
-}
-
-/** Each source's endpoints count, and not just the records: who gets a contested name depends on the memory. */
-async function derived(recipe: Recipe, lists: ReadonlyMap<string, readonly unknown[]>): Promise<string[]> {
-  const passed = recipe.passed.map(({ kind, manifest }) => kubeObject(kindFor(kind), manifest, "passed"));
-  const settings = { ...recipe.options, kinds: recipe.options.kinds?.map(kindFor) };
-  const selection = { ...recipe.selection, kinds: recipe.selection.kinds?.map(kindFor) ?? [], settings };
-  const unlisted: string[] = [];
-  const discovered = await select(selection, passed, async (scope) => {
-    if (!lists.has(scopeKey(scope))) unlisted.push(scopeKey(scope));
-    return lists.get(scopeKey(scope)) ?? [];
-  });
-  const { placed, warnings } = derive(passed, { ...settings, discovered });
-  const sourcesByLabel = (_: string, value: unknown): unknown => (at(value, "manifest") ? at(value, "label") : value);
-  const parts = [...placed, ...warnings];
-  return [...unlisted, ...parts.map((part) => JSON.stringify(part, sourcesByLabel))];
-}
-
-/**
- * A digest that changes whenever what the component derives may.
- *
- * @param current The items of a listing as they are now. Default, and where it gives undefined: as they were read.
- */
-export async function digestOf(
-  { listings, recipe }: Observation,
-  current: (listing: ClusterList) => readonly unknown[] | undefined = () => undefined,
-): Promise<string> {
-  const lists = new Map(listings.map((listing) => [listing.key, inOrder(current(listing) ?? listing.items)]));
-  const hash = createHash("sha256");
-  for (const part of recipe ? await derived(recipe, lists) : [...lists.values()].flat().map(essenceOf))
-    hash.update(part);
-  return hash.digest("hex");
 }

@@ -2,9 +2,11 @@
 import { quoted, UserError } from "../base/errors";
 import type { Report } from "./report";
 import { RunEvents } from "./events";
+import { History } from "./history";
 import { Inbox } from "./inbox";
 import { PinnedRecords } from "./pinned";
 import type { Project } from "./project";
+import { Publishers } from "./publishers";
 import type { Result } from "./schedule";
 import { strayTarget } from "./targets";
 
@@ -26,6 +28,7 @@ function whoseLock(stderr: string): string {
 }
 
 export class Runner {
+  readonly publishers: Publishers;
   /** Nothing is targeted that the program has not reported, with the arguments that were last deployed. */
   private components: readonly string[] = [];
   /** A refresh that waits for the program saves the whole state for each record, so only a stack with keys gets one. */
@@ -35,17 +38,38 @@ export class Runner {
   constructor(
     private readonly project: Project,
     private readonly cancel: AbortSignal,
-  ) {}
+    say: (line: string) => void,
+  ) {
+    this.publishers = new Publishers(new History(project, say), say);
+  }
 
   /** Whether it takes one more run to finish what the last one began. */
   get unfinished(): boolean {
     return this.pinned.waiting;
   }
 
-  private async attempt(refresh: boolean): Promise<RunOutcome> {
-    const { components, runProgram, cancel } = this;
-    const inbox = new Inbox(components, (report) => this.pinned.answerTo(report));
+  /** With no components it is a preview. `update` is the latest that anybody else has made. */
+  private async attempt(
+    components: readonly string[],
+    update: string | undefined,
+    refresh = false,
+  ): Promise<RunOutcome> {
+    const outcome = await this.command(components, update, refresh);
+    await this.publishers.ended({ ...outcome, records: components.length > 0 });
+    return outcome;
+  }
+
+  private async command(
+    components: readonly string[],
+    update: string | undefined,
+    refresh: boolean,
+  ): Promise<RunOutcome> {
+    const { runProgram, cancel, publishers } = this;
     const events = new RunEvents(components);
+    const inbox = new Inbox(components, publishers, {
+      answerTo: async (report) => (await publishers.reported(report, update), this.pinned.answerTo(report)),
+      repeats: (urn) => events.logged.add(urn),
+    });
     const failure = await inbox.during((watcher) =>
       this.project.run({ watcher, refresh, runProgram, cancel, onEvent: (event) => events.add(event) }),
     );
@@ -79,15 +103,34 @@ export class Runner {
     this.runProgram = events.hasKeys;
   }
 
+  private async preview(update: string | undefined): Promise<RunOutcome> {
+    this.components = [];
+    const preview = await this.attempt([], update);
+    if (preview.result !== "succeeded") return preview;
+    // An `up` would take the lock only to fail on the same.
+    const reasons = preview.reports.flatMap(({ failure, briefing }) => (briefing ? [] : (failure ?? [])));
+    if (this.cancel.aborted || (reasons.length > 0 && reasons.length === preview.reports.length))
+      return { ...preview, result: "failed", reasons };
+    this.adopt(preview);
+    return preview;
+  }
+
+  /** Only runs the program, to hear what it says now. It throws as `run` does. */
+  async ask(): Promise<RunOutcome> {
+    const update = await this.publishers.history.latest();
+    this.publishers.heed(update);
+    return this.preview(update);
+  }
+
   /** Throws a `UserError` where trying again cannot help. */
-  async run(refresh: boolean): Promise<RunOutcome> {
-    if (this.components.length === 0) {
-      const preview = await this.attempt(false);
+  async run(refresh: boolean, asks = false): Promise<RunOutcome> {
+    const update = await this.publishers.history.latest();
+    // After a destroy, an `up` would put the stack back in part, even if it is then refused.
+    if (this.publishers.heed(update) === false || asks || this.components.length === 0) {
+      const preview = await this.preview(update);
       if (preview.result !== "succeeded") return preview;
-      if (this.cancel.aborted) return { ...preview, result: "failed" };
-      this.adopt(preview);
     }
-    const outcome = await this.attempt(refresh);
+    const outcome = await this.attempt(this.components, update, refresh);
     if (outcome.result === "succeeded") this.pinned.ran(outcome.events.unchanged);
     if (outcome.result === "outdated" || outcome.reports.length > this.components.length) this.components = [];
     return outcome;

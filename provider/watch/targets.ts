@@ -24,7 +24,8 @@ export function targetsOf(component: string): string[] {
   return [
     component,
     ...records.map((record) => recordUrn(component, record)),
-    // The stars make these patterns, as neither need exist.
+    // The stars make these patterns, as none of them need exist.
+    childUrn(component, "Deployment*", "-deployment"),
     childUrn(component, "Sync*", "-sync"),
     childUrn(component, "Failure*", ""),
   ];

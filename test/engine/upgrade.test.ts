@@ -124,7 +124,9 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
         const changing = steps
           .filter((step) => step.op !== "same" && !isStamp(step))
           .map(({ op, urn }) => `${op} ${resourceOf(urn)}`);
-        expect(changing.sort()).toEqual(unsettled.toSorted().map((resource) => `update ${resource}`));
+        // A component with `discover` gains the child that holds its deployment.
+        const gained = discovers ? ["create found-deployment"] : [];
+        expect(changing.sort()).toEqual([...gained, ...unsettled.toSorted().map((resource) => `update ${resource}`)]);
         const hostOf = (urn: string) => resourceOf(urn)?.replace(/^\w+\/|-\d$|\.example\.com.*/g, "");
         const settled = diagnostics.filter(({ urn = "" }) => !others.drifted?.includes(hostOf(urn)));
         expect(JSON.stringify(settled)).not.toMatch(/has drifted|is gone|could not read/);

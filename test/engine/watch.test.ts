@@ -1,14 +1,12 @@
 // `kube-route53 watch` with the real CLI and a real API server. The tests of a group share one watcher, in order.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { beforeAll, describe, expect, test, vi } from "vitest";
-import { checkout, launch } from "../../scripts/toolchain";
+import { beforeAll, describe, expect, test } from "vitest";
+import { checkout } from "../../scripts/toolchain";
 import { ingress, lb, service } from "../kubernetes/manifests";
 import {
   apiServerPrograms,
-  cleanUpLater,
   createStack,
   editZone,
   emulate,
@@ -19,69 +17,25 @@ import {
   succeeded,
   zoneLines,
 } from "../support";
+import { applyExample, holdNextWrite, startWatcher } from "./watcher";
 
 const [bin, kubectl] = [await apiServerPrograms(), await kubectlProgram()];
 /** The watcher that was started last. */
 let latest;
 
-/** Its log is part of the failure, and its end cuts the wait short. */
-async function eventually(check) {
-  const waiting = vi.waitFor(check, { timeout: 120_000, interval: 100 });
-  await Promise.race([waiting, latest.then(check)]).catch((error) => {
-    throw new Error(`${error.message}\n${latest.soFar()}`);
-  });
-}
-
+const eventually = (check) => latest.eventually(check);
+const watch = (stack, flags: string[], env = {}) => (latest = startWatcher(stack, flags, env));
 const host = (name: string, address = "192.0.2.1") => ingress(name, [`${name}.example.com`], lb(address));
-
-function watch(stack, flags: string[], env = {}) {
-  const args = [join(checkout, "dist/cli/main.js"), "watch", "--stack", "dev", "--cwd", stack.folder, ...flags];
-  const running = launch(process.execPath, args, { cwd: checkout, env: { ...stack.env, ...env } });
-  cleanUpLater(running.kill);
-  latest = running;
-  const count = (pattern: RegExp) => running.soFar().match(new RegExp(pattern, "g"))?.length ?? 0;
-  return {
-    running,
-    count,
-    logged: (pattern) => eventually(() => expect(running.soFar()).toMatch(pattern)),
-    signal: () => process.kill(running.pid, "SIGTERM"),
-    /** Waits until no run is in progress or about to start. */
-    async calm() {
-      for (let before = -1; before !== count(/Running/); await sleep(1500)) {
-        await eventually(() => expect(count(/after [\d.]+ s\./)).toBe(count(/Running/)));
-        before = count(/Running/);
-      }
-    },
-    async get(path: string) {
-      const response = await fetch(`http://127.0.0.1:${/port (\d+)/.exec(running.soFar())[1]}${path}`);
-      return `${response.status} ${await response.text()}`;
-    },
-  };
-}
 
 describe.skipIf(!bin || !kubectl)("watch", () => {
   let cluster, emulator, asPod: string, podToken: string;
   const has = (line: string) => eventually(() => expect(zoneLines(emulator, "example.com")).toContain(line));
 
-  /** Keeps Route 53 from answering the next write, and so a run in progress, until the result is called. */
-  async function holdWrite(cause: () => unknown) {
-    let release;
-    const held = new Promise((reached) => {
-      const stop = emulator.onCommit(() => (stop(), reached(undefined), new Promise((resolve) => (release = resolve))));
-    });
-    await cause();
-    await held;
-    return release;
-  }
+  const holdWrite = (cause: () => unknown) => holdNextWrite(emulator, cause);
 
   beforeAll(async () => {
     [cluster, emulator] = await Promise.all([startApiServer(bin!), emulate()]);
-    const example = join(checkout, "examples/watch/kubernetes.yaml");
-    const apply = ["apply", "--kubeconfig", cluster.kubeconfigFile(), "--warnings-as-errors", "--filename", example];
-    const home = scratchFolder();
-    succeeded(await launch(kubectl!, apply, { cwd: home, env: { HOME: home } }));
-    const account = "/api/v1/namespaces/kube-route53/serviceaccounts/watcher";
-    podToken = (await cluster.send("POST", `${account}/token`, { spec: {} })).status.token;
+    podToken = await applyExample(cluster, kubectl!);
     asPod = cluster.kubeconfigFile(podToken);
   });
 
@@ -106,7 +60,7 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
     const resourcesOfOthers = async () =>
       // A secret is encrypted anew whenever state is saved.
       JSON.parse(succeeded(await stack.run(["stack", "export", "--show-secrets"])).stdout)
-        .deployment.resources.filter(({ urn }) => !/::edge(\/|$)|:providers:/.test(urn))
+        .deployment.resources.filter(({ urn }) => !/::edge(\/|-deployment|$)|:providers:/.test(urn))
         .map(({ urn, inputs, outputs }) => ({ urn, inputs, outputs }))
         .sort((a, b) => a.urn.localeCompare(b.urn));
 
@@ -162,26 +116,33 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
       expect(state + watcher.running.soFar()).not.toContain(podToken);
     });
 
-    test("200 changes during a run cause one more, which sees them all", async () => {
+    test("200 changes during a write cause one more, and no run", async () => {
       const before = watcher.count(/Running/);
       const release = await holdWrite(() => cluster.setStatus(host("web"), lb("198.51.100.0")));
       const path = "/apis/networking.k8s.io/v1/namespaces/default/ingresses/web/status";
       for (let last = 1; last <= 200; last++) await cluster.send("PATCH", path, { status: lb(`198.51.100.${last}`) });
       release();
-      await has("web.example.com A 198.51.100.200");
+      await watcher.logged("-> 198.51.100.200 ");
+      // The last events may still have been on their way, and the minute since the last run may be over.
+      expect(watcher.count(/-> 198.51.100/)).toBeLessThanOrEqual(3);
+      expect(watcher.count(/Running/) - before).toBeLessThanOrEqual(1);
       await watcher.calm();
-      expect(watcher.count(/Running/) - before).toBe(2);
     });
 
-    test("it waits for somebody's lock, and leaves it alone", async () => {
+    test("a deletion waits for somebody's lock, which it names and leaves alone, and addresses do not", async () => {
+      await cluster.create(host("brief"));
+      await has("brief.example.com A 192.0.2.1");
+      await watcher.calm();
       const locks = join(fileURLToPath(stack.env.PULUMI_BACKEND_URL), ".pulumi/locks/organization/test/dev");
       mkdirSync(locks, { recursive: true });
       writeFileSync(join(locks, "other.json"), JSON.stringify({ pid: 1, username: "ci", hostname: "ci" }));
+      await cluster.remove(host("brief"));
+      await watcher.logged(/created by ci@ci.*pulumi cancel[^]*Another update holds the stack's lock/);
       await cluster.setStatus(host("web"), lb("192.0.2.2"));
-      await watcher.logged("Another update holds the stack's lock");
-      expect(zoneLines(emulator, "example.com")).toContain("web.example.com A 198.51.100.200");
-      rmSync(join(locks, "other.json"));
       await has("web.example.com A 192.0.2.2");
+      expect(zoneLines(emulator, "example.com")).toContain("brief.example.com A 192.0.2.1");
+      rmSync(join(locks, "other.json"));
+      await watcher.logged(/Z - brief.example.com A 192.0.2.1 /);
       await watcher.calm();
     });
 
@@ -237,11 +198,13 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
     });
 
     test("SIGTERM lets the run finish", async () => {
-      const release = await holdWrite(() => cluster.setStatus(host("web"), lb("192.0.2.7")));
+      await Promise.all([cluster.setStatus(host("web"), lb("192.0.2.7")), cluster.create(host("brief"))]);
+      await Promise.all([watcher.logged("-> 192.0.2.7 "), eventually(() => expect(watcher.count(/\+ brief/)).toBe(2))]);
+      const release = await holdWrite(() => cluster.remove(host("brief")));
       watcher.signal();
       await watcher.logged("Stopping");
       release();
-      expect(succeeded(await watcher.running).output).toMatch(/Stopping[^]*-> 192.0.2.7 [^]*The run succeeded/);
+      expect(succeeded(await watcher.running).output).toMatch(/Stopping[^]*The run succeeded/);
     });
   });
 
@@ -288,7 +251,7 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
 
     test("a second signal cancels the run, and leaves no lock and no pending step", async () => {
       let watcher;
-      await cluster.setStatus(site, lb("192.0.2.3"));
+      editZone(emulator, "example.org", ["www.example.org A 192.0.2.3"]);
       const release = await holdWrite(() => (watcher = watch(stack, [])));
       watcher.signal();
       await watcher.logged("Stopping");
@@ -304,13 +267,13 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
       await watcher.logged("The run succeeded");
       expect(watcher.count(/lock/)).toBe(0);
       editZone(emulator, "example.org", ["delete www.example.org A"]);
-      await eventually(() => expect(zoneLines(emulator, "example.org")).toEqual(published("192.0.2.3")));
+      await eventually(() => expect(zoneLines(emulator, "example.org")).toEqual(published("192.0.2.2")));
 
       writeFileSync(join(stack.folder, "removed"), "");
       expect(await watcher.running).toMatchObject(
         failure(/has lost KubernetesDns "org"[^]*has no KubernetesDns with `discover`, so there is nothing to watch/),
       );
-      expect(zoneLines(emulator, "example.org")).toEqual(published("192.0.2.3"));
+      expect(zoneLines(emulator, "example.org")).toEqual(published("192.0.2.2"));
     });
   });
 });

@@ -32,7 +32,10 @@ test.each([
     { name: "after", resourceVersion: "2" },
     { name: "live", resourceVersion: "3" },
   ];
-  await expect.poll(() => informer.items(), { timeout: 60_000 }).toEqual(items.map((metadata) => ({ metadata })));
+  await expect
+    .poll(() => informer.itemsAfter([]), { timeout: 60_000 })
+    .toEqual(items.map((metadata) => ({ metadata })));
+  expect(informer.itemsAfter([{ metadata: { resourceVersion: "4" } }])).toBeUndefined();
   expect(watched).toEqual(["1", "2"]);
   expect(events.lost.mock.calls.map(([text]) => text)).toEqual([expect.stringMatching(reason)]);
   expect(events.restored).toHaveBeenCalledOnce();

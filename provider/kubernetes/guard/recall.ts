@@ -73,6 +73,13 @@ export function recall(
   return [...known, ...[...byKey.values()].filter(counts)];
 }
 
+/** The memory, with what a watcher has published since. A record that is known only by its claim says less. */
+export function withUnrecorded(memory: readonly Remembered[], unrecorded: readonly Remembered[]): Remembered[] {
+  const [claimed, derived] = [unrecorded.filter(({ heldBy }) => heldBy), unrecorded.filter(({ heldBy }) => !heldBy)];
+  const byKey = new Map([...claimed, ...memory, ...derived].map((record) => [identityKey(record), record]));
+  return unrecorded.length > 0 ? [...byKey.values()] : [...memory];
+}
+
 /** The hosts that several namespaces ask for, and that none of them is remembered to have. */
 function contestedHosts(endpoints: readonly Endpoint[], recalled: readonly Remembered[]): Set<string | undefined> {
   const asked = endpoints.flatMap(({ hostname, source }) =>

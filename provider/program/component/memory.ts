@@ -11,14 +11,11 @@ import { STATE_VERSION } from "../../lifecycle/state";
 import { storedMemory } from "../../lifecycle/stored";
 import { engineOutputs } from "../sdk/internals";
 
-/** What a watcher must match, or it would undo a deployment. */
-export interface Deployment {
-  /** A digest. */
-  readonly arguments: string;
-  /** The cluster that was read, even while the records are remembered as another's. */
-  readonly cluster?: ClusterIdentity;
-  /** What the watcher has done since. */
+/** What a watcher has done since the last deployment. */
+export interface Watched {
   readonly recent?: readonly RecentChange[];
+  /** The records that its last run let go of, and that Pulumi may have kept. */
+  readonly unsettled?: readonly Remembered[];
 }
 
 export interface Memory {
@@ -29,7 +26,8 @@ export interface Memory {
   readonly hostsBefore?: number;
   /** A digest of what the component depended on. See `dependencyDigest`. */
   readonly dependencies?: string;
-  readonly deployment?: Deployment;
+  /** Set from the first run of a watcher on. */
+  readonly watched?: Watched;
 }
 
 export interface Past {

@@ -2,9 +2,10 @@
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
 import { toEngine, UNKNOWN } from "../../dns/unknown";
+import type { Zone } from "../../dns/zone";
+import type { Props } from "../../lifecycle/inputs";
 import type { Remembered } from "../../kubernetes/guard/remembered";
 import type { DerivedRecord } from "../../kubernetes/derive";
-import type { RecordArgs } from "../../kubernetes/decide/draft";
 import type { RecordOutcome } from "../../kubernetes/decide/outcome";
 import { isInherited } from "../../kubernetes/guard/recall";
 import type { Source } from "../../kubernetes/objects/source";
@@ -14,7 +15,10 @@ import type { DnsRecordArgs } from "../record/args";
 import type { KubernetesDnsArgs } from "./args";
 import type { Dependencies, PassedObject } from "./object";
 import type { Derivation } from "./endpoints";
+import { recordInputs } from "../record/inputs";
 import { instructed, type Instructions } from "../record/instructions";
+import { peek } from "../sdk/internals";
+import { CONTENT_ARGUMENTS, ownInputs } from "./own-inputs";
 
 /** What all the children of a component have in common. */
 export interface Family {
@@ -29,19 +33,6 @@ export interface Family {
 type Child = Pick<DerivedRecord, "remembered" | "outcome" | "after">;
 
 type Eventually<T> = T | Promise<T>;
-
-const CONTENT_ARGUMENTS = [
-  "type",
-  "values",
-  "alias",
-  "targets",
-  "ttl",
-  "routing",
-  "healthCheck",
-  "ipv6",
-  "preferCname",
-  "whenEmpty",
-];
 
 /** Stays synchronous where it can: each extra promise among a resource's inputs costs time. */
 function then<T, U>(value: Eventually<T>, next: (value: T) => U): Eventually<U> {
@@ -77,17 +68,8 @@ function asDependsOn(dependencies: Eventually<Dependencies>): pulumi.ResourceOpt
   return pulumi.output(dependencies).apply(({ resources }) => [...resources]);
 }
 
-export function createChild(record: Child, family: Family): DnsRecord {
-  const { args, derivation } = family;
-  const { remembered, outcome } = record;
-  const { child, hostname, zone, type, setIdentifier, retain, secret: secretName = false } = remembered;
-  const content = CONTENT_ARGUMENTS.map((key) => [
-    key,
-    then(outcome, ({ draft, routing, secret }) => hide((draft?.args ?? ({ routing } as RecordArgs))[key], secret)),
-  ]);
-  const recordArgs = defined({
-    ...Object.fromEntries(content),
-    name: hide(hostname, secretName),
+function commonArgs(zone: Zone | undefined, { args, derivation }: Omit<Family, "made">): object {
+  return defined({
     zone: derivation.zones.resolved.find((resolved) => resolved.zone === zone)?.input,
     shared: args.shared,
     owner: args.owner,
@@ -95,15 +77,30 @@ export function createChild(record: Child, family: Family): DnsRecord {
     aws: args.aws,
     onConflict: derivation.checked.settings.strict ? undefined : "warn",
     __checkZones: derivation.checked.settings.healthCheck && checkZonesOf(zone, derivation.zones.resolved),
+  });
+}
+
+/** The inputs that all the children in a zone get, as plain values. The URN among them ends before a child's name. */
+export async function commonInputs(zone: Zone, family: Omit<Family, "made">): Promise<Props> {
+  return (await peek(recordInputs(`${family.name}/`, commonArgs(zone, family), family.options))).value as Props;
+}
+
+export function createChild(record: Child, family: Family): DnsRecord {
+  const { remembered, outcome } = record;
+  const { child, hostname, zone, retain, secret = false } = remembered;
+  const own = then(outcome, (ready) => ownInputs(remembered, ready));
+  const input = (key: string): unknown => then(own, ({ values, secrets }) => hide(values[key], secrets.includes(key)));
+  const recordArgs = defined({
+    ...Object.fromEntries(CONTENT_ARGUMENTS.map((key) => [key, input(key)])),
+    name: hide(hostname, secret),
+    ...commonArgs(zone, family),
   }) as DnsRecordArgs;
-  const hold = then(outcome, ({ draft }) => (draft ? undefined : hide(defined({ type, setIdentifier }), secretName)));
   const options = pulumi.mergeOptions(family.options, {
     dependsOn: asDependsOn(allDependencies(record, family)),
     ...(retain && { retainOnDelete: true }),
   });
-  const dualStack = then(outcome, ({ draft }) => draft?.dualStack || undefined);
-  const instructions = { hold, dualStack, quiet: true, syncedByParent: true } as Instructions;
-  return new DnsRecord(`${family.name}/${child}`, instructed(recordArgs, instructions), options);
+  const instructions = { hold: input("__hold"), dualStack: input("__dualStack"), quiet: true, syncedByParent: true };
+  return new DnsRecord(`${family.name}/${child}`, instructed(recordArgs, instructions as Instructions), options);
 }
 
 /** Takes a child's values out of the zone, and leaves it in state. */

@@ -13,7 +13,7 @@ import {
 } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
 import type { Remembered } from "../../kubernetes/guard/remembered";
-import { recall, withContested, type FoundClaim } from "../../kubernetes/guard/recall";
+import { recall, withContested, withUnrecorded, type FoundClaim } from "../../kubernetes/guard/recall";
 import type { KubeObject } from "../../kubernetes/objects/source";
 import { listed, type Warning } from "../../kubernetes/warning";
 import { noteCallbacks } from "../../watch/callbacks";
@@ -28,10 +28,15 @@ import { checkDiscovery, kindNotes, runDiscovery, whyDistrusted } from "./discov
 import { Neighbourhood } from "./neighbours";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type PassedSources } from "./sources";
+import { unrecordedOf } from "./unrecorded";
 import { resolveZones, type ResolvedZones } from "./zones";
 
 export interface Derivation extends Pick<Derived, "warnings" | "unnamed"> {
   readonly wanted: readonly DerivedRecord[];
+  /** What a watcher has published since the last run. */
+  readonly unrecorded: readonly Remembered[];
+  /** The memory's records, and those. */
+  readonly remembered: readonly Remembered[];
   readonly recalled: readonly Remembered[];
   /** Whether `recalled` is all that the component has. */
   readonly isRecalled: boolean;
@@ -47,7 +52,12 @@ export interface Derivation extends Pick<Derived, "warnings" | "unnamed"> {
   readonly cluster?: ClusterIdentity;
   readonly isManaged: boolean;
   /** What went into the derivation, if a cluster was read. */
-  readonly read?: { readonly discovery: Discovery; readonly passed: KubeObject[]; readonly options: DeriveOptions };
+  readonly read?: {
+    readonly discovery: Discovery;
+    readonly passed: KubeObject[];
+    readonly options: DeriveOptions;
+    readonly allowEmpty?: boolean;
+  };
   /** See `dependencyDigest`. */
   readonly dependencies?: string;
   readonly paused?: boolean;
@@ -58,6 +68,7 @@ export interface Derivation extends Pick<Derived, "warnings" | "unnamed"> {
 }
 
 interface ClaimReader extends Pick<Derivation, "search"> {
+  readonly allClaims: () => Promise<FoundClaim[] | undefined>;
   readonly claimsAt: (hostnames: readonly string[]) => Promise<FoundClaim[]>;
 }
 
@@ -110,11 +121,10 @@ function claimReader(
 ): ClaimReader {
   let all: Promise<FoundClaim[] | undefined> | undefined;
   let records: Promise<Remembered[] | undefined> | undefined;
+  const allClaims = (): Promise<FoundClaim[] | undefined> => (all ??= claimsIn(resolved, owner));
   return {
-    search() {
-      all ??= claimsIn(resolved, owner);
-      return (records ??= all.then((claims) => claims && neighbourhood.recordsOf(claims)));
-    },
+    allClaims,
+    search: () => (records ??= allClaims().then((claims) => claims && neighbourhood.recordsOf(claims))),
     claimsAt: async (hostnames) => (await (all ?? claimsIn(resolved, owner, hostnames))) ?? [],
   };
 }
@@ -157,8 +167,11 @@ export async function deriveRecords(
 
   // This waits for the component's URN, and so for everything in its `dependsOn`.
   const past = await pastOf(component, name);
-  const remembered = past.memory?.records ?? [];
   const query = past.kind === "skipped" ? undefined : discovery.query;
+  const { search, claimsAt, allClaims } = claimReader(zones, args.owner, neighbourhood);
+  // This comes first: a host that is published after the cluster was listed would look like one that has left it.
+  const unrecorded = query ? await unrecordedOf(component, name, past, allClaims) : [];
+  const remembered = withUnrecorded(past.memory?.records ?? [], unrecorded);
   const [listing, dependencies] = query
     ? await Promise.all([
         runDiscovery({ ...query, settings: checked.settings }, sources.objects, remembered),
@@ -168,7 +181,6 @@ export async function deriveRecords(
   const discovered = listing instanceof UserError ? undefined : listing;
   const unlisted = Boolean(discovery.unknown) || query !== discovery.query;
 
-  const { search, claimsAt } = claimReader(zones, args.owner, neighbourhood);
   const inherits = mayInherit(args, checked, past, discovered);
   const claimed = inherits || (!past.memory && past.kind !== "new") ? await search() : [];
   const known = recall(remembered, claimed ?? [], inherits);
@@ -215,12 +227,12 @@ export async function deriveRecords(
     unnamed: derived.unnamed,
     warnings: [...notes.map(note), ...warnings],
     wanted,
-    ...{ checked, zones, past, recalled, inherits, neighbourhood, search, incomplete },
+    ...{ checked, zones, past, unrecorded, remembered, recalled, inherits, neighbourhood, search, incomplete },
     dependencies: isKnown(dependencies) ? dependencies : undefined,
     isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
     isManaged: inherits && (await isManagedOrigin(discovery.origin, clusterNames)),
     cluster: discovered?.identity,
-    read: discovered && { discovery: discovered, passed: sources.objects, options },
+    read: discovered && { discovery: discovered, passed: sources.objects, options, allowEmpty: query?.allowEmpty },
     paused: discovery.paused,
     failure: discovery.lost ? faultsMessage(title, discovery.lost) : isLost ? forgottenMessage(title) : error,
   };

@@ -5,7 +5,7 @@ import { absent } from "../../kubernetes/guard/deletions";
 import type { Remembered } from "../../kubernetes/guard/remembered";
 import { guardFully, type Guarded, type Situation } from "../../kubernetes/guard/guard";
 import { recall } from "../../kubernetes/guard/recall";
-import { withinHour } from "../../kubernetes/guard/recent-changes";
+import { withinHour, withRun, type RecentChange } from "../../kubernetes/guard/recent-changes";
 import { messagesOf, type Warning } from "../../kubernetes/warning";
 import { currentWatcher } from "../../watch/channel";
 import type { Memory } from "../component/memory";
@@ -38,8 +38,8 @@ function isPartial({ paused }: Derivation, incomplete: string | undefined): bool
   return Boolean(paused) || (incomplete !== undefined && !pulumi.runtime.isDryRun());
 }
 
-async function recallWithClaims({ past, inherits, search }: Derivation): Promise<Remembered[]> {
-  return recall(past.memory?.records ?? [], (await search()) ?? [], inherits);
+async function recallWithClaims({ remembered, inherits, search }: Derivation): Promise<Remembered[]> {
+  return recall(remembered, (await search()) ?? [], inherits);
 }
 
 /** A run that fails changes none of its records. */
@@ -49,6 +49,11 @@ async function failed(run: Derivation, failure: string): Promise<GuardedRun> {
   const { cluster, hostsBefore, dependencies } = { ...run.past.memory };
   const memory = run.isRecalled ? defined({ records: kept, cluster, hostsBefore, dependencies }) : undefined;
   return { written: [], wanted: [], kept, incomplete: run.incomplete, failure, memory };
+}
+
+/** What the watcher has done in the last hour, be it recorded or not. */
+export function recentChanges({ past: { memory }, remembered }: Derivation, now: number): RecentChange[] {
+  return withRun(withinHour(memory?.watched?.recent, now), { before: memory?.records ?? [], after: remembered }, now);
 }
 
 function situationOf(name: string, run: Derivation, incomplete: string | undefined): Situation {
@@ -65,7 +70,7 @@ function situationOf(name: string, run: Derivation, incomplete: string | undefin
     hasUnreadKinds: Boolean(run.read?.discovery.forbidden.length),
     maxDeletes: run.checked.settings.maxDeletes,
     hostsBefore: past.memory?.hostsBefore,
-    recent: currentWatcher() && withinHour(past.memory?.deployment?.recent, Date.now()),
+    recent: currentWatcher() && recentChanges(run, Date.now()),
   };
 }
 

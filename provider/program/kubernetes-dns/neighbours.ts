@@ -5,7 +5,7 @@ import { within } from "../../base/deadlines";
 import { groupBy } from "../../base/group";
 import { familyOf } from "../../dns/record-type";
 import { containsUnknown } from "../../dns/unknown";
-import { selectorOf } from "../../dns/zone";
+import { selectorOf, type Zone } from "../../dns/zone";
 import { mayShare, namesAbove } from "../../kubernetes/decide/tenancy";
 import { identityKey, type ClaimHolder, type Remembered } from "../../kubernetes/guard/remembered";
 import { claimedRecords, type FoundClaim } from "../../kubernetes/guard/recall";
@@ -14,7 +14,7 @@ import type { Settings } from "../../kubernetes/settings";
 import { resourceHash } from "../../lifecycle/inputs";
 import { slotsMeet, urnHashOf, type Claim, type Slot } from "../../ownership/claim";
 import { childrensClaims } from "../component/claimed";
-import { declaredAt, declaredUrns } from "../record/declared";
+import { declaredAt, declaredNames, declaredUrns } from "../record/declared";
 import { perRun } from "../sdk/internals";
 import { untilQuiet } from "../sdk/monitor";
 
@@ -37,7 +37,7 @@ type Occupant = Slot & { readonly isComponent?: boolean };
 const everyone = perRun(() => new Set<Neighbourhood>());
 
 const slotOf = ({ type = "A", setIdentifier }: Remembered): Slot => ({ family: familyOf(type), setIdentifier });
-const nameOf = ({ hostname, zone }: Pick<Remembered, "hostname" | "zone">): string => `${zone?.id} ${hostname}`;
+export const nameOf = ({ hostname, zone }: Pick<Remembered, "hostname" | "zone">): string => `${zone?.id} ${hostname}`;
 const placeOf = (record: Remembered): string => `${record.zone?.id} ${identityKey(record)}`;
 
 /** The slots of the `DnsRecord`s that may be at a name, in its zone. */
@@ -157,6 +157,13 @@ export class Neighbourhood {
     const isDeclared = (record: Remembered): boolean =>
       declaredSlots(record).some((slot) => slotsMeet(slot, slotOf(record)));
     return records.filter((record) => places.has(placeOf(record)) || isDeclared(record));
+  }
+
+  /** The names in these zones that other resources have so far, each as `nameOf` gives it. */
+  namesOfOthers(zones: readonly Zone[]): string[] {
+    const names = declaredNames().flatMap((hostname) => zones.map((zone) => ({ hostname, zone })));
+    const declared = names.filter((name) => declaredSlots(name).length > 0).map(nameOf);
+    return [...declared, ...this.others.flatMap(({ published }) => [...published.keys()])];
   }
 
   /** Tells whose a claim of this stack is. */

@@ -83,7 +83,8 @@ export async function publish(
   const derivation = await deriveRecords(component, name, args, opts);
   const guarded = await guardRun(name, args, derivation);
   const { wanted, kept, incomplete, withheld, failure, memory } = guarded;
-  const { deployment, withdrawn } = await noteDeployment(component, { name, args, opts }, derivation, guarded);
+  const family = { name, args, derivation, options: childOptions(component, opts), made: new Map() };
+  const { watched, withdrawn } = await noteDeployment({ component, opts, family, guarded });
 
   const report = reporter(component);
   if (failure) failRun(component, name, failure, derivation.past);
@@ -92,7 +93,6 @@ export async function publish(
   const secretZones = derivation.zones.resolved.some(({ secret }) => secret);
   if (withheld) reportWithheld(component, name, withheld, secretZones);
 
-  const family = { name, args, derivation, options: childOptions(component, opts), made: new Map() };
   const { records, late } = registerChildren(family, guarded, report);
   for (const remembered of withdrawn) withdrawChild(remembered, family);
   const skipped = late.then((warnings) => skipsOf([...derivation.warnings, ...warnings]));
@@ -103,6 +103,6 @@ export async function publish(
     records,
     hostnames: hostnamesOutput(incomplete || failure ? undefined : hostsOf(all), isSecret),
     skipped,
-    memory: memoryOutput(memory && { ...memory, deployment }),
+    memory: memoryOutput(memory && { ...memory, watched }),
   };
 }

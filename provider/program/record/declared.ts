@@ -45,6 +45,8 @@ export function declaredUrns(): ReadonlySet<string> {
   return run().urns;
 }
 
+export const declaredNames = (): string[] => [...run().byName.keys()];
+
 export function declaredAt(name: unknown): Identity[] {
   return (run().byName.get(canonical(name) ?? "") ?? []).map(({ urn, contributor, inputs }) =>
     identityOf({ ...inputs, __context: { urn, contributor } } as Props),

@@ -51,6 +51,7 @@ export const TYPES = {
   record: RECORD_TYPE,
   sync: "pulumi-nodejs:dynamic/route53:Sync",
   failure: "pulumi-nodejs:dynamic/route53:Failure",
+  deployment: "pulumi-nodejs:dynamic/route53:Deployment",
   undeployed: "pulumi-nodejs:dynamic/route53:Undeployed",
 };
 

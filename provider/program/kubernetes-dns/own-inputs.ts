@@ -1,0 +1,34 @@
+// The inputs in which a component's records differ. A run gives them to a child, and the watcher to the provider.
+import { defined } from "../../dns/schema";
+import type { RecordOutcome } from "../../kubernetes/decide/outcome";
+import type { Remembered } from "../../kubernetes/guard/remembered";
+
+export interface OwnInputs {
+  readonly values: Readonly<Record<string, unknown>>;
+  /** The keys of those that are secret. */
+  readonly secrets: readonly string[];
+}
+
+export const CONTENT_ARGUMENTS = [
+  "type",
+  "values",
+  "alias",
+  "targets",
+  "ttl",
+  "routing",
+  "healthCheck",
+  "ipv6",
+  "preferCname",
+  "whenEmpty",
+];
+
+export function ownInputs(remembered: Remembered, { draft, routing, secret }: RecordOutcome): OwnInputs {
+  const { hostname: name, type, setIdentifier, secret: secretName } = remembered;
+  const args: Readonly<Record<string, unknown>> = draft?.args ?? { routing };
+  const content = defined(Object.fromEntries(CONTENT_ARGUMENTS.map((key) => [key, args[key]])));
+  const naming = defined({ name, __hold: draft ? undefined : defined({ type, setIdentifier }) });
+  return {
+    values: defined({ ...content, ...naming, __dualStack: draft?.dualStack || undefined }),
+    secrets: Object.keys({ ...(secret && content), ...(secretName && naming) }),
+  };
+}

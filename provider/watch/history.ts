@@ -1,0 +1,47 @@
+// Whether anybody else has updated the stack since the program was last found to be the deployed one. The history
+// tells that in a moment at any size, and with no lock.
+import { messageOf } from "../base/errors";
+import { RUN_MESSAGE, type Project } from "./project";
+
+/** The watcher looks before each of its runs, so they never push another's update further down than this. */
+const DEPTH = 5;
+
+export class History {
+  private accepted?: string;
+  private reading?: Promise<string | undefined>;
+  private isUnreadable = false;
+
+  constructor(
+    private readonly project: Pick<Project, "history">,
+    private readonly say: (line: string) => void,
+  ) {}
+
+  private async read(): Promise<string | undefined> {
+    try {
+      const other = (await this.project.history(DEPTH)).find(({ message }) => message !== RUN_MESSAGE);
+      this.isUnreadable = false;
+      return other
+        ? JSON.stringify([other.kind, other.version, other.startTime, other.endTime])
+        : (this.accepted ?? "");
+    } catch (error) {
+      if (!this.isUnreadable && this.accepted !== undefined)
+        this.say(`warning: The stack's history cannot be read, so new hosts wait until it can. ${messageOf(error)}`);
+      this.isUnreadable = true;
+      return undefined;
+    }
+  }
+
+  /** Stands for the latest update that is not the watcher's. Undefined if that cannot be told. */
+  latest(): Promise<string | undefined> {
+    return (this.reading ??= this.read().finally(() => (this.reading = undefined)));
+  }
+
+  /** A program that was started after this update is the deployed one. */
+  accept(update: string | undefined): void {
+    this.accepted = update ?? this.accepted;
+  }
+
+  isAccepted(update: string | undefined): boolean | undefined {
+    return update === undefined ? undefined : update === this.accepted;
+  }
+}

@@ -1,0 +1,109 @@
+// The publishers of a stack's components, and what they have to hear of each run.
+import { randomBytes } from "node:crypto";
+import { EventEmitter } from "node:events";
+import { isDeepStrictEqual } from "node:util";
+import type { Accounts } from "../reconcile/account";
+import { accountsFor, whyOtherAccount } from "./accounts";
+import type { RunEvents } from "./events";
+import type { History } from "./history";
+import { Publisher } from "./publisher";
+import type { Briefing, Credentials, Report } from "./report";
+import type { Surroundings } from "./round";
+import type { Result } from "./schedule";
+import { nameIn, recordUrn } from "./targets";
+
+interface Events {
+  briefed: [component: string, briefing: Briefing];
+  /** The program no longer has it, or no longer reads a cluster for it. */
+  dropped: [component: string];
+  /** Something has happened that may leave a publisher with work. */
+  stirred: [];
+}
+
+export interface Ending {
+  readonly result: Result;
+  /** Whether it was an `up`. */
+  readonly records: boolean;
+  readonly reports: readonly Report[];
+  readonly events: Pick<RunEvents, "hasPolicies" | "refused">;
+}
+
+const POLICIES = "A policy pack judges the stack's runs.";
+
+export class Publishers extends EventEmitter<Events> {
+  readonly byComponent = new Map<string, Publisher>();
+  /** Undefined until a run has shown it. */
+  private hasPolicies?: boolean;
+  private readonly restraints = new Map<string, string | undefined>();
+  private opened?: { readonly credentials: Credentials; readonly accounts: Accounts };
+  private readonly surroundings: Surroundings;
+
+  constructor(
+    readonly history: History,
+    say: (line: string) => void,
+  ) {
+    super();
+    const random = (): string => randomBytes(8).toString("hex");
+    this.surroundings = { say, random, isCurrent: async () => this.heed(await history.latest()) };
+  }
+
+  /** Gives whether this update is one that the program has been compared with. If not, nothing is published. */
+  heed(update: string | undefined): boolean | undefined {
+    const isAccepted = this.history.isAccepted(update);
+    if (isAccepted === false) for (const publisher of this.byComponent.values()) publisher.doubt();
+    return isAccepted;
+  }
+
+  /** Whether a component's changes are all left to runs. */
+  isRestrained(component: string): boolean {
+    return this.hasPolicies !== false || this.restraints.get(component) !== undefined;
+  }
+
+  /** The publisher of a record. One component's name may begin with another's. */
+  of(urn: string): Publisher | undefined {
+    const matching = [...this.byComponent.values()].filter(({ prefix }) => urn.startsWith(prefix));
+    return matching.sort((a, b) => b.prefix.length - a.prefix.length)[0];
+  }
+
+  /** A new client would assume its roles anew. */
+  private accounts(credentials: Credentials): Accounts {
+    if (!this.opened || !isDeepStrictEqual(this.opened.credentials, credentials))
+      this.opened = { credentials, accounts: accountsFor(credentials) };
+    return this.opened.accounts;
+  }
+
+  /** @param update The latest that there was when the run began. */
+  async reported({ component, briefing }: Report, update: string | undefined): Promise<void> {
+    if (briefing === undefined) return;
+    const publisher = this.byComponent.get(component) ?? new Publisher(recordUrn(component, ""), this.surroundings);
+    this.byComponent.set(component, publisher);
+    const restraint = briefing.restraint ?? whyOtherAccount(briefing.credentials);
+    if (restraint && restraint !== this.restraints.get(component))
+      this.surroundings.say(`Every change of KubernetesDns "${nameIn(component)}" takes a run. ${restraint}`);
+    this.restraints.set(component, restraint);
+    this.history.accept(update);
+    await publisher.brief(briefing, this.accounts(briefing.credentials));
+    this.emit("briefed", component, briefing);
+  }
+
+  async ended({ result, records, reports, events }: Ending): Promise<void> {
+    if (events.hasPolicies && !this.hasPolicies) this.surroundings.say(`Every change takes a run. ${POLICIES}`);
+    if (reports.length > 0) this.hasPolicies = events.hasPolicies;
+    const endings = [...this.byComponent].map(([component, publisher]) => {
+      const report = reports.find((one) => one.component === component);
+      if (result === "outdated") publisher.doubt();
+      if (result === "succeeded" && !report?.briefing && !report?.failure) {
+        this.byComponent.delete(component);
+        this.emit("dropped", component);
+      }
+      const hasRecorded = records && result === "succeeded" && report?.briefing !== undefined;
+      const own = [...events.refused].filter((urn) => this.of(urn) === publisher);
+      return publisher.ended(hasRecorded, {
+        refused: own.map((urn) => urn.slice(publisher.prefix.length)),
+        abandoned: report && (hasRecorded || report.outdated) ? report.abandoned : [],
+      });
+    });
+    await Promise.all(endings);
+    this.emit("stirred");
+  }
+}
