@@ -7,7 +7,8 @@ import type { FoundClaim } from "../../kubernetes/guard/recall";
 import { resourceHash } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { isSameOwner, urnHashOf, type Claim } from "../../ownership/claim";
-import { decodeMarker, markerName } from "../../ownership/marker";
+import { decodeMarker } from "../../ownership/marker";
+import { viewIn } from "../../ownership/marker-claims";
 import type { CommonArgs } from "../record/common-args";
 import { thisStack } from "../record/inputs";
 import { isMocked, urnOf } from "../sdk/internals";
@@ -27,7 +28,7 @@ async function markersIn({ zone, records }: ResolvedZone, hostnames?: readonly s
   const names = hostnames?.filter((hostname) => isWithin(hostname, zone.name));
   if (names) return Promise.all(names.map(async (name) => [name, (await (await records()).view(name)).markerSets]));
   const listing = await (await records()).listAll();
-  return [...listing.keys()].map((name) => [name, listing.get(markerName(name, zone.name)) ?? []]);
+  return [...listing.keys()].map((name) => [name, viewIn({ zone, name }, (one) => listing.get(one)).markerSets]);
 }
 
 /** Undefined if a zone is not known yet, or cannot be read. The stack may have just been given its `owner`. */
