@@ -1,14 +1,20 @@
 // A record's part in the life of its health checks.
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, UserError } from "../base/errors";
-import { withChecks, type CheckIds } from "../dns/health-check";
+import { targetsOf, whyUnprobeable, withChecks, type CheckIds } from "../dns/health-check";
+import { defined } from "../dns/schema";
 import type { Zone } from "../dns/zone";
 import { scopeOf, stackMark } from "../ownership/check-reference";
-import { blockedRequest, type Plan, type PutRequest } from "../ownership/plan";
+import type { Want } from "../ownership/claim";
+import type { NameView } from "../ownership/name-view";
+import { blockedRequest, NO_CHANGES, type Plan, type PutRequest } from "../ownership/plan";
+import { planPut } from "../ownership/plan-put";
+import { liveSetsOf, publishedBy } from "../ownership/published";
 import { rejected } from "../ownership/refusals";
 import type { Account } from "../reconcile/account";
 import { checksNamedAt, unlessDenied } from "../reconcile/check-usage";
 import { idsOf, type CheckRequest } from "../reconcile/health-checks";
+import { claimsOf } from "../reconcile/holders";
 import type { Publication } from "../reconcile/publish";
 import { hasCode, isRejection } from "../route53/errors";
 import { wantIn, type Inputs } from "./inputs";
@@ -21,13 +27,42 @@ export function checkRequestOf(inputs: Inputs, zone: Zone, stackId: string | und
   return { stack, scope: scopeOf(stack, zone.id, others), settings, zone, name, sets: wantIn(inputs, zone).sets };
 }
 
-/** Whether a check that a record was written with has been deleted since, or does something else now. */
-export async function hasLostCheck({ checks }: Account, outputs: Outputs): Promise<boolean> {
-  const { zone, stackId, checks: ids } = outputs.__state;
-  const request = outputs.status === "published" && checkRequestOf(outputs, zone, stackId);
-  if (!request) return false;
-  const found: CheckIds = await idsOf(request, async (spec) => (await checks.find(request.scope, spec)) ?? "");
+/** What a resource keeps in effect for want of anything new, if a check of that is gone and can be made again. */
+async function keptWithoutCheck(account: Account, wanted: CheckRequest, token: string): Promise<Want | undefined> {
+  const { zone, name, settings } = wanted;
+  const claims = claimsOf(await account.records(zone).view(name));
+  const claim = claims.find((one) => one.token === token);
+  if (!claim || liveSetsOf(claim, publishedBy(claims)).length < claim.sets.length) return undefined;
+  const { family, contributor, shared, sets } = claim;
+  if (sets.some((set) => whyUnprobeable(targetsOf(set), settings, zone))) return undefined;
+  const existing = (await account.checks.list()).map(({ id }) => id);
+  const lost = sets.find(({ routing }) => routing?.healthCheckId && !existing.includes(routing.healthCheckId));
+  return lost && defined({ family, contributor, shared, sets, setIdentifier: lost.routing?.setIdentifier });
+}
+
+/** Whether a record's check has been deleted since it was written or, if it has an address, probes another. */
+export async function hasLostCheck(account: Account, outputs: Outputs): Promise<boolean> {
+  const { zone, stackId, token, checks: ids } = outputs.__state;
+  const wanted = checkRequestOf(outputs, zone, stackId);
+  if (!wanted) return false;
+  if (outputs.status !== "published") return (await keptWithoutCheck(account, wanted, token)) !== undefined;
+  const found = await idsOf(wanted, async (spec) => (await account.checks.find(wanted.scope, spec)) ?? "");
   return !isDeepStrictEqual(found, ids);
+}
+
+/** Without its check a dead address could be answered, and Route 53 would refuse the set a new weight. */
+async function renewKept(account: Account, wanted: CheckRequest, request: PutRequest): Promise<void> {
+  const kept = await keptWithoutCheck(account, wanted, request.token);
+  if (!kept) return;
+  // The watcher may have deleted the check just now, for a new address that must not be undone.
+  const isStillKept = (view: NameView): boolean =>
+    claimsOf(view).some(({ token, sets }) => token === request.token && isDeepStrictEqual(sets, kept.sets));
+  await account.checks.use({ ...wanted, sets: kept.sets }, (ids) => {
+    const renewed = { ...request, want: { ...kept, sets: withChecks(kept.sets, ids) } };
+    const plan = (view: NameView, revision: string): Plan =>
+      isStillKept(view) ? planPut(view, renewed, revision) : NO_CHANGES;
+    return account.records(wanted.zone).apply(wanted.name, { plan });
+  });
 }
 
 /** Whether a plan lets go of a check other than the user's own. A record can have inherited one that it never knew of. */
@@ -44,23 +79,28 @@ const isRefusal = (error: unknown): boolean => isRejection(error) || hasCode(err
 
 /** Makes a record's checks, and then writes it. If it `blocks`, it is blocked by a check that is refused. */
 export async function publishWithChecks(
-  { checks }: Account,
+  account: Account,
   wanted: CheckRequest | undefined,
   request: PutRequest,
   put: (request: PutRequest) => Promise<Publication>,
   blocks: boolean,
 ): Promise<Publication & { readonly checks?: CheckIds }> {
   if (!wanted) return put(request);
+  const { want } = request;
   try {
-    return await checks.use(wanted, async (ids) => {
-      const publication = await put({ ...request, want: { ...request.want, sets: withChecks(wanted.sets, ids) } });
-      return publication.plan.kind === "accepted" ? { ...publication, checks: ids } : publication;
-    });
+    if (want.pending) await renewKept(account, wanted, request);
+    const publication = await account.checks.use(wanted, async (checks) => ({
+      ...(await put({ ...request, want: { ...want, sets: withChecks(want.sets, checks) } })),
+      checks,
+    }));
+    if (publication.plan.kind === "accepted") return publication;
+    await renewKept(account, wanted, request);
+    return { ...publication, checks: {} };
   } catch (error) {
     if (blocks && isRefusal(error))
       return { ...(await put(blockedRequest(request))), plan: rejected(messageOf(error)) };
     // A create that fails leaves nothing in state, so no later operation would come for its check.
-    await checks.sweep(wanted.zone, wanted.stack).catch(() => undefined);
+    await account.checks.sweep(wanted.zone, wanted.stack).catch(() => undefined);
     throw error;
   }
 }

@@ -12,8 +12,9 @@ import { describeWarning } from "../ownership/warnings";
 import type { Accounts } from "../reconcile/account";
 import { findDelegation } from "../reconcile/delegation";
 import { publish, type Publication, type Run } from "../reconcile/publish";
+import type { ZoneRecords } from "../reconcile/zone-records";
 import type { Connection } from "../route53/connection";
-import { isZoneGone } from "../route53/errors";
+import { hasCode, isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
 import { checkRequestOf, publishWithChecks, sweepAfter } from "./health-checks";
 import {
@@ -106,7 +107,13 @@ export class Writer {
       // Even where state knows of no claim: a run that was killed may have written one.
       const secret = this.hasSecretAt(name, state.zone);
       const request = { ...claimantOf(going, state.token), want, written: state.written, copied, secret, ...remaining };
-      const { plan, changeId } = await account.records(state.zone).remove(name, request, going.__context.defaultOwner);
+      const release = (waiting = request.waiting): ReturnType<ZoneRecords["remove"]> =>
+        account.records(state.zone).remove(name, { ...request, waiting }, going.__context.defaultOwner);
+      const { plan, changeId } = await release().catch((error: unknown) => {
+        if (!hasCode(error, "NoSuchHealthCheck")) throw error;
+        // A set whose check has been deleted can pass on only as it is. Its heir mends it in the next run.
+        return release(request.waiting?.map((heir) => ({ ...heir, routing: undefined })));
+      });
       if (plan.kind === "accepted") {
         for (const warning of plan.warnings) this.report(redact(`warning: ${describeWarning(name, warning)}`, going));
       } else if (state.written ?? plan.cause.kind !== "unreadable-marker") throw new UserError(plan.message);

@@ -122,16 +122,25 @@ test("a check that an operator has inverted stays so", async () => {
 test.each([
   ["pending", { targets: [] }],
   ["held", { targets: undefined, healthCheck: undefined, hidden: { __hold: { setIdentifier: "east" } } }],
-])("a record that is %s keeps its checks, also under a new weight", async (_, waiting) => {
-  const zone = checked();
-  const record = await zone.create("www", at(["192.0.2.1", "2001:db8::1"]));
-  const [lines, ids] = [zone.lines(), zone.ids()];
-  const drained = await zone.update(record, at([], { ...waiting, routing: { ...routing, weight: 0 } }));
-  expect([zone.lines(), zone.ids()]).toEqual([lines.map((line) => line.replace("weight=1", "weight=0")), ids]);
-  expect(await zone.refresh(drained)).toBe("same");
-  await zone.delete(drained);
-  expect(zone.ids()).toEqual([]);
-});
+])(
+  "a record that is %s keeps its checks under a new weight, and gets them back if they are deleted",
+  async (_, waiting) => {
+    const zone = checked();
+    const record = await zone.create("www", at(["192.0.2.1", "2001:db8::1"]));
+    const [lines, ids, sets] = [zone.lines(), zone.ids(), zone.sets()];
+    const drained = await zone.update(record, at([], { ...waiting, routing: { ...routing, weight: 0 } }));
+    expect([zone.lines(), zone.ids()]).toEqual([lines.map((line) => line.replace("weight=1", "weight=0")), ids]);
+    expect(await zone.refresh(drained)).toBe("same");
+
+    for (const id of ids) zone.checks.delete(id);
+    expect(await zone.refresh(drained)).toBe("drift");
+    const restored = await zone.update(drained, at([], { ...waiting, routing }));
+    expect([zone.sets(), restored.status]).toEqual([sets, "pending"]);
+    expect(await zone.refresh(restored)).toBe("same");
+    await zone.delete(restored);
+    expect(zone.ids()).toEqual([]);
+  },
+);
 
 test("a check that a renamed record has inherited goes with it", async () => {
   const zone = checked();

@@ -6,6 +6,7 @@ import { HostedZone } from "../../provider/testing/hosted-zone";
 import { engine } from "./engine";
 import { ZONE } from "./history";
 import { listNames, tokenOf } from "./listing";
+import { mortal } from "./mortal";
 import { virtualTime } from "./virtual-time";
 
 /** These sort between a name and its marker, so that small pages cut the two apart. */
@@ -39,23 +40,8 @@ export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
 
   /** One run of a stack: a provider process of its own, and the engine that calls it. */
   function start(stack, { killAfter = Infinity, faulty = false, trouble } = {}, onWritten) {
-    let [calls, alive, deletesDespiteFailure] = [0, true, false];
-    let kill;
-    const killed = new Promise((resolve) => (kill = resolve));
-    const latency = () => clock.sleep(clock.random() ** 2 * 120);
-    const never = new Promise(() => undefined);
-
-    async function call(effect) {
-      if (!alive) return never;
-      const fatal = calls++ === killAfter;
-      if (fatal) [alive, counts.kills] = [false, counts.kills + 1];
-      await latency();
-      const outcome = Promise.resolve().then(() => (fatal && clock.random() < 0.3 ? undefined : effect()));
-      await outcome.catch(() => undefined);
-      if (fatal) kill();
-      await latency();
-      return alive ? outcome : never;
-    }
+    const { call, latency, isAlive, untilKilled } = mortal(clock, killAfter, counts);
+    let deletesDespiteFailure = false;
 
     async function write(changes) {
       const creates = changes.some(
@@ -97,7 +83,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
     const sound = createRecordProvider({ get: async () => account }, () => undefined, { newToken, recorded });
     const provider = { ...sound, ...fault?.provider?.(sound, zone) };
     const driver = engine(stack.state, provider, {
-      alive: () => alive,
+      alive: isAlive,
       onWritten(id, outputs) {
         // A child that is only kept has no `__state`, and its create comes with its first update.
         unfinished.delete(outputs.__state?.token);
@@ -105,7 +91,7 @@ export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
       },
       onDeleting: (hasFailed) => (deletesDespiteFailure = hasFailed),
     });
-    return { ...driver, account, isAlive: () => alive, untilKilled: (work) => Promise.race([work, killed]) };
+    return { ...driver, account, isAlive, untilKilled };
   }
 
   return { zone, oracle, clock, run, start, counts, writes, unfinished, fault };
