@@ -132,6 +132,7 @@ export function parsePreview(preview: PreviewJson): ParsedPreview {
   const withheld = notes.flatMap((note) => note.withheld.map((row) => ({ ...row, action: "withheld" as const })));
   return {
     steps,
+    recorded: all.flatMap(({ oldState }) => oldState ?? []),
     findings: [...warnings, ...withheld, ...awsDeletions],
     incomplete: notes.some(({ message }) => says(INCOMPLETE, message)),
     createsZone: all.some(({ op, urn }) => WRITES.includes(op) && /route53.*Zone$/.test(typeOf(urn))),

@@ -7,6 +7,7 @@ import { changesBetween, ownPart } from "../changes";
 import { Rehearsal } from "./rehearsal";
 import { blockedNotice } from "../../lifecycle/notices";
 import { MAY_REFUSE, says, WILL_REFUSE } from "../../lifecycle/phrases";
+import type { RecordedResource } from "../../lifecycle/recorded";
 import { checkRows, withUnknownId, type CheckRow, type Rehearsed } from "./checks";
 import { masked } from "./masking";
 import { play, type StepRefusal } from "./play";
@@ -25,6 +26,8 @@ export type ReviewItem = Row | CheckRow | ReviewNote;
 export interface Preview {
   readonly steps: readonly Step[];
   readonly createsZone?: boolean;
+  /** What the state holds. A resource that is retained has no step, and is among these. */
+  readonly recorded?: readonly RecordedResource[];
 }
 
 const uncertain = (row: Row, note: string | undefined): Row => (note ? { ...row, note, uncertain: true } : row);
@@ -70,13 +73,13 @@ function ordersOf(steps: readonly Step[]): Step[][] {
 /** It adds to `rehearsed`. */
 async function planned(
   accounts: Accounts,
-  { steps, createsZone }: Preview,
+  { steps, createsZone, recorded }: Preview,
   rehearsed: Rehearsed[],
 ): Promise<ReviewItem[]> {
   const outcomes = [];
   for (const order of ordersOf(steps)) {
     const rehearsal = new Rehearsal(accounts);
-    const refusals = await play(rehearsal, order);
+    const refusals = await play(rehearsal, order, recorded);
     const changes = [...rehearsal.zones.values()].flatMap(({ before, after }) =>
       changesBetween(before, after)
         .map((change) => ownPart({ ...change, after: withUnknownId(change.after, rehearsal) }))
@@ -104,14 +107,15 @@ async function planned(
 
 const hiddenIn = ({ old, next }: Step): string | undefined => (next && hiddenPlace(next)) ?? (old && hiddenPlace(old));
 
-export async function review({ steps: all, createsZone }: Preview, accounts: Accounts): Promise<ReviewItem[]> {
+export async function review(preview: Preview, accounts: Accounts): Promise<ReviewItem[]> {
+  const { steps: all } = preview;
   const rehearsed: Rehearsed[] = [];
 
   async function atName(steps: readonly Step[]): Promise<ReviewItem[]> {
     if (steps.every(({ stays }) => stays)) return [];
     const hidden = steps.map(hiddenIn).find(Boolean);
     if (hidden) return steps.flatMap((step) => unplanned(step, hiddenIn(step) ?? hidden));
-    return planned(accounts, { steps, createsZone }, rehearsed).catch((error: unknown) => {
+    return planned(accounts, { ...preview, steps }, rehearsed).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       const message = `The zone could not be read, so its changes are uncertain. ${error.message}`;
       return [...steps.flatMap((step) => unplanned(step, "zone not read")), { message }];

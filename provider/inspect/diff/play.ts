@@ -8,6 +8,7 @@ import type { Rehearsal } from "./rehearsal";
 import { claimantOf, connectionOf, resourceHash, type Props } from "../../lifecycle/inputs";
 import { withoutValues } from "../preview";
 import { createRecordProvider } from "../../lifecycle/record-provider";
+import type { RecordedResource } from "../../lifecycle/recorded";
 import { stackHash, STATE_VERSION, type State } from "../../lifecycle/state";
 import type { Shown, Step } from "./shown";
 
@@ -44,8 +45,11 @@ async function hiddenState(accounts: Rehearsal, old: Shown, id: string): Promise
 }
 
 /** Takes the steps in their order. It throws where it cannot read a zone. */
-export async function play(rehearsal: Rehearsal, steps: readonly Step[]): Promise<StepRefusal[]> {
-  const recorded = steps.flatMap(({ id, old }) => (old ? { id, urn: old.__context.urn } : []));
+export async function play(
+  rehearsal: Rehearsal,
+  steps: readonly Step[],
+  recorded?: readonly RecordedResource[],
+): Promise<StepRefusal[]> {
   const provider = createRecordProvider(rehearsal, () => undefined, { recorded: async () => recorded });
   const operations = [];
   for (const step of steps) {
