@@ -1,6 +1,7 @@
 // The net effect at one name, as a person reads it: each record set before and after.
 import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
+import { isSameOwner } from "../ownership/claim";
 import { isShared, isUnion, publishedBy, type Published } from "../ownership/published";
 import type { NameView } from "../ownership/name-view";
 import { claimsOf } from "../reconcile/holders";
@@ -69,7 +70,10 @@ export function changesBetween(earlier: NameView, later: NameView): RecordChange
   const changes = [...before].flatMap(([key, old]) => {
     const same = after.get(key);
     if (same) return sameSet(old.set, same.set) ? [] : changeOf(earlier.name, old, same);
-    const heirs = coming.filter((next) => succeeds(next, old));
+    const able = coming.filter((next) => succeeds(next, old));
+    // A change of policy replaces several owners' sets at once, each by its own.
+    const own = able.filter(({ claims }) => claims.some((claim) => old.claims.some((one) => isSameOwner(one, claim))));
+    const heirs = own.length > 0 ? own : able;
     for (const heir of heirs) successors.add(heir);
     return (heirs.length > 0 ? heirs : [undefined]).map((next) => changeOf(earlier.name, old, next));
   });

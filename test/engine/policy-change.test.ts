@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { createStack, emulate, markerNames, succeeded } from "../support";
+import { diffOf, marked } from "../cli/command";
+import { createStack, emulate, markerNames, succeeded, zoneLines } from "../support";
 
 const SECRET = "192.0.2.77";
 const [PRIMARY, SECONDARY] = ['failover: "PRIMARY", healthCheckId: "easts"', 'failover: "SECONDARY"'];
@@ -36,8 +37,43 @@ test("two stacks go from failover to weights in one batch, and a destroy ends a 
 
   const secretly = await west.up({ program: record("west", `pulumi.secret("${SECRET}")`) });
   expect(succeeded(secretly).output + JSON.stringify(setsOf("TXT"))).not.toContain(SECRET);
+  const review = await diffOf(east, succeeded(await east.run(["destroy", "--preview-only", "--json"])).stdout);
+  expect(marked(review.stdout).length).toBeGreaterThan(0);
+  expect(review.stdout).not.toMatch(/192.0.2.77|"west"/);
   succeeded(await east.destroy());
   expect(states.slice(2)).toEqual([`east 3 easts 192.0.2.3, west 1 ${SECRET}`, SECRET]);
   succeeded(await west.destroy());
   expect([live(), markerNames(emulator, "ZTEST1")]).toEqual(["", []]);
+});
+
+test("two components change their policy and their set identifiers, as diff says", async () => {
+  const emulator = await emulate();
+  const [east, west] = ["east", "west"].map((name) => createStack(emulator, { name }));
+  const cluster = (host, routing) => ({
+    program: `new KubernetesDns("edge", { zones: ["example.com"], routing: { ${routing} }, services: [{
+      apiVersion: "v1", kind: "Service", spec: { type: "LoadBalancer" }, status: { loadBalancer: { ingress: [{ ip: "192.0.2.${host}" }] } },
+      metadata: { name: "web", annotations: { "external-dns.alpha.kubernetes.io/hostname": "api.example.com" } },
+    }] });`,
+  });
+  succeeded(await east.up(cluster(1, 'setIdentifier: "east", weight: 1')));
+  succeeded(await west.up(cluster(2, 'setIdentifier: "west", weight: 1')));
+  const sizes = new Set();
+  emulator.onCommit(() => sizes.add(zoneLines(emulator, "ZTEST1").length));
+
+  const first = cluster(3, 'setIdentifier: "one", azAffinity: { availabilityZone: "use1-az1" }');
+  const early = await diffOf(east, await east.previewJson(first));
+  expect(early.stdout).toContain(`waits for "${west.owner}". It stays live.`);
+  succeeded(await east.up(first));
+  const last = cluster(2, 'setIdentifier: "rest", azAffinity: { global: true }');
+  const late = await diffOf(west, await west.previewJson(last));
+  expect(marked(late.stdout)).toEqual([
+    "~ api.example.com A (other values) (TTL 300, set (other values)) -> (other values) (TTL 300, set (other values))",
+    '~ api.example.com A 192.0.2.2 (TTL 300, set "west", weight 1) -> 192.0.2.2 (TTL 300, set "rest", azAffinity {global:true})',
+  ]);
+  expect(succeeded(await west.up(last)).output).toContain("The other stacks agree.");
+  expect(zoneLines(emulator, "ZTEST1")).toEqual([
+    "api.example.com A 192.0.2.2 [id=rest]",
+    "api.example.com A 192.0.2.3 [id=one]",
+  ]);
+  expect(sizes).toEqual(new Set([2]));
 });

@@ -40,7 +40,8 @@ export function masked(change: RecordChange, start: NameView, steps: readonly St
     const values = [...new Set(dataOf(set).map(shown))];
     // DNS does not show a set's identifier, so another stack's may be a secret.
     const { setIdentifier } = set.routing ?? {};
-    const isForeign = values[0] === OTHERS && !kin.some(({ routing }) => routing?.setIdentifier === setIdentifier);
+    const isHidden = values[0] === OTHERS || (isSealed(start.markerSets) && !hasPlaceholder(setIdentifier));
+    const isForeign = isHidden && !kin.some(({ routing }) => routing?.setIdentifier === setIdentifier);
     return defined({
       ...set,
       ...(set.alias && values[0] === set.alias.dnsName ? {} : { values, alias: undefined }),
