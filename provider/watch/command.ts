@@ -1,5 +1,6 @@
-// `kube-route53 watch`. Pulumi stays the only writer: this only decides when it runs, and for which resources.
+// `kube-route53 watch`. This file has the process: its signals, its port and its exit code.
 import type { AddressInfo } from "node:net";
+import { Announcer } from "./announcer";
 import { refuseStandingConfirmation } from "./channel";
 import { EXIT, type ExitCode, type Terminal } from "../cli/terminal";
 import { Log } from "./log";
@@ -31,10 +32,12 @@ async function runUntil(stop: AbortSignal, runner: Runner, log: Log, options: Wa
   const loop = new Loop(runner, log, options.interval);
   const server = options.listen && (await serveStatus(options.listen, loop));
   if (server) log.say(`Listening on port ${(server.address() as AddressInfo).port}.`);
+  const ended = new AbortController();
   try {
-    await loop.until(stop);
+    await Promise.race([loop.until(stop), new Announcer(loop, log.say).until(ended.signal)]);
     return EXIT.fine;
   } finally {
+    ended.abort();
     server?.close().closeAllConnections();
   }
 }

@@ -22,7 +22,7 @@ function address(text: string): Address {
 export const defineWatch: DefineCommand = (program, terminal, finish) => {
   program
     .command("watch")
-    .description("follow what a stack's KubernetesDns components discover, with a `pulumi up` limited to them")
+    .description("follow what a stack's KubernetesDns components discover, and publish it at once")
     .option("--stack <name>", "the stack (default: the selected one)")
     .option("--cwd <dir>", "the folder of the Pulumi project", ".")
     .addOption(
@@ -30,7 +30,7 @@ export const defineWatch: DefineCommand = (program, terminal, finish) => {
         .argParser(intervalMs)
         .default(intervalMs("1h"), "1h"),
     )
-    .option("--listen <address>", "serve /healthz, /readyz and /metrics at HOST:PORT", address)
+    .option("--listen <address>", "serve /healthz, /readyz, /metrics and /hosts at HOST:PORT", address)
     .addOption(new Option("--once", "make one run, with a refresh, and exit").conflicts(["interval", "listen"]))
     .addHelpText(
       "after",

@@ -128,7 +128,7 @@ export function spacedRuns(runs: readonly Run[]): Verdict {
   const succeeded = runs.filter((run) => run.succeeded);
   const starts = succeeded.filter(({ log }) => !/with a refresh|Z - /.test(log)).map(({ startedAt }) => startedAt);
   const closest = Math.min(...starts.slice(1).map((time, index) => (time - (starts[index] as number)) / 1000));
-  const text = `${succeeded.length} of ${runs.length} runs succeeded, and ${starts.length} of those only recorded.`;
+  const text = `Of ${runs.length} runs and previews, ${succeeded.length} were runs that succeeded, and ${starts.length} of those only recorded.`;
   return {
     passed: closest >= 60,
     text: starts.length > 1 ? `${text} The closest two began ${closest.toFixed(0)} s apart.` : text,
