@@ -3,7 +3,7 @@ import type { RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
-import { isHeirOf, isSameOwner, keeping, slotsMeet, type Claim } from "./claim";
+import { isHeirOf, isSameOwner, keeping, slotsMeet, urnHashOf, type Claim } from "./claim";
 import { unknownFieldConflict } from "./conflicts";
 import { outcomeOf, swap, swapMarker } from "./converge";
 import { interimClaim } from "./exchange";
@@ -22,10 +22,13 @@ export interface Heir {
   readonly routing?: Routing;
   /** It has had no values so far, so whatever its claim holds is only inherited. */
   readonly isBare?: boolean;
+  /** It is to withdraw as soon as it is no longer blocked, and would then take an inherited record with it. */
+  readonly withdraws?: boolean;
 }
 
 export function heirOf({ owner, resource, token, want, routing, written }: PutRequest): Heir {
-  return { claim: { owner, resource, token, ...keeping(want) }, routing, isBare: written?.length === 0 };
+  const claim = { owner, resource, token, ...keeping(want) };
+  return { claim, routing, isBare: written?.length === 0, withdraws: !want.pending && want.sets.length === 0 };
 }
 
 /** The claims that could take over from `released`, the likeliest last. */
@@ -35,15 +38,17 @@ function candidates(others: readonly Claim[], released: Claim, waiting: readonly
     ({ set, claims }) =>
       familyOf(set.type) === released.family && claims.some((claim) => isSameOwner(claim, released) && !claim.fallback),
   );
-  const likeness = ({ setIdentifier }: Claim): number => Number(setIdentifier === released.setIdentifier);
+  const likeness = ({ claim, withdraws }: Heir): number =>
+    withdraws ? -1 : Number(claim.setIdentifier === released.setIdentifier);
   const declared = waiting
+    // The order in which resources were registered must not decide, as a preview need not have the same.
+    .toSorted((a, b) => likeness(a) - likeness(b) || urnHashOf(a.claim).localeCompare(urnHashOf(b.claim)))
     .map(({ claim }) => claim)
     .filter(
       (claim) =>
         claim.token !== released.token && slotsMeet(isLast ? { ...claim, setIdentifier: undefined } : claim, released),
     )
-    .map((claim) => others.find(({ token }) => token === claim.token) ?? claim)
-    .sort((a, b) => likeness(a) - likeness(b));
+    .map((claim) => others.find(({ token }) => token === claim.token) ?? claim);
   return [...others.filter((claim) => isHeirOf(claim, released)), ...declared.filter((claim) => claim.pending)];
 }
 

@@ -3,6 +3,7 @@
 // leaves nothing in the way carries out all those wants, in its own batch.
 import { isDeepStrictEqual } from "node:util";
 import { sameSet, type RecordSet } from "../dns/record-set";
+import { familyOf } from "../dns/record-type";
 import { policyOf, type Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { inTheWayOf } from "./adoption";
@@ -29,7 +30,8 @@ function hasToWait(author: Author, old: Want, want: Want, { claims, unclaimed, u
 
 /** What a pending claim waits for, if its resource declares a `routing` that its sets cannot take yet. */
 export function nextWhilePending(claim: Claim, routing: Routing | undefined, standing: Standing): Want | undefined {
-  const { sets: kept, shared } = claim.next ?? claim;
+  const isSameSet = (next: Want): boolean => next.setIdentifier === routing?.setIdentifier;
+  const { sets: kept, shared } = claim.next && isSameSet(claim.next) ? claim.next : claim;
   const sets = kept.flatMap((set) =>
     routing && set.routing?.setIdentifier === routing.setIdentifier ? (withRouting(set, routing) ?? []) : [],
   );
@@ -47,7 +49,7 @@ function predecessor(request: PutRequest, { claims, published }: Ownership, earl
   const going = claims.filter(isGoing).sort((a, b) => likeness(a) - likeness(b));
   return [...going, ...(earlier ? [earlier] : [])]
     .map((claim) => ({ ...claim, sets: liveSetsOf(claim, published) }))
-    .findLast(({ family, sets }) => family === want.family && sets.length > 0);
+    .findLast(({ sets }) => sets.some(({ type }) => familyOf(type) === want.family));
 }
 
 function hasTargetIn({ sets }: Want, { values, alias }: RecordSet): boolean {
