@@ -1,5 +1,5 @@
 // What must hold after every commit, judged from the programs and the zone's listing, not by the planner.
-import { familyOf, NAMES, wantedBy, withdraws } from "./history";
+import { familyOf, NAMES, routingOf, wantedBy, withdraws } from "./history";
 import { contradicts } from "./obstacles";
 import { isRerouted, Requests } from "./policies";
 import { Rights } from "./rights";
@@ -11,6 +11,9 @@ const partsOf = ({ family, type, identifier, value }) => [
   `${type} ${identifier ?? "-"}`,
   `${type} ${identifier ?? "-"} ${value}`,
 ];
+
+const sharesSet = (stack, a, b) =>
+  a.shared && b.shared && routingOf(stack, a)?.setIdentifier === routingOf(stack, b)?.setIdentifier;
 
 export class Oracle {
   /** By "stack name family": the resources that have published it, or are to carry it on, and the parts that each needs. */
@@ -41,8 +44,9 @@ export class Oracle {
     this.rights.justOverwritten.clear();
   }
 
-  /** `unmade` has the ids of the resources that the program would make in an `apply` that fails. */
-  starting(stack, program, state, unmade = []) {
+  /** `isLate` tells the resources whose values do not come in time. An `apply` that fails does not even make them. */
+  starting(stack, program, state, { isLate = () => false, applyFails = false } = {}) {
+    const unmade = applyFails ? program.filter(isLate).map(({ id }) => id) : [];
     this.requests.starting(stack, program);
     this.adoptions.set(
       stack,
@@ -66,8 +70,16 @@ export class Oracle {
       const heirs = there.filter(
         (resource) => declares(resource) && isKnown(resource) && (holders.has(resource.id) || isNew(resource)),
       );
+      // An address that a resource gives up may be a stranger's next. It must not stay for a sharer whose values are unknown.
+      const leftFor = (heir, [id, parts]) => {
+        const sharer = there.find(
+          (one) => one.id === id && declares(one) && !isLate(one) && sharesSet(stack, one, heir),
+        );
+        const kept = sharer && isLate(heir) ? wantedBy(stack, sharer).flatMap(partsOf) : [];
+        return kept.length > 0 ? parts.filter((part) => kept.includes(part)) : parts;
+      };
       const needsOf = (heir) => {
-        const had = holders.has(heir.id) ? [holders.get(heir.id)] : [...holders.values()];
+        const had = holders.has(heir.id) ? [holders.get(heir.id)] : [...holders].map((held) => leftFor(heir, held));
         const wanted = wantedBy(stack, heir).flatMap(partsOf);
         if (there.some((other) => contradicts(stack, heir, other))) return [family + " family"];
         if (wanted.length > 0) return wanted.filter((part) => had.flat().includes(part));

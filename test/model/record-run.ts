@@ -1,5 +1,5 @@
 // One run of a program of single records, of which the oracle and the comparison with `diff` are told.
-import { inputsFor, stackIdOf } from "./engine";
+import { inputsFor, isHitBy, stackIdOf } from "./engine";
 import { argumentsOf } from "./history";
 import { previewRun } from "./review";
 
@@ -20,7 +20,8 @@ export function startRun(world, stack, options = {}) {
   async function up(refresh) {
     if (refresh) await run.refresh();
     if (!run.isAlive()) return;
-    oracle.starting(stack.index, stack.program, stack.state, trouble?.kind === "apply fails" ? trouble.ids : []);
+    const lateness = { isLate: ({ id }) => isHitBy(trouble, id), applyFails: trouble?.kind === "apply fails" };
+    oracle.starting(stack.index, stack.program, stack.state, lateness);
     if (trouble) counts[trouble.kind] = (counts[trouble.kind] ?? 0) + 1;
     let compare, since;
     const onPlanned = (steps, unwanted) => {
