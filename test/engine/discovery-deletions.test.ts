@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkout, launch } from "../../scripts/toolchain";
-import { httpProxy, ingress, lb, object } from "../kubernetes/manifests";
+import { httpProxy, ingress, lb, object, service } from "../kubernetes/manifests";
 import { listen } from "../route53/aws-stand-in";
 import { createStack, emulate, failed, kubeconfigFor, kubernetesProvider, succeeded, zoneLines } from "../support";
 import { code } from "./kubernetes-programs";
@@ -72,6 +72,18 @@ test("a host that moves to a kind which nothing reads stays, until no object of 
   replies["/apis/acme.example/v1/mappings"] = list([]);
   succeeded(await stack.up({ program: program() + own([]) }));
   expect(live()).toBe("abcdef");
+});
+
+test("neither a namespace's surplus nor a host on an internal network load balancer is published", async () => {
+  const { replies, stack, program, live } = await setUp("abc");
+  const nlb = lb("edge-1.elb.us-east-1.amazonaws.com");
+  const scheme = { "service.beta.kubernetes.io/aws-load-balancer-scheme": "internal" };
+  replies["/api/v1/services"] = list([service("nginx/edge", scheme, nlb)]);
+  replies[INGRESSES] = list([...ingresses("abc").items, ingress("team/i", ["i.example.com"], nlb)]);
+  const { output } = succeeded(await stack.up({ program: program({ kinds: ["Ingress"], maxRecordsPerNamespace: 2 }) }));
+  expect(output).toMatch(/c.example.com of .*limit of 2 records/);
+  expect(output).toMatch(/i.example.com of .*no internal load balancer in a public zone/);
+  expect(live()).toBe("ab");
 });
 
 test("a host that moves to another kind stays, whether that is read, forbidden or left out", async () => {
