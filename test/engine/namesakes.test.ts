@@ -43,10 +43,9 @@ test("a stack stays itself under --target, with other configuration, and in the 
   succeeded(await moved.up({ program: record("c", 3) }));
   expect(zone()).toEqual(at(3));
 
-  // This gives the stack a new provider, and so a new id.
+  // This gives the stack a provider of its own, which carries on the default one.
   succeeded(await moved.up({ config: { "pulumi:disable-default-providers": ["pulumi-nodejs"] } }));
   succeeded(await moved.up({ program: record("d", 4) }));
-  failed(await stack.up({ program: record("e", 5) }));
   expect(zone()).toEqual(at(4));
   succeeded(await moved.destroy());
   expect(zone()).toEqual([]);

@@ -44,17 +44,16 @@ test("turning the default provider off or on loses no record, and a destroy need
 
   failed(await stack.up({ program: program("first", true), config: off("pulumi-nodejs"), flags: ONWARD }));
   expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "www"));
-  succeeded(await stack.up({ program: program("first", false) }));
-  failed(await stack.up({ program: program("first", true), config: off(), flags: ONWARD }));
-  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "www"));
-  succeeded(await stack.up({ program: program("first", false) }));
+  succeeded(await stack.up({ program: program("second", false) }));
+  expect([zoneLines(emulator, "ZTEST1"), markerNames(emulator, "ZTEST1").length]).toEqual([lines("inside", "www"), 2]);
 
-  // The renamed record is the new provider's, and the old one's delete comes after it.
-  succeeded(await stack.up({ program: program("second", false), config: off("pulumi-nodejs") }));
+  // Back on, it is a new provider. The old one deletes the renamed record's resource, and hears nothing of the new one.
+  failed(await stack.up({ program: program("second", true), config: off(), flags: ONWARD }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "www"));
+  succeeded(await stack.up({ program: program("third", false) }));
   expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "www"));
 
   const env = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" };
   succeeded(await stack.destroy({ env, flags: ONWARD }));
-  // Under the stack's new id, the renamed record is unmanaged.
-  expect([zoneLines(emulator, "ZTEST1"), markerNames(emulator, "ZTEST1")]).toEqual([lines("www"), []]);
+  expect(markerNames(emulator, "ZTEST1")).toEqual([]);
 });

@@ -59,7 +59,8 @@ export const PACKAGE = "pulumi-nodejs";
 
 class DynamicProvider extends pulumi.ProviderResource {
   constructor() {
-    super(PACKAGE, "pulumi-kube-route53");
+    // It carries on the default one, so that the records keep their provider and the stack keeps its id.
+    super(PACKAGE, "pulumi-kube-route53", {}, { aliases: [{ name: "default" }] });
   }
 }
 
