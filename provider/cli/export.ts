@@ -30,7 +30,11 @@ async function exportZone(options: ExportFlags, terminal: Terminal): Promise<Exi
 
 export const defineExport: DefineCommand = (program, terminal, finish) => {
   inZone(program.command("export"))
-    .description("print a zone as a BIND zone file")
+    .summary("print a hosted zone as a zone file")
+    .description(
+      "Prints every record of a hosted zone as a BIND zone file, to keep as a backup, to move to another DNS host, " +
+        "or to serve with `emulator`. It changes nothing. If it has to leave a record out, it says why and exits with 1.",
+    )
     .option("--show-secrets", "include the ownership markers that hold Pulumi secrets")
     .addHelpText("after", examples("kube-route53 export --zone example.com > example.com.zone"))
     .action(async (options: ExportFlags) => finish(await exportZone(options, terminal)));

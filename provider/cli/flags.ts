@@ -7,21 +7,23 @@ import type { ExitCode, Terminal } from "./terminal";
 export type DefineCommand = (program: Command, terminal: Terminal, finish: (code: ExitCode) => void) => void;
 
 export const formatOption = (): Option =>
-  new Option("--format <format>", "how to print it").choices(FORMATS).default("text");
+  new Option("--format <format>", "the format of the output").choices(FORMATS).default("text");
 
 export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 
 export function withAccount(command: Command): Command {
-  return command.option("--profile <name>", "the AWS profile to use").option("--role-arn <arn>", "a role to assume");
+  return command
+    .option("--profile <name>", "the AWS profile to use")
+    .option("--role-arn <arn>", "an IAM role to assume, for a zone in another account");
 }
 
 export function inZone(command: Command): Command {
-  return withAccount(command.requiredOption("--zone <zone>", "the hosted zone's id or name"));
+  return withAccount(command.requiredOption("--zone <zone>", "the hosted zone's id or name (required)"));
 }
 
 export function withNaming(command: Command): Command {
   return command
     .option("--txt-prefix <prefix>", "the --txt-prefix that external-dns runs with")
-    .option("--txt-suffix <suffix>", "its --txt-suffix")
-    .option("--txt-wildcard-replacement <label>", "its --txt-wildcard-replacement");
+    .option("--txt-suffix <suffix>", "the --txt-suffix that external-dns runs with")
+    .option("--txt-wildcard-replacement <label>", "the --txt-wildcard-replacement that external-dns runs with");
 }

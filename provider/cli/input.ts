@@ -24,9 +24,10 @@ export function occurrences<T>(within: { indexOf(item: T, from: number): number 
 export const inputName = (file: string): string => (file === "-" ? "Standard input" : file);
 
 /** Reads no further than the limits. */
-export async function readText(file: string, { stdin }: Terminal, kind: InputKind): Promise<string> {
+export async function readText(file: string, { stdin, stderr }: Terminal, kind: InputKind): Promise<string> {
   const { what, maxMebibytes, maxLines } = kind;
   if (file === "-" && stdin.isTTY) throw new UserError(`Give a file, or pipe ${what} in.`);
+  if (file === "-") stderr.progress?.(`Waiting for ${what}`, { still: true });
   const chunks: Uint8Array[] = [];
   let [size, ends] = [0, LINE_ENDS.map(() => 0)];
   let passed: string | undefined;
@@ -43,6 +44,7 @@ export async function readText(file: string, { stdin }: Terminal, kind: InputKin
     throw new UserError(`Cannot read ${file}: ${messageOf(error)}. Give ${what}.`);
   }
   if (passed) throw new UserError(`${inputName(file)} is over ${passed}, the limit for ${what}.`);
+  stderr.progress?.(`Going through ${what}`);
   return decodeText(Buffer.concat(chunks), inputName(file));
 }
 

@@ -10,6 +10,7 @@ import { defineExplain } from "./explain";
 import { defineExport } from "./export";
 import { examples, type DefineCommand } from "./flags";
 import { defineImport } from "./import/command";
+import { withProgress } from "./progress";
 import { defineRelease } from "./release";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
 import { defineWatch } from "../watch/flags";
@@ -32,7 +33,10 @@ function version(): string {
 
 function define(terminal: Terminal, finish: (code: ExitCode) => void): Command {
   const program = new Command("kube-route53")
-    .description("Reviews, audits, imports, exports and releases the Route 53 records of pulumi-kube-route53.")
+    .description(
+      "Tools for the Route 53 records of pulumi-kube-route53. Only `watch` and `release --yes` change anything in AWS. " +
+        "Credentials come from the environment, as for the AWS CLI.",
+    )
     .version(version())
     .exitOverride()
     .configureOutput({
@@ -43,20 +47,26 @@ function define(terminal: Terminal, finish: (code: ExitCode) => void): Command {
     .addHelpText(
       "after",
       examples(
-        "pulumi preview --json | kube-route53 diff",
+        "pulumi preview --json --show-sames | kube-route53 diff",
+        "kube-route53 explain shop.example.com",
         "kube-route53 audit --zone example.com",
         "kube-route53 import --zone example.com > records.ts",
-        "kube-route53 release --zone example.com --owner acme/dns/prod",
+        "kube-route53 help import",
       ),
     )
-    .addHelpText("afterAll", "\nExit status: 0 if all is well, 1 for findings, 2 for an error.");
+    .addHelpText(
+      "afterAll",
+      "\nExit status: 0 if all is well, 1 if something needs your attention, 2 if the\ncommand itself failed.",
+    );
 
   for (const defineCommand of COMMANDS) defineCommand(program, terminal, finish);
   return program;
 }
 
 /** Runs one command line, and gives its exit status. It never throws. */
-export async function run(args: readonly string[], terminal: Terminal): Promise<ExitCode> {
+export async function run(args: readonly string[], streams: Terminal): Promise<ExitCode> {
+  const terminal = withProgress(streams);
+  terminal.stderr.progress?.("Working");
   let code: ExitCode = EXIT.fine;
   try {
     await define(terminal, (result) => (code = result)).parseAsync(args, { from: "user" });
@@ -66,5 +76,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.error;
     terminal.stderr.write(`error: ${messageOf(error).split("\n").map(printable).join("\n")}\n`);
     return EXIT.error;
+  } finally {
+    terminal.end();
   }
 }

@@ -1,5 +1,5 @@
 // `kube-route53 release`: removes an owner's claims, and with them only the records that it is told to.
-import { printable, quoted, UserError } from "../base/errors";
+import { quoted, UserError } from "../base/errors";
 import { ownerSchema } from "../dns/argument-schemas";
 import { describeSets } from "../dns/record-set";
 import { describeZone } from "../dns/zone";
@@ -10,7 +10,7 @@ import { claimsInZone, type ListedZone } from "../reconcile/listing";
 import { releaseClaims, unreadableMarkers, type Released } from "../inspect/release";
 import { lineOf } from "./diff/lines";
 import { asText, counted, type Line } from "./report";
-import { EXIT, type ExitCode, type Terminal } from "./terminal";
+import { EXIT, report, type ExitCode, type Terminal } from "./terminal";
 import { listZone, parseFlag, type ZoneFlags } from "./zone-listing";
 import { examples, inZone, type DefineCommand } from "./flags";
 import { readState } from "./json-input";
@@ -26,13 +26,13 @@ interface ReleaseOptions extends ZoneFlags {
 
 function linesOf({ view: { name, sets }, claims, changes }: Released): Line[] {
   const lines = changes.map(({ action, before, after }) =>
-    lineOf(action, { name, before, after, note: before ? undefined : "another claim publishes it" }),
+    lineOf(action, { name, before, after, note: before ? undefined : "another resource wants it" }),
   );
   if (lines.length > 0) return lines;
   const types = claims.flatMap(setsOf).map(({ type }) => type);
   const staying = sets.filter(({ type }) => types.includes(type) && !isMarkerName(name));
-  const text = staying.length > 0 ? `${name} ${describeSets(staying)} stays` : `${name} has a claim and no record`;
-  return [{ noun: "claim", text }];
+  const text = staying.length > 0 ? `${name} ${describeSets(staying)} stays` : `${name} has only a marker`;
+  return [{ noun: "record", text }];
 }
 
 function discreetLinesOf(released: Released): Line[] {
@@ -40,11 +40,12 @@ function discreetLinesOf(released: Released): Line[] {
   return linesOf(released).map((line) => ({ ...line, text: redacted(line.text, released.view.name, secrets) }));
 }
 
-const claimNoun = ({ state }: ReleaseOptions): string => (state === undefined ? "claim" : "orphaned claim");
+/** To a user, a claim is one record of an owner. */
+const claimNoun = ({ state }: ReleaseOptions): string => (state === undefined ? "record" : "left-over record");
 
 function totalOf(options: ReleaseOptions, claims: number, lines: readonly Line[]): string {
   const deletions = counted(lines.filter(({ mark }) => mark === "-").length, "record set");
-  const effect = options.deleteRecords ? `deleting ${deletions}` : "keeping every record";
+  const effect = options.deleteRecords ? `deleting ${deletions}` : "deleting none";
   const what = `${counted(claims, claimNoun(options))} of ${quoted(options.owner)}, ${effect}.`;
   return options.yes ? `Released ${what}` : `This would release ${what} Nothing was changed: add --yes to do it.`;
 }
@@ -52,8 +53,10 @@ function totalOf(options: ReleaseOptions, claims: number, lines: readonly Line[]
 function nothingToRelease(options: ReleaseOptions, where: string, claims: readonly Claim[]): string {
   const owners = ownersOf(claims);
   const hint =
-    owners.length === 0 || owners.includes(options.owner) ? "" : ` Its owners are ${owners.map(quoted).join(", ")}.`;
-  return `${quoted(options.owner)} has no ${claimNoun(options)}s in ${where}.${hint}`;
+    owners.length === 0 || owners.includes(options.owner)
+      ? ""
+      : ` The zone's owners are ${owners.map(quoted).join(", ")}.`;
+  return `${quoted(options.owner)} has no ${claimNoun(options)}s in ${where}, so nothing was changed.${hint}`;
 }
 
 /** Throws unless the options say which stack they mean, of those that have the owner's name. */
@@ -67,7 +70,7 @@ function assertOneStack({ owner, stackId, state }: ReleaseOptions, listed: Liste
     return example ? `${id} (at ${example.name})` : id;
   });
   throw new UserError(
-    `The stacks named ${quoted(owner)} that have claims in ${describeZone(listed.records.zone)} are: ` +
+    `The stacks named ${quoted(owner)} that own records in ${describeZone(listed.records.zone)} are: ` +
       `${stacks.join(", ") || "none with an id"}.\nNothing was changed. Give one of these ids in --stack-id.`,
   );
 }
@@ -84,34 +87,41 @@ async function release(options: ReleaseOptions, terminal: Terminal): Promise<Exi
   const { deleteRecords = false, stackId, yes } = options;
   const isGoing = (claim: Claim, name?: string): boolean =>
     claim.owner === owner && (stackId === undefined || stackId === stackIdIn(claim)) && !state?.holds(claim, name);
+  stderr.progress?.(yes ? "Releasing the records" : "Planning the release");
   const releases = await releaseClaims(listed, isGoing, { deleteRecords, dryRun: !yes });
 
   const done = releases.filter(({ failure }) => failure === undefined);
   const lines = done.flatMap(discreetLinesOf);
   const released = done.flatMap((work) => work.claims);
-  const failures = releases.flatMap(({ view, failure }) => (failure === undefined ? [] : `${view.name}: ${failure}`));
+  const failures = releases.flatMap(({ view, failure }) =>
+    failure === undefined ? [] : `${view.name}: ${failure.replaceAll("\n", " ")}`,
+  );
   const heading = describeZone(records.zone);
   const total =
     releases.length > 0 ? totalOf(options, released.length, lines) : nothingToRelease(options, heading, claims);
   stdout.write(asText({ sections: [{ heading, lines }], total }, stdout));
 
   const unreadable = unreadableMarkers(listed);
-  for (const marker of unreadable) {
-    stderr.write(`warning: The marker ${marker} cannot be read, so it stays. \`kube-route53 audit\` says why.\n`);
-  }
-  for (const failure of failures) stderr.write(`error: ${printable(failure.replaceAll("\n", " "))}\n`);
+  const stays = (marker: string): string =>
+    `The marker ${marker} cannot be read, so it stays. \`kube-route53 audit\` says why.`;
+  report(stderr, "warning", unreadable.map(stays));
+  report(stderr, "error", failures);
   if (failures.length > 0) return EXIT.error;
   return unreadable.length > 0 ? EXIT.findings : EXIT.fine;
 }
 
 export const defineRelease: DefineCommand = (program, terminal, finish) => {
   inZone(program.command("release"))
-    .description("remove an owner's claims, and keep the records")
-    .requiredOption("--owner <owner>", "whose claims, such as <organization>/<project>/<stack>")
-    .option("--stack-id <id>", "which stack of that name, where several backends have one")
-    .option("--state <file>", "the output of `pulumi stack export`, to release only the claims that it does not hold")
-    .option("--delete-records", "delete the released claims' records too")
-    .option("--yes", "do it; without this, only print the plan")
+    .summary("end a stack's ownership of its records")
+    .description(
+      "Removes an owner from the markers of a zone, so that its records stay and another tool or stack can take them. " +
+        "Use it to stop using this library, or for a stack that is gone. Without --yes it only prints its plan.",
+    )
+    .requiredOption("--owner <owner>", "the owner, such as <organization>/<project>/<stack> (required)")
+    .option("--stack-id <id>", "which stack is meant, if several backends have one of that name")
+    .option("--state <file>", "the output of `pulumi stack export`: release only the records that it has forgotten")
+    .option("--delete-records", "also delete the records that are released")
+    .option("--yes", "carry out the plan")
     .addHelpText(
       "after",
       examples(

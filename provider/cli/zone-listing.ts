@@ -5,7 +5,7 @@ import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { parseArgument } from "../dns/parse-declaration";
 import { defined } from "../dns/schema";
-import { describeZone, selectorOf, type AwsOptions, type ZoneSelector } from "../dns/zone";
+import { selectorOf, type AwsOptions, type ZoneSelector } from "../dns/zone";
 import { awsSchema, zoneSchema } from "../dns/zone-schema";
 import { strayMarkers } from "../ownership/stray-markers";
 import { Accounts, type Account } from "../reconcile/account";
@@ -20,9 +20,6 @@ export interface ZoneFlags {
   readonly profile?: string;
   readonly roleArn?: string;
 }
-
-/** Without a terminal, progress is a line for about every so many record sets. */
-const PROGRESS_STEP = 1500;
 
 /** A flag's value, checked like the argument that it stands for. */
 export function parseFlag<T>(flag: string, schema: z.ZodType<T>, value: unknown): T {
@@ -55,22 +52,15 @@ export function namingOf(options: ExternalDnsNaming): ExternalDnsNaming | undefi
 }
 
 async function listWithProgress(records: ZoneRecords, stderr: Output): Promise<Listing> {
-  let [pages, reported] = [0, 0];
-  try {
-    return await records.listAll((sets) => {
-      if (++pages === 1 || (!stderr.isTTY && reported > 0 && sets - reported < PROGRESS_STEP)) return;
-      reported = sets;
-      stderr.write(
-        `Listing ${describeZone(records.zone)}: ${counted(sets, "record set")}${stderr.isTTY ? "\r" : "\n"}`,
-      );
-    });
-  } finally {
-    if (stderr.isTTY && reported > 0) stderr.write("\x1b[K");
-  }
+  const { name } = records.zone;
+  const listing = await records.listAll((sets) => stderr.progress?.(`Reading ${name}: ${counted(sets, "record set")}`));
+  stderr.progress?.(`Going through ${counted(listing.size, "name")} of ${name}`);
+  return listing;
 }
 
 export async function listZone(options: ZoneFlags, stderr: Output): Promise<ListedZone> {
   const selector = zoneFlag(options.zone);
+  stderr.progress?.("Looking for the zone");
   const account = await accountOf(options);
   const records = account.records(await account.zones.find(selector));
   return listNames(records, () => listWithProgress(records, stderr));

@@ -28,6 +28,7 @@ const policy = fc.oneof(
     ),
   }),
   fc.record({ multivalue: of(true) }),
+  fc.record({ azAffinity: of({ availabilityZone: "use1-az1" }, { region: "us-east-1" }, { global: true }) }),
   fc.record({ cidr: fc.record({ collectionId: fc.uuid(), locationName: of("*", "office") }) }),
 );
 const setIdentifier = fc.string({

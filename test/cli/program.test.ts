@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { version } from "../../package.json";
 import { kubeRoute53 } from "./command";
 import { zoneWith } from "./zone";
@@ -8,10 +8,10 @@ test("--version", async () => {
   expect(await kubeRoute53(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
 });
 
-test.each([[[]], [["diff"]], [["audit"]], [["import"]], [["export"]], [["release"]]])(
+test.each(["", "diff", "audit", "explain", "import", "export", "release", "watch", "emulator"])(
   "%j has help with examples",
   async (command) => {
-    const { code, stdout } = await kubeRoute53([...command, "--help"]);
+    const { code, stdout } = await kubeRoute53([command || [], "--help"].flat());
     expect(code).toBe(0);
     expect(stdout).toMatch(/Examples:\n.*kube-route53[^]*Exit status/);
   },
@@ -28,7 +28,7 @@ test.each([
   ["audit --zone example.com", "ZTEST1), private zone example.com (ZTEST2)"],
   ["audit --zone ZTEST1 --role-arn dns", '--role-arn: "dns" is not a role ARN'],
   ["audit --zone ZTEST1 --txt-prefix a --txt-suffix b", "--txt-prefix, --txt-suffix: "],
-  ["import --zone ZTEST1 --from nobody", '"nobody" holds no record'],
+  ["import --zone ZTEST1 --from nobody", '"nobody" owns no record'],
 ])("`%s` is an error", async (line, message) => {
   await zoneWith([], { zones: [{ name: "example.com" }, { name: "example.com", private: true }] });
   const { code, stdout, stderr } = await kubeRoute53(line.split(" ").filter(Boolean));
@@ -55,9 +55,28 @@ test("--profile chooses the credentials", async () => {
   expect(new Set(emulator.requests.map(({ accessKeyId }) => accessKeyId))).toEqual(new Set(["dns-key"]));
 });
 
-test("a long listing shows progress on stderr", async () => {
-  await zoneWith(["a.example.com A 192.0.2.1", "b.example.com A 192.0.2.1"], { pageSize: 3 });
-  const { stdout, stderr } = await kubeRoute53(["audit", "--zone", "ZTEST1", "--format", "json"]);
-  expect(stderr).toBe("Listing zone example.com (ZTEST1): 4 record sets\n");
-  expect(JSON.parse(stdout).recordSets).toHaveLength(4);
+test.each([
+  [true, /^(<erase>[^<\n]+)*<erase>Reading example.com: 3 record sets \(\d+ s\)[^\n]*<erase>Exported/],
+  [false, /^Exported/],
+])("where standard error is a terminal (%s), a slow command shows progress and removes it", async (isTTY, shown) => {
+  const { emulator } = await zoneWith(["a.example.com A 192.0.2.1", "b.example.com A 192.0.2.1"], { pageSize: 3 });
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  // A second passes at each request.
+  vi.spyOn(emulator.requests as object[], "push").mockImplementation(() => (vi.advanceTimersByTime(1000), 0));
+  const { stdout, stderr } = await kubeRoute53(["export", "--zone", "ZTEST1"], "", isTTY);
+  expect(stderr.replaceAll("\r\x1b[K", "<erase>")).toMatch(shown);
+  expect(stdout).toMatch(/^; The records of/);
+});
+
+test("one cause at 400 records is one message", async () => {
+  const hosts = Array.from({ length: 400 }, (_, n) => `h${n}.example.com`);
+  await zoneWith(hosts.map((host) => `${host} CNAME 192.0.2.1`));
+  const file = hosts.map((host) => `${host}. HINFO a b\n`).join("") + "www A 192.0.2.1";
+  const exported = await kubeRoute53(["export", "--zone", "ZTEST1"]);
+  const imported = await kubeRoute53(["import", "--zone", "example.com", "--zone-file", "-"], file);
+  expect([exported, imported].map(({ stderr }) => stderr.match(/^warning: .*/gm))).toEqual([
+    [expect.stringMatching(/Skipped h0.example.com CNAME: .* 399 more: h1.example.com, .*, h399.example.com.$/)],
+    [expect.stringMatching(/line 1: Skipped h0.example.com HINFO: .* 399 more: line 2, .*, line 400.$/)],
+  ]);
 });

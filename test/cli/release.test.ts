@@ -28,13 +28,13 @@ async function busyZone() {
 test("without --yes it only prints the plan", async () => {
   const emulator = await busyZone();
   const before = emulator.recordSets("ZTEST1");
-  expect((await release([])).stdout).toContain(`This would release 4 claims of "${BLUE}", keeping every record.`);
+  expect((await release([])).stdout).toContain(`This would release 4 records of "${BLUE}", deleting none.`);
   expect(marked((await release(["--delete-records"])).stdout)).toEqual([
     "- *.example.com A 192.0.2.1 (TTL 300)",
     "~ both.example.com A 192.0.2.1, 192.0.2.2 (TTL 300) -> 192.0.2.2 (TTL 300)",
     `- ${LONG_NAME} A 192.0.2.1 (TTL 300)`,
     "- fallback.example.com A 192.0.2.1 (TTL 300)",
-    "+ fallback.example.com CNAME example.net (TTL 300)  [another claim publishes it]",
+    "+ fallback.example.com CNAME example.net (TTL 300)  [another resource wants it]",
   ]);
   expect(emulator.recordSets("ZTEST1")).toEqual(before);
 });
@@ -43,7 +43,7 @@ test("keeps every record, in one batch whose reply is lost, and leaves the other
   const emulator = await busyZone();
   const before = zoneLines(emulator, "ZTEST1");
   emulator.addFault({ kind: "lost-reply" });
-  expect(await release(["--yes"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Released 4 claims") });
+  expect(await release(["--yes"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Released 4 records") });
   expect(zoneLines(emulator, "ZTEST1")).toEqual(before);
   expect(markerNames(emulator, "ZTEST1")).toEqual([
     "_pulumi-owner.both.example.com",
@@ -51,7 +51,7 @@ test("keeps every record, in one batch whose reply is lost, and leaves the other
   ]);
   expect((await audit()).code).toBe(0);
   expect((await release(["--yes"])).stdout).toContain(
-    `has no claims in zone example.com (ZTEST1). Its owners are "${GREEN}".`,
+    `has no records in zone example.com (ZTEST1), so nothing was changed. The zone's owners are "${GREEN}".`,
   );
 });
 
@@ -88,7 +88,7 @@ test("a name that fails stops no other", async () => {
   emulator.addFault({ kind: "rejected", name: "_pulumi-owner.both.example.com", times: Infinity });
   const { code, stdout, stderr } = await release(["--yes"]);
   expect(code).toBe(2);
-  expect(stdout).toContain("Released 3 claims");
+  expect(stdout).toContain("Released 3 records");
   expect(stderr).toMatch(/^error: both.example.com: /);
 });
 
@@ -114,7 +114,7 @@ test("--state releases only orphans, and refuses another stack's export", async 
   ] as const) {
     expect(await release(flags, state)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
   }
-  expect((await release(flags, stackExport("blue", [held]))).stdout).toContain("Released 1 orphaned claim");
+  expect((await release(flags, stackExport("blue", [held]))).stdout).toContain("Released 1 left-over record");
   expect(zoneLines(emulator, "ZTEST1")).toEqual(["held.example.com A 192.0.2.1", "theirs.example.com A 192.0.2.1"]);
 });
 

@@ -72,7 +72,7 @@ test("the first up of an import changes no record, and a release is the way out 
   expect(audit.stdout.split(stack.owner)).toHaveLength(1 + RECORDS.length - 1);
   const release = ["release", ...zone, "--owner", stack.owner, "--yes"];
   expect((await kubeRoute53([...release, "--state", "-", "--delete-records"], state)).stdout).toContain(
-    "no orphaned claims",
+    "no left-over records",
   );
   expect((await kubeRoute53(release)).code).toBe(0);
   succeeded(await stack.destroy());

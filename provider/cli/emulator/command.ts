@@ -1,11 +1,11 @@
 // `kube-route53 emulator`. Standard output holds only lines for a shell, so that it can be sourced.
-import { messageOf, printable, UserError } from "../../base/errors";
+import { messageOf, UserError } from "../../base/errors";
 import { describeZone } from "../../dns/zone";
 import { describeRemarks } from "../../dns/zone-file/entries";
 import { startEmulator } from "../../testing";
 import { inputName } from "../input";
 import { counted } from "../report";
-import { EXIT, type ExitCode, type Terminal } from "../terminal";
+import { EXIT, report, type ExitCode, type Terminal } from "../terminal";
 import { seed } from "./seed";
 import { zonesOf, type EmulatedZoneFlags } from "./zones";
 
@@ -33,10 +33,7 @@ export async function emulate({ port, ...flags }: EmulatorFlags, terminal: Termi
         continue;
       }
       const refused = seed(emulator, zone.id, file.sets);
-      const source = printable(inputName(file.path));
-      for (const remark of describeRemarks([...file.remarks, ...refused])) {
-        stderr.write(`warning: ${source}: ${printable(remark)}\n`);
-      }
+      report(stderr, `warning: ${inputName(file.path)}`, describeRemarks([...file.remarks, ...refused]));
       const sets = counted(file.sets.length - refused.length, "record set");
       stderr.write(`Serving ${describeZone(zone)}, with ${sets} from the file.\n`);
     }

@@ -10,7 +10,11 @@ function portNumber(text: string): number {
 export const defineEmulator: DefineCommand = (program, terminal, finish) => {
   program
     .command("emulator")
-    .description("serve a Route 53 emulator on loopback, and print the variables that point to it")
+    .summary("run a local Route 53, to try things without AWS")
+    .description(
+      "Runs a Route 53 emulator on 127.0.0.1 until you stop it. It never reaches AWS, and keeps its records only in " +
+        "memory. It prints shell variables: set them in another terminal, and Pulumi and the AWS CLI use the emulator.",
+    )
     .option("--zone <name...>", "serve public zones with these names")
     .option("--private-zone <name...>", "serve private zones with these names")
     .option("--zone-file <file...>", "serve a copy of these BIND zone files, or of what `export` wrote")

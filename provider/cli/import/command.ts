@@ -20,8 +20,10 @@ function assertHoldsRecords(from: string, { records, views }: ListedZone, naming
   const owners = ownersOf(views.flatMap((view) => view.sets.flatMap((set) => holdersOf(view, set, naming))));
   if (owners.includes(from)) return;
   const hint =
-    owners.length > 0 ? `Its owners are ${owners.map(quoted).join(", ")}.` : "Leave out --from: nobody marks any.";
-  throw new UserError(`${quoted(from)} holds no record in ${describeZone(records.zone)}. ${hint}`);
+    owners.length > 0
+      ? `Its owners are ${owners.map(quoted).join(", ")}.`
+      : "No record there has an owner, so leave out --from.";
+  throw new UserError(`${quoted(from)} owns no record in ${describeZone(records.zone)}. ${hint}`);
 }
 
 async function importZone(options: ImportOptions, terminal: Terminal): Promise<ExitCode> {
@@ -37,7 +39,7 @@ async function importZone(options: ImportOptions, terminal: Terminal): Promise<E
   const losses = missed.concat(strayMarkerWarning(listed, naming) ?? []);
   const head = [
     `The records of ${describeZone(zone)}, from \`kube-route53 import\`.`,
-    "The first `pulumi up` marks them and changes none. From then on, removing one here deletes it.",
+    "The first `pulumi up` makes this stack their owner, and changes none. From then on, removing one here deletes it.",
   ];
   const selector = { id: zone.id, name: zone.name, private: zone.private };
   const aws = awsOptionsOf(options);
@@ -69,16 +71,28 @@ export const defineImport: DefineCommand = (program, terminal, finish) => {
 
   const command = program
     .command("import")
-    .description("print a program for a hosted zone, a zone file, or what external-dns publishes")
-    .option("--zone <zone>", "the hosted zone's id or name; with --external-dns, one for each zone", collect)
-    .addOption(new Option("--zone-file <file>", "read this BIND zone file, not AWS").conflicts(OF_LIVE_ZONE))
-    .addOption(
-      new Option("--external-dns <file>", "read its Deployment or Helm values, not AWS").conflicts([
-        ...OF_LIVE_ZONE,
-        "zoneFile",
-      ]),
+    .summary("print a Pulumi program for records that exist")
+    .description(
+      "Prints a Pulumi program that manages the records of a hosted zone or a zone file, or that replaces " +
+        "external-dns. Nothing changes until you run that program. If it has to leave something out, it says why " +
+        "and exits with 1.",
     )
-    .option("--from <owner>", "take this owner's records too: a stack, or an external-dns or Gardener id");
+    .option("--zone <zone>", "the hosted zone's id or name; with --external-dns, one for each zone", collect)
+    .addOption(
+      new Option("--zone-file <file>", "take the records from this BIND zone file, or - for standard input").conflicts(
+        OF_LIVE_ZONE,
+      ),
+    )
+    .addOption(
+      new Option(
+        "--external-dns <file>",
+        "translate this Deployment or these Helm values of external-dns, or - for standard input",
+      ).conflicts([...OF_LIVE_ZONE, "zoneFile"]),
+    )
+    .option(
+      "--from <owner>",
+      "also take over the records of this stack, or of this owner id of external-dns or Gardener",
+    );
   withNaming(withAccount(command))
     .addHelpText(
       "after",

@@ -5,6 +5,8 @@ import type { Conversion } from "../terminal";
 import { counted } from "../report";
 import { Code, comment, construct, literal, moduleOf, uniqueNames } from "./code";
 
+const NEXT = "Nothing was changed. Add the file to your program, and run `pulumi preview`.";
+
 export interface RecordsModule {
   /** The lines of the comment at the top. */
   readonly head: readonly string[];
@@ -44,6 +46,6 @@ export function recordsModule({ head, zone, aws, adoptSwitch, records, losses }:
   return {
     output: moduleOf("DnsRecord", top, [constants.join("\n"), ...declared, skipped.join("\n")]),
     losses,
-    summary: `Declared ${counted(declared.length, "record set")} and skipped ${skipped.length}; comments say why.`,
+    summary: `Declared ${counted(declared.length, "record set")} and skipped ${skipped.length}; comments say why. ${NEXT}`,
   };
 }

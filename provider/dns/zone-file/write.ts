@@ -37,6 +37,9 @@ function soaData(value: string): string {
 function linesOf({ name, set }: NamedSet, zone: Zone): string[] {
   const { type, ttl = ALIAS_TTL, values = [], alias, routing } = set;
   if (set.trafficPolicy) throw new UserError("A traffic policy makes it.");
+  if (set.unknownFields) {
+    throw new UserError(`It has settings that are newer than this library: ${set.unknownFields.join(", ")}.`);
+  }
   if (type !== "SOA" && !isRecordType(type)) throw new UserError("Its type is newer than this library.");
   // Route 53 holds some values that are not valid, such as a CNAME to an address.
   const dataOf = (value: string): string =>

@@ -57,6 +57,6 @@ export async function importExternalDns(
   return conclude(terminal, {
     output: moduleOf("KubernetesDns", HEAD, blocks),
     losses: translations.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
-    summary: `Declared ${declared}. Before \`up\`, run: pulumi preview --json | kube-route53 diff`,
+    summary: `Declared ${declared}. Nothing was changed. Before \`pulumi up\`, run: pulumi preview --json --show-sames | kube-route53 diff`,
   });
 }

@@ -1,0 +1,38 @@
+// One message for one cause, however many records it concerns.
+import { groupBy } from "./group";
+
+export interface Said {
+  /** What the message is about, as the message spells it. Without one, it stands alone. */
+  readonly subject?: string;
+  readonly message: string;
+}
+
+/** Up to so many messages are easier to read each in full. */
+export const FEW = 5;
+
+const WORD = /"[^"]*"|`[^`]*`|\bTTL \d+|[\w*\\<>.:-]+/g;
+
+/** A name, an address or a TTL. Quoted text, such as an owner, is none: it can change what to do. */
+const isDetail = (word: string): boolean => !/^["`]/.test(word) && /^TTL |[.:][^.:]/.test(word);
+
+/** Equal for messages that differ only in their subject and its data. */
+export function causeOf({ subject, message }: Said): string {
+  if (subject === undefined) return message;
+  const words = message.replaceAll(subject, "<subject>").match(WORD) ?? [];
+  return words.filter((word) => !isDetail(word)).join(" ");
+}
+
+/** Of many with one cause, the first by name stays, and its message goes on to name the others. */
+export function onePerCause<T extends Said>(all: readonly T[]): T[] {
+  const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+  const replaced = new Map<T, T[]>();
+  for (const alike of groupBy(all, causeOf).values()) {
+    const [first, ...rest] = alike.sort((a, b) => inOrder(a.subject ?? "", b.subject ?? ""));
+    const others = new Set(rest.flatMap(({ subject }) => (subject === first?.subject ? [] : (subject ?? []))));
+    if (!first || others.size < FEW) continue;
+    const message = `${first.message} The same goes for ${others.size.toLocaleString("en-US")} more: ${[...others].join(", ")}.`;
+    for (const one of rest) replaced.set(one, []);
+    replaced.set(first, [{ ...first, message }]);
+  }
+  return all.flatMap((one) => replaced.get(one) ?? one);
+}
