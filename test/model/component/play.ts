@@ -55,7 +55,7 @@ async function deploy(world, stack, round = {}) {
 }
 
 /** Where objects disagree or lack an address, the record may rightly stay as it was. */
-function assertFollowsCluster(world, objects) {
+export function assertFollowsCluster(world, objects) {
   for (const [name, { facts }] of Object.entries(listNames(world.zone, HOSTS))) {
     const asking = objects.filter(({ host }) => host === name);
     const above = objects.filter(({ host }) => `_x.${host}` === name);
