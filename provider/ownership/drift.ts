@@ -49,7 +49,7 @@ export function inspect(listed: NameView, request: PutRequest, unmanaged: boolea
   const plan = planPut(view, { ...request, adopt: undefined, touch: false }, "refresh");
   if (plan.kind === "unmanaged" && unmanaged) return { kind: "same" };
   if (own && unmanaged) return drift(`${view.name} is this resource's now, and the state does not say so yet.`);
-  if (!standing && want.sets.length > 0) {
+  if (!standing && held.length === 0 && want.sets.length > 0) {
     const claimedByOthers = inTheWayOf(want, claims.flatMap(setsOf)).length > 0;
     if (claimedByOthers || inTheWayOf(want, view.sets).length === 0) return { kind: "gone" };
   }
