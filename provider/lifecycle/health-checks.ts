@@ -24,7 +24,8 @@ export function checkRequestOf(inputs: Inputs, zone: Zone, stackId: string | und
   const { name, healthCheck: settings, __checkZones: others } = inputs;
   if (!settings) return undefined;
   const stack = stackMark(stackHash(inputs), stackId);
-  return { stack, scope: scopeOf(stack, zone.id, others), settings, zone, name, sets: wantIn(inputs, zone).sets };
+  const scope = scopeOf(stack, zone.id, others);
+  return { stack, scope, author: inputs.__context.defaultOwner, settings, zone, name, sets: wantIn(inputs, zone).sets };
 }
 
 /** What a resource keeps in effect for want of anything new, if a check of that is gone and can be made again. */
@@ -61,17 +62,18 @@ async function renewKept(account: Account, wanted: CheckRequest, request: PutReq
     const renewed = { ...request, want: { ...kept, sets: withChecks(kept.sets, ids) } };
     const plan = (view: NameView, revision: string): Plan =>
       isStillKept(view) ? planPut(view, renewed, revision) : NO_CHANGES;
-    return account.records(wanted.zone).apply(wanted.name, { plan });
+    return account.records(wanted.zone).apply(wanted.name, { plan, stack: wanted.author });
   });
 }
 
-/** Whether a plan lets go of a check other than the user's own. A record can have inherited one that it never knew of. */
-function dropsCheck(plan: Plan | undefined, stated: string | undefined): boolean {
-  if (plan?.kind !== "accepted") return false;
+/** The checks that a plan lets go of. A record can have inherited one that it never knew of. */
+function droppedBy(plan: Plan | undefined): string[] {
+  if (plan?.kind !== "accepted") return [];
   const named = (action: string): string[] =>
     plan.changes.flatMap((change) => (change.action === action ? checksNamedAt(change.name, [change.set]) : []));
-  const before = named("DELETE").filter((id) => id !== stated);
-  return before.length > 0 && !before.every((id) => named("CREATE").includes(id));
+  const before = named("DELETE");
+  const after = before.length > 0 ? named("CREATE") : [];
+  return before.filter((id) => !after.includes(id));
 }
 
 /** Route 53's word that it will not make this check, as against any check. */
@@ -117,15 +119,16 @@ interface Operation {
 export async function sweepAfter({ checks }: Account, zone: Zone, operation: Operation): Promise<void> {
   const { olds, inputs, stackId, plan } = operation;
   const hasChecks = inputs?.healthCheck ?? olds?.__state.checks;
-  if (!hasChecks && !(dropsCheck(plan, olds?.routing?.healthCheckId) && (await checks.list().catch(unlessDenied))))
-    return;
+  const dropped = droppedBy(plan).filter((id) => id !== olds?.routing?.healthCheckId);
+  if (!hasChecks && !(dropped.length > 0 && (await checks.list().catch(unlessDenied)))) return;
+  const released = [...dropped, ...Object.values(olds?.__state.checks ?? {})];
   // They differ where the stack has been renamed.
   const stacks = [
     inputs && stackMark(stackHash(inputs), stackId),
     olds && stackMark(olds.__state.stack, olds.__state.stackId),
   ];
   try {
-    for (const stack of new Set(stacks)) if (stack) await checks.sweep(zone, stack);
+    for (const stack of new Set(stacks)) if (stack) await checks.sweep(zone, stack, released);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(`The record is as it should be, but a health check may be left over. ${error.message}`);

@@ -13,11 +13,15 @@ import { configOf, listedCheck } from "../route53/check-wire";
 import { hasCode } from "../route53/errors";
 import type { CheckUsage } from "./check-usage";
 
+const GRACE_MS = 5000;
+
 /** The checks that one record asks for. */
 export interface CheckRequest {
   /** See `stackMark` and `scopeOf`. */
   readonly stack: string;
   readonly scope: string;
+  /** The stack's name, for the comment of a batch. */
+  readonly author: string;
   readonly settings: HealthCheck;
   readonly zone: Zone;
   readonly name: string;
@@ -41,8 +45,10 @@ export async function idsOf(
 export class HealthChecks {
   /** The listing and the checks that were made since. A sweep drops them. */
   private answers = new Answers();
+  /** The checks that this process has used, or has seen in use. */
+  private readonly familiar = new Set<string>();
   private readonly writes = new Set<Promise<unknown>>();
-  private readonly dueSweeps = new Map<string, Promise<void>>();
+  private readonly dueSweeps = new Map<string, Promise<string[]>>();
   private sweeping?: Promise<unknown>;
 
   constructor(
@@ -81,15 +87,30 @@ export class HealthChecks {
     return this.usage.unused(await this.list(), zone, stack);
   }
 
-  /** Deletes the checks that a stack has made for a zone and that nothing names. Those who ask together share one. */
-  sweep(zone: Zone, stack: string): Promise<void> {
+  /**
+   * Deletes the checks that a stack has made for a zone and that nothing names.
+   *
+   * @param released Those that the caller knows to have been in use.
+   */
+  async sweep(zone: Zone, stack: string, released: readonly string[] = []): Promise<void> {
+    for (const id of released) this.familiar.add(id);
+    const strange = await this.nextSweep(zone, stack);
+    if (strange.length === 0) return;
+    // A killed run has left them, or the stack's other process, a run or the watcher, is about to name them.
+    await this.clock.sleep(GRACE_MS);
+    for (const id of strange) this.familiar.add(id);
+    await this.nextSweep(zone, stack);
+  }
+
+  /** Those who ask together share one. */
+  private nextSweep(zone: Zone, stack: string): Promise<string[]> {
     const key = `${zone.id} ${stack}`;
     const due = this.dueSweeps.get(key) ?? this.sweepInTurn(zone, stack, () => this.dueSweeps.delete(key));
     this.dueSweeps.set(key, due);
     return due;
   }
 
-  private async sweepInTurn(zone: Zone, stack: string, onStart: () => void): Promise<void> {
+  private async sweepInTurn(zone: Zone, stack: string, onStart: () => void): Promise<string[]> {
     do await Promise.all([this.sweeping, ...this.writes]);
     while (this.sweeping ?? this.writes.size > 0);
     onStart();
@@ -101,13 +122,21 @@ export class HealthChecks {
     return swept;
   }
 
-  private async deleteUnused(zone: Zone, stack: string): Promise<void> {
+  /** Gives the unused checks that it has spared, since it knows nothing of them. */
+  private async deleteUnused(zone: Zone, stack: string): Promise<string[]> {
     this.answers = new Answers();
-    for (const { id } of await this.unused(zone, stack)) {
+    const unused = await this.unused(zone, stack);
+    for (const { id, children } of unused) {
+      if (this.familiar.has(id)) for (const child of children) this.familiar.add(child);
+    }
+    const strange = unused.filter(({ id }) => !this.familiar.has(id));
+    const spared = strange.flatMap(({ id, children }) => [id, ...children]);
+    for (const { id } of unused.filter((check) => !spared.includes(check.id))) {
       await this.api.deleteHealthCheck(id).catch((error: unknown) => {
         if (!hasCode(error, "NoSuchHealthCheck")) throw error;
       });
     }
+    return spared;
   }
 
   private async ensure({ scope, zone, name }: CheckRequest, spec: CheckSpec): Promise<string> {
@@ -121,6 +150,7 @@ export class HealthChecks {
         return create(settings + (await this.answers.get("chance", async () => this.clock.random())));
       });
     const id = await this.answers.get(scope + settings, async () => (await this.find(scope, spec)) ?? make());
+    this.familiar.add(id);
     this.usage.expect(id, zone, name);
     return id;
   }

@@ -23,7 +23,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   const calls = { reads: 0, batches: [], checks: [] };
   /** What the provider printed, and the zone after each commit. */
   const [reports, history] = [[], []];
-  /** Set `intercept.write` to see a batch before Route 53 does; it may throw. `guardrails` answers for the zone's. */
+  /** Set `intercept.write` to see a batch before Route 53 does; it may throw. `guardrails` answers for the zone's. `intercept.latency` slows a request. */
   const intercept = {};
   /** Set `state.resources` to the outputs that the stack's state holds. Until then it cannot be read. */
   const state = {};
@@ -31,7 +31,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     state.resources?.map(({ __context: { urn }, __state: { token } }) => ({ urn, id: token }));
 
   const answering = (action, answer) => async (_, request) => {
-    await clock.sleep(100);
+    await clock.sleep(intercept.latency?.(request) ?? 100);
     try {
       return answer(request);
     } catch (error) {

@@ -191,6 +191,16 @@ test("a check stays while somebody else's record names it", async () => {
   expect(zone.sets()).toEqual(["theirs.example.com A 192.0.2.1 -> 192.0.2.1"]);
 });
 
+test("a sweep spares a check that the stack's other process has made and is about to name", async () => {
+  const zone = checked();
+  const record = await zone.create("a", host("a", ["192.0.2.1"]));
+  zone.intercept.latency = (request) => (JSON.stringify([request]).includes('"Name":"b.example.com') ? 3000 : 100);
+  await zone.together(({ update }) =>
+    Promise.all([update(record, host("a", ["192.0.2.2"])), zone.another().create("b", host("b", ["192.0.2.3"]))]),
+  );
+  expect(zone.probes()).toEqual(["192.0.2.2", "192.0.2.3"]);
+});
+
 test("a caller reference fits, and holds no argument", async () => {
   const zone = checked();
   const __checkZones = Array.from({ length: 20 }, (_, index) => zoneMark(`Z${index}`));

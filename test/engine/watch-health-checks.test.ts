@@ -1,0 +1,65 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { ingress, lb } from "../kubernetes/manifests";
+import { apiServerPrograms, createStack, emulate, startApiServer, succeeded } from "../support";
+import { checkedLines, probes } from "../support/health-checks";
+import { startWatcher } from "./watcher";
+
+const bin = await apiServerPrograms();
+
+const program = `new KubernetesDns("edge", {
+  zones: ["example.com", "example.org"],
+  discover: { kinds: ["Ingress"] },
+  routing: { setIdentifier: "east", weight: 1 },
+  healthCheck: { path: "/healthz" },
+});`;
+
+test.skipIf(!bin)("a check follows its address under the watcher, ahead of any run", async () => {
+  const cluster = await startApiServer(bin!);
+  const emulator = await emulate({ zones: [{ name: "example.com" }, { name: "example.org" }] });
+  const stack = createStack(emulator, { env: { KUBECONFIG: cluster.kubeconfigFile() } });
+  const web = ingress("default/web", ["web.example.com", "web.example.org"], lb("192.0.2.1"));
+  const lines = () => ["example.com", "example.org"].flatMap((zone) => checkedLines(emulator, zone));
+  const line = (name, address) => `${name} A ${address} [id=east weight=1 check=${address}]`;
+  const webAt = (address) => [line("web.example.com", address), line("web.example.org", address)];
+  const seen = new Set();
+  emulator.onCommit(() => lines().forEach((one) => seen.add(one)));
+  await cluster.create(web);
+  succeeded(await stack.up({ program }));
+  const watcher = startWatcher(stack);
+  await watcher.logged("The run succeeded");
+
+  // While another update holds the lock, only the watcher itself can write.
+  const locks = join(fileURLToPath(stack.env.PULUMI_BACKEND_URL), ".pulumi/locks/organization/test/dev");
+  async function locked(work) {
+    await watcher.calm();
+    mkdirSync(locks, { recursive: true });
+    writeFileSync(join(locks, "other.json"), JSON.stringify({ pid: 1, username: "ci", hostname: "ci" }));
+    await work();
+    rmSync(join(locks, "other.json"));
+  }
+  await locked(async () => {
+    await cluster.setStatus(web, lb("192.0.2.2"));
+    await watcher.eventually(() => expect([lines(), probes(emulator)]).toEqual([webAt("192.0.2.2"), ["192.0.2.2"]]));
+  });
+  const checks = emulator.healthChecks();
+  await watcher.eventually(() => expect(watcher.count(/The run succeeded/)).toBeGreaterThan(1));
+  expect([lines(), emulator.healthChecks()]).toEqual([webAt("192.0.2.2"), checks]);
+
+  // A destroy takes along the checks that no run has recorded.
+  await locked(async () => {
+    await cluster.create(ingress("default/new", ["new.example.com"], lb("192.0.2.9")));
+    await cluster.setStatus(web, lb("192.0.2.3"));
+    await watcher.eventually(() => expect(probes(emulator)).toEqual(["192.0.2.3", "192.0.2.9"]));
+    await watcher.eventually(() =>
+      expect(lines()).toEqual([line("new.example.com", "192.0.2.9"), ...webAt("192.0.2.3")]),
+    );
+    watcher.running.kill();
+    await watcher.running;
+  });
+  succeeded(await stack.destroy());
+  expect([lines(), emulator.healthChecks()]).toEqual([[], []]);
+  expect([...seen].filter((one) => one.includes("deleted"))).toEqual([]);
+});
