@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { WILL_REFUSE } from "../../provider/lifecycle/phrases";
 import { ingress, lb, service } from "../kubernetes/manifests";
 import { createStack, emulate, failed, markerNames, succeeded } from "../support";
 import { checkedLines, probes } from "../support/health-checks";
@@ -79,33 +80,54 @@ test("a component's hosts share a check across zones, and one that cannot be pro
   expect([lines(), emulator.healthChecks()]).toEqual([[], []]);
 });
 
-test("a federation of addresses gains health checks with no gap", async () => {
-  const emulator = await emulate();
+test("the preview refuses what cannot be probed, and an equal record with no check as `up` would", async () => {
+  const emulator = await emulate({
+    zones: [{ name: "example.com", records: ["www.example.com A 192.0.2.1 [id=a weight=1]"] }],
+  });
   const stack = createStack(emulator);
-  const program = (more, b = "192.0.2.2") => `new FederatedDns("web", {
-    zone: "example.com", domain: "example.com", service: "web", namespace: "shop", federation: "prod", ${more}
-    clusters: [
-      { name: "a", region: "east", availabilityZone: "a", targets: ["192.0.2.1"] },
-      { name: "b", region: "east", availabilityZone: "b", targets: ["${b}"] },
-    ],
+  const record = (address) => `new DnsRecord("www", {
+    name: "www.example.com", targets: ["${address}"], routing: { setIdentifier: "a", weight: 1 }, healthCheck: {},
   });`;
-  const global = () => checkedLines(emulator, "example.com").filter((line) => line.includes("svc.example.com A"));
-  succeeded(await stack.up({ program: program("") }));
-  const answered = new Set();
-  const unsubscribe = emulator.onCommit(() => answered.add(global().length > 0));
+  expect(failed(await stack.preview({ program: record("10.0.0.1") })).output).toContain("cannot reach this target");
+  expect(succeeded(await stack.preview({ program: record("192.0.2.1") })).output).toContain(WILL_REFUSE);
+  const federation = `new FederatedDns("web", {
+    zone: "example.com", domain: "example.com", service: "web", namespace: "shop", federation: "prod", clusters: [],
+    healthCheck: { path: pulumi.secret("hunter2") },
+  });`;
+  const { output } = failed(await stack.preview({ program: federation }));
+  expect([output.includes("healthCheck.path"), output.includes("hunter2")], output).toEqual([true, false]);
+});
 
-  succeeded(await stack.up({ program: program("healthCheck: { port: 80 },") }));
+test("the stacks of a federation of addresses gain health checks with no gap", async () => {
+  const emulator = await emulate();
+  const stacks = [createStack(emulator, { name: "a" }), createStack(emulator, { name: "b" })];
+  const deploy = async (index, more, address = `192.0.2.${index + 1}`) => {
+    const program = `new FederatedDns("web", {
+      zone: "example.com", domain: "example.com", service: "web", namespace: "shop", federation: "prod", ${more}
+      clusters: [{ name: pulumi.getStack(), region: "east", availabilityZone: pulumi.getStack(), targets: ["${address}"] }],
+    });`;
+    return succeeded(await stacks[index].up({ program }));
+  };
+  const global = () => checkedLines(emulator, "example.com").filter((line) => line.includes("svc.example.com A"));
+  await Promise.all([deploy(0, ""), deploy(1, "")]);
+  const answers = new Set();
+  const unsubscribe = emulator.onCommit(() => answers.add(global().join("; ")));
+  const union = global().join();
+
+  const checked = "healthCheck: { port: 80 },";
+  await deploy(0, checked);
+  await deploy(1, checked);
   const weighted = ["a", "b"].map(
     (id, index) =>
       `web.shop.prod.svc.example.com A 192.0.2.${index + 1} [ttl=180 id=${id} weight=1 check=192.0.2.${index + 1}]`,
   );
   expect([global(), probes(emulator)]).toEqual([weighted, ["192.0.2.1", "192.0.2.2"]]);
 
-  const { output } = succeeded(await stack.up({ program: program("healthCheck: { port: 80 },", "10.0.0.2") }));
+  const { output } = await deploy(1, checked, "10.0.0.2");
   expect(output).toContain('The cluster "b" stays as it is. Route 53 probes from the internet');
-  expect([global(), [...answered]]).toEqual([weighted, [true]]);
+  expect([...answers]).toEqual([union, weighted.join("; ")]);
 
   unsubscribe();
-  succeeded(await stack.destroy());
+  (await Promise.all(stacks.map((stack) => stack.destroy()))).forEach(succeeded);
   expect([emulator.healthChecks(), markerNames(emulator, "example.com")]).toEqual([[], []]);
 });

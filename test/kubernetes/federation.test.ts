@@ -23,6 +23,16 @@ test.each([
     member([LB1]),
     { targets: [LB1], routing: { setIdentifier: "east", weight: 1 } },
   ],
+  [
+    "checked addresses, as a weighted set",
+    member([IP], { isChecked: true }),
+    { targets: [IP], routing: { setIdentifier: "east", weight: 1 } },
+  ],
+  [
+    "an unknown routing with an unknown check",
+    member([IP], { isChecked: UNKNOWN }),
+    { targets: [IP], routing: UNKNOWN },
+  ],
   ["no fallback while it is pending", member([]), { targets: [] }],
   ["an unknown routing with unknown targets", member(UNKNOWN), { targets: UNKNOWN, routing: UNKNOWN }],
   [

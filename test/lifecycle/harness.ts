@@ -23,7 +23,10 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   const calls = { reads: 0, batches: [], checks: [] };
   /** What the provider printed, and the zone after each commit. */
   const [reports, history] = [[], []];
-  /** Set `intercept.write` to see a batch before Route 53 does; it may throw. `guardrails` answers for the zone's. `intercept.latency` slows a request. */
+  /**
+   * Set `intercept.write` to see a batch before Route 53 does; it may throw. `guardrails` answers for the zone's, and
+   * `latency` gives the time that a request takes.
+   */
   const intercept = {};
   /** Set `state.resources` to the outputs that the stack's state holds. Until then it cannot be read. */
   const state = {};

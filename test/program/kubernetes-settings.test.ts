@@ -28,6 +28,8 @@ test.each([
   [() => ({ customKinds: [{ ...SITE, hostnames: "spec.host" }] }), /^customKinds\[0\].hostnames: It must be a function/],
   [() => ({ customKinds: [{ ...SITE, apiVersion: pulumi.output("acme.example/v1") }] }), /^customKinds\[0\].apiVersion: It must be a string/],
   [() => ({ customKinds: [{ ...SITE, apiVersion: "v1", kind: "Service" }] }), /^customKinds\[0\]: That kind is built in/],
+  [() => ({ healthCheck: { port: 0 } }), /^healthCheck.port: It must be a whole number/],
+  [() => ({ healthCheck: {}, shared: true }), /^healthCheck: .*cannot be `shared`/],
   [() => ({ maxDeletes: 1.5 }), /^maxDeletes: It must be a whole number/],
   [() => ({ maxDeletes: "5" }), /^maxDeletes: It must be a whole number/],
 ])("a bad argument is refused with the fix: %s", async (args, fault) => {

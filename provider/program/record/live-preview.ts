@@ -4,6 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { previewDeadlineMs } from "../../base/deadlines";
 import { UserError } from "../../base/errors";
 import { belowDelegationMessage } from "../../dns/delegation";
+import { CHECKED_TYPES } from "../../dns/health-check";
 import { containsUnknown } from "../../dns/unknown";
 import { selectorOf } from "../../dns/zone";
 import { connectionOf, requestOf, type Inputs } from "../../lifecycle/inputs";
@@ -31,7 +32,10 @@ async function look(accounts: Accounts, { id, ...inputs }: Returned): Promise<st
   const account = await accounts.get(connectionOf(inputs));
   const zone = state?.zone ?? (await account.zones.find(selectorOf(inputs.zone), inputs, false));
   const records = account.records(zone);
-  const request = requestOf(withPlaceholders(inputs), zone, id && !containsUnknown(id) ? id : NEW, await stackId());
+  // Which checks it will get is not known, but no set that is there without them is equal to it.
+  const checks = inputs.healthCheck && Object.fromEntries(CHECKED_TYPES.map((type) => [type, "of its own"]));
+  const shown = { ...withPlaceholders(inputs), __state: { checks } };
+  const request = requestOf(shown, zone, id && !containsUnknown(id) ? id : NEW, await stackId());
   const delegation = await findDelegation(records, name, setsOf(request.want));
   const warnings = state
     ? driftWarnings(inputs as Outputs, await records.view(name))
