@@ -153,7 +153,8 @@ export class Child {
     const inputs = typeof this.lent === "object" ? (this.lent as unknown as Inputs) : undefined;
     [this.lent, this.signature, this.found, this.inputs] = [undefined, undefined, undefined, status && inputs];
     if (status === undefined) return void (this.expected = undefined);
-    if (status === "deleted") return this.listed(undefined, false);
+    // A delete ends only the claim that state knows of.
+    if (status === "deleted") return this.isCreated ? undefined : this.listed(undefined, false);
     if (status === "published" || status === "withdrawn") this.expected = sets && [shapeOf(sets)];
     [this.status, this.isCreated, this.hurries, this.demands] = [status, false, false, false];
   }

@@ -4,6 +4,7 @@ import type { DerivedRecord } from "../kubernetes/derive";
 import type { Access } from "../kubernetes/discovery/kubeconfig";
 import { worded, type Skip, type Warning } from "../kubernetes/warning";
 import type { RecordStatus } from "../lifecycle/status";
+import { isUnpublished, refusalFor } from "../program/kubernetes-dns/skipped";
 
 export interface ObjectReference {
   readonly apiVersion: string;
@@ -43,12 +44,10 @@ const CONTESTED =
   "Another namespace, or the program, has this name or asks for it too. Use another host, or have the team that runs " +
   "DNS move or share it.";
 
-export const REASONS: Partial<Record<Host["status"], string>> = {
-  blocked:
-    "Somebody else has a record of this name, or Route 53 refuses it, so nothing was changed. Use another host, or " +
-    "ask the team that runs DNS: the log of its `pulumi up` names the cause.",
-  unmanaged:
-    "An equal record was there already, and will not follow this object. Ask the team that runs DNS to adopt it.",
+/** A run's advice for a pending host is of no use under a watcher. */
+const [RUN_AGAIN, FOLLOWS] = [/Run `pulumi up.*/, "It is published as soon as it has one."];
+
+const REASONS: Partial<Record<Host["status"], string>> = {
   waiting: "It waits for the next `pulumi up`, which the watcher starts by itself.",
   skipped: "Another resource of the Pulumi stack has this name. Use another host, or have it removed there.",
 };
@@ -61,7 +60,8 @@ const keyOf = ({ hostname, source }: Pick<Request, "hostname" | "source">): stri
 function refusalOf(warning: Warning, isShared: boolean): Skip & Pick<Host, "status"> {
   const namesOthers = ["rival", "newcomer"].includes(warning.kind) && (isShared || /namespace/.test(warning.reason));
   const isOwn = new Set(warning.sources.map(({ namespace }) => namespace)).size === 1;
-  const [reason, detail] = namesOthers ? [CONTESTED] : [warning.reason, isOwn ? warning.detail : undefined];
+  const own = warning.kind === "pending" ? warning.reason.replace(RUN_AGAIN, FOLLOWS) : warning.reason;
+  const [reason, detail] = namesOthers ? [CONTESTED] : [own, isOwn ? warning.detail : undefined];
   return { ...worded({ ...warning, reason, detail }), status: warning.kind === "pending" ? "pending" : "skipped" };
 }
 
@@ -76,7 +76,7 @@ export function requestsOf(records: readonly DerivedRecord[], warnings: readonly
   }
 
   const byName = groupBy(asking, ({ name }) => name);
-  for (const warning of warnings.filter(({ skipped, kind, hostname }) => skipped ?? (kind === "pending" && hostname))) {
+  for (const warning of warnings.filter(isUnpublished)) {
     const askers = byName.get(warning.hostname ?? "") ?? [];
     const namespaces = new Set([...askers, ...warning.sources].map(({ namespace }) => namespace));
     const { hostname, status, reason } = refusalOf(warning, namespaces.size > 1);
@@ -91,5 +91,5 @@ export function requestsOf(records: readonly DerivedRecord[], warnings: readonly
 export function hostOf({ children, refusal, ...request }: Request, statusOf: (child: string) => Host["status"]): Host {
   const statuses = children.map(statusOf);
   const status = STATUSES.find((one) => statuses.includes(one)) ?? "published";
-  return { ...request, ...(refusal ?? { status, reason: REASONS[status] }) };
+  return { ...request, ...(refusal ?? { status, reason: refusalFor(status) ?? REASONS[status] }) };
 }

@@ -13,10 +13,10 @@ import { customKind } from "../kubernetes/kinds/custom";
 import type { Kind } from "../kubernetes/kinds/descriptor";
 import { at, nameOf, namespaceOf, textAt } from "../kubernetes/objects/manifest";
 import type { KubeObject } from "../kubernetes/objects/source";
-import { skipsOf } from "../kubernetes/warning";
 import { whyDistrusted } from "../program/kubernetes-dns/discovery";
 import { strictFailure } from "../program/kubernetes-dns/guard";
 import { ownInputs, type OwnInputs } from "../program/kubernetes-dns/own-inputs";
+import { skippedBy } from "../program/kubernetes-dns/skipped";
 import { loadCallback } from "./callbacks";
 import { requestsOf, type ObjectReference, type Request } from "./hosts";
 import { essenceOf, keyOf } from "./informer";
@@ -172,7 +172,7 @@ export async function outlookOf(briefing: Briefing, past: Past, current: Current
   return {
     wishes: new Map(guarded.written.map((record) => [record.remembered.child, wishOf(record)])),
     absent: new Set(absent(past.records, asked).map(({ child }) => child)),
-    rest: digestOf(skipsOf(warnings).map(described)),
+    rest: digestOf(skippedBy(warnings).map(described)),
     fails: wouldFail(recipe, derived, options.discovered, guarded),
     ...{ lacksLists, references },
     requests: () => requestsOf(wanted, warnings),

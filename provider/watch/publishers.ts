@@ -35,15 +35,16 @@ export class Publishers extends EventEmitter<Events> {
   /** Undefined until a run has shown it. */
   private hasPolicies?: boolean;
   private readonly restraints = new Map<string, string | undefined>();
-  private opened?: { readonly credentials: Credentials; readonly accounts: Accounts };
+  private opened?: { readonly credentials: Credentials; readonly accounts: Pick<Accounts, "get"> };
   private readonly surroundings: Surroundings;
 
   constructor(
     readonly history: History,
     say: (line: string) => void,
+    private readonly open: (credentials: Credentials) => Pick<Accounts, "get"> = accountsFor,
+    random = (): string => randomBytes(8).toString("hex"),
   ) {
     super();
-    const random = (): string => randomBytes(8).toString("hex");
     this.surroundings = { say, random, isCurrent: async () => this.heed(await history.latest()) };
   }
 
@@ -66,9 +67,9 @@ export class Publishers extends EventEmitter<Events> {
   }
 
   /** A new client would assume its roles anew. */
-  private accounts(credentials: Credentials): Accounts {
+  private accounts(credentials: Credentials): Pick<Accounts, "get"> {
     if (!this.opened || !isDeepStrictEqual(this.opened.credentials, credentials))
-      this.opened = { credentials, accounts: accountsFor(credentials) };
+      this.opened = { credentials, accounts: this.open(credentials) };
     return this.opened.accounts;
   }
 

@@ -229,6 +229,7 @@ test("a foreign host, a fight, a private address and an old record each stay con
             "example.com",
             "inner.apps.example.com",
             "not a host",
+            "old.example.com",
             "shop.example.org",
           ]);
         },

@@ -17,7 +17,7 @@ export class KubernetesDns extends DnsComponent {
   readonly hostnames: pulumi.Output<string[]>;
   /** Its records, sorted by hostname. */
   readonly records: pulumi.Output<DnsRecord[]>;
-  /** The hosts that did not get what their source asked for, and why. */
+  /** The hosts that did not get what their source asked for, and why: pending and blocked ones too. */
   readonly skipped: pulumi.Output<SkippedHost[]>;
 
   constructor(name: string, args: KubernetesDnsArgs, opts: pulumi.ComponentResourceOptions = {}) {
@@ -26,6 +26,10 @@ export class KubernetesDns extends DnsComponent {
     this.hostnames = part(({ hostnames }) => hostnames);
     this.records = part(({ records }) => records);
     this.skipped = part(({ skipped }) => skipped);
-    this.registerOutputs({ hostnames: this.hostnames, skipped: this.skipped, __memory: part(({ memory }) => memory) });
+    this.registerOutputs({
+      hostnames: this.hostnames,
+      skipped: part(({ skippedEarly }) => skippedEarly),
+      __memory: part(({ memory }) => memory),
+    });
   }
 }

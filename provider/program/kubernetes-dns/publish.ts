@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { hostsOf } from "../../kubernetes/guard/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
-import { messagesOf, skipsOf, type Warning } from "../../kubernetes/warning";
+import { messagesOf, type Warning } from "../../kubernetes/warning";
 import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
 import { warn, warnIncomplete } from "../component/incomplete";
 import { hostnamesOutput, memoryOutput } from "../component/memory";
@@ -14,12 +14,15 @@ import { createChild, heirTo, rerouted, withdrawChild, type Family } from "./chi
 import { deriveRecords } from "./endpoints";
 import { guardRun, strictFailure, type GuardedRun } from "./guard";
 import { noteDeployment } from "../../watch/program-side";
+import { refusedAmong, skippedBy } from "./skipped";
 import { reportWithheld } from "./withheld";
 
 interface Published {
   readonly records: DnsRecord[];
   readonly hostnames: pulumi.Output<string[]>;
   readonly skipped: Promise<SkippedHost[]>;
+  /** Those that are known before any record is written. The stored outputs must not wait for that. */
+  readonly skippedEarly: Promise<SkippedHost[]>;
   readonly memory: unknown;
 }
 
@@ -95,14 +98,15 @@ export async function publish(
 
   const { records, late } = registerChildren(family, guarded, report);
   for (const remembered of withdrawn) withdrawChild(remembered, family);
-  const skipped = late.then((warnings) => skipsOf([...derivation.warnings, ...warnings]));
+  const warnings = late.then((more) => [...derivation.warnings, ...more]);
   if ((await peek(args.waitForSync)).value) waitOnce(component, name, records);
   const all = [...wanted, ...kept];
   const isSecret = all.some(({ secret }) => secret);
   return {
     records,
     hostnames: hostnamesOutput(incomplete || failure ? undefined : hostsOf(all), isSecret),
-    skipped,
+    skipped: Promise.all([warnings, refusedAmong(family.made)]).then((lists) => skippedBy(lists.flat())),
+    skippedEarly: warnings.then(skippedBy),
     memory: memoryOutput(memory && { ...memory, watched }),
   };
 }
