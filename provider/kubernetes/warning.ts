@@ -1,3 +1,4 @@
+import { FEW } from "../base/alike";
 import { printable } from "../base/errors";
 import { groupBy } from "../base/group";
 import type { Source } from "./objects/source";
@@ -103,15 +104,42 @@ function fairShare<T extends { readonly tenant?: string }>(items: readonly T[], 
 
 const leftOut = (count: number): string => `${count} more are left out. Mend those above to see them.`;
 
-/** One message for each source and cause, however many hosts and zones it concerns. */
-export function messagesOf(warnings: readonly Warning[]): string[] {
-  const byText = groupBy(warnings.filter(({ quiet }) => !quiet).map(worded), ({ source, reason }) =>
-    source === "" ? reason : `${source}: ${reason}`,
-  );
-  const all = [...byText].map(([text, alike]) => {
+interface Message {
+  /** The hosts and their objects. */
+  readonly subject: string;
+  readonly text: string;
+  readonly tenant?: string;
+}
+
+/** One for each source and wording, however many hosts and zones it concerns. */
+function perSource(warnings: readonly Warning[]): Message[] {
+  const byText = groupBy(warnings.map(worded), ({ source, reason }) => `${source}: ${reason}`);
+  return [...byText.values()].map((alike) => {
+    const { source = "", reason = "", tenant } = { ...alike[0] };
     const names = [...new Set(alike.flatMap(({ hostname }) => hostname || []))];
-    return { text: names.length > 0 ? `${firstOf(names, MOST.hosts)} of ${text}` : text, tenant: alike[0]?.tenant };
+    const subject = [firstOf(names, MOST.hosts), source].filter(Boolean).join(" of ");
+    return { subject, text: subject === "" ? reason : `${subject}: ${reason}`, tenant };
   });
+}
+
+/** Of many sources with one cause, the first stays, and its message goes on to name the others. */
+function together(alike: readonly Message[]): readonly Message[] {
+  const [first, ...rest] = alike;
+  const others = [...new Map(rest.map((one) => [one.subject, one])).values()];
+  if (!first || others.length < FEW) return alike;
+  const named = fairShare(others, MOST.hosts).map(({ subject }) => subject);
+  const list = named.join("; ") + (named.length < others.length ? "; and others" : "");
+  const text = `${first.text} The same goes for ${others.length.toLocaleString("en-US")} more: ${list}.`;
+  // What concerns several namespaces must not be cut with the flood of one of them.
+  return [{ ...first, text, tenant: others.every(({ tenant }) => tenant === first.tenant) ? first.tenant : undefined }];
+}
+
+export function messagesOf(warnings: readonly Warning[]): string[] {
+  const byCause = groupBy(
+    warnings.filter(({ quiet }) => !quiet),
+    ({ reason }) => reason,
+  );
+  const all = [...byCause.values()].flatMap((alike) => together(perSource(alike)));
   const shown = fairShare(all, MOST.messages).map(({ text }) => text);
   return shown.length < all.length ? [...shown, leftOut(all.length - shown.length)] : shown;
 }

@@ -57,7 +57,7 @@ export function inspect(listed: NameView, request: PutRequest, unmanaged: boolea
   const recordsDiffer =
     plan.kind === "refused" || (plan.kind === "accepted" && plan.changes.some(({ name }) => name === view.name));
   if (!recordsDiffer)
-    return drift(`The marker of ${view.name} ${own ? "holds other arguments" : "has lost this resource's claim"}.`);
+    return drift(`The marker of ${view.name} ${own ? "holds other arguments" : "no longer names this resource"}.`);
   // Other contributors' values are left out: they are not the drift, and they may be their secrets.
   const live = liveSets(view, request, held).filter(({ values }) => values?.length !== 0);
   return drift(`${view.name} holds ${describeSets(live)}${want.shared ? " of this resource's" : ""}.`);

@@ -223,5 +223,5 @@ function decode(sets: readonly RecordSet[]): MarkerReading {
     return damaged("its text is garbled, or too long");
   }
   const result = markerSchema.safeParse(data);
-  return result.success ? { kind: "valid", marker: result.data } : damaged("its claims are not valid");
+  return result.success ? { kind: "valid", marker: result.data } : damaged("its contents are not valid");
 }

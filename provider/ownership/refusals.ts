@@ -87,7 +87,7 @@ export function unmarked(
 export function unlistedValues({ name, zone }: Place, set: RecordSet, request: PutRequest): Refused {
   return refuse(
     { kind: "unlisted-values", set },
-    `${name} ${set.type} in ${describeZone(zone)} is shared, and also holds ${describeData(set)}, which no claim lists.`,
+    `${name} ${set.type} in ${describeZone(zone)} is shared, and also holds ${describeData(set)}, which none of its owners wrote.`,
     `Keep it a shared set of values, or ${adoptAdvice(name, request)} to remove those.`,
   );
 }
@@ -132,7 +132,9 @@ export function heldByOwner(
   const there = claimed ?? setsOf(theirs)[0] ?? { type: theirs.family };
   const live = view.sets.find((set) => setKey(set) === setKey(there));
   const describe = isSealed(view.markerSets) ? stands : exists;
-  const cause = live ? describe(view, live) : `${view.name} ${there.type} is claimed in ${describeZone(view.zone)}`;
+  const cause = live
+    ? describe(view, live)
+    : `${view.name} ${there.type} is reserved by a marker in ${describeZone(view.zone)}`;
   // A sealed marker does not say which of its parts is the secret.
   const owner = isSealed(view.markerSets) && theirs.owner !== request.owner ? "[secret]" : theirs.owner;
   const [holder, fix] =

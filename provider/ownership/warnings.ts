@@ -105,12 +105,12 @@ export function describeWarning(name: string, warning: PlanWarning): string {
       );
     case "left-to-stack":
       return (
-        `${name} stays in the zone: this resource's state comes from another stack, or went to one, and the claim is ` +
-        `that stack's (owner ${quoted(warning.owner)}). If no stack declares it, \`kube-route53 release\` removes it.`
+        `${name} stays in the zone: this resource's state comes from another stack, or went to one, and that stack ` +
+        `owns the record (owner ${quoted(warning.owner)}). If no stack declares it, \`kube-route53 release\` removes it.`
       );
     case "left-to-claim":
       return (
-        `${name} ${warning.types.join(", ")} goes back to an earlier claim of the same owner. If that is of a resource ` +
+        `${name} ${warning.types.join(", ")} goes back to what an earlier resource of the same owner published. If that was ` +
         "removed with `retainOnDelete`, `kube-route53 release` ends it."
       );
   }

@@ -13,7 +13,7 @@ const rule = (target = IP, annotations = {}) => ingress("shop/web", [HOST], lb(t
 const stated = (annotations = {}, status = lb(IP), spec = {}) =>
   service("shop/web", { hostname: HOST, ...annotations }, status, spec);
 const TRAEFIK = traefikRoute("shop/web", `Host(\`${HOST}\`)`);
-const KEPT = /^shop.example.com of .* stays as it is. Not all of the source's names can be read/;
+const KEPT = /^shop.example.com of .* stays as it is. Not all of the object's names can be read/;
 const UNREAD = /stays as it is. An object of a kind that is not read names it/;
 const TYPO = stated({ hostname: `${HOST};www.example.com` });
 

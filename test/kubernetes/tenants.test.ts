@@ -177,10 +177,13 @@ describe("what a tenant writes is quoted in short", () => {
   });
 
   test("and a flood hides nothing of another namespace", () => {
-    const flood = names(1500).map((host) => service(`evil/${host}`, { hostname: `a.${host}`, ttl: "x" }));
+    // Each has a cause of its own, and one that they all share with the other namespace.
+    const flood = names(1500).map((host) =>
+      service(`evil/${host}`, { hostname: `a.${host}`, ttl: "x", [`unheard-of-${host}`]: "1" }),
+    );
     const { warnings, skipped } = after([[...flood, web("shop/web", { ttl: "x" })]]);
     expect([warnings.length, skipped.length]).toEqual([201, 1001]);
-    expect(warnings.at(-1)).toMatch(/^1301 more/);
+    expect(warnings.at(-1)).toMatch(/^1302 more/);
     for (const said of [warnings, skipped]) expect(JSON.stringify(said)).toContain("Ingress shop/web");
   });
 });

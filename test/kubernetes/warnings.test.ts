@@ -99,3 +99,14 @@ test.each([
   ["edcba", "a, b, c, d, e"],
   ["gfedcba", "a, b, c, d, e and 2 more"],
 ])("a message lists the sources %s as %s", (sources, text) => expect(listed([...sources])).toBe(text));
+
+test("400 objects with one cause make one message, which names every namespace and hides no other cause", () => {
+  const flood = Array.from({ length: 400 }, (_, n) => service(`shop/s${n}`, { hostname: `h${n}.example.org` }));
+  const { warnings } = derive([...flood, service("zoo/s", { hostname: "z.example.org" }), web({}, {})]);
+  expect(warnings.toSorted()).toEqual([
+    expect.stringMatching(
+      /^h0.example.org of Service shop\/s0: .*outside.* 400 more: .* of Service zoo\/s; and others.$/,
+    ),
+    expect.stringMatching(/^www.example.com of .*no address yet/),
+  ]);
+});

@@ -166,7 +166,7 @@ describe("shared sets", () => {
     await expect(zone.create("a", shared("blue", TEXT))).rejects.toThrow("keeping its values, set `adopt: true`");
     const record = await zone.create("a", shared("blue", { ...TEXT, adopt: true }));
     expect([zone.lines(), await zone.refresh(record)]).toEqual([www('TXT "hello", "two" "strings"'), "same"]);
-    await expect(zone.update(record, TEXT)).rejects.toThrow("which no claim lists");
+    await expect(zone.update(record, TEXT)).rejects.toThrow("which none of its owners wrote");
     await zone.delete(record);
     expect([zone.lines(), zone.markers()]).toEqual([www('TXT "two" "strings"'), []]);
   });

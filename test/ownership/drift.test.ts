@@ -43,13 +43,13 @@ test.each([
     asking({ ...waiting, ...SHARED }), "holds A 192.0.2.2 (TTL 300) of", [a(2)]],
   ["an alias in the place of a shared set", { claims: [share], live: [alias("lb")] }, asking(share), "holds A alias", [alias("lb")]],
   ["a marker that is gone", { live: [a(1)] }, asking(ours, { written: fingerprintsOf(ours) }),
-    "The marker of www.example.com has lost this resource's claim.", [a(1)]],
-  ["an equal record that it has not written", { live: [a(1)] }, asking(ours), "has lost this resource's claim", [a(1)]],
+    "The marker of www.example.com no longer names this resource.", [a(1)]],
+  ["an equal record that it has not written", { live: [a(1)] }, asking(ours), "no longer names this resource", [a(1)]],
   ["a marker with other arguments", { claims: [{ ...ours, ...SHARED }] }, asking(ours),
     "The marker of www.example.com holds other arguments.", [a(1)]],
   ["a marker that cannot be read", UNREADABLE, asking(ours), "cannot be read", [a(7)]],
   ["a claim of the resource that it replaced", { claims: [{ ...ours, token: "former" }, claim("green/text", [txt("x")])] },
-    asking(waiting), "has lost this resource's claim", []],
+    asking(waiting), "no longer names this resource", []],
 ])("drift names %s", (_, name, request, description, live) => {
   const finding = inspect(nameHolding(name), request, false);
   expect(finding).toMatchObject({ kind: "drift", description: expect.stringContaining(description) });

@@ -112,7 +112,7 @@ function draftFor(
   if (agreed === undefined) {
     const wanted = contenders.map(({ targets }) => toEngine(targets).join(" ") || "no address");
     const reason =
-      "It is wanted with different targets or options. Remove it from all sources but one, or give each a set identifier.";
+      "It is wanted with different targets or options. Remove it from all objects but one, or give each a set identifier.";
     return hold(contenders, "rival", { reason, detail: `Found ${listed(wanted)}.` });
   }
   // Only a record of targets can be empty.

@@ -15,7 +15,7 @@ export interface Doubts {
   readonly unread: () => readonly Placed[];
 }
 
-const UNNAMED = "Not all of the source's names can be read, and this may be one of them.";
+const UNNAMED = "Not all of the object's names can be read, and this may be one of them.";
 const UNREAD =
   "An object of a kind that is not read names it. Add that kind to `kinds`, `discover.kinds` or `customKinds`, or let the record go with `domains.exclude`.";
 
