@@ -81,8 +81,9 @@ function advice(action: string, code: string, detail: string): string {
   }
   if (code.startsWith("AccessDenied")) {
     if (detail.includes("sts:AssumeRole")) return "Check the role's ARN, its trust policy and the external id.";
-    const marker = "; a policy that limits names or types must allow the marker too";
-    return `Allow route53:${action} for these credentials${action === "ChangeResourceRecordSets" ? marker : ""}.`;
+    const allow = `Allow route53:${action} for these credentials`;
+    if (action !== "ChangeResourceRecordSets") return `${allow}.`;
+    return `This call changed nothing. ${allow}; a policy that limits names or types must allow the marker too.`;
   }
   if (/certificate/.test(detail)) return "If a proxy inspects TLS, name its CA in AWS_CA_BUNDLE or aws:customCaBundle.";
   if (code.startsWith("ExpiredToken")) {

@@ -1,5 +1,5 @@
 // How Route 53 lists, answers, limits and guards a zone.
-import type { ChangeGuardrailName } from "@aws-sdk/client-route-53";
+import type { Change, ChangeGuardrailName } from "@aws-sdk/client-route-53";
 import { aliasZoneOf } from "../../provider/dns/aws-hosts";
 import { alias, create, remove, set, times } from "./changes";
 import { address, outcomeOf, refusalOf, Unanswerable, type Question } from "./question";
@@ -97,6 +97,16 @@ export const ZONE_QUESTIONS: readonly Question[] = [
       return `${named}.`;
     },
   },
+  {
+    text: "Does it take two AZ-affinity sets for one location?",
+    async ask(zone, name) {
+      const AZAffinity = { LocationType: "Region", LocationId: await zone.client.config.region() } as const;
+      const routed = (SetIdentifier: string): Change =>
+        create(address(name, "192.0.2.1", { SetIdentifier, AZAffinity }));
+      await zone.change([routed("first")]);
+      return outcomeOf(zone.change([routed("second")]));
+    },
+  },
   ...Object.entries(ALIAS_SERVICES).map(ipv6Alias),
   {
     text: "Does ALIAS_TARGET_CHECK let an alias's target be deleted and created in one batch?",
@@ -115,6 +125,15 @@ export const ZONE_QUESTIONS: readonly Question[] = [
       needGuardrail(zone, "NS_OCCLUSION_CHECK");
       const marker = set(`_pulumi-owner.${name}`, "TXT", '"trial"');
       return outcomeOf(zone.change([create(set(name, "NS", "ns.example.net.")), create(marker)]));
+    },
+  },
+  {
+    text: "Does NS_OCCLUSION_CHECK let a batch create a delegation, and only then delete the record below it?",
+    async ask(zone, name) {
+      needGuardrail(zone, "NS_OCCLUSION_CHECK");
+      const below = address(`x.${name}`);
+      await zone.change([create(below)]);
+      return outcomeOf(zone.change([create(set(name, "NS", "ns.example.net.")), remove(below)]));
     },
   },
   {

@@ -6,18 +6,9 @@ import { checkout, launch } from "../../scripts/toolchain";
 import { BLUE, zoneWith } from "../cli/zone";
 import { cleanUpLater, createStack, succeeded } from "../support";
 
-const SERVE = `npx kube-route53 export --zone example.com > example.com.zone
-npx kube-route53 emulator --zone-file example.com.zone > emulator.env`;
-const REHEARSE = `(
-  . ./emulator.env
-  : "\${AWS_ENDPOINT_URL_ROUTE_53:?Start the emulator first.}"
-  npx kube-route53 export --zone example.com > before.zone
-  pulumi stack init rehearsal
-  pulumi up --stack rehearsal --yes
-  npx kube-route53 export --zone example.com > after.zone
-  pulumi stack rm rehearsal --force --yes
-  diff before.zone after.zone
-)`;
+const SECTIONS = readFileSync(join(checkout, "docs/testing.md"), "utf8").split(/^## /m);
+const RECIPE = SECTIONS.find((section) => section.startsWith("Rehearse a migration"));
+const [SERVE, REHEARSE] = RECIPE.match(/(?<=```sh\n)[^]*?(?=```)/g);
 
 const heritage = '"heritage=external-dns,external-dns/owner=old"';
 

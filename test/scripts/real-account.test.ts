@@ -61,13 +61,15 @@ const GUESSES = {
   "VPC endpoint": /^Accepted/,
   "API Gateway": /^Accepted/,
   ALIAS_TARGET_CHECK: /^Not answered. The zone does not have/,
-  NS_OCCLUSION_CHECK: /^Not answered. The zone does not have/,
+  "with a marker below it": /^Refused.*OCCLUSION/,
+  "only then delete": /^Accepted/,
+  "AZ-affinity": /^Refused/,
   ACTIVE_RECORD_CHECK: /^Not answered/,
   "in a burst": /^In batches of 500, it took 1500 in 0.0 s before it throttled, and 1500 in the next 20.0 s/,
 };
 
 test("the emulator's answers, after which the clean-up leaves the zone as it was", async () => {
-  const { emulator, zone, ask } = await open({ rateLimits: true });
+  const { emulator, zone, ask } = await open({ rateLimits: true, occlusionCheck: true });
   expect(Object.keys(GUESSES)).toHaveLength(QUESTIONS.length);
   for (const [words, expected] of Object.entries(GUESSES)) {
     await zone.pass(10_000);
@@ -97,6 +99,14 @@ test("an answer follows the service", async () => {
       : { ResponseCode: "NOERROR", RecordData: ["192.0.2.1"] },
   );
   expect(await ask("from a wildcard")).toContain("NXDOMAIN [] there, and NOERROR [192.0.2.1] for another name");
+});
+
+test("a guardrail is asked about a swap only once it has refused a delete", async () => {
+  const { emulator, zone, ask } = await open();
+  zone.zone.Features = { ChangeGuardrails: [{ Name: "ALIAS_TARGET_CHECK", Status: "ENABLED" }] };
+  expect(await ask("ALIAS_TARGET_CHECK")).toMatch(/^Not answered. The guardrail did not even refuse/);
+  const stop = emulator.onCommit(() => (stop(), emulator.addFault({ kind: "rejected" })));
+  expect(await ask("ALIAS_TARGET_CHECK")).toBe("Accepted.");
 });
 
 test.each(["lost-reply", "server-error", "denied"])("a %s is no answer", async (kind) => {
