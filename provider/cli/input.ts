@@ -27,7 +27,7 @@ export const inputName = (file: string): string => (file === "-" ? "Standard inp
 export async function readText(file: string, { stdin, stderr }: Terminal, kind: InputKind): Promise<string> {
   const { what, maxMebibytes, maxLines } = kind;
   if (file === "-" && stdin.isTTY) throw new UserError(`Give a file, or pipe ${what} in.`);
-  if (file === "-") stderr.progress?.(`Waiting for ${what}`, { still: true });
+  if (file === "-") stderr.progress?.(`Waiting for ${what}...`, { still: true });
   const chunks: Uint8Array[] = [];
   let [size, ends] = [0, LINE_ENDS.map(() => 0)];
   let passed: string | undefined;

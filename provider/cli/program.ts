@@ -66,7 +66,7 @@ function define(terminal: Terminal, finish: (code: ExitCode) => void): Command {
 /** Runs one command line, and gives its exit status. It never throws. */
 export async function run(args: readonly string[], streams: Terminal): Promise<ExitCode> {
   const terminal = withProgress(streams);
-  terminal.stderr.progress?.("Working");
+  terminal.stderr.progress?.("Working...", { still: true });
   let code: ExitCode = EXIT.fine;
   try {
     await define(terminal, (result) => (code = result)).parseAsync(args, { from: "user" });

@@ -14,8 +14,8 @@ export function withProgress(terminal: Terminal): Terminal & { end(): void } {
 
   function draw(): void {
     const line = ticks ? `${task} (${Math.round((Date.now() - started) / 1000)} s)` : task;
-    // A line that wraps cannot be erased.
-    if (line !== shown) stderr.write(`${ERASE}${printable(line).slice(0, (stderr.columns || 80) - 1)}`);
+    // The first erases nothing, as another program may be asking for a password. A line that wraps cannot be erased.
+    if (line !== shown) stderr.write(`${shown && ERASE}${printable(line).slice(0, (stderr.columns || 80) - 1)}`);
     shown = line;
   }
 

@@ -60,7 +60,7 @@ async function listWithProgress(records: ZoneRecords, stderr: Output): Promise<L
 
 export async function listZone(options: ZoneFlags, stderr: Output): Promise<ListedZone> {
   const selector = zoneFlag(options.zone);
-  stderr.progress?.("Looking for the zone");
+  stderr.progress?.("Looking for the zone...", { still: true });
   const account = await accountOf(options);
   const records = account.records(await account.zones.find(selector));
   return listNames(records, () => listWithProgress(records, stderr));

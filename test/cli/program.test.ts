@@ -56,7 +56,7 @@ test("--profile chooses the credentials", async () => {
 });
 
 test.each([
-  [true, /^(<erase>[^<\n]+)*<erase>Reading example.com: 3 record sets \(\d+ s\)[^\n]*<erase>Exported/],
+  [true, /^Looking for the zone\.\.\.<erase>Reading example.com: 3 record sets \(\d+ s\)[^\n]*<erase>Exported/],
   [false, /^Exported/],
 ])("where standard error is a terminal (%s), a slow command shows progress and removes it", async (isTTY, shown) => {
   const { emulator } = await zoneWith(["a.example.com A 192.0.2.1", "b.example.com A 192.0.2.1"], { pageSize: 3 });

@@ -64,7 +64,9 @@ export const defineImport: DefineCommand = (program, terminal, finish) => {
     }
     const options = {
       ...rest,
-      zone: zones.at(-1) ?? command.error("error: give --zone <zone> or --external-dns <file>"),
+      zone:
+        zones.at(-1) ??
+        command.error("error: There is nothing to import from. Give --zone <zone> or --external-dns <file>."),
     };
     return zoneFile === undefined ? importZone(options, terminal) : importZoneFile(zoneFile, options, terminal);
   }

@@ -53,7 +53,8 @@ export interface Placement {
 
 const UNKNOWN_HOSTS = "Some of its hostnames are not known yet. To state them outright, pass `{ source, hostnames }`.";
 
-const OUTSIDE = "It is outside every zone. Add its zone to `zones`, or leave it out with `domains`.";
+const OUTSIDE =
+  "It is outside every zone, so it is not published. Add its zone to `zones`, or leave it out with `domains`.";
 
 export function warningAbout(
   { hostname }: Placed,
