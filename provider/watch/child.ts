@@ -4,16 +4,15 @@ import type { RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import type { Remembered } from "../kubernetes/guard/remembered";
 import { omit, wantIn, type Inputs, type Props } from "../lifecycle/inputs";
-import type { Done } from "./consent";
+import type { Done, Turn } from "./consent";
 import type { Host } from "./hosts";
 import type { Wish } from "./outlook";
 import { Deferred, shapeOf, type Put, type Round, type Written } from "./round";
 import { isUnrecorded, type ChildClaim, type Scope, type Template } from "./unrecorded";
 
 /** What a turn at a wish has to go by. */
-export interface Attempt extends Pick<Put, "hasNeighbour"> {
+export interface Attempt extends Pick<Put, "scope" | "hasNeighbour"> {
   readonly round: Round;
-  readonly scope: Scope;
   readonly template: Template;
 }
 
@@ -43,7 +42,7 @@ export class Child {
   demands = false;
   /** The watcher has written it since the last run, or found that an earlier watcher had. */
   unrecorded?: Remembered;
-  /** It has been written since the latest run began. */
+  /** The watcher has written it since the latest run began. */
   isNewer = false;
   /** No run has recorded its claim. */
   isCreated = false;
@@ -52,24 +51,25 @@ export class Child {
   /** What a run is writing, or its delete. Meanwhile the watcher leaves it alone. */
   lent?: Props | "delete";
   private notice?: string;
+  /** What it was last written with, by the watcher or by a run. */
   private inputs?: Inputs;
   /** See `Put.expected`. With none, the watcher only reads. */
   private expected?: readonly string[] = [NO_CLAIM];
 
+  /** The next round has to ask the zone. */
+  forget(): void {
+    this.signature = this.inputs = this.found = undefined;
+  }
+
   /** @param isRemembered The component has published it. With no claim it is blocked, or has been deleted. */
   listed(own: ChildClaim | undefined, isRemembered: boolean): void {
     const isLive = Boolean(own?.claim.sets.length);
+    this.forget();
+    this.found = own?.record;
     this.status = isLive ? "published" : "waiting";
     this.expected = isRemembered && !isLive ? [] : [shapeOf(own?.claim.sets)];
     this.isCreated = own !== undefined && isUnrecorded(own.claim);
     this.unrecorded = own && (this.unrecorded ?? (this.isCreated ? own.record : undefined));
-    [this.signature, this.inputs, this.found] = [undefined, undefined, own?.record];
-  }
-
-  /** Nothing asks for it. If it comes back, a successor may have displaced it. */
-  left(): void {
-    [this.signature, this.inputs] = [undefined, undefined];
-    if (this.found) this.found = { ...this.found, sets: undefined };
   }
 
   private expect(sets: readonly RecordSet[] | undefined): void {
@@ -81,82 +81,87 @@ export class Child {
     return !inputs.__hold && isDeepStrictEqual(this.found?.sets, wantIn(inputs, zone).sets);
   }
 
-  private defer(error: unknown): undefined {
-    // One that is unconfirmed is tried again, like one that has failed.
-    if (!(error instanceof Deferred) || error.why === "unconfirmed") throw error;
-    [this.status, this.hurries, this.demands] = ["waiting", true, error.why === "unexpected"];
-    return undefined;
+  /** Gives nothing where the write is left to a run. One that fails or is unconfirmed throws, to be tried again. */
+  private async put(round: Round, put: Put): Promise<Written | undefined> {
+    try {
+      return await round.put(put);
+    } catch (error) {
+      this.status = "waiting";
+      this.hurries = true;
+      if (!(error instanceof Deferred) || error.why === "unconfirmed") throw error;
+      this.demands = error.why === "unexpected";
+      return undefined;
+    }
   }
 
-  /** Publishes a wish, as far as that may go ahead of a run. `again` asks the zone although nothing has changed. */
-  async follow(wish: Wish, { round, scope, template, hasNeighbour }: Attempt, again: boolean): Promise<Written | void> {
-    const { record, signature, inputs: own } = wish;
-    const draft = record.outcome instanceof Promise ? undefined : record.outcome.draft;
-    const isLive = Boolean(this.expected?.length) && !this.expected?.includes(NO_CLAIM);
-    const takesRun = !own || "whenEmpty" in own.values;
-    // A record with no address of its own still follows its routing: a weight of 0 must not wait.
-    const goes = !takesRun && (Boolean(draft?.sets.length) || (isLive && "routing" in own.values));
-    this.hurries = takesRun;
-    const inputs = goes ? await round.check(propsOf(template, wish)) : undefined;
-    if (!inputs || (!again && this.isAsLive(inputs, scope))) {
-      [this.signature, this.inputs] = [signature, inputs ?? this.inputs];
-      return;
-    }
-
+  private async write(inputs: Inputs, { record }: Wish, { round, ...place }: Attempt): Promise<Written | undefined> {
+    const { expected, status: formerStatus, notice: formerNotice } = this;
     const sending: Put["sending"] = (claim) => {
       this.expect(claim?.sets);
       this.isCreated = claim !== undefined && isUnrecorded(claim);
-      [this.unrecorded, this.isNewer] = [record.remembered, true];
+      this.unrecorded = record.remembered;
+      this.isNewer = true;
     };
-    const [before, { expected }] = [this.notice, this];
-    [this.inputs, this.found, this.signature] = [undefined, undefined, undefined];
-    const written = await round.put({ scope, inputs, expected, hasNeighbour, sending }).catch((error: unknown) => {
-      [this.status, this.hurries] = ["waiting", true];
-      return this.defer(error);
-    });
-    this.signature = signature;
-    if (!written) return;
+    this.forget();
+    const written = await this.put(round, { ...place, inputs, expected, sending });
+    if (!written) return undefined;
     const { status, notice, sets } = written;
     this.expect(sets);
     if (sets.length > 0) this.expected = this.expected?.filter((shape) => shape !== NO_CLAIM);
-    const awaitsAdoption = inputs.adopt && status !== "published" && !again && expected?.length !== 0;
-    [this.status, this.notice, this.inputs] = [awaitsAdoption ? "waiting" : status, notice, inputs];
-    // A run may be able to adopt what is there now.
-    if (again && inputs.adopt && before !== undefined && notice !== before) this.demands = true;
-    return { ...written, notice: notice === before || awaitsAdoption || expected?.length === 0 ? undefined : notice };
+    // A run has met the same obstacle, and has said so.
+    const isKnown = formerStatus === status || expected?.length === 0;
+    const mayAdopt = Boolean(inputs.adopt) && (status === "blocked" || status === "unmanaged");
+    if (mayAdopt && isKnown && notice !== (formerNotice ?? notice)) this.demands = true;
+    this.status = mayAdopt && !isKnown ? "waiting" : status;
+    this.notice = notice;
+    this.inputs = inputs;
+    return { ...written, notice: mayAdopt || isKnown ? undefined : notice };
   }
 
-  /** Where nothing may go ahead: whether what the last run was refused could be written now. */
-  async lookAgain(round: Round, scopeOf: (inputs: Inputs) => Scope | undefined): Promise<void> {
+  /** Publishes a wish, as far as that may go ahead of a run. One that it has dealt with already is tried again. */
+  async follow(wish: Wish, attempt: Attempt): Promise<Written | undefined> {
+    const { signature, inputs: own, hasSets } = wish;
+    const isLive = Boolean(this.expected?.length) && !this.expected?.includes(NO_CLAIM);
+    this.hurries = !own || "whenEmpty" in own.values;
+    // A record with no address of its own still follows its routing: a weight of 0 must not wait.
+    const goes = !this.hurries && (hasSets || (isLive && own?.values.routing !== undefined));
+    const inputs = goes ? await attempt.round.check(propsOf(attempt.template, wish)) : undefined;
+    const isDone = !inputs || (signature !== this.signature && this.isAsLive(inputs, attempt.scope));
+    const written = isDone ? undefined : await this.write(inputs, wish, attempt);
+    if (isDone) this.inputs = inputs ?? this.inputs;
+    this.signature = signature;
+    return written;
+  }
+
+  /** Where nothing may go ahead: finds out whether what the last run was refused could be written now. */
+  async lookAgain(round: Round, scopeOf: (inputs: Inputs) => Scope | undefined): Promise<undefined> {
     const { inputs } = this;
     const scope = inputs && scopeOf(inputs);
-    if (scope) await round.put({ scope, inputs, expected: [], sending() {} }).catch((error) => this.defer(error));
+    if (scope) await this.put(round, { scope, inputs, expected: [], sending() {} });
   }
 
   /** Gives the inputs for a run to write. It may have listed the cluster before the watcher's last write. */
-  lend(news: Props): Props {
-    const { inputs } = this;
-    const isNewer = this.isNewer && inputs && isDeepStrictEqual(inputs.__context.secrets, news.__context.secrets);
-    return (this.lent = isNewer
-      ? ({ ...omit(inputs, isOfRun), ...omit(news, (key) => !isOfRun(key)) } as Props)
-      : news);
-  }
-
-  /** Whether the watcher has published just what the run is writing. */
-  get isAhead(): boolean {
-    const { lent, inputs, unrecorded } = this;
-    return typeof lent === "object" && !!unrecorded && !!inputs && isSameContent(inputs, lent);
+  lend(news: Props): Turn {
+    const { inputs: own } = this;
+    const isNewer = this.isNewer && own && isDeepStrictEqual(own.__context.secrets, news.__context.secrets);
+    const inputs = isNewer ? ({ ...omit(own, isOfRun), ...omit(news, (key) => !isOfRun(key)) } as Props) : news;
+    this.lent = inputs;
+    return { inputs, isPublished: Boolean(this.unrecorded && own && isSameContent(own, inputs)) };
   }
 
   /** @param sets What the run wanted, if that can be told. */
-  returned(status: Done["status"], sets: readonly RecordSet[] | undefined): void {
-    const inputs = typeof this.lent === "object" ? (this.lent as unknown as Inputs) : undefined;
-    [this.lent, this.signature, this.found, this.inputs] = [undefined, undefined, undefined, status && inputs];
-    if (status === undefined) return void (this.expected = undefined);
+  returned(status: Done["status"], sets?: readonly RecordSet[]): void {
+    const { lent } = this;
+    this.lent = undefined;
+    this.forget();
+    if (status === undefined) this.expected = undefined;
     // A delete ends only the claim that state knows of.
-    if (status === "deleted") return this.isCreated ? undefined : this.listed(undefined, false);
+    else if (status === "deleted" && !this.isCreated) this.listed(undefined, false);
+    if (status === undefined || status === "deleted") return;
     if (status === "published" || status === "withdrawn") this.expected = sets && [shapeOf(sets)];
-    [this.status, this.isCreated, this.hurries, this.demands] = [status, false, false, false];
+    this.inputs = lent as unknown as Inputs;
+    this.status = status;
+    this.isCreated = this.hurries = this.demands = false;
   }
 
   /** A run has succeeded, and remembers it so. */
@@ -167,6 +172,7 @@ export class Child {
     this.expected = this.expected?.slice(-1);
     if (this.status !== "waiting") return;
     // The run has found nothing to write, so whatever the zone holds is accounted for.
-    [this.signature, this.inputs, this.expected] = [undefined, undefined, undefined];
+    this.forget();
+    this.expected = undefined;
   }
 }

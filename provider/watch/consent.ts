@@ -11,9 +11,15 @@ export interface Done {
   readonly status?: RecordStatus | "deleted";
 }
 
+export interface Turn {
+  /** What to write. They may be newer than the run's own. */
+  readonly inputs: Props;
+  /** The watcher has published just these, and logged it. */
+  readonly isPublished?: boolean;
+}
+
 export interface Turns {
-  /** Gives the inputs to write, which may be newer. */
-  write(news: Props): Promise<Props>;
+  write(news: Props): Promise<Turn>;
   /** Throws if the record has to stay. */
   delete(urn: string): Promise<unknown>;
   done(done: Done): Promise<unknown>;
@@ -29,7 +35,12 @@ export function takingTurns(provider: RecordProvider, turns: Turns): RecordProvi
 
   async function writing<T extends { outs: object }>(news: Props, write: (inputs: Props) => Promise<T>): Promise<T> {
     if (news.__keep) return write(news);
-    return finishing(news.__context.urn, write(await turns.write(news)), ({ outs }) => (outs as Done).status);
+    const { __context } = news;
+    const { inputs, isPublished } = await turns.write(news);
+    // The marker would be written again only for the sake of a change to wait for.
+    const work = write(isPublished ? { ...inputs, __context: { ...__context, syncedByParent: undefined } } : inputs);
+    const result = await finishing(__context.urn, work, ({ outs }) => (outs as Done).status);
+    return { ...result, outs: { ...result.outs, __context } };
   }
 
   return {
@@ -52,7 +63,7 @@ export function withWatcherConsent(provider: RecordProvider): RecordProvider {
   const watcher = currentWatcher();
   if (watcher === undefined) return provider;
   return takingTurns(provider, {
-    write: (news) => askWatcher(watcher, "write", news) as Promise<Props>,
+    write: (news) => askWatcher(watcher, "write", news) as Promise<Turn>,
     delete: (urn) => askWatcher(watcher, "delete", { urn }),
     done: (done) => askWatcher(watcher, "done", done),
   });

@@ -18,7 +18,9 @@ export class History {
 
   private async read(): Promise<string | undefined> {
     try {
-      const other = (await this.project.history(DEPTH)).find(({ message }) => message !== RUN_MESSAGE);
+      // On a file backend it fails now and then while an update saves the state.
+      const updates = await this.project.history(DEPTH).catch(() => this.project.history(DEPTH));
+      const other = updates.find(({ message }) => message !== RUN_MESSAGE);
       this.isUnreadable = false;
       return other
         ? JSON.stringify([other.kind, other.version, other.startTime, other.endTime])

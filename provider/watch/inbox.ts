@@ -51,10 +51,9 @@ export class Inbox {
     },
     write: async (news: Props) => {
       const { urn } = news.__context;
-      const publisher = this.publishers.of(urn);
-      const inputs = await publisher?.write(news);
-      if (publisher?.isAhead(urn)) this.listener.repeats(urn);
-      return inputs ?? news;
+      const turn = (await this.publishers.of(urn)?.write(news)) ?? { inputs: news };
+      if (turn.isPublished) this.listener.repeats(urn);
+      return turn;
     },
     delete: async ({ urn }: Done) => {
       this.objection ??= this.whyIncomplete();

@@ -30,6 +30,7 @@ export interface Wish {
   readonly record: DerivedRecord;
   /** Left out where only the program can tell, as for a stated hostname. */
   readonly inputs?: OwnInputs;
+  readonly hasSets?: boolean;
   /** It changes whenever a run would store something else of the child. */
   readonly signature: string;
 }
@@ -126,7 +127,12 @@ function wishOf(record: DerivedRecord): Wish {
   const { outcome, remembered, endpoints } = record;
   if (outcome instanceof Promise) return { record, signature: described(endpoints) };
   const inputs = ownInputs(remembered, outcome);
-  return { record, inputs, signature: JSON.stringify([inputs, remembered]) };
+  return {
+    record,
+    inputs,
+    hasSets: Boolean(outcome.draft?.sets.length),
+    signature: JSON.stringify([inputs, remembered]),
+  };
 }
 
 function wouldFail(

@@ -76,7 +76,7 @@ function deploy(run: Run, own: Partial<Deployment>, templates: readonly Template
   const isUnknown = own.arguments === undefined || containsUnknown(templates);
   // A run that fails here changes no record.
   if (guarded.failure) new DeploymentChild(family);
-  else if (pulumi.runtime.isDryRun() && (isUnknown || (guarded.incomplete && !paused)))
+  else if (pulumi.runtime.isDryRun() && (isUnknown || (guarded.incomplete && !paused && !own.cluster)))
     new DeploymentChild(family, UNKNOWN);
   else if (isUnknown) new DeploymentChild(family);
   else {

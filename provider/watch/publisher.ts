@@ -10,15 +10,13 @@ import { wantIn, type Inputs, type Props } from "../lifecycle/inputs";
 import { nameOf } from "../program/kubernetes-dns/neighbours";
 import type { Accounts } from "../reconcile/account";
 import { Child } from "./child";
-import type { Done, Turns } from "./consent";
+import type { Done, Turn, Turns } from "./consent";
 import { hostOf, type Host } from "./hosts";
+import { needOf, type Need } from "./need";
 import { outlookOf, type Current, type Outlook, type Wish } from "./outlook";
 import type { Briefing } from "./report";
-import { Deferred, Round, type Surroundings } from "./round";
+import { Deferred, Round, type Surroundings, type Written } from "./round";
 import { childClaimsIn, scopeOf, type Scope } from "./unrecorded";
-
-/** What a component needs of Pulumi: a run that only records, or one that changes the zone. */
-export type Need = "nothing" | "record" | "run";
 
 export class Publisher implements Turns {
   /** A write has failed, and is to be tried again. */
@@ -31,7 +29,6 @@ export class Publisher implements Turns {
   private memory!: Briefing["before"];
   private readonly children = new Map<string, Child>();
   private isListed = false;
-  /** What the last run that succeeded has recorded, and what one would now. */
   private recorded?: Outlook;
   private latest?: Outlook;
   private isStale = true;
@@ -72,14 +69,14 @@ export class Publisher implements Turns {
     return outlookOf(this.briefing, { ...memory, claimed: this.each(({ found }) => found) }, current);
   }
 
-  /** One cause is said once, however many records it strikes and however often. */
-  private async attempt(work: readonly Promise<unknown>[]): Promise<boolean> {
+  /** Gives the results, or nothing if any has failed. One cause is said once, however many records it strikes. */
+  private async attempt<T>(work: readonly Promise<T>[]): Promise<T[] | undefined> {
     const errors = (await Promise.allSettled(work)).flatMap((one) => (one.status === "rejected" ? [one.reason] : []));
-    const messages = errors.filter((error) => !(error instanceof Deferred)).map(messageOf);
-    const error = messages[0] && `${messages[0]}${messages.length > 1 ? ` (and ${messages.length - 1} more)` : ""}`;
+    const [first, ...more] = errors.filter((error) => !(error instanceof Deferred)).map(messageOf);
+    const error = first && first + (more.length > 0 ? ` ${more.length} more writes have failed.` : "");
     if (error && error !== this.lastError) this.surroundings.say(`error: ${error}`);
     if (work.length > 0) this.lastError = error;
-    return errors.length === 0;
+    return errors.length > 0 ? undefined : Promise.all(work);
   }
 
   /** Finds the component's claims, among them those of a watcher that was killed before its run. */
@@ -87,61 +84,72 @@ export class Publisher implements Turns {
     if (this.isListed) return true;
     this.isListed = true;
     const round = new Round(this.accounts, this.surroundings);
-    const listing = Promise.all(this.scopes.map((scope) => childClaimsIn(scope, round)));
-    if (!(await this.attempt([listing]))) return (this.isListed = false);
-    const claims = new Map((await listing).flat().map((one) => [one.record.child, one]));
+    const listings = await this.attempt(this.scopes.map((scope) => childClaimsIn(scope, round)));
+    this.isListed &&= listings !== undefined;
+    if (!listings) return false;
+    const claims = new Map(listings.flat().map((one) => [one.record.child, one]));
     const published = new Set(this.memory.records.filter((one) => one.published).map(({ child }) => child));
     for (const name of new Set([...this.children.keys(), ...claims.keys(), ...published]))
       this.child(name).listed(claims.get(name), published.has(name));
-    return (this.isStale = true);
+    this.changed();
+    return true;
   }
 
   /** Takes what a run has read, if its program is the deployed one. */
   brief(briefing: Briefing, accounts: Pick<Accounts, "get">): Promise<void> {
     return this.inTurn(() => {
-      [this.briefing, this.accounts, this.memory] = [briefing, accounts, briefing.before];
       const scopes = briefing.templates.map(scopeOf);
-      [this.isListed, this.scopes] = [this.isListed && isDeepStrictEqual(scopes, this.scopes), scopes];
-      [this.isInDoubt, this.isStale] = [false, true];
+      this.isListed &&= isDeepStrictEqual(scopes, this.scopes);
+      this.scopes = scopes;
+      this.briefing = briefing;
+      this.accounts = accounts;
+      this.memory = briefing.before;
+      this.isInDoubt = false;
+      this.changed();
     });
   }
 
   /** Another update has ended. It may have changed the program, and anything in the zone. */
   doubt(): void {
-    [this.isInDoubt, this.isListed] = [true, false];
+    this.isInDoubt = true;
+    this.isListed = false;
   }
 
-  /** The cluster has changed. */
+  /** The next round has to derive again. */
   changed(): void {
     this.isStale = true;
   }
 
-  private followAll(wishes: readonly Wish[], retries: boolean, round: Round): Promise<boolean>[] {
+  private async derive(current: Current): Promise<Outlook> {
+    if (this.latest && !this.isStale) return this.latest;
+    this.isStale = false;
+    const unrecorded = this.each((child) => child.unrecorded);
+    const records = withUnrecorded(this.memory.records, unrecorded);
+    this.latest = await this.outlook({ ...this.memory, records }, current);
+    // By the time that one comes back, a successor may have displaced it.
+    for (const name of this.latest.absent) this.children.get(name)?.forget();
+    return this.latest;
+  }
+
+  private follow(wishes: Outlook["wishes"], retries: boolean, round: Round): Promise<Written | undefined>[] {
     const neighbours = new Set(this.briefing.neighbours);
-    const writes = new Map<string, Promise<boolean>>();
-    const follow = async (wish: Wish, child: Child): Promise<boolean> => {
+    const writes = new Map<string, Promise<Written | undefined>>();
+    const write = async (wish: Wish, child: Child): Promise<Written | undefined> => {
       const { after, hostname, zone } = wish.record;
       // Route 53 refuses an alias to a name that has no record yet.
-      await Promise.resolve();
       await Promise.allSettled((await after).map(({ remembered }) => writes.get(remembered.child)));
       const index = this.scopes.findIndex((scope) => scope.zone.id === zone.id);
       const [scope, template] = [this.scopes[index], this.briefing.templates[index]];
-      if (!scope || !template) return false;
       const names = [hostname, ...namesAbove(wish.record)];
       const hasNeighbour = names.some((name) => neighbours.has(nameOf({ hostname: name, zone })));
-      const written = await child.follow(
-        wish,
-        { round, scope, template, hasNeighbour },
-        wish.signature === child.signature,
-      );
+      const written = scope && template && (await child.follow(wish, { round, scope, template, hasNeighbour }));
       if (written?.notice) this.surroundings.say(`warning: ${written.notice}`);
-      return Boolean(written?.hasChanged);
+      return written;
     };
-    for (const wish of wishes) {
-      const name = wish.record.remembered.child;
+    for (const [name, wish] of wishes) {
       const child = this.child(name);
       const isDue = child.signature !== wish.signature || (retries && child.status === "blocked");
-      if (isDue && !child.lent) writes.set(name, follow(wish, child));
+      if (isDue && !child.lent) writes.set(name, write(wish, child));
     }
     return [...writes.values()];
   }
@@ -150,32 +158,23 @@ export class Publisher implements Turns {
    * Writes what differs, and gives whether the zone has changed.
    *
    * @param retries Whether to try the blocked hosts again.
-   * @param isRestrained Whether every change is left to a run, for a reason that the briefing does not know.
+   * @param isRestrained Whether every change is left to a run.
    */
   publish(current: Current, { retries = false, isRestrained = false } = {}): Promise<boolean> {
     return this.inTurn(async () => {
       if (this.isInDoubt) return false;
-      this.hasFailed = !(await this.list());
-      if (this.isStale || !this.latest) {
-        this.isStale = false;
-        const records = withUnrecorded(
-          this.memory.records,
-          this.each((child) => child.unrecorded),
-        );
-        this.latest = await this.outlook({ ...this.memory, records }, current);
-        for (const name of this.latest.absent) this.children.get(name)?.left();
-      }
-      const { wishes, fails, lacksLists } = this.latest;
+      const isListed = await this.list();
+      const { wishes, fails, lacksLists } = await this.derive(current);
+      this.mayWrite = isListed && !(isRestrained || fails || lacksLists);
       const round = new Round(this.accounts, this.surroundings);
-      this.mayWrite = !(isRestrained || this.briefing.restraint || fails || lacksLists || this.hasFailed);
-      const blocked = retries
-        ? this.each((child) => (child.status === "blocked" && !child.lent ? child : undefined))
-        : [];
-      const writes = this.mayWrite
-        ? this.followAll([...wishes.values()], retries, round)
-        : blocked.map((child) => child.lookAgain(round, this.scopeAt).then(() => false));
-      if (!(await this.attempt(writes))) this.hasFailed = true;
-      return (await Promise.all(writes.map((write) => write.catch(() => false)))).includes(true);
+      const blocked = [...this.children.values()].filter(
+        ({ status, lent }) => retries && status === "blocked" && !lent,
+      );
+      const written = await this.attempt(
+        this.mayWrite ? this.follow(wishes, retries, round) : blocked.map((one) => one.lookAgain(round, this.scopeAt)),
+      );
+      this.hasFailed = !isListed || !written;
+      return written?.some((one) => one?.hasChanged) ?? false;
     });
   }
 
@@ -185,18 +184,8 @@ export class Publisher implements Turns {
   }
 
   need(): Need {
-    const { latest, recorded, mayWrite } = this;
-    if (!latest || !recorded || this.isInDoubt) return "nothing";
-    if ([...this.children.values()].some(({ demands }) => demands)) return "run";
-    const changed = [...latest.wishes].filter(
-      ([name, { signature }]) => signature !== recorded.wishes.get(name)?.signature,
-    );
-    const hasLost = [...latest.absent].some((name) => !recorded.absent.has(name));
-    if (hasLost || changed.some(([name]) => this.children.get(name)?.hurries)) return "run";
-    if (changed.length > 0 || latest.rest !== recorded.rest) return mayWrite ? "record" : "run";
-    // A deployment may have recorded an address that has come and gone.
-    const hasWritten = [...this.children.values()].some((one) => one.isNewer || (one.unrecorded && !one.isCreated));
-    return hasWritten ? "record" : "nothing";
+    const { latest, recorded, children, mayWrite } = this;
+    return latest && recorded && !this.isInDoubt ? needOf({ latest, recorded, children, mayWrite }) : "nothing";
   }
 
   /** Undefined while that is not known. */
@@ -220,12 +209,8 @@ export class Publisher implements Turns {
     });
   }
 
-  write(news: Props): Promise<Props> {
+  write(news: Props): Promise<Turn> {
     return this.inTurn(() => this.childAt(news.__context.urn).lend(news));
-  }
-
-  isAhead(urn: string): boolean {
-    return this.childAt(urn).isAhead;
   }
 
   delete(urn: string): Promise<void> {
@@ -252,7 +237,7 @@ export class Publisher implements Turns {
    */
   ended(hasRecorded: boolean, unwanted: Record<"refused" | "abandoned", readonly string[]>): Promise<void> {
     return this.inTurn(async () => {
-      for (const child of this.children.values()) if (child.lent) child.returned(undefined, undefined);
+      for (const child of this.children.values()) if (child.lent) child.returned(undefined);
       const round = new Round(this.accounts, this.surroundings);
       const isGone = (name: string): boolean => this.isInDoubt || !this.latest?.wishes.has(name);
       const removals = [...unwanted.refused, ...unwanted.abandoned.filter(isGone)].map(async (name) => {

@@ -20,10 +20,15 @@ interface Events {
   stirred: [];
 }
 
-export interface Ending {
-  readonly result: Result;
-  /** Whether it was an `up`. */
+export interface Beginning {
+  /** Whether it is an `up`. */
   readonly records: boolean;
+  /** The latest that anybody else had made by then. */
+  readonly update?: string;
+}
+
+export interface Ending extends Beginning {
+  readonly result: Result;
   readonly reports: readonly Report[];
   readonly events: Pick<RunEvents, "hasPolicies" | "refused">;
 }
@@ -36,16 +41,26 @@ export class Publishers extends EventEmitter<Events> {
   private hasPolicies?: boolean;
   private readonly restraints = new Map<string, string | undefined>();
   private opened?: { readonly credentials: Credentials; readonly accounts: Pick<Accounts, "get"> };
-  private readonly surroundings: Surroundings;
+  /** The components that the `up` in progress has found current. While it holds the lock, no other update can end. */
+  private readonly vouchedFor = new Set<string>();
 
   constructor(
     readonly history: History,
-    say: (line: string) => void,
+    private readonly say: (line: string) => void,
     private readonly open: (credentials: Credentials) => Pick<Accounts, "get"> = accountsFor,
-    random = (): string => randomBytes(8).toString("hex"),
+    private readonly random = (): string => randomBytes(8).toString("hex"),
   ) {
     super();
-    this.surroundings = { say, random, isCurrent: async () => this.heed(await history.latest()) };
+  }
+
+  private publisherOf(component: string): Publisher {
+    const { say, random, history } = this;
+    const isCurrent: Surroundings["isCurrent"] = async () =>
+      this.vouchedFor.has(component) || this.heed(await history.latest());
+    const publisher =
+      this.byComponent.get(component) ?? new Publisher(recordUrn(component, ""), { say, random, isCurrent });
+    this.byComponent.set(component, publisher);
+    return publisher;
   }
 
   /** Gives whether this update is one that the program has been compared with. If not, nothing is published. */
@@ -73,14 +88,13 @@ export class Publishers extends EventEmitter<Events> {
     return this.opened.accounts;
   }
 
-  /** @param update The latest that there was when the run began. */
-  async reported({ component, briefing }: Report, update: string | undefined): Promise<void> {
+  async reported({ component, briefing }: Report, { update, records }: Beginning): Promise<void> {
     if (briefing === undefined) return;
-    const publisher = this.byComponent.get(component) ?? new Publisher(recordUrn(component, ""), this.surroundings);
-    this.byComponent.set(component, publisher);
+    const publisher = this.publisherOf(component);
+    if (records) this.vouchedFor.add(component);
     const restraint = briefing.restraint ?? whyOtherAccount(briefing.credentials);
     if (restraint && restraint !== this.restraints.get(component))
-      this.surroundings.say(`Every change of KubernetesDns "${nameIn(component)}" takes a run. ${restraint}`);
+      this.say(`Every change of KubernetesDns "${nameIn(component)}" takes a run. ${restraint}`);
     this.restraints.set(component, restraint);
     this.history.accept(update);
     await publisher.brief(briefing, this.accounts(briefing.credentials));
@@ -88,8 +102,11 @@ export class Publishers extends EventEmitter<Events> {
   }
 
   async ended({ result, records, reports, events }: Ending): Promise<void> {
-    if (events.hasPolicies && !this.hasPolicies) this.surroundings.say(`Every change takes a run. ${POLICIES}`);
-    if (reports.length > 0) this.hasPolicies = events.hasPolicies;
+    this.vouchedFor.clear();
+    if (events.hasPolicies && !this.hasPolicies) this.say(`Every change takes a run. ${POLICIES}`);
+    // A run that is cut short may not have said so.
+    const isWhole = records && result === "succeeded";
+    if (reports.length > 0) this.hasPolicies = events.hasPolicies || (!isWhole && this.hasPolicies === true);
     const endings = [...this.byComponent].map(([component, publisher]) => {
       const report = reports.find((one) => one.component === component);
       if (result === "outdated") publisher.doubt();
@@ -97,7 +114,7 @@ export class Publishers extends EventEmitter<Events> {
         this.byComponent.delete(component);
         this.emit("dropped", component);
       }
-      const hasRecorded = records && result === "succeeded" && report?.briefing !== undefined;
+      const hasRecorded = isWhole && report?.briefing !== undefined;
       const own = [...events.refused].filter((urn) => this.of(urn) === publisher);
       return publisher.ended(hasRecorded, {
         refused: own.map((urn) => urn.slice(publisher.prefix.length)),

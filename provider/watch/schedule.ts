@@ -1,5 +1,5 @@
 // When the next run is due. It has no timer of its own: every time is passed in, in milliseconds.
-import type { Need } from "./publisher";
+import type { Need } from "./need";
 
 export const RESULTS = ["succeeded", "failed", "locked", "outdated"] as const;
 export type Result = (typeof RESULTS)[number];

@@ -79,7 +79,7 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
     const typo = { ...many, labelSelector: "host=h0" };
 
     const { steps, code: status, stdout } = await review(stack, { program: edge(prod, typo) });
-    expect({ steps, status }).toEqual({ steps: [], status: 0 });
+    expect({ steps, status }).toEqual({ steps: ["update edge-deployment"], status: 0 });
     expect(stdout).toMatch(/h7\.example\.com.*withheld/);
     const warning =
       /7 of 8 hosts, and `maxDeletes` allows 4.*h1\.example\.com.*h7\.example\.com.*KUBE_ROUTE53_ALLOW_DELETES=edge/;

@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { expect, test } from "vitest";
-import { callbackText, noteCallbacks } from "../../provider/watch/callbacks";
+import { callbackText, loadCallback, noteCallbacks, portableText } from "../../provider/watch/callbacks";
 
 const capturing = (captured) => () => captured;
 async function noted(filter) {
@@ -50,4 +50,24 @@ test("what a callback changes once it runs does not count", async () => {
   await noted(filter);
   cache.set("shop.example.com", true);
   expect(await noted(filter)).toBe(await textOf(new Map()));
+});
+
+test("a callback that captures only plain data answers alike in the watcher", async () => {
+  const [teams, pattern, isShort] = [{ shop: ["a", "b"] }, /^w+$/, (name) => name.length < 2];
+  const filter = ({ name }) => (isShort(name) ? teams.shop.includes(name) : pattern.test(name));
+  await noted(filter);
+  const hosts = ["a", "c", "www", "web"].map((name) => ({ name }));
+  expect(hosts.map(loadCallback(await portableText(filter)))).toEqual([true, false, true, false]);
+});
+
+test.each([
+  ["a set", capturing(new Set(["a"]))],
+  ["the configuration", capturing(new pulumi.Config("shop"))],
+  ["an Output", capturing(pulumi.output("a"))],
+  ["the environment", () => process.env.HOSTS],
+  ["a module", () => require("node:fs")],
+  ["what cannot be serialized", capturing(new Intl.Collator().compare)],
+])("a callback that uses %s stays in the program", async (_, callback) => {
+  await noted(callback);
+  expect(await portableText(callback)).toBeUndefined();
 });

@@ -10,7 +10,7 @@ test.each([
   {
     title: "a run that writes the address which it listed",
     episodes: [{ events: [editAt(0, "retarget", 0), { at: 1000, does: "record" }, editAt(1200, "retarget", 0)] }],
-    fault: { turns: { write: async (news) => news } },
+    fault: { turns: { write: async (inputs) => ({ inputs }) } },
     message: "the recording restored an older address",
   },
   {

@@ -11,7 +11,7 @@ import { ACTORS, RIVAL_ADDRESS, WatcherOracle } from "./oracle";
 import { Stack } from "./stack";
 import { startWatcher } from "./watcher";
 
-class Play {
+export class Play {
   oracle = new WatcherOracle();
   rival = { index: ACTORS.rival, name: 1, state: [] };
   rivalRuns = Promise.resolve();

@@ -79,7 +79,7 @@ export function startWatcher(world, stack, mishaps = {}) {
   /** A preview, or an `up`. */
   async function attempt(update, records) {
     const { report, children, memory } = await reportOf((await ask(() => publisher()?.begin())) ?? []);
-    await ask(() => publishers.reported(report, update));
+    await ask(() => publishers.reported(report, { update, records }));
     if (report.outdated || !records) return { result: report.outdated ?? "succeeded", records, reports: [report] };
     const run = stack.start(ACTORS.recording, (provider) => takingTurns(provider, turns));
     [stack.memory, stack.isWatched] = [memory, true];
@@ -108,6 +108,7 @@ export function startWatcher(world, stack, mishaps = {}) {
 
   return {
     version,
+    publishers,
     isAlive,
     preview: inTurn(false),
     record: inTurn(true),
