@@ -88,7 +88,7 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
     expect(failed(await stack.up({ program: edge(prod, typo, "strict: true") })).output).toMatch(warning);
     expect(emulator.requests.map(({ action }) => action)).toEqual(["ListHostedZones", "ListResourceRecordSets"]);
     const replace = ["--replace", "**KubernetesDns::edge"];
-    const forgotten = /has no memory.*h1\.example\.com.*h7\.example\.com/;
+    const forgotten = /did not publish in its last run.*h1\.example\.com.*h7\.example\.com/;
     expect(succeeded(await stack.up({ program: edge(prod, typo), flags: replace })).output).toMatch(forgotten);
     expect(zone()).toEqual(all);
     await forgetMemory(stack);

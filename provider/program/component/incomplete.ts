@@ -25,7 +25,7 @@ export function warnIncomplete(component: pulumi.Resource, cause: string): void 
 /** @param component Such as `KubernetesDns "edge"`. */
 export function forgottenMessage(component: string): string {
   return (
-    `${component} cannot tell which records it has: it has no memory of its last run, and its zones cannot be read. ` +
+    `${component} cannot tell which records it has: the state does not hold its last run, and its zones cannot be read. ` +
     "Nothing was deleted. Correct whatever else has failed, check the access to the zones, and run `pulumi up` again."
   );
 }

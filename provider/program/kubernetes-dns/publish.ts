@@ -6,6 +6,7 @@ import { messagesOf, type Warning } from "../../kubernetes/warning";
 import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
 import { warn, warnIncomplete } from "../component/incomplete";
 import { hostnamesOutput, memoryOutput } from "../component/memory";
+import { HeldWarnings } from "../held-warnings";
 import type { DnsRecord } from "../record/dns-record";
 import { programError } from "../sdk/program-error";
 import { peek } from "../sdk/internals";
@@ -39,15 +40,20 @@ function reporter(component: pulumi.Resource): Report {
   };
 }
 
-/** A record that waits for its source has its warnings later than the others. They come before its child's inputs. */
-function reportingLate(record: DerivedRecord, { name, derivation }: Family, report: Report): DerivedRecord {
+/** A record that waits for its source has its warnings later than the others. */
+function reportingLate(
+  record: DerivedRecord,
+  { name, derivation }: Family,
+  held: HeldWarnings<Warning>,
+): DerivedRecord {
   if (!(record.outcome instanceof Promise)) return record;
   const outcome = record.outcome.then((ready) => {
     const failure = derivation.checked.settings.strict && strictFailure(name, ready.warnings);
     if (failure) throw programError(failure);
-    report(ready.warnings);
     return ready;
   });
+  // A failure is reported through the child, whose inputs wait for the same outcome.
+  void held.add(outcome.then(({ warnings }) => warnings).catch(() => []));
   return { ...record, outcome };
 }
 
@@ -65,9 +71,10 @@ function registerChildren(
     return { hostname: remembered.hostname ?? "", child };
   });
 
+  const held = new HeldWarnings<Warning>(({ reason }) => reason, report);
   const late: Promise<readonly Warning[]>[] = [];
   for (const derived of written) {
-    const record = reportingLate(derived, family, report);
+    const record = reportingLate(derived, family, held);
     if (record.outcome instanceof Promise) late.push(record.outcome.then(({ warnings }) => warnings));
     const child = createChild(record, family);
     made.set(derived, child);

@@ -18,12 +18,15 @@ export function isConfirmed(name: string): boolean {
 
 function causeOf({ cause, records, limit, outOf }: Withholding): { why: string; check: string } {
   const check = "Check the context and kubeconfig. If this cluster is the right one";
-  const raise = "Check the sources and filters, or raise `maxDeletes`. If the records should go";
+  const raise = "Check the objects and filters, or raise `maxDeletes`. If the records should go";
   switch (cause) {
     case "another cluster":
       return { why: "Its records came from another cluster than the one that was read now", check };
     case "unknown cluster":
-      return { why: "It has no memory of records that this stack holds, which may come from another cluster", check };
+      return {
+        why: "This stack owns records that it did not publish in its last run, and they may come from another cluster",
+        check,
+      };
     case "unread kinds":
       return {
         why: "It may not list every kind that the cluster serves, and a host may have moved to one of those",
