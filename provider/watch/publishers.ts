@@ -39,6 +39,8 @@ export class Publishers extends EventEmitter<Events> {
   readonly byComponent = new Map<string, Publisher>();
   /** Undefined until a run has shown it. */
   private hasPolicies?: boolean;
+  /** One component that is outdated stops the runs of all. */
+  private isOutdated = false;
   private readonly restraints = new Map<string, string | undefined>();
   private opened?: { readonly credentials: Credentials; readonly accounts: Pick<Accounts, "get"> };
   /** The components that the `up` in progress has found current. While it holds the lock, no other update can end. */
@@ -72,7 +74,7 @@ export class Publishers extends EventEmitter<Events> {
 
   /** Whether a component's changes are all left to runs. */
   isRestrained(component: string): boolean {
-    return this.hasPolicies !== false || this.restraints.get(component) !== undefined;
+    return this.isOutdated || this.hasPolicies !== false || this.restraints.get(component) !== undefined;
   }
 
   /** The publisher of a record. One component's name may begin with another's. */
@@ -107,6 +109,7 @@ export class Publishers extends EventEmitter<Events> {
     // A run that is cut short may not have said so.
     const isWhole = records && result === "succeeded";
     if (reports.length > 0) this.hasPolicies = events.hasPolicies || (!isWhole && this.hasPolicies === true);
+    if (reports.length > 0) this.isOutdated = result === "outdated";
     const endings = [...this.byComponent].map(([component, publisher]) => {
       const report = reports.find((one) => one.component === component);
       if (result === "outdated") publisher.doubt();

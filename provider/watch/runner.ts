@@ -67,10 +67,10 @@ export class Runner {
     const { runProgram, cancel, publishers } = this;
     const events = new RunEvents(components);
     const inbox = new Inbox(components, publishers, {
-      answerTo: async (report) => (
-        await publishers.reported(report, { update, records: components.length > 0 }),
-        this.pinned.answerTo(report)
-      ),
+      answerTo: async (report) => {
+        await publishers.reported(report, { update, records: components.length > 0 });
+        return this.pinned.answerTo(report);
+      },
       repeats: (urn) => events.logged.add(urn),
     });
     const failure = await inbox.during((watcher) =>
