@@ -9,17 +9,23 @@ function familyOf({ checks }, id) {
   return check ? [check, ...(check.HealthCheckConfig.ChildHealthChecks ?? []).map((child) => checks.get(child))] : [];
 }
 
+const valueOf = ({ Value }) => Value.replace(/\.$/, "");
+
 function expectOwnProbes(world, stack) {
   for (const { outputs } of stack.state.filter(({ outputs }) => outputs.status === "published")) {
-    const { name, healthCheck } = outputs;
-    const isIts = ({ Name, SetIdentifier }) => Name === `${name}.` && SetIdentifier === setIdentifierOf(stack);
-    for (const { HealthCheckId, ResourceRecords } of world.sets().filter(isIts)) {
+    const { name, targets, healthCheck } = outputs;
+    // An abandoned create may have left a set of another type beside its own.
+    const isIts = ({ Name, SetIdentifier, ResourceRecords }) =>
+      Name === `${name}.` && SetIdentifier === setIdentifierOf(stack) && targets.includes(valueOf(ResourceRecords[0]));
+    const own = world.sets().filter(isIts);
+    expect(own.flatMap(({ ResourceRecords }) => ResourceRecords.map(valueOf)).sort(), name).toEqual(targets);
+    for (const { HealthCheckId, ResourceRecords } of own) {
       const probes = familyOf(world, HealthCheckId)
         .map(({ HealthCheckConfig: config }) => config)
         .filter(({ Type }) => Type !== "CALCULATED")
         .map((config) => `${config.Type} ${config.IPAddress ?? config.FullyQualifiedDomainName}`);
-      const wanted = ResourceRecords.flatMap(({ Value }) =>
-        healthCheck ? `${healthCheck.protocol} ${Value.replace(/\.$/, "")}` : [],
+      const wanted = ResourceRecords.map(valueOf).flatMap((value) =>
+        healthCheck ? `${healthCheck.protocol} ${value}` : [],
       );
       expect(probes.sort(), `what probes ${name}`).toEqual(wanted.sort());
     }
@@ -40,7 +46,10 @@ async function deploy(world, stack, options = {}) {
     if (errors.length === 0) await up(programOf(stack));
   };
   await untilKilled(work());
-  if (!options.faulty) expect(errors).toEqual([]);
+  // A delete brings back the set that an abandoned create has left, and Route 53 refuses that if its check is gone.
+  const isOfOrphan = ({ id, message }) =>
+    stack.hasMovedOn && message.includes("NoSuchHealthCheck") && !programOf(stack).some((one) => one.id === id);
+  if (!options.faulty) expect(errors.filter((error) => !isOfOrphan(error))).toEqual([]);
   return isAlive() && errors.length === 0;
 }
 
