@@ -1,4 +1,5 @@
 // `kube-route53 audit`: who holds each record set of a zone, and what is amiss.
+import { onePerCause } from "../base/alike";
 import { messageOf, printable, quoted } from "../base/errors";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { describeData } from "../dns/record-set";
@@ -61,7 +62,10 @@ function orphanTest(listed: ListedZone, state: StackExport | undefined, stderr: 
   if (!state) return () => false;
   const claims = claimsInZone(listed);
   const owners = ownersOf(claims).filter((owner) => state.writesAs(owner, claims));
-  if (owners.length === 0) stderr.write(`warning: The stack ${printable(state.stack)} has no claims in this zone.\n`);
+  if (owners.length === 0)
+    stderr.write(
+      `warning: The stack ${printable(state.stack)} owns no record in this zone. Check --zone and --state.\n`,
+    );
   return (claim, name) => owners.includes(claim.owner) && !state.holds(claim, name);
 }
 
@@ -86,7 +90,11 @@ async function audit(options: AuditOptions, terminal: Terminal): Promise<ExitCod
   if (warning) stderr.write(`warning: ${warning}\n`);
   const problems = {
     heading: "findings",
-    lines: findings.map(({ message }): Line => ({ mark: "!", noun: "finding", text: message })),
+    lines: onePerCause(findings.map(({ name, message }) => ({ subject: name, message }))).map(({ message }): Line => ({
+      mark: "!",
+      noun: "finding",
+      text: message,
+    })),
   };
   const listing = { heading: describeZone(records.zone), lines: table(sets) };
   const total = `${counted(sets.length, "record set")}, ${findings.length > 0 ? counted(findings.length, "finding") : "no findings"}.`;
@@ -98,13 +106,17 @@ async function audit(options: AuditOptions, terminal: Terminal): Promise<ExitCod
 
 export const defineAudit: DefineCommand = (program, terminal, finish) => {
   withNaming(inZone(program.command("audit")))
-    .description("list a zone's record sets with their owners, and find drift and records that do not work")
-    .option("--state <file>", "the output of `pulumi stack export`, to find that stack's orphaned claims too")
-    .option(
-      "--strict",
-      "exit with 1 for kept, dangling, below-delegation, duplicate-spf and missing-health-check findings too",
+    .summary("list a zone's records, their owners and their problems")
+    .description(
+      "Lists every record set of a hosted zone with its owner. It reports records that were edited by hand, and " +
+        "records that cannot work. It changes nothing. It exits with 1 if a record is not as its owner left it.",
     )
-    .option("--show-secrets", "print the owners and targets at names that have a secret")
+    .option(
+      "--state <file>",
+      "the output of `pulumi stack export`, to also find records that the stack owns but has forgotten",
+    )
+    .option("--strict", "exit with 1 for every finding, such as a CNAME that leads nowhere")
+    .option("--show-secrets", "also print owners and targets that are Pulumi secrets")
     .addOption(formatOption())
     .addHelpText(
       "after",

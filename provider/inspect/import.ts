@@ -97,7 +97,7 @@ function afterAdopting(view: NameView, args: Declaration, token: string): NameVi
   const [old, next] = [records(view), records(after)];
   if (old.length === next.length && old.every((set) => next.some((other) => sameSet(set, other)))) return after;
   throw new UserError(
-    "Adopting it would change a record: a routed group has one TTL, and a shared set all its claims' values.",
+    "Adopting it would change a record: the sets of a routed name must have one TTL, and a shared set the values of all its owners.",
   );
 }
 

@@ -48,7 +48,7 @@ export function driftWarnings(outputs: Outputs, view: NameView): string[] {
   const what =
     finding.kind === "drift"
       ? `has drifted.${isDiscreet(outputs, view) ? "" : ` ${finding.description}`}`
-      : `is gone from ${describeZone(view.zone)}, or another resource holds it now.`;
+      : `is gone from ${describeZone(view.zone)}, or another resource owns it now.`;
   return [`${view.name} ${what} A plain \`pulumi up\` leaves it so; run \`pulumi up --refresh\`.`];
 }
 
@@ -61,7 +61,7 @@ function adoptionMessages(inputs: Inputs, { want }: PutRequest, view: NameView, 
   const message =
     joins && replaces
       ? `\`pulumi up\` will add this resource's values to ${view.name}${found}. What is there stays.`
-      : `\`pulumi up\` will adopt ${view.name}${found}. ${effect}, and this resource holds it from then on.`;
+      : `\`pulumi up\` will adopt ${view.name}${found}. ${effect}, and this resource owns it from then on.`;
   const left = view.sets.find(
     (set) =>
       familyOf(set.type) === "A" &&
@@ -87,7 +87,9 @@ function acceptedWarnings(inputs: Inputs, request: PutRequest, view: NameView, p
   const drifted = driftedSets(view, claimsOf(view)).some(({ claims }) =>
     claims.some((claim) => isSameOwner(claim, request)),
   );
-  return drifted ? [`${name} is not as this stack last wrote it.`, ...planned] : planned;
+  return drifted
+    ? [`${name} is not as this stack last wrote it. To see how it differs, run \`kube-route53 explain\`.`, ...planned]
+    : planned;
 }
 
 const isClaimed = (view: NameView, request: PutRequest): boolean =>

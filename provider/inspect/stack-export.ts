@@ -44,7 +44,7 @@ export class StackExport {
     if (!resources[0]) {
       throw new UserError(
         "The export has no resources, so it does not say which stack it is of. If that stack is destroyed, all its " +
-          "claims are orphaned: leave out --state.",
+          "records are left over: leave out --state.",
       );
     }
     const { project, stack } = parseUrn(resources[0].urn);
@@ -81,7 +81,7 @@ export class StackExport {
   /** Throws where calling the owner's other claims orphaned would be a mistake. */
   assertIsOf(owner: string, zone: Zone, claims: readonly Claim[]): void {
     const fix =
-      "Nothing was changed. Export the right stack, or leave out --state to release all of the owner's claims.";
+      "Nothing was changed. Export the right stack, or leave out --state to release all of the owner's records.";
     if (!this.writesAs(owner, claims)) {
       throw new UserError(`The export is of the stack ${this.stack}, which is not the owner ${quoted(owner)}.\n${fix}`);
     }
@@ -96,7 +96,7 @@ export class StackExport {
       !own.some((claim) => this.tokens.has(claim.token) || this.names.has(urnHashOf(claim)))
     ) {
       throw new UserError(
-        `The export has records in ${describeZone(zone)}, yet holds none of the claims of ${quoted(owner)} there. ` +
+        `The export has records in ${describeZone(zone)}, but none of those that ${quoted(owner)} owns there. ` +
           `It is out of date, or of another stack of the same name.\n${fix}`,
       );
     }

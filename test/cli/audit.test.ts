@@ -78,7 +78,7 @@ test("finds drift, lone markers and markers that cannot be read", async () => {
     "unreadable-marker newer.example.com",
   ]);
   expect((await audit(["--format=markdown"])).stdout).toMatch(
-    /7 findings\.\n\n```diff\n# findings\n[^]*! value.example.com A holds 192.0.2.9 \(TTL 300\), but is claimed as 192.0.2.1/,
+    /7 findings\.\n\n```diff\n# findings\n[^]*! value.example.com A holds 192.0.2.9 \(TTL 300\), but .*192.0.2.1/,
   );
 });
 
@@ -151,5 +151,15 @@ test("--state finds the stack's claims that no resource holds", async () => {
   expect(await findings(["--state", "-"], stackExport("blue", [held, replaced]))).toEqual([
     "orphaned-claim orphan.example.com",
   ]);
-  expect((await audit(["--state", "-"], stackExport("red", []))).stderr).toContain("test/red has no claims");
+  expect((await audit(["--state", "-"], stackExport("red", []))).stderr).toContain("test/red owns no record");
+});
+
+test("many findings of one cause are one line, and JSON has each", async () => {
+  const hosts = Array.from({ length: 400 }, (_, n) => `h${n}.example.com CNAME gone${n}.example.com`);
+  await zoneWith(hosts);
+  const { stdout } = await kubeRoute53(["audit", "--zone", "ZTEST1"]);
+  expect(stdout.match(/^ +! .*/gm)).toEqual([expect.stringMatching(/h0.example.com CNAME points to .* 399 more: h1/)]);
+  expect(JSON.parse((await kubeRoute53(["audit", "--zone", "ZTEST1", "--format=json"])).stdout).findings).toHaveLength(
+    400,
+  );
 });

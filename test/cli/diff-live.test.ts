@@ -89,7 +89,7 @@ test.each(["text", "markdown", "json"])("no secret or contribution is printed in
 });
 
 test("each cause is told once, with its hosts and its fix", async () => {
-  const hosts = ["a", "b", "c"].map((label) => `${label}.example.com`);
+  const hosts = [..."abcdef"].map((label) => `${label}.example.com`);
   const steps = hosts.map((name) => create({ ...blocking, name }));
   const { code, stdout } = await diff(steps, {
     records: hosts.map((name, index) => `${name} A 198.51.100.${index}`),
@@ -98,7 +98,7 @@ test("each cause is told once, with its hosts and its fix", async () => {
   expect(code).toBe(0);
   expect(marked(stdout, "!")).toEqual([
     expect.stringMatching(
-      /^! <host> is blocked.* nobody has marked it.*`adopt.* 3 hosts: a.example.com, b.example.com, c.example.com$/,
+      /^! a.example.com is blocked.* nobody has marked it.*`adopt.* 5 more: b.example.com, .*, f.example.com.$/,
     ),
   ]);
 });

@@ -108,7 +108,7 @@ test("--state releases only orphans, and refuses another stack's export", async 
   for (const [state, message] of [
     [stackExport("green", [theirs]), "is not the owner"],
     [stackExport("green", []), "is not the owner"],
-    [stackExport("blue", [namesake]), "holds none of the claims"],
+    [stackExport("blue", [namesake]), "but none of those that"],
     [{ version: 3, deployment: {} }, "has no resources"],
     [{ steps: [] }, "is not the output of `pulumi stack export`"],
   ] as const) {

@@ -52,6 +52,7 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
   const json = await readJson(file, terminal, PREVIEW);
   const preview = parsePreview(json);
   const { incomplete } = preview;
+  terminal.stderr.progress?.("Comparing the preview with the live zones");
   const findings = [...preview.findings, ...(await review(preview, accountsOf(json.config ?? {})))];
   const rows = findings.filter((finding) => "action" in finding);
   const zones = byZone(rows);
@@ -64,7 +65,7 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
   const kinds = ["create", "update", "delete", "refused", "withheld"] as const;
   const totals = Object.fromEntries(kinds.map((kind) => [kind, only(rows, kind).length])) as Record<Action, number>;
   const excess = maxDeletes !== undefined && totals.delete > maxDeletes;
-  const verdict = `${counted(totals.delete, "deletion")}, more than --max-deletes ${maxDeletes} allows.`;
+  const verdict = `The preview has ${counted(totals.delete, "deletion")}, more than --max-deletes ${maxDeletes} allows.`;
 
   const warned = { heading: "warnings", lines: warningLines(warnings) };
   const checked = { heading: "health checks", lines: checks.map(checkLine) };
@@ -118,7 +119,11 @@ function wholeNumber(text: string): number {
 export const defineDiff: DefineCommand = (program, terminal, finish) => {
   program
     .command("diff")
-    .description("show what a Pulumi preview will do to the live zones")
+    .summary("show what a Pulumi preview will do to DNS")
+    .description(
+      "Reads a Pulumi preview, compares it with the live zones, and lists each record that `pulumi up` would create, " +
+        "change or delete. It changes nothing. It exits with 1 if `pulumi up` would refuse a record.",
+    )
     .argument("[file]", "the output of `pulumi preview --json`, or - for standard input", "-")
     .addOption(formatOption())
     .option("--max-deletes <n>", "exit with 1 if there are more deletions than this", wholeNumber)

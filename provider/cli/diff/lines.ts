@@ -1,11 +1,11 @@
 // A line for each change, and one for each cause of warnings.
-import { groupBy } from "../../base/group";
+import { onePerCause } from "../../base/alike";
 import { describeResource } from "../../lifecycle/inputs";
 import type { ReviewNote } from "../../inspect/diff";
 import type { CheckRow } from "../../inspect/diff/checks";
 import { statedChanges, type Row } from "../../inspect/diff/stated";
 import { describeLabelled, labelled, shownType } from "../../inspect/placeholders";
-import { counted, plainLine, sortedBy, type Line } from "../report";
+import { plainLine, sortedBy, type Line } from "../report";
 import { parsePreview, PREVIEW } from "./preview";
 
 /** In the order of a report. */
@@ -48,15 +48,10 @@ export function describeKnownZone({ id, name, private: isPrivate }: Row["zone"])
   return `${isPrivate ? "private zone" : "zone"} ${which}`;
 }
 
-/** Warnings that differ only in their host become one, which lists the hosts. */
 export function warningLines(warnings: readonly ReviewNote[]): Line[] {
-  const causes = groupBy(warnings, ({ name, message }) => (name ? message.replaceAll(name, "<host>") : message));
-  return [...causes].map(([cause, alike]) => {
-    const hosts = [...new Set(alike.flatMap(({ name }) => name ?? []))].sort();
-    const text =
-      hosts.length > 1 ? `${cause} ${counted(hosts.length, "host")}: ${hosts.join(", ")}` : alike[0]?.message;
-    return { mark: "!", noun: "warning", text: labelled(text ?? "").replaceAll("\n", " ") };
-  });
+  const said = onePerCause(warnings.map(({ name, message }) => ({ subject: name, message })));
+  const texts = new Set(said.map(({ message }) => labelled(message).replaceAll("\n", " ")));
+  return [...texts].map((text) => ({ mark: "!", noun: "warning", text }));
 }
 
 /** The plain lines for the steps of a run that is over, which have the shape of a preview's. */

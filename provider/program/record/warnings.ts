@@ -1,5 +1,6 @@
 // The warnings that a record shows on itself. What the provider prints appears on the stack instead.
 import * as pulumi from "@pulumi/pulumi";
+import { causeOf, onePerCause, type Said } from "../../base/alike";
 import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
 import { isUnlistedAwsHost } from "../../dns/aws-hosts";
 import type { Declaration } from "../../dns/declaration";
@@ -8,9 +9,15 @@ import { hostnameOf } from "../../dns/targets";
 import { containsUnknown } from "../../dns/unknown";
 import { valueWarnings } from "../../dns/value-warnings";
 import { withoutFallbacks } from "../../inspect/preview";
+import { says, WILL_REFUSE } from "../../lifecycle/phrases";
 import { noteSecrets, redact } from "../../lifecycle/redact";
+import { HeldWarnings } from "../held-warnings";
 import { liveWarnings, type Returned } from "./live-preview";
-import { isMocked, returnedProperties } from "../sdk/internals";
+import { isMocked, perRun, returnedProperties } from "../sdk/internals";
+
+interface RecordWarning extends Said {
+  readonly resource: pulumi.Resource;
+}
 
 const PROPERTIES = [
   ...Object.keys(ARGUMENT_SCHEMAS),
@@ -54,17 +61,31 @@ function offlineWarnings(record: Returned, quiet: boolean): string[] {
 }
 
 /** It goes by what the engine returns, not by the arguments: transformations and `ignoreChanges` lie in between. */
-export async function warnAbout(resource: pulumi.CustomResource, quiet: boolean): Promise<void> {
+async function warningsOf(resource: pulumi.CustomResource, quiet: boolean): Promise<RecordWarning[]> {
   // A registration that failed has been reported already.
   const returned = await returnedProperties(resource, PROPERTIES).catch((): Record<string, unknown> => ({}));
-  if (returned.name === undefined || returned.__keep) return;
+  if (returned.name === undefined || returned.__keep) return [];
   // `up` has skipped it, or failed on it, and returns its arguments with holes. The real cause is reported elsewhere.
-  if (!pulumi.runtime.isDryRun() && !isMocked() && returned.status === undefined) return;
+  if (!pulumi.runtime.isDryRun() && !isMocked() && returned.status === undefined) return [];
   const record = returned as unknown as Returned;
   // A neighbour's warning may quote what this record has published.
   noteSecrets(record);
   const previews = pulumi.runtime.isDryRun() && !isMocked();
   const warnings = [...offlineWarnings(record, quiet), ...(previews ? await liveWarnings(record) : [])];
   const shown = previews ? warnings.map(withoutFallbacks) : warnings;
-  await Promise.all(shown.map((message) => pulumi.log.warn(redact(message, record), resource)));
+  return shown.map((message) => {
+    // Where `kube-route53 diff` cannot plan a record, it needs that record's own word of a refusal.
+    const standsAlone = record.__context.secrets !== undefined || says(WILL_REFUSE, message);
+    return { resource, subject: standsAlone ? undefined : record.name, message: redact(message, record) };
+  });
+}
+
+function say(warnings: readonly RecordWarning[]): void {
+  for (const { message, resource } of onePerCause(warnings)) void pulumi.log.warn(message, resource);
+}
+
+const held = perRun(() => new HeldWarnings<RecordWarning>(causeOf, say));
+
+export function warnAbout(resource: pulumi.CustomResource, quiet: boolean): Promise<void> {
+  return held().add(warningsOf(resource, quiet));
 }
