@@ -28,7 +28,7 @@ const STATUSES = {
   // The marker does not say why: there may be no address, a fault in the source, a conflict or a pause.
   pending: "has nothing to publish at present, and keeps",
   withdrawn: "has withdrawn, and falls back to",
-  displaced: "is displaced by a later claim, and wants",
+  displaced: "has given way to a later resource, and wants",
 } as const;
 
 function describeAnswer(answer: Answer): string {
@@ -96,7 +96,7 @@ function sectionsOf(explanation: Shown, next: readonly string[]): LineGroup[] {
   const problems = findings.map(({ message }) => message);
   const lines = (texts: readonly string[], mark?: Line["mark"]): Line[] =>
     texts.map((text) => ({ mark, text, noun: "line" }));
-  const live = recordSets.map((set) => `${describeSets([set])}, held by ${describeHolders(set.owners)}`);
+  const live = recordSets.map((set) => `${describeSets([set])}, owned by ${describeHolders(set.owners)}`);
   const nothing = hiddenWildcard
     ? `No record. A marker or another name below it keeps ${hiddenWildcard} from answering.`
     : "No record.";
@@ -104,7 +104,7 @@ function sectionsOf(explanation: Shown, next: readonly string[]): LineGroup[] {
     { heading: `${name} in ${describeZone(zone)}`, lines: lines(live.length > 0 ? live : [nothing]) },
     { heading: "health checks", lines: explanation.healthChecks.map(healthLine) },
     { heading: "answered instead by", lines: lines(answeredBy.map(describeAnswer)) },
-    { heading: "claims", lines: lines(claims.map(describeClaim)) },
+    { heading: "owners", lines: lines(claims.map(describeClaim)) },
     { heading: "findings", lines: lines(problems, "!") },
     { heading: "run next", lines: lines(next) },
   ];
@@ -142,10 +142,14 @@ async function explainName(given: string, options: ExplainOptions, { stdout, std
 
 export const defineExplain: DefineCommand = (program, terminal, finish) => {
   withNaming(withAccount(program.command("explain")))
-    .description("show what answers for one name, who claims it, and what to run next")
+    .summary("find out why a name has the records that it has, or none")
+    .description(
+      "Shows what Route 53 holds for one name, who owns it, what answers in its place, and which command to run " +
+        "next. It changes nothing. It exits with 1 if the name is not as its owner left it.",
+    )
     .argument("<name>", "a full DNS name")
     .option("--zone <zone>", "the hosted zone's id or name (default: the closest, a public one first)")
-    .option("--show-secrets", "print the owners and targets at names that have a secret")
+    .option("--show-secrets", "also print owners and targets that are Pulumi secrets")
     .addOption(formatOption().choices(["text", "json"]))
     .addHelpText(
       "after",

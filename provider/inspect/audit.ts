@@ -49,8 +49,8 @@ function driftAt(view: NameView, stored: readonly Claim[]): AuditFinding[] {
     const live = view.sets.find((other) => setKey(other) === setKey(set));
     const owners = ownersOf(claims);
     const message =
-      `${view.name} ${set.type} ${live ? `holds ${describeData(live)}` : "is missing"}, but is claimed as ` +
-      `${describeData(set)} by ${listOf(owners)}. Run \`pulumi up --refresh\` in that stack.`;
+      `${view.name} ${set.type} ${live ? `holds ${describeData(live)}` : "is missing"}, but ${listOf(owners)} ` +
+      `wrote ${describeData(set)}. To restore that, run \`pulumi up --refresh\` in that stack.`;
     return { kind: "drift", name: view.name, owners, message };
   });
 }
@@ -65,8 +65,8 @@ function loneMarker(name: string, marker: string, claims: readonly Claim[]): Aud
 
 function orphan(name: string, { owner, family, sets }: Claim): AuditFinding {
   const message =
-    `${name} ${sets.map(({ type }) => type).join(", ") || family} is claimed by ${quoted(owner)}, but no resource of ` +
-    "the stack holds the claim. Declare the record again, or run `kube-route53 release` with --state.";
+    `${name} ${sets.map(({ type }) => type).join(", ") || family} is owned by ${quoted(owner)}, but that stack has ` +
+    "no resource for it. Declare the record again, or run `kube-route53 release` with --state.";
   return { kind: "orphaned-claim", name, owners: [owner], message };
 }
 

@@ -28,12 +28,12 @@ const GARDENER = txt("owner=old", "prefix=comment-");
 // prettier-ignore
 test.each([
   ["a missing set", { claims: [web([a(1), aaaa(1)])], live: [a(1)] }, "drift", ["blue"],
-    /^www.example.com AAAA is missing, but is claimed as 2001:db8::1 \(TTL 300\) by "blue". Run `pulumi up --refresh`/],
-  ["a value missing from a shared set", { claims: [web([a(1)], SHARED), theirs([a(2)], SHARED)], live: [a(1)] }, "drift", ["blue", "green"], /by "blue", "green"/],
+    /^www.example.com AAAA is missing, but "blue" wrote 2001:db8::1 \(TTL 300\). To restore that, run `pulumi up --refresh`/],
+  ["a value missing from a shared set", { claims: [web([a(1)], SHARED), theirs([a(2)], SHARED)], live: [a(1)] }, "drift", ["blue", "green"], /but "blue", "green" wrote/],
   ["a marker alone", { claims: [web([a(1)])], live: [] }, "lone-marker", ["blue"], /^The marker _pulumi-owner.www.example.com of "blue" stands without a record.*`kube-route53 release`/],
   ["a marker that cannot be read", { markerSets: [asListed(txt("x"))] }, "unreadable-marker", [], /cannot be read: [^\n]*Restore it/],
-  ["an orphaned claim", { claims: [claim("gone/old", [a(1), aaaa(1)])] }, "orphaned-claim", ["gone"], /^www.example.com A, AAAA is claimed by "gone", but no resource.*--state/],
-  ["an orphaned fallback", { claims: [claim("gone/old", [], SORRY)] }, "orphaned-claim", ["gone"], /^www.example.com A is claimed/],
+  ["an orphaned claim", { claims: [claim("gone/old", [a(1), aaaa(1)])] }, "orphaned-claim", ["gone"], /^www.example.com A, AAAA is owned by "gone", but that stack has no resource.*--state/],
+  ["an orphaned fallback", { claims: [claim("gone/old", [], SORRY)] }, "orphaned-claim", ["gone"], /^www.example.com A is owned/],
 ])("an audit finds %s", (_, name, kind, owners, message) => {
   const findings = findingsAt(nameHolding(name), ({ owner }) => owner === "gone");
   expect(findings).toEqual([{ kind, name: WWW, owners, message: expect.stringMatching(message) }]);

@@ -40,7 +40,7 @@ test("the README's first screen deploys a record", async () => {
   const script = ["export PULUMI_SKIP_CONFIRMATIONS=true", ...rest].join("\n");
   const { stdout } = succeeded(await project.run("bash", "-ec", script));
 
-  expect(stdout).toContain('A 192.0.2.1 (TTL 300), held by "organization/infra/dev"');
+  expect(stdout).toContain('A 192.0.2.1 (TTL 300), owned by "organization/infra/dev"');
   expect(stdout).toMatch(/\d deleted/);
   // The account that the shell pointed to before stands for the user's real one.
   expect(project.emulator.requests).toEqual([]);
