@@ -1,5 +1,6 @@
 // The dynamic provider of `DnsRecord`: a thin shell between the engine's calls and the modules that answer them.
 import { randomBytes } from "node:crypto";
+import { FEW } from "../base/alike";
 import { messageOf, UserError } from "../base/errors";
 import { containsUnknown, fromEngine, toEngine } from "../dns/unknown";
 import type { Accounts } from "../reconcile/account";
@@ -77,6 +78,13 @@ export function createRecordProvider(
   const readState: Recorded = async (stack) => (reading ??= recorded?.(stack));
   const writer = new Writer(accounts, program, readState, report);
 
+  // A provider is not told when its last record has been read, so it cannot sum them up.
+  let drifted = 0;
+  function reportDrift(description: string): void {
+    if (++drifted <= FEW) report(`Drift: ${description}`);
+    else if (drifted === FEW + 1) report("More records have drifted. `kube-route53 audit` shows how each differs.");
+  }
+
   /** `olds` is left out where the resource has stood for no record so far. */
   async function put(news: Props, token: string, olds?: Outputs, former?: readonly string[]): Promise<object> {
     const inputs = inputsOf(olds?.__former ? { ...news, __former: olds.__former } : news);
@@ -129,7 +137,7 @@ export function createRecordProvider(
       return fromState(props, async (stored) => {
         const refreshed = await refresh(accounts, stored);
         // The engine's display of a refresh says that a resource changed, but not how.
-        if (refreshed?.outputs.drift) report(`Drift: ${refreshed.outputs.drift}`);
+        if (refreshed?.outputs.drift) reportDrift(refreshed.outputs.drift);
         return refreshed ? { id, props: withSecretsMarked(refreshed.outputs), inputs: refreshed.inputs } : {};
       });
     },
