@@ -18,7 +18,7 @@ type Figures = Record<"records" | "wall ms" | "CPU ms" | "peak MB" | "added MB",
 
 async function measure(kubeconfig: string): Promise<Figures> {
   const [cpu, began, before] = [process.cpuUsage(), performance.now(), process.memoryUsage.rss()];
-  const discovered = await discover({ kubeconfig, namespaces: ["default"] });
+  const discovered = await discover({ kubeconfig });
   const { records } = derive([], { zones: [{ ...ZONE, private: false }], discovered });
   const { user, system } = process.cpuUsage(cpu);
   const peak = process.resourceUsage().maxRSS / 1024;

@@ -14,6 +14,8 @@ export interface HostSource {
 const REPORTER = "kube-route53";
 /** How long to pause after each way that a turn can end. The first makes it five Events a second at most. */
 const PAUSE_MS = { written: 200, idle: 1000, failed: 10_000 };
+/** Going through all hosts takes time that publishing needs, so it is done no more often than this. */
+const UPDATE_MS = 5000;
 const TIMEOUT_SECONDS = 10;
 
 /** A warning is renewed by a new Event, not by a patch, so that the right to create is all that it takes. */
@@ -38,6 +40,7 @@ export class Announcer {
   /** The statuses of the refusals that the log has had. */
   private readonly refusals = new Set<number | undefined>();
   private stale = false;
+  private updatedAt = -Infinity;
 
   constructor(
     private readonly source: HostSource,
@@ -66,9 +69,12 @@ export class Announcer {
   }
 
   private async turn(): Promise<keyof typeof PAUSE_MS> {
-    if (this.stale) this.notices.update(this.source.hosts(), performance.now());
-    this.stale = false;
-    const notice = this.notices.next(performance.now());
+    const now = performance.now();
+    if (this.stale && now >= this.updatedAt + UPDATE_MS) {
+      [this.stale, this.updatedAt] = [false, now];
+      this.notices.update(this.source.hosts(), now);
+    }
+    const notice = this.notices.next(now);
     if (notice === undefined) return "idle";
     if (!(await this.write(notice))) return "failed";
     this.notices.written(notice, performance.now());

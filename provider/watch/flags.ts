@@ -22,7 +22,11 @@ function address(text: string): Address {
 export const defineWatch: DefineCommand = (program, terminal, finish) => {
   program
     .command("watch")
-    .description("follow what a stack's KubernetesDns components discover, and publish it at once")
+    .summary("keep a stack's records up to date with its cluster")
+    .description(
+      "Watches the cluster that a stack's KubernetesDns components discover, and changes their records as hosts " +
+        "come and go. It deploys no other resource of the stack. It runs until you stop it.",
+    )
     .option("--stack <name>", "the stack (default: the selected one)")
     .option("--cwd <dir>", "the folder of the Pulumi project", ".")
     .addOption(

@@ -24,8 +24,14 @@ interface Listed {
   readonly status: { readonly loadBalancer: { readonly ingress: readonly { readonly ip: string }[] } };
 }
 
-const INGRESSES = "/apis/networking.k8s.io/v1/namespaces/default/ingresses";
+const API = "/apis/networking.k8s.io/v1";
+/** One namespace may have only 1,000 records. */
+const NAMESPACES = 20;
 const WRITERS = 8;
+
+/** The collection of an Ingress, by the number in its name. */
+const ingressesFor = (name: string): string =>
+  `${API}/namespaces/team-${parseInt(name.slice(1)) % NAMESPACES}/ingresses`;
 
 function ingress(name: string): object {
   const backend = { service: { name, port: { number: 80 } } };
@@ -44,12 +50,12 @@ export async function withCluster<T>(count: number, work: (cluster: BenchCluster
   const kubeconfig = join(folder, "kubeconfig");
   const cluster: BenchCluster = {
     kubeconfig,
-    add: (name, ip) => plane.send("POST", INGRESSES, ingress(name)).then(() => cluster.setAddress(name, ip)),
+    add: (name, ip) => plane.send("POST", ingressesFor(name), ingress(name)).then(() => cluster.setAddress(name, ip)),
     setAddress: (name, ip) =>
-      plane.send("PATCH", `${INGRESSES}/${name}/status`, { status: { loadBalancer: { ingress: [{ ip }] } } }),
-    remove: (name) => plane.send("DELETE", `${INGRESSES}/${name}`),
+      plane.send("PATCH", `${ingressesFor(name)}/${name}/status`, { status: { loadBalancer: { ingress: [{ ip }] } } }),
+    remove: (name) => plane.send("DELETE", `${ingressesFor(name)}/${name}`),
     async hosts() {
-      const { items } = (await plane.send("GET", INGRESSES)) as { items: Listed[] };
+      const { items } = (await plane.send("GET", `${API}/ingresses`)) as { items: Listed[] };
       return items.map(({ metadata, status }) => `${metadata.name}.${ZONE.name} ${status.loadBalancer.ingress[0]?.ip}`);
     },
     restart: () => plane.stop().then(plane.start),
@@ -62,6 +68,8 @@ export async function withCluster<T>(count: number, work: (cluster: BenchCluster
   try {
     writeFileSync(kubeconfig, JSON.stringify(plane.kubeconfig()));
     await plane.start();
+    for (let index = 0; index < NAMESPACES; index++)
+      await plane.send("POST", "/api/v1/namespaces", { metadata: { name: `team-${index}` } });
     await Promise.all(Array.from({ length: WRITERS }, fill));
     return await work(cluster);
   } finally {
