@@ -103,13 +103,17 @@ export function setsOf(want: Want): readonly RecordSet[] {
   return fallback ? [...want.sets, fallback] : want.sets;
 }
 
-/** Whether `heir` is waiting for an address, and takes over what `claim` publishes if that is released. */
-export function isHeirOf(heir: Claim, claim: Claim): boolean {
-  return heir.pending === true && heir !== claim && isSameOwner(heir, claim) && slotsMeet(heir, claim);
+/**
+ * Whether `heir` is waiting for an address, and takes over what `claim` publishes if that is released. Under another set
+ * identifier it is another record set, which inherits only its owner's last one, to keep that owner in the answers.
+ */
+export function isHeirOf(heir: Claim, claim: Claim, isLast: boolean): boolean {
+  const slot = isLast ? { ...heir, setIdentifier: undefined } : heir;
+  return heir.pending === true && heir.token !== claim.token && isSameOwner(heir, claim) && slotsMeet(slot, claim);
 }
 
 /** The claims that a marker has reason to hold. */
 export function worthKeeping(claims: readonly Claim[]): Claim[] {
   const publishing = claims.filter((claim) => setsOf(claim).length > 0);
-  return claims.filter((claim) => publishing.some((other) => other === claim || isHeirOf(claim, other)));
+  return claims.filter((claim) => publishing.some((other) => other === claim || isHeirOf(claim, other, true)));
 }

@@ -33,7 +33,6 @@ export function heirOf({ owner, resource, token, want, routing, written }: PutRe
 
 /** The claims that could take over from `released`, the likeliest last. */
 function candidates(others: readonly Claim[], released: Claim, waiting: readonly Heir[]): Claim[] {
-  // Under another set identifier it is another record set, which inherits only to keep its owner in the answers.
   const isLast = ![...publishedBy(others).values()].some(
     ({ set, claims }) =>
       familyOf(set.type) === released.family && claims.some((claim) => isSameOwner(claim, released) && !claim.fallback),
@@ -49,7 +48,9 @@ function candidates(others: readonly Claim[], released: Claim, waiting: readonly
         claim.token !== released.token && slotsMeet(isLast ? { ...claim, setIdentifier: undefined } : claim, released),
     )
     .map((claim) => others.find(({ token }) => token === claim.token) ?? claim);
-  return [...others.filter((claim) => isHeirOf(claim, released)), ...declared.filter((claim) => claim.pending)];
+  const marked = others.filter((claim) => isHeirOf(claim, released, isLast));
+  const isAlike = (claim: Claim): number => Number(slotsMeet(claim, released));
+  return [...marked.sort((a, b) => isAlike(a) - isAlike(b)), ...declared.filter((claim) => claim.pending)];
 }
 
 /** The claims without `released`. A pending claim takes over those of its sets that it has none of the type of. */
