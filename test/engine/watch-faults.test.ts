@@ -82,16 +82,30 @@ describe.skipIf(!bin)("watch", () => {
     rmSync(join(stack.folder, "hang"));
   });
 
-  test.skipIf(!cliIsAtLeast(169))("refreshes with the keys that the stack's configuration has now", async () => {
-    const setKeys = (id: string) =>
-      stack.run(["config", "set-all", "--secret", `aws:accessKey=${id}`, "--secret", `aws:secretKey=secret-${id}`]);
-    succeeded(await setKeys("EXPIRED"));
-    succeeded(await stack.up());
-    succeeded(await setKeys("CURRENT"));
-    editZone(emulator, "example.com", ["delete h.example.com A"]);
-    emulator.clearRequests();
-    succeeded(await startWatcher(stack, ["--once"]).running);
-    expect(new Set(emulator.requests.map(({ accessKeyId }) => accessKeyId))).toEqual(new Set(["CURRENT"]));
-    expect(zoneLines(emulator, "example.com")).toContain("h.example.com A 192.0.2.1");
+  describe.skipIf(!cliIsAtLeast(169))("refreshes with the current keys", () => {
+    async function signersOfRepair(env = {}) {
+      editZone(emulator, "example.com", ["delete h.example.com A"]);
+      emulator.clearRequests();
+      succeeded(await startWatcher(stack, ["--once"], env).running);
+      expect(zoneLines(emulator, "example.com")).toContain("h.example.com A 192.0.2.1");
+      return [...new Set(emulator.requests.map(({ accessKeyId }) => accessKeyId))];
+    }
+
+    test("of the stack's configuration", async () => {
+      const setKeys = (id: string) =>
+        stack.run(["config", "set-all", "--secret", `aws:accessKey=${id}`, "--secret", `aws:secretKey=secret-${id}`]);
+      succeeded(await setKeys("EXPIRED"));
+      succeeded(await stack.up());
+      succeeded(await setKeys("CURRENT"));
+      expect(await signersOfRepair()).toEqual(["CURRENT"]);
+      succeeded(await stack.run(["config", "rm-all", "aws:accessKey", "aws:secretKey"]));
+    });
+
+    test("of an AWS provider", async () => {
+      const provider = 'new (require("@pulumi/aws").Provider)("dns", { accessKey: process.env.KEY, secretKey: "s" })';
+      const withProvider = program.replace(/\);$/, `, { providers: [${provider}] });`);
+      succeeded(await stack.up({ program: withProvider, env: { KEY: "EXPIRED" } }));
+      expect(await signersOfRepair({ KEY: "CURRENT" })).toEqual(["CURRENT"]);
+    });
   });
 });
