@@ -105,12 +105,15 @@ export class Loop implements Status {
     // The events that have arrived together share a round.
     for (await setTimeout(); followed.next; await setTimeout()) {
       const { next, changedAt } = followed;
-      [followed.next, followed.changedAt] = [undefined, undefined];
+      followed.next = followed.changedAt = undefined;
       const isRestrained = this.runner.publishers.isRestrained(component);
-      const hasWritten = await publisher
-        .publish(follower.current, { ...next, isRestrained })
-        .catch((error: unknown) => (this.log.say(`error: ${messageOf(error)}`), this.schedule.demand()));
-      if (hasWritten && changedAt) this.figures.delayed((performance.now() - changedAt) / 1000);
+      try {
+        const hasWritten = await publisher.publish(follower.current, { ...next, isRestrained });
+        if (hasWritten && changedAt) this.figures.delayed((performance.now() - changedAt) / 1000);
+      } catch (error) {
+        this.log.say(`error: ${messageOf(error)}`);
+        this.schedule.demand();
+      }
       this.knownHosts = undefined;
       for (const listener of this.listeners) listener();
       this.alarm.abort();

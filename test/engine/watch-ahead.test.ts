@@ -141,6 +141,9 @@ describe.skipIf(!bin)("the watcher", () => {
       expect(scene.zone()).toEqual(["b 1", "c 1", "early 1", "renamed 1", "web 3"]);
       expect(await scene.recorded()).toEqual(["b 1", "c 1", "early 1", "own undefined", "renamed 1", "web 3"]);
       expect([/\+ early/, /-> 192.0.2.3 /, /- brief/, /- a\./].map(scene.watcher.count)).toEqual([1, 1, 1, 1]);
+      const { resources } = (await scene.stack.state()).deployment;
+      const { inputs, outputs } = resources.find(({ urn }) => urn.endsWith("::edge-deployment"));
+      expect(JSON.stringify([inputs, outputs])).not.toContain("scopes");
       expect(await scene.watcher.get("/hosts")).toMatch(/own.example.com[^}]*skipped[^}]*Another resource/);
     });
 

@@ -105,6 +105,14 @@ describe("sources", () => {
     ]);
   });
 
+  test("a host with no address yet is among the skipped", async () => {
+    await mockRun();
+    const dns = new KubernetesDns("edge", { zones, objects: [named("a"), ingress("i", ["b.example.com"], {})] });
+    expect(await valueOf(dns.skipped)).toEqual([
+      { hostname: "b.example.com", source: "Ingress default/i", reason: expect.stringContaining("no address yet") },
+    ]);
+  });
+
   test("the ids that a Helm v4 chart gives for custom resources get a warning", async () => {
     const { records, warnings } = await mockRun();
     const dns = new KubernetesDns("edge", { zones, objects: pulumi.output([named("a"), "shop/route"]) });

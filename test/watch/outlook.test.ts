@@ -111,3 +111,21 @@ test("each host has its status and its object, and no reason shows another names
     { apiVersion: "v1", kind: "Service", namespace: "shop", name: "port" },
   ]);
 });
+
+test("a custom kind is read with the program's functions", async () => {
+  const site = object("example.com/v1", "Site", "shop/site", {}, { host: "site.example.com", to: "192.0.2.9" });
+  const [hostnames, targets] = ["host", "to"].map((field) => `exports.handler = ({ spec }) => [spec.${field}]`);
+  const kinds = ["Site.example.com"];
+  const briefing = await briefingFor([], {
+    listings: [{ key: JSON.stringify([...kinds, null, null]), path: "/apis/example.com/v1/sites", items: [site] }],
+    options: { kinds },
+    recipe: {
+      selection: { kinds },
+      callbacks: { customKinds: [{ apiVersion: "example.com/v1", kind: "Site", hostnames, targets }] },
+    },
+  });
+  const { wishes } = await outlookOf(briefing, { ...briefing.before, claimed: [] });
+  expect([...wishes.values()].map(({ inputs }) => inputs.values)).toMatchObject([
+    { name: "site.example.com", targets: ["192.0.2.9"] },
+  ]);
+});
