@@ -36,3 +36,8 @@ export function onePerCause<T extends Said>(all: readonly T[]): T[] {
   }
   return all.flatMap((one) => replaced.get(one) ?? one);
 }
+
+/** The further subjects that such a message names. */
+export function othersIn(message: string): string[] {
+  return / The same goes for [\d,]+ more: ((?:[^\s,]+, )*[^\s,]+)\.$/.exec(message)?.[1]?.split(", ") ?? [];
+}

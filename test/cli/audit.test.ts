@@ -78,7 +78,7 @@ test("finds drift, lone markers and markers that cannot be read", async () => {
     "unreadable-marker newer.example.com",
   ]);
   expect((await audit(["--format=markdown"])).stdout).toMatch(
-    /7 findings\.\n\n```diff\n# findings\n[^]*! value.example.com A holds 192.0.2.9 \(TTL 300\), but .*192.0.2.1/,
+    /7 findings\.\n\n```diff\n# findings\n[^]*! value.example.com A holds 192.0.2.9 \(TTL 300\), but "organization\/test\/blue" wrote 192.0.2.1/,
   );
 });
 

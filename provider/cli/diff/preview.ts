@@ -1,6 +1,7 @@
 // From the output of `pulumi preview --json` to the steps and warnings that a review needs.
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
+import { othersIn } from "../../base/alike";
 import { UserError } from "../../base/errors";
 import { AWS_RECORD_TYPE } from "../../dns/aws-record";
 import { defined } from "../../dns/schema";
@@ -98,6 +99,20 @@ function stepsOf({ op, urn, oldState, newState }: z.infer<typeof stepSchema>, re
   return [...(next ? [{ next, refusal }] : []), ...(old && !oldState?.retainOnDelete ? [{ id, old }] : [])];
 }
 
+const recordKey = ({ name, type }: Record<string, unknown> = {}): string => JSON.stringify([name, type]);
+
+/** One record's refusal may speak for others of its type. It gives a refusal for each, by its `recordKey`. */
+function refusedAlike(steps: PreviewJson["steps"] = [], refusals: ReadonlyMap<string, string>): Map<string, string> {
+  return new Map(
+    steps.flatMap(({ urn, newState }) => {
+      const refusal = refusals.get(urn) ?? "";
+      const { name: first, type } = { ...newState?.inputs };
+      const others = says(WILL_REFUSE, refusal) ? othersIn(refusal) : [];
+      return others.map((name) => [recordKey({ name, type }), `${WILL_REFUSE} ${name} is refused as ${first} is.`]);
+    }),
+  );
+}
+
 export function parsePreview(preview: PreviewJson): ParsedPreview {
   assertUsable(preview);
   const { steps: all = [], diagnostics = [], changeSummary } = preview;
@@ -113,7 +128,10 @@ export function parsePreview(preview: PreviewJson): ParsedPreview {
   const isRefusal = (message: string): boolean =>
     [WILL_REFUSE, MAY_REFUSE, IS_BLOCKED].some((one) => says(one, message));
   const refusals = new Map(notes.filter(({ message }) => isRefusal(message)).map(({ urn, message }) => [urn, message]));
-  const listed = all.filter(isRecord).flatMap((step) => stepsOf(step, refusals.get(step.urn)));
+  const alike = refusedAlike(all, refusals);
+  const listed = all
+    .filter(isRecord)
+    .flatMap((step) => stepsOf(step, refusals.get(step.urn) ?? alike.get(recordKey(step.newState?.inputs))));
   const takers = all.flatMap(({ op, urn, newState: next }) =>
     typeOf(urn) === AWS_RECORD_TYPE && next && (op === "import" || next.inputs.allowOverwrite) ? [next.inputs] : [],
   );

@@ -9,7 +9,6 @@ import { hostnameOf } from "../../dns/targets";
 import { containsUnknown } from "../../dns/unknown";
 import { valueWarnings } from "../../dns/value-warnings";
 import { withoutFallbacks } from "../../inspect/preview";
-import { says, WILL_REFUSE } from "../../lifecycle/phrases";
 import { noteSecrets, redact } from "../../lifecycle/redact";
 import { HeldWarnings } from "../held-warnings";
 import { liveWarnings, type Returned } from "./live-preview";
@@ -73,11 +72,8 @@ async function warningsOf(resource: pulumi.CustomResource, quiet: boolean): Prom
   const previews = pulumi.runtime.isDryRun() && !isMocked();
   const warnings = [...offlineWarnings(record, quiet), ...(previews ? await liveWarnings(record) : [])];
   const shown = previews ? warnings.map(withoutFallbacks) : warnings;
-  return shown.map((message) => {
-    // Where `kube-route53 diff` cannot plan a record, it needs that record's own word of a refusal.
-    const standsAlone = record.__context.secrets !== undefined || says(WILL_REFUSE, message);
-    return { resource, subject: standsAlone ? undefined : record.name, message: redact(message, record) };
-  });
+  const subject = record.__context.secrets ? undefined : record.name;
+  return shown.map((message) => ({ resource, subject, message: redact(message, record) }));
 }
 
 function say(warnings: readonly RecordWarning[]): void {
