@@ -39,19 +39,23 @@ export type KubernetesObjects =
 /** Which objects to read from a live cluster. */
 export interface DiscoverArgs {
   /**
-   * A path, the text of a kubeconfig, or its parsed form. This argument never enters state. Default: the stack's
-   * `kubernetes:kubeconfig`, then where kubectl looks.
+   * A path, the text of a kubeconfig, or its parsed form. This argument never enters state. Default: that of the
+   * component's Kubernetes provider, then the stack's `kubernetes:kubeconfig`, then where kubectl looks. It must be
+   * UTF-8. A user with an `auth-provider` needs `@kubernetes/client-node@1` to be installed.
    */
   readonly kubeconfig?: pulumi.Input<string | object>;
-  /** A context in the kubeconfig. Default: its current one; with no `kubeconfig`, first the stack's `kubernetes:context`. */
+  /** A context in the kubeconfig. Default: the provider's or the stack's, or else the kubeconfig's current one. */
   readonly context?: pulumi.Input<string>;
-  /** The namespaces to list. Default: all. */
+  /** The namespaces to list. What an object refers to is found in any. Default: all, whatever the context says. */
   readonly namespaces?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /** A label selector, as kubectl takes it. Default: every object. */
   readonly labelSelector?: pulumi.Input<string>;
   /** The kinds to list, besides any add-on's that the component's `kinds` names. Default: all that are read. */
   readonly kinds?: pulumi.Input<readonly pulumi.Input<KubernetesKind>[]>;
-  /** Accepts finding no host, which deletes what was discovered before, within `maxDeletes`. Default: false. */
+  /**
+   * Accepts a missing namespace, and finding no host. What was discovered before is then deleted, within `maxDeletes`.
+   * Default: false, so the run fails.
+   */
   readonly allowEmpty?: pulumi.Input<boolean>;
   /**
    * Does not contact the cluster, and keeps the records that were discovered. `routing` still reaches those with its set
@@ -92,7 +96,7 @@ export interface KubernetesDnsArgs extends CommonArgs {
   readonly discover?: pulumi.Input<DiscoverArgs>;
   /**
    * The kinds to read, as `Kind` or `Kind.group`, such as `["Ingress", "VirtualService.networking.istio.io"]`. Others
-   * are only looked up. Default: every built-in kind.
+   * are only looked up. A bare `Gateway` is the Gateway API's. Default: every built-in kind.
    */
   readonly kinds?: pulumi.Input<readonly pulumi.Input<string>[]>;
   /** Kinds that are not built in. They are read whatever `kinds` says, and discovery lists them. Default: none. */
@@ -144,10 +148,14 @@ export interface KubernetesDnsArgs extends CommonArgs {
   readonly preferCname?: pulumi.Input<boolean>;
   /**
    * The most hosts that one run may delete: a number, or a percentage such as `"30%"`. Past it, every deletion of the
-   * run is withheld. Default: with `discover`, the larger of 5 hosts and 30%; otherwise no limit.
+   * run is withheld. `"100%"` also follows any cluster that is read. Default: with `discover`, 30%, or up to 5 hosts if
+   * that is at most half of them, and always one; otherwise no limit.
    */
   readonly maxDeletes?: pulumi.Input<number | string>;
-  /** Turns every warning about a host into an error. Default: false. */
+  /**
+   * Fails the run on a warning about a host or an annotation, on a name that someone else owns, and on withheld
+   * deletions. Warnings that are only advice still pass. Default: false.
+   */
   readonly strict?: pulumi.Input<boolean>;
 }
 
