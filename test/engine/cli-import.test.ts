@@ -69,7 +69,12 @@ test("the first up of an import changes no record, and a release is the way out 
   const state = await stack.state();
   const audit = await kubeRoute53(["audit", ...zone, ...naming, "--state", "-", "--format=json"], state);
   expect(audit.code, audit.stdout).toBe(0);
-  expect(audit.stdout.split(stack.owner)).toHaveLength(1 + RECORDS.length - 1);
+  const { recordSets, findings } = JSON.parse(audit.stdout);
+  expect(recordSets.filter(({ owners }) => owners[0]?.owner === stack.owner)).toHaveLength(RECORDS.length - 1);
+  // The emulator has no check abc-123.
+  expect(findings.filter(({ owners }) => owners.includes(stack.owner)).map(({ kind }) => kind)).toEqual([
+    "missing-health-check",
+  ]);
   const release = ["release", ...zone, "--owner", stack.owner, "--yes"];
   expect((await kubeRoute53([...release, "--state", "-", "--delete-records"], state)).stdout).toContain(
     "no left-over records",
