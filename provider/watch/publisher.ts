@@ -192,10 +192,15 @@ export class Publisher implements Turns {
   hosts(): Host[] | undefined {
     if (!this.latest || this.isInDoubt) return undefined;
     const references = this.latest.references();
-    const yielding = new Set(this.memory.records.filter((one) => one.published === false).map(({ child }) => child));
+    // The last run was asked for an address, and has given the name to another resource.
+    const yielding = new Set(
+      this.memory.records.flatMap(({ child, published }) =>
+        published === false && this.recorded?.wishes.get(child)?.hasSets ? child : [],
+      ),
+    );
     const statusOf = (name: string): Host["status"] => {
-      const { status = "waiting", hurries } = this.children.get(name) ?? {};
-      return hurries && yielding.has(name) ? "skipped" : status;
+      const status = this.children.get(name)?.status ?? "waiting";
+      return yielding.has(name) && status !== "published" ? "skipped" : status;
     };
     return this.latest.requests().map((one) => ({ ...hostOf(one, statusOf), object: references.get(one.source) }));
   }

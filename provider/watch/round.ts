@@ -2,8 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import { UserError } from "../base/errors";
-import { lineOf } from "../cli/diff/lines";
-import { plainLine } from "../cli/report";
+import { loggedLine } from "../cli/diff/lines";
 import type { RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { changesBetween } from "../inspect/changes";
@@ -72,12 +71,12 @@ export function shapeOf(sets: readonly RecordSet[] = []): string {
   return JSON.stringify(sets, sorted);
 }
 
-function linesOf({ name, __context }: Inputs, scope: Scope, ...sides: (readonly RecordSet[])[]): string[] {
-  const [before, after] = sides.map((sets) => ({ name, zone: scope.zone, sets: sets.map(asListed), markerSets: [] }));
-  return changesBetween(before as NameView, after as NameView).map((change) => {
-    const hidden = { name: `${__context.secrets?.includes("name") ? "" : `${name} `}${HIDDEN}` };
-    return plainLine(lineOf(change.action, __context.secrets ? hidden : change));
-  });
+function linesOf({ name, __context }: Inputs, { zone }: Scope, ...sides: (readonly RecordSet[])[]): string[] {
+  const [before, after] = sides.map((sets) => ({ name, zone, sets: sets.map(asListed), markerSets: [] }));
+  const hidden = __context.secrets?.includes("name") ? HIDDEN : `${name} ${HIDDEN}`;
+  return changesBetween(before as NameView, after as NameView).map((change) =>
+    loggedLine(__context.secrets ? { action: change.action, zone, name: hidden } : { ...change, zone }),
+  );
 }
 
 export class Round {

@@ -299,9 +299,10 @@ describe.skipIf(!bin)("the watcher", () => {
     });
   });
 
-  test("it asks the program again when the kubeconfig names another address", async () => {
-    const program = `new KubernetesDns("edge", { zones: ["example.com"], discover: { kinds: ["Ingress"], namespaces } });`;
+  test("it tells a private zone's change from the public one's, and asks the program again when the kubeconfig names another address", async () => {
+    const program = `new KubernetesDns("edge", { zones: ["ZTEST1", "ZINNER"], discover: { kinds: ["Ingress"], namespaces } });`;
     const scene = await watchedStack(cluster, "moving", program);
+    scene.emulator.createZone({ id: "ZINNER", name: "example.com", private: true });
     await cluster.create(scene.host("web"));
     await scene.deploy();
     const [file, config] = [join(scene.stack.folder, "kubeconfig"), JSON.stringify(cluster.kubeconfig(ADMIN_TOKEN))];
@@ -312,7 +313,8 @@ describe.skipIf(!bin)("the watcher", () => {
     relay.close();
     await scene.watcher.logged("Lost the watch");
     await scene.move("web", 2);
-    await scene.has("web 2");
+    await scene.watcher.logged(/-> 192.0.2.2 \(TTL 300\)\n/);
+    await scene.watcher.logged(/-> 192.0.2.2 \(TTL 300\) +\[private zone\]/);
     await scene.watcher.eventually(async () => expect(await scene.watcher.get("/readyz")).toBe("200 ok\n"));
     await scene.kill();
   });

@@ -54,8 +54,13 @@ export function warningLines(warnings: readonly ReviewNote[]): Line[] {
   return [...texts].map((text) => ({ mark: "!", noun: "warning", text }));
 }
 
+/** A log has no heading for each zone, and a host may be in a public and a private one. */
+export function loggedLine(row: Row): string {
+  return plainLine(lineOf(row.action, row.zone.private ? { ...row, note: "private zone" } : row));
+}
+
 /** The plain lines for the steps of a run that is over, which have the shape of a preview's. */
 export function changeLines(steps: readonly object[]): string[] {
   const rows = parsePreview(PREVIEW.schema.parse({ steps, duration: 0 })).steps.flatMap((step) => statedChanges(step));
-  return inOrder(rows).map((row) => plainLine(lineOf(row.action, row)));
+  return inOrder(rows).map(loggedLine);
 }
