@@ -12,32 +12,34 @@ export function canonicalAddress(address: string): string {
   return addressType(address) === "AAAA" ? new SocketAddress({ address, family: "ipv6" }).address : address;
 }
 
-const PRIVATE_RANGES = new BlockList();
-PRIVATE_RANGES.addSubnet("10.0.0.0", 8);
-PRIVATE_RANGES.addSubnet("172.16.0.0", 12);
-PRIVATE_RANGES.addSubnet("192.168.0.0", 16);
-PRIVATE_RANGES.addSubnet("100.64.0.0", 10);
-PRIVATE_RANGES.addSubnet("fc00::", 7, "ipv6");
+const familyOf = (address: string): "ipv4" | "ipv6" => (addressType(address) === "A" ? "ipv4" : "ipv6");
+
+function rangesOf(subnets: readonly string[]): BlockList {
+  const ranges = new BlockList();
+  for (const [network = "", bits] of subnets.map((subnet) => subnet.split("/")))
+    ranges.addSubnet(network, Number(bits), familyOf(network));
+  return ranges;
+}
+
+const PRIVATE_RANGES = rangesOf(["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "fc00::/7"]);
 
 /** Whether this is an address that the internet cannot reach. A hostname is not. */
 export function isPrivateAddress(text: string): boolean {
-  const type = addressType(text);
-  return type !== undefined && PRIVATE_RANGES.check(text, type === "A" ? "ipv4" : "ipv6");
+  return addressType(text) !== undefined && PRIVATE_RANGES.check(text, familyOf(text));
 }
 
-const UNROUTABLE_RANGES = new BlockList();
-UNROUTABLE_RANGES.addSubnet("0.0.0.0", 8);
-UNROUTABLE_RANGES.addSubnet("127.0.0.0", 8);
-UNROUTABLE_RANGES.addSubnet("169.254.0.0", 16);
-UNROUTABLE_RANGES.addSubnet("192.0.0.0", 24);
-UNROUTABLE_RANGES.addSubnet("198.18.0.0", 15);
-UNROUTABLE_RANGES.addSubnet("224.0.0.0", 3);
+const GLOBAL_IPV6 = rangesOf(["2000::/3"]);
+/** See RFC 5735, 5156 and 9637. */
+const SPECIAL_RANGES = rangesOf([
+  ...["0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "192.0.0.0/24", "192.88.99.0/24", "198.18.0.0/15", "224.0.0.0/3"],
+  ...["2001::/23", "2002::/16", "3ffe::/16"],
+  // For documentation.
+  ...["192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20"],
+]);
 
-const GLOBAL_IPV6 = new BlockList();
-GLOBAL_IPV6.addSubnet("2000::", 3, "ipv6");
-
-/** Whether one host on the internet can have this address. Those for documentation stand in for such addresses. */
+/** Whether an ordinary host on the internet can have this address. */
 export function isRoutableAddress(address: string): boolean {
-  if (addressType(address) === "AAAA") return GLOBAL_IPV6.check(address, "ipv6");
-  return !isPrivateAddress(address) && !UNROUTABLE_RANGES.check(address, "ipv4");
+  const family = familyOf(address);
+  if (family === "ipv6" && !GLOBAL_IPV6.check(address, family)) return false;
+  return !isPrivateAddress(address) && !SPECIAL_RANGES.check(address, family);
 }

@@ -75,7 +75,7 @@ export function targetsOf({ values = [], alias }: RecordSet): readonly string[] 
 }
 
 export const OUT_OF_REACH =
-  "Route 53 probes from the internet, which cannot reach this target. Publish it without `healthCheck`.";
+  "Route 53 probes from the internet, which cannot reach this target: it is private or reserved. Publish it without `healthCheck`.";
 
 /** Why Route 53 cannot probe the targets of one set, if it cannot. It quotes none of them, as they may be secrets. */
 export function whyUnprobeable(targets: readonly string[], { host }: HealthCheck, zone?: Zone): string | undefined {

@@ -28,27 +28,36 @@ export function checkRequestOf(inputs: Inputs, zone: Zone, stackId: string | und
   return { stack, scope, author: inputs.__context.defaultOwner, settings, zone, name, sets: wantIn(inputs, zone).sets };
 }
 
-/** What a resource keeps in effect for want of anything new, if a check of that is gone and can be made again. */
+/** Stands for the id of a check that does not exist yet. */
+const UNMADE = "(new)";
+
+const knownIds = ({ checks }: Account, wanted: CheckRequest): Promise<CheckIds> =>
+  idsOf(wanted, async (spec) => (await checks.find(wanted.scope, spec)) ?? UNMADE);
+
+/** What a resource keeps in effect for want of anything new, if that lacks its checks and can be probed. */
 async function keptWithoutCheck(account: Account, wanted: CheckRequest, token: string): Promise<Want | undefined> {
   const { zone, name, settings } = wanted;
   const claims = claimsOf(await account.records(zone).view(name));
   const claim = claims.find((one) => one.token === token);
   if (!claim || liveSetsOf(claim, publishedBy(claims)).length < claim.sets.length) return undefined;
   const { family, contributor, shared, sets } = claim;
-  if (sets.some((set) => whyUnprobeable(targetsOf(set), settings, zone))) return undefined;
+  if (sets.some((set) => !set.routing || whyUnprobeable(targetsOf(set), settings, zone))) return undefined;
+  const own = await knownIds(account, { ...wanted, sets });
   const existing = (await account.checks.list()).map(({ id }) => id);
-  const lost = sets.find(({ routing }) => routing?.healthCheckId && !existing.includes(routing.healthCheckId));
+  // One that has sets of its own has been refused them, and changes no more than it must.
+  const lost = sets.find(({ type, routing: { healthCheckId: id } = {} }) =>
+    wanted.sets.length === 0 ? id !== own[type] : id && !existing.includes(id),
+  );
   return lost && defined({ family, contributor, shared, sets, setIdentifier: lost.routing?.setIdentifier });
 }
 
-/** Whether a record's check has been deleted since it was written or, if it has an address, probes another. */
+/** Whether a record's check has been deleted or changed since it was written. */
 export async function hasLostCheck(account: Account, outputs: Outputs): Promise<boolean> {
   const { zone, stackId, token, checks: ids } = outputs.__state;
   const wanted = checkRequestOf(outputs, zone, stackId);
   if (!wanted) return false;
   if (outputs.status !== "published") return (await keptWithoutCheck(account, wanted, token)) !== undefined;
-  const found = await idsOf(wanted, async (spec) => (await account.checks.find(wanted.scope, spec)) ?? "");
-  return !isDeepStrictEqual(found, ids);
+  return !isDeepStrictEqual(await knownIds(account, wanted), ids);
 }
 
 /** Without its check a dead address could be answered, and Route 53 would refuse the set a new weight. */
@@ -89,12 +98,19 @@ export async function publishWithChecks(
 ): Promise<Publication & { readonly checks?: CheckIds }> {
   if (!wanted) return put(request);
   const { want } = request;
+  const naming = (checks: CheckIds): PutRequest => ({
+    ...request,
+    want: { ...want, sets: withChecks(want.sets, checks) },
+  });
   try {
     if (want.pending) await renewKept(account, wanted, request);
-    const publication = await account.checks.use(wanted, async (checks) => ({
-      ...(await put({ ...request, want: { ...want, sets: withChecks(want.sets, checks) } })),
-      checks,
-    }));
+    // A blocked record is tried again and again, and must not make a check each time.
+    const known = await knownIds(account, wanted);
+    const trial = Object.values(known).includes(UNMADE) ? await put({ ...naming(known), trial: true }) : undefined;
+    const publication =
+      trial && trial.plan.kind !== "accepted"
+        ? trial
+        : await account.checks.use(wanted, async (checks) => ({ ...(await put(naming(checks))), checks }));
     if (publication.plan.kind === "accepted") return publication;
     await renewKept(account, wanted, request);
     return { ...publication, checks: {} };
@@ -118,17 +134,17 @@ interface Operation {
 /** Deletes the checks that an operation may have left with no record. A stack that has none needs no right to list them. */
 export async function sweepAfter({ checks }: Account, zone: Zone, operation: Operation): Promise<void> {
   const { olds, inputs, stackId, plan } = operation;
+  if (inputs?.__context.sweptByWatcher) return;
   const hasChecks = inputs?.healthCheck ?? olds?.__state.checks;
   const dropped = droppedBy(plan).filter((id) => id !== olds?.routing?.healthCheckId);
   if (!hasChecks && !(dropped.length > 0 && (await checks.list().catch(unlessDenied)))) return;
-  const released = [...dropped, ...Object.values(olds?.__state.checks ?? {})];
   // They differ where the stack has been renamed.
   const stacks = [
     inputs && stackMark(stackHash(inputs), stackId),
     olds && stackMark(olds.__state.stack, olds.__state.stackId),
   ];
   try {
-    for (const stack of new Set(stacks)) if (stack) await checks.sweep(zone, stack, released);
+    for (const stack of new Set(stacks)) if (stack) await checks.sweep(zone, stack);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(`The record is as it should be, but a health check may be left over. ${error.message}`);

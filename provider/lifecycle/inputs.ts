@@ -21,6 +21,8 @@ export interface Context {
   readonly contributor?: string;
   /** The parent component waits for INSYNC, so the record must keep its change's id. */
   readonly syncedByParent?: boolean;
+  /** The watcher has published these inputs. Only it can tell when the checks that they let go of may be deleted. */
+  readonly sweptByWatcher?: true;
   /** What the program found wrong with the account settings. `check` reports it with the other faults. */
   readonly accountFault?: string;
   readonly run?: RunContext;

@@ -27,6 +27,8 @@ export interface PutRequest extends Claimant {
   readonly secretTargets?: true;
   /** Rewrites the marker even if nothing changes, which gives a change id to wait for. */
   readonly touch?: boolean;
+  /** It only asks whether it would be refused. */
+  readonly trial?: true;
   /** The token that the resource had until now, if it is taking a new one. */
   readonly formerToken?: string;
   /** The program's other resources at this name, as far as they are known. */

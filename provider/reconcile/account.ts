@@ -9,7 +9,7 @@ import { Pace } from "../route53/pace";
 import { StackSettings } from "../route53/stack-settings";
 import { ZoneDirectory } from "../route53/zone-directory";
 import { CheckUsage } from "./check-usage";
-import { HealthChecks } from "./health-checks";
+import { HealthChecks, type Postpone } from "./health-checks";
 import { ZoneRecords, type Veto } from "./zone-records";
 
 export class Account {
@@ -23,10 +23,18 @@ export class Account {
     readonly clock: Clock,
     private readonly deadlineMs: number,
     private readonly veto?: Veto,
+    postpone?: Postpone,
   ) {
     this.zones = new ZoneDirectory(api, clock);
     this.changes = new ChangeWaiter(api, clock);
-    this.checks = new HealthChecks(api, clock, new CheckUsage((zone) => this.records(zone), this.listZones));
+    const usage = new CheckUsage((zone) => this.records(zone), this.listZones);
+    this.checks = new HealthChecks(api, clock, usage, () => this.untilInSync(), postpone);
+  }
+
+  /** Waits until the name servers have what this process has written so far. */
+  private async untilInSync(): Promise<void> {
+    const changeIds = await Promise.all([...this.recordsByZone.values()].map((records) => records.lastChange()));
+    for (const changeId of changeIds) if (changeId) await this.changes.wait(changeId);
   }
 
   readonly listZones = (): Promise<Zone[]> => this.api.listZones();
@@ -40,8 +48,8 @@ export class Account {
   }
 
   /** The account with the same client, and with nothing read yet. */
-  afresh(veto?: Veto): Account {
-    return new Account(this.api, this.clock, this.deadlineMs, veto);
+  afresh(veto?: Veto, postpone?: Postpone): Account {
+    return new Account(this.api, this.clock, this.deadlineMs, veto, postpone);
   }
 }
 

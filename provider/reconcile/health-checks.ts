@@ -13,7 +13,11 @@ import { configOf, listedCheck } from "../route53/check-wire";
 import { hasCode } from "../route53/errors";
 import type { CheckUsage } from "./check-usage";
 
+/** How long the stack's other process, a run or the watcher, may take to name a check that it has made. */
 const GRACE_MS = 5000;
+
+/** Does `work` once `ready`. It may return sooner, and then answers for their failure. */
+export type Postpone = (ready: Promise<unknown>, work: () => Promise<void>) => Promise<void>;
 
 /** The checks that one record asks for. */
 export interface CheckRequest {
@@ -45,16 +49,16 @@ export async function idsOf(
 export class HealthChecks {
   /** The listing and the checks that were made since. A sweep drops them. */
   private answers = new Answers();
-  /** The checks that this process has used, or has seen in use. */
-  private readonly familiar = new Set<string>();
   private readonly writes = new Set<Promise<unknown>>();
-  private readonly dueSweeps = new Map<string, Promise<string[]>>();
+  private readonly dueSweeps = new Map<string, Promise<void>>();
   private sweeping?: Promise<unknown>;
 
   constructor(
     private readonly api: Route53Api,
     private readonly clock: Clock,
     private readonly usage: CheckUsage,
+    private readonly untilInSync: () => Promise<unknown>,
+    private readonly postpone: Postpone = (ready, work) => ready.then(work),
   ) {}
 
   list(): Promise<ListedCheck[]> {
@@ -87,56 +91,46 @@ export class HealthChecks {
     return this.usage.unused(await this.list(), zone, stack);
   }
 
-  /**
-   * Deletes the checks that a stack has made for a zone and that nothing names.
-   *
-   * @param released Those that the caller knows to have been in use.
-   */
-  async sweep(zone: Zone, stack: string, released: readonly string[] = []): Promise<void> {
-    for (const id of released) this.familiar.add(id);
-    const strange = await this.nextSweep(zone, stack);
-    if (strange.length === 0) return;
-    // A killed run has left them, or the stack's other process, a run or the watcher, is about to name them.
-    await this.clock.sleep(GRACE_MS);
-    for (const id of strange) this.familiar.add(id);
-    await this.nextSweep(zone, stack);
-  }
-
-  /** Those who ask together share one. */
-  private nextSweep(zone: Zone, stack: string): Promise<string[]> {
+  /** Deletes the checks that a stack has made for a zone and that nothing names. Those who ask together share one. */
+  sweep(zone: Zone, stack: string): Promise<void> {
     const key = `${zone.id} ${stack}`;
-    const due = this.dueSweeps.get(key) ?? this.sweepInTurn(zone, stack, () => this.dueSweeps.delete(key));
+    const look = (): Promise<ListedCheck[]> => {
+      this.dueSweeps.delete(key);
+      return this.unused(zone, stack);
+    };
+    const due = this.dueSweeps.get(key) ?? this.betweenWrites(look).then((found) => this.retire(found, zone, stack));
     this.dueSweeps.set(key, due);
     return due;
   }
 
-  private async sweepInTurn(zone: Zone, stack: string, onStart: () => void): Promise<string[]> {
+  /** A name server that still has the old set would take its deleted check for healthy, and answer with a dead target. */
+  private async retire(found: readonly ListedCheck[], zone: Zone, stack: string): Promise<void> {
+    if (found.length === 0) return;
+    const deleteStillUnused = async (): Promise<void> => {
+      const unused = await this.unused(zone, stack);
+      const newer = unused.filter(({ id }) => !found.some((check) => check.id === id));
+      const spared = newer.flatMap(({ id, children }) => [id, ...children]);
+      for (const { id } of unused.filter((check) => !spared.includes(check.id))) {
+        await this.api.deleteHealthCheck(id).catch((error: unknown) => {
+          if (!hasCode(error, "NoSuchHealthCheck")) throw error;
+        });
+      }
+    };
+    const ready = Promise.all([this.untilInSync(), this.clock.sleep(GRACE_MS)]);
+    await this.postpone(ready, () => this.betweenWrites(deleteStillUnused));
+  }
+
+  /** Does `work` on a fresh listing, while no write of this process is between finding a check and naming it. */
+  private async betweenWrites<T>(work: () => Promise<T>): Promise<T> {
     do await Promise.all([this.sweeping, ...this.writes]);
     while (this.sweeping ?? this.writes.size > 0);
-    onStart();
-    const swept = this.deleteUnused(zone, stack).finally(() => {
+    this.answers = new Answers();
+    const done = work().finally(() => {
       this.answers = new Answers();
       this.sweeping = undefined;
     });
-    this.sweeping = swept.catch(() => undefined);
-    return swept;
-  }
-
-  /** Gives the unused checks that it has spared, since it knows nothing of them. */
-  private async deleteUnused(zone: Zone, stack: string): Promise<string[]> {
-    this.answers = new Answers();
-    const unused = await this.unused(zone, stack);
-    for (const { id, children } of unused) {
-      if (this.familiar.has(id)) for (const child of children) this.familiar.add(child);
-    }
-    const strange = unused.filter(({ id }) => !this.familiar.has(id));
-    const spared = strange.flatMap(({ id, children }) => [id, ...children]);
-    for (const { id } of unused.filter((check) => !spared.includes(check.id))) {
-      await this.api.deleteHealthCheck(id).catch((error: unknown) => {
-        if (!hasCode(error, "NoSuchHealthCheck")) throw error;
-      });
-    }
-    return spared;
+    this.sweeping = done.catch(() => undefined);
+    return done;
   }
 
   private async ensure({ scope, zone, name }: CheckRequest, spec: CheckSpec): Promise<string> {
@@ -150,7 +144,6 @@ export class HealthChecks {
         return create(settings + (await this.answers.get("chance", async () => this.clock.random())));
       });
     const id = await this.answers.get(scope + settings, async () => (await this.find(scope, spec)) ?? make());
-    this.familiar.add(id);
     this.usage.expect(id, zone, name);
     return id;
   }

@@ -6,7 +6,7 @@ import type { ListedSet } from "../dns/record-set";
 import type { Zone } from "../dns/zone";
 import { markerName } from "../ownership/marker";
 import type { NameView, StrayMarker } from "../ownership/name-view";
-import type { Accepted, Plan, PutRequest, Refused } from "../ownership/plan";
+import { NO_CHANGES, type Accepted, type Plan, type PutRequest, type Refused } from "../ownership/plan";
 import { namesToConsult, needsRecorded, needsStrays, planPut } from "../ownership/plan-put";
 import { planRemove, type RemoveRequest } from "../ownership/plan-remove";
 import { withoutNext } from "../ownership/policy-change";
@@ -72,6 +72,7 @@ const commentFor = (stack: string | undefined): string =>
 const putPlanner = (request: PutRequest, veto?: Veto): Planner<Plan> => ({
   plan(view, revision, committed) {
     const plan = planPut(view, committed ? { ...request, touch: false } : request, revision);
+    if (request.trial && plan.kind === "accepted") return NO_CHANGES;
     veto?.(view, request, plan);
     return plan;
   },
@@ -87,6 +88,7 @@ export class ZoneRecords {
   private readonly turns = new Map<string, Promise<unknown>>();
   private strays?: Promise<readonly StrayMarker[]>;
   private readonly answers = new Answers();
+  private lastChangeId?: string;
 
   constructor(
     private readonly api: RecordApi,
@@ -170,6 +172,12 @@ export class ZoneRecords {
     return result;
   }
 
+  /** The id of the latest batch, once the writes under way have ended. */
+  async lastChange(): Promise<string | undefined> {
+    await Promise.all(this.turns.values());
+    return this.lastChangeId;
+  }
+
   private async read(name: string, since: number, planner?: Planner<Plan>): Promise<Snapshot> {
     const snapshot = await readName(this.pages, { zone: this.zone, name }, since);
     const others = planner?.namesToConsult?.(snapshot.view) ?? [];
@@ -251,7 +259,7 @@ export class ZoneRecords {
       const submission = await this.batcher.submit(changes, unchanged, commentFor(planner.stack));
       this.pages.invalidate([name, ...changes.map((change) => change.name)]);
       if ("changeId" in submission) {
-        changeId = submission.changeId;
+        changeId = this.lastChangeId = submission.changeId;
         failure = undefined;
         // A claim on sets that the batch did not touch was not guarded by it, so look once more.
         if (!plan.unguarded) return { plan, changeId, sent };

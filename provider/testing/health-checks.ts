@@ -9,11 +9,13 @@ import { checkField } from "./zone/request-checks";
 const QUOTA = 200;
 const MOST_CHILDREN = 255;
 
-/** AWS refuses the ranges for documentation too. Tests have no other addresses to use, so here those pass. */
+/** The ranges of RFC 5735, 6598 and 5156, which include those for documentation. */
 const FORBIDDEN = new BlockList();
 for (const range of [
   ...["0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12"],
   ...["192.0.0.0/24", "192.168.0.0/16", "198.18.0.0/15", "224.0.0.0/3", "::/127", "fc00::/7", "fe80::/10", "ff00::/8"],
+  ...["192.0.2.0/24", "192.88.99.0/24", "198.51.100.0/24", "203.0.113.0/24"],
+  ...["2001::/23", "2001:db8::/32", "2002::/16", "3ffe::/16", "5f00::/8"],
 ]) {
   const [network = "", bits] = range.split("/");
   FORBIDDEN.addSubnet(network, Number(bits), isIP(network) === 4 ? "ipv4" : "ipv6");

@@ -3,18 +3,18 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { ENGINE_UNKNOWN } from "../../provider/dns/unknown";
 import { editZone } from "../support";
 import { kubeRoute53, marked } from "./command";
-import { at, create, diff, remove, same, update, weighted } from "./previews";
+import { create, diff, remove, same, update, weighted } from "./previews";
 import { BLUE, GREEN, zoneWith } from "./zone";
 
 afterEach(() => vi.restoreAllMocks());
 
 const checked = (name, ...hosts) => ({
   name: `${name}.example.com`,
-  ...at(...hosts),
+  targets: hosts.map((host) => `1.2.3.${host}`),
   ...weighted("a"),
   healthCheck: {},
 });
-const tcp = (host) => `TCP 192.0.2.${host}:443`;
+const tcp = (host) => `TCP 1.2.3.${host}:443`;
 const secret = (args, key) => ({ ...args, secrets: [key] });
 
 // prettier-ignore
@@ -60,9 +60,9 @@ describe("in a live zone", () => {
     await deploy(BLUE, { ...checked("www", 1), healthCheck: { path: "/healthz" } });
     await deploy(GREEN, { ...checked("www", 2, 3), ...weighted("b") });
     const [blue, , , green] = emulator.healthChecks().map(({ Id }) => Id);
-    for (const address of ["192.0.2.1", "192.0.2.2"]) emulator.setHealthy(address, false);
+    for (const address of ["1.2.3.1", "1.2.3.2"]) emulator.setHealthy(address, false);
     const { stdout } = await explain();
-    expect(stdout).toContain(`! ${blue} is unhealthy: HTTPS 192.0.2.1:443/healthz (0 of 6 checkers succeed; Failure:`);
+    expect(stdout).toContain(`! ${blue} is unhealthy: HTTPS 1.2.3.1:443/healthz (0 of 6 checkers succeed; Failure:`);
     expect(stdout).toContain(`  ${green} is healthy (1 of 2 targets are healthy)`);
 
     emulator.deleteHealthCheck(blue);

@@ -13,7 +13,7 @@ const program = (ip) => `pulumi.runtime.registerStackTransformation(({ type, pro
   });
   ${example("failover")}`;
 
-const [EAST, MOVED, WEST] = ["192.0.2.1", "192.0.2.9", "192.0.2.2"];
+const [EAST, MOVED, WEST] = ["1.2.3.1", "1.2.3.9", "1.2.3.2"];
 const set = (id, address, policy) => `${address} [ttl=60 id=${id} ${policy} check=${address}]`;
 
 test("two clusters: both live, one failing, a new address, failover to weights, and destroy", async () => {

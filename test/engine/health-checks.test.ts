@@ -21,22 +21,22 @@ test("a record's check survives a lost reply, a kill and a deletion by hand, and
     ]);
 
   emulator.addFault({ kind: "lost-reply", action: "CreateHealthCheck" });
-  succeeded(await stack.up({ program: program("192.0.2.1") }));
-  expectLive("192.0.2.1");
+  succeeded(await stack.up({ program: program("1.2.3.1") }));
+  expectLive("1.2.3.1");
   expect(JSON.stringify(await stack.state())).not.toContain("hunter2");
 
-  const killed = stack.up({ program: program("192.0.2.2") });
+  const killed = stack.up({ program: program("1.2.3.2") });
   const unsubscribe = emulator.onCommit(() => killed.kill());
   failed(await killed);
   unsubscribe();
-  expect(probes(emulator)).toEqual(["192.0.2.1", "192.0.2.2"]);
+  expect(probes(emulator)).toEqual(["1.2.3.1", "1.2.3.2"]);
   succeeded(await stack.run(["cancel", "--yes"]));
   succeeded(await stack.up());
-  expectLive("192.0.2.2");
+  expectLive("1.2.3.2");
 
   emulator.deleteHealthCheck(emulator.healthChecks()[0].Id);
   succeeded(await stack.up());
-  expectLive("192.0.2.2");
+  expectLive("1.2.3.2");
 
   succeeded(await stack.destroy());
   expect(emulator.healthChecks()).toEqual([]);
@@ -60,7 +60,7 @@ test("a component's hosts share a check across zones, and one that cannot be pro
   };
   const lines = () => ["example.com", "example.org"].flatMap((zone) => checkedLines(emulator, zone));
   const line = (name, address, weight = 1) => `${name} A ${address} [id=east weight=${weight} check=${address}]`;
-  const [OLD, NEW] = ["192.0.2.1", "192.0.2.2"];
+  const [OLD, NEW] = ["1.2.3.1", "1.2.3.2"];
 
   const { output } = succeeded(await stack.up({ program: program(OLD, [OLD]) }));
   expect(output).toMatch(/inside\.example\.com.*cannot reach this target/);
@@ -82,14 +82,14 @@ test("a component's hosts share a check across zones, and one that cannot be pro
 
 test("the preview refuses what cannot be probed, and an equal record with no check as `up` would", async () => {
   const emulator = await emulate({
-    zones: [{ name: "example.com", records: ["www.example.com A 192.0.2.1 [id=a weight=1]"] }],
+    zones: [{ name: "example.com", records: ["www.example.com A 1.2.3.1 [id=a weight=1]"] }],
   });
   const stack = createStack(emulator);
   const record = (address) => `new DnsRecord("www", {
     name: "www.example.com", targets: ["${address}"], routing: { setIdentifier: "a", weight: 1 }, healthCheck: {},
   });`;
   expect(failed(await stack.preview({ program: record("10.0.0.1") })).output).toContain("cannot reach this target");
-  expect(succeeded(await stack.preview({ program: record("192.0.2.1") })).output).toContain(WILL_REFUSE);
+  expect(succeeded(await stack.preview({ program: record("1.2.3.1") })).output).toContain(WILL_REFUSE);
   const federation = `new FederatedDns("web", {
     zone: "example.com", domain: "example.com", service: "web", namespace: "shop", federation: "prod", clusters: [],
     healthCheck: { path: pulumi.secret("hunter2") },
@@ -101,7 +101,7 @@ test("the preview refuses what cannot be probed, and an equal record with no che
 test("the stacks of a federation of addresses gain health checks with no gap", async () => {
   const emulator = await emulate();
   const stacks = [createStack(emulator, { name: "a" }), createStack(emulator, { name: "b" })];
-  const deploy = async (index, more, address = `192.0.2.${index + 1}`) => {
+  const deploy = async (index, more, address = `1.2.3.${index + 1}`) => {
     const program = `new FederatedDns("web", {
       zone: "example.com", domain: "example.com", service: "web", namespace: "shop", federation: "prod", ${more}
       clusters: [{ name: pulumi.getStack(), region: "east", availabilityZone: pulumi.getStack(), targets: ["${address}"] }],
@@ -119,9 +119,9 @@ test("the stacks of a federation of addresses gain health checks with no gap", a
   await deploy(1, checked);
   const weighted = ["a", "b"].map(
     (id, index) =>
-      `web.shop.prod.svc.example.com A 192.0.2.${index + 1} [ttl=180 id=${id} weight=1 check=192.0.2.${index + 1}]`,
+      `web.shop.prod.svc.example.com A 1.2.3.${index + 1} [ttl=180 id=${id} weight=1 check=1.2.3.${index + 1}]`,
   );
-  expect([global(), probes(emulator)]).toEqual([weighted, ["192.0.2.1", "192.0.2.2"]]);
+  expect([global(), probes(emulator)]).toEqual([weighted, ["1.2.3.1", "1.2.3.2"]]);
 
   const { output } = await deploy(1, checked, "10.0.0.2");
   expect(output).toContain('The cluster "b" stays as it is. Route 53 probes from the internet');

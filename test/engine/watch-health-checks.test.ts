@@ -20,7 +20,7 @@ test.skipIf(!bin)("a check follows its address under the watcher, ahead of any r
   const cluster = await startApiServer(bin!);
   const emulator = await emulate({ zones: [{ name: "example.com" }, { name: "example.org" }] });
   const stack = createStack(emulator, { env: { KUBECONFIG: cluster.kubeconfigFile() } });
-  const web = ingress("default/web", ["web.example.com", "web.example.org"], lb("192.0.2.1"));
+  const web = ingress("default/web", ["web.example.com", "web.example.org"], lb("1.2.3.1"));
   const lines = () => ["example.com", "example.org"].flatMap((zone) => checkedLines(emulator, zone));
   const line = (name, address) => `${name} A ${address} [id=east weight=1 check=${address}]`;
   const webAt = (address) => [line("web.example.com", address), line("web.example.org", address)];
@@ -41,21 +41,19 @@ test.skipIf(!bin)("a check follows its address under the watcher, ahead of any r
     rmSync(join(locks, "other.json"));
   }
   await locked(async () => {
-    await cluster.setStatus(web, lb("192.0.2.2"));
-    await watcher.eventually(() => expect([lines(), probes(emulator)]).toEqual([webAt("192.0.2.2"), ["192.0.2.2"]]));
+    await cluster.setStatus(web, lb("1.2.3.2"));
+    await watcher.eventually(() => expect([lines(), probes(emulator)]).toEqual([webAt("1.2.3.2"), ["1.2.3.2"]]));
   });
   const checks = emulator.healthChecks();
   await watcher.eventually(() => expect(watcher.count(/The run succeeded/)).toBeGreaterThan(1));
-  expect([lines(), emulator.healthChecks()]).toEqual([webAt("192.0.2.2"), checks]);
+  expect([lines(), emulator.healthChecks()]).toEqual([webAt("1.2.3.2"), checks]);
 
   // A destroy takes along the checks that no run has recorded.
   await locked(async () => {
-    await cluster.create(ingress("default/new", ["new.example.com"], lb("192.0.2.9")));
-    await cluster.setStatus(web, lb("192.0.2.3"));
-    await watcher.eventually(() => expect(probes(emulator)).toEqual(["192.0.2.3", "192.0.2.9"]));
-    await watcher.eventually(() =>
-      expect(lines()).toEqual([line("new.example.com", "192.0.2.9"), ...webAt("192.0.2.3")]),
-    );
+    await cluster.create(ingress("default/new", ["new.example.com"], lb("1.2.3.9")));
+    await cluster.setStatus(web, lb("1.2.3.3"));
+    await watcher.eventually(() => expect(probes(emulator)).toEqual(["1.2.3.3", "1.2.3.9"]));
+    await watcher.eventually(() => expect(lines()).toEqual([line("new.example.com", "1.2.3.9"), ...webAt("1.2.3.3")]));
     watcher.running.kill();
     await watcher.running;
   });

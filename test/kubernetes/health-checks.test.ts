@@ -6,7 +6,7 @@ import { endpoints, lb, LB2, service } from "./manifests";
 
 const TCP = { protocol: "TCP", port: 443, interval: 30, threshold: 3 };
 const routing = { setIdentifier: "east", weight: 1 };
-const www = (annotations = {}, status = lb("192.0.2.1")) =>
+const www = (annotations = {}, status = lb("1.2.3.1")) =>
   service("www", { hostname: "www.example.com", ...annotations }, status);
 const weighted = { "set-identifier": "west", "aws-weight": "1" };
 const INTERNAL = { "service.beta.kubernetes.io/aws-load-balancer-scheme": "internal" };

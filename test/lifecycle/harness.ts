@@ -24,8 +24,8 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
   /** What the provider printed, and the zone after each commit. */
   const [reports, history] = [[], []];
   /**
-   * Set `intercept.write` to see a batch before Route 53 does; it may throw. `guardrails` answers for the zone's, and
-   * `latency` gives the time that a request takes.
+   * Set `intercept.write` to see a batch before Route 53 does; it may throw. `guardrails` answers for the zone's,
+   * `isInSync` for a change, and `latency` gives the time that a request takes.
    */
   const intercept = {};
   /** Set `state.resources` to the outputs that the stack's state holds. Until then it cannot be read. */
@@ -59,6 +59,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
       calls.reads++;
       return zone.list({ ...cursor, maxItems: pageSize });
     }),
+    isInSync: answering("GetChange", () => intercept.isInSync?.() ?? true),
     guardrailsOf: answering("GetHostedZone", () => intercept.guardrails?.() ?? []),
     changeRecordSets: answering("ChangeResourceRecordSets", (changes) => {
       calls.batches.push(changes);

@@ -1,4 +1,6 @@
 // Health checks by what they probe, since their ids are random.
+// Route 53 refuses to probe the ranges for documentation, so tests of checks use 1.2.3.x and 2000::x. Those are only
+// data: the emulator probes nothing.
 import type { Route53Emulator } from "../../provider/testing";
 import { zoneLines } from "./zones";
 

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { startEmulator } from "../../provider/testing";
 import { clientFor } from "./changes";
 
-const TCP = { Type: "TCP", IPAddress: "192.0.2.1", Port: 443 };
+const TCP = { Type: "TCP", IPAddress: "1.2.3.1", Port: 443 };
 
 async function start(options = {}) {
   const route53 = await startEmulator(options);
@@ -32,6 +32,7 @@ test("what Route 53 cannot probe is refused", async () => {
   const { route53, create } = await start();
   const invalid = [
     ...["10.0.0.1", "127.0.0.1", "224.0.0.1", "fd00::1", "lb", undefined].map((IPAddress) => ({ IPAddress })),
+    ...["192.0.2.1", "198.51.100.1", "203.0.113.1", "2001:db8::1", "2002::1"].map((IPAddress) => ({ IPAddress })),
     ...[{ Port: undefined }, { ResourcePath: "/" }, { RequestInterval: 20 }, { FailureThreshold: 11 }],
   ];
   for (const change of invalid)
@@ -55,9 +56,9 @@ test("a check fails while its target is down, and cannot be deleted before its p
   const HealthCheckId = await create("one");
   const status = async () =>
     (await client.getHealthCheckStatus({ HealthCheckId })).HealthCheckObservations[0].StatusReport.Status;
-  route53.setHealthy("192.0.2.1", false);
+  route53.setHealthy("1.2.3.1", false);
   expect(await status()).toMatch(/^Failure/);
-  route53.setHealthy("192.0.2.1", true);
+  route53.setHealthy("1.2.3.1", true);
   expect(await status()).toMatch(/^Success/);
   const parent = await create("any", { Type: "CALCULATED", ChildHealthChecks: [HealthCheckId], HealthThreshold: 1 });
   await expect(client.deleteHealthCheck({ HealthCheckId })).rejects.toThrow(parent);

@@ -10,10 +10,20 @@ async function failureWith(fault) {
   for (const drawn of histories) await playChecks(drawn, fault);
 }
 
+function unlessRefused(error) {
+  if (error.code === "TimeoutError") throw error;
+}
+
 test.each([
   {
-    title: "a sweep that does not wait for the writes under way",
-    fault: ({ checks }) => (checks.writes.add = () => undefined),
+    title: "a sweep that waits neither for the writes under way nor for a second look",
+    fault({ checks }) {
+      checks.writes.add = () => undefined;
+      checks.retire = (found) =>
+        checks.betweenWrites(async () => {
+          for (const { id } of found) await checks.api.deleteHealthCheck(id).catch(unlessRefused);
+        });
+    },
     message: /check that was deleted by a stack/,
   },
   {

@@ -9,9 +9,9 @@ export const ZONES = [
 ];
 const PLACES = ZONES.flatMap((zone) => ["a", "b"].map((label) => ({ zone, name: `${label}.${zone.name}` })));
 
-const [ONE, TWO] = ["192.0.2.1", "192.0.2.2"];
+const [ONE, TWO] = ["1.2.3.1", "1.2.3.2"];
 /** None is a pending address. The hostname is refused beside the other stack's addresses. */
-const TARGETS = [[ONE], [ONE], [TWO], [TWO], [ONE, TWO], [ONE, "2001:db8::1"], ["lb.example.net"], []];
+const TARGETS = [[ONE], [ONE], [TWO], [TWO], [ONE, TWO], [ONE, "2000::1"], ["lb.example.net"], []];
 const CHECKS = [{}, {}, {}, { path: "/healthz" }, undefined];
 
 const chance = (oneIn) => fc.nat(oneIn - 1).map((roll) => roll === oneIn - 1);

@@ -20,7 +20,7 @@ export function createWorld({ seed, pageSize }, fault) {
   const violations = [];
   /** The stack that made each check, and the checks that a stack has deleted. */
   const [makers, deleted] = [new Map(), new Set()];
-  const foreign = checks.create("", "another tool", { Type: "TCP", IPAddress: "192.0.2.1", Port: 443 });
+  const foreign = checks.create("", "another tool", { Type: "TCP", IPAddress: "1.2.3.1", Port: 443 });
 
   const sets = () => Object.values(zones).flatMap((zone) => zone.recordSets());
   const madeBy = (stack) => checks.list().filter(({ Id }) => makers.get(Id) === stack);
@@ -92,6 +92,7 @@ export function createWorld({ seed, pageSize }, fault) {
       listZones: () => call(() => ZONES.map((zone) => ({ ...zone, private: false }))),
       listRecordSets: (zoneId, cursor) => call(() => zones[zoneId].list({ ...cursor, maxItems: pageSize })),
       listHealthChecks: () => call(() => checks.list()),
+      isInSync: () => call(() => true),
       changeRecordSets: changing("ChangeResourceRecordSets"),
       createHealthCheck: changing("CreateHealthCheck"),
       deleteHealthCheck: changing("DeleteHealthCheck"),
