@@ -43,7 +43,9 @@ function describeAnswer(answer: Answer): string {
 
 function describeClaim({ owner, contributor, shared, status, wants, waitsFor }: ExplainedClaim): string {
   const who = quoted(owner) + (contributor === undefined ? "" : ` for ${quoted(contributor)}`);
-  const change = waitsFor ? `, and waits for the others to change to ${describeSets(waitsFor)}` : "";
+  const change = waitsFor
+    ? `, until the other owners agree to a new routing policy. Then it gets ${describeSets(waitsFor)}`
+    : "";
   return `${who} ${STATUSES[status]} ${describeSets(wants)}${shared ? "  [shared]" : ""}${change}`;
 }
 

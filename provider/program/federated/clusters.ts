@@ -125,7 +125,7 @@ async function readMember(entry: unknown, property: string, faults: Fault[]): Pr
 /** @param given The argument, of which `check` is the canonical form if it is known. */
 function withHealthCheck(member: ReadMember, given: unknown, check: HealthCheck | undefined): ReadMember {
   const unprobeable = check && member.targets !== UNKNOWN && whyUnprobeable(member.targets, check);
-  if (unprobeable) return { ...member, targets: [], unprobeable };
+  if (unprobeable && member.healthy !== false) return { ...member, targets: [], unprobeable };
   return { ...member, isChecked: given === UNKNOWN ? given : given !== undefined };
 }
 
