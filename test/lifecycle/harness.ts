@@ -70,9 +70,11 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     }),
   };
 
+  const newAccount = () => new Account(api, clock, 120_000);
+
   /** A provider process of its own, which has read nothing yet. */
   function process() {
-    const account = new Account(api, clock, 120_000);
+    const account = newAccount();
     return createRecordProvider({ get: async () => account }, (line) => reports.push(line), { recorded });
   }
 
@@ -128,6 +130,7 @@ export function harness(records = [], { pageSize = 300, wildcardOrder = "escaped
     edit: (...edits) => editZone(emulator, ZONE.id, edits),
     lines: () => zoneLines(emulator, ZONE.id),
     markers: () => markerNames(emulator, ZONE.id),
+    newAccount,
     zone,
     checks,
     calls,
