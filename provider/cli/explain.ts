@@ -13,7 +13,7 @@ import { describeHolders, withoutChecks } from "./audit";
 import { withoutSecrets } from "../inspect/secrets";
 import { asJson, asText, type Format, type Line, type LineGroup } from "./report";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
-import { accountOf, namingOf, zoneFlag, type ZoneFlags } from "./zone-listing";
+import { accountOf, namingOf, withFlagAdvice, zoneFlag, type ZoneFlags } from "./zone-listing";
 import { examples, formatOption, withAccount, withNaming, type DefineCommand } from "./flags";
 
 interface ExplainOptions extends Partial<ZoneFlags>, ExternalDnsNaming {
@@ -31,15 +31,24 @@ const STATUSES = {
   displaced: "has given way to a later resource, and wants",
 } as const;
 
+const TO_MANAGE =
+  "No stack manages this name. To take it over, declare it and run `pulumi preview`, " +
+  "which gives the `adopt` for this name alone.";
+
 function describeAnswer(answer: Answer): string {
   if ("name" in answer) return `The ${answer.kind} ${answer.name}: ${describeSets(answer.recordSets)}`;
   const where = {
-    "private-zone": "in its VPCs",
-    "public-zone": "outside this zone's VPCs",
+    "private-zone": "which answers in its VPCs",
+    "public-zone": "which answers outside this zone's VPCs",
     "parent-zone": "which does not delegate this zone",
   };
-  return `The ${describeZone(answer.zone)}, ${where[answer.kind]}`;
+  const { kind, zone, recordSets, via } = answer;
+  const has = recordSets?.length ? `has ${describeSets(recordSets)}${via ? ` at ${via}` : ""}` : "has no record";
+  return `The ${describeZone(zone)}, ${where[kind]}, ${recordSets ? has : "may not be read"}.`;
 }
+
+/** A private zone beside a public one, or the reverse. Each answers for clients of its own. */
+const isTwin = ({ kind }: Answer): boolean => kind === "private-zone" || kind === "public-zone";
 
 function describeClaim({ owner, contributor, shared, status, wants, waitsFor }: ExplainedClaim): string {
   const who = quoted(owner) + (contributor === undefined ? "" : ` for ${quoted(contributor)}`);
@@ -74,6 +83,7 @@ function nextSteps({
   const pending = ownersOf(claims.filter(({ status }) => status === "pending"));
   const lost = healthChecks.flatMap(({ status, healthCheckId }) => (status === "missing" ? healthCheckId : []));
   const unchecked = recordSets.filter(({ routing }) => lost.includes(routing?.healthCheckId ?? ""));
+  const isUnanswered = recordSets.length === 0 && answeredBy.every(isTwin);
   const steps = [
     ...ownersOf(unchecked.flatMap(({ owners }) => owners)).map(
       (owner) => `pulumi up  # ${stack(owner)}, for a new health check`,
@@ -82,15 +92,24 @@ function nextSteps({
     ...lone.map((owner) => `kube-route53 release --zone ${zone.id} --owner ${word(owner)}  # if that stack is gone`),
     ...pending.map((owner) => `pulumi preview --refresh  # ${stack(owner)}, to see what it waits for`),
     ...answeredBy.flatMap((answer) => {
+      // A twin is worth a look only for what this zone lacks, so that two never send the reader to each other.
+      if (isTwin(answer) && !(isUnanswered && answer.recordSets?.length)) return [];
       if ("zone" in answer) return again(name, answer.zone);
       return answer.kind === "wildcard" ? again(answer.name, zone) : childZones.map((child) => again(name, child));
     }),
   ];
-  if (steps.length > 0) return [...new Set(steps)];
-  if (claims.length > 0) return ownersOf(claims).map((owner) => `pulumi preview --refresh  # ${stack(owner)}`);
-  if (recordSets.some(({ owners }) => owners.length === 0))
-    return [`kube-route53 import --zone ${zone.id}  # to manage it`];
-  return [`kube-route53 audit --zone ${zone.id}`];
+  if (isUnanswered && steps.length === 0) {
+    const stacks = claims.length > 0 ? ownersOf(claims).map(stack) : ["in the stack that should publish it"];
+    return stacks.map((where) => `pulumi preview  # ${where}, to look for the name in the warnings`);
+  }
+  return [...new Set(steps)];
+}
+
+/** The last words, where there is nothing to run. */
+function verdictOn({ recordSets, claims, findings, healthChecks }: Shown): string {
+  const isSound = findings.length === 0 && healthChecks.every((check) => !healthLine(check).mark);
+  const isForeign = claims.length === 0 && recordSets.length > 0;
+  return [isSound && "Nothing is amiss in this zone.", isForeign && TO_MANAGE].filter(Boolean).join(" ");
 }
 
 function sectionsOf(explanation: Shown, next: readonly string[]): LineGroup[] {
@@ -105,7 +124,8 @@ function sectionsOf(explanation: Shown, next: readonly string[]): LineGroup[] {
   return [
     { heading: `${name} in ${describeZone(zone)}`, lines: lines(live.length > 0 ? live : [nothing]) },
     { heading: "health checks", lines: explanation.healthChecks.map(healthLine) },
-    { heading: "answered instead by", lines: lines(answeredBy.map(describeAnswer)) },
+    { heading: "answered instead by", lines: lines(answeredBy.filter((one) => !isTwin(one)).map(describeAnswer)) },
+    { heading: "other zones", lines: lines(answeredBy.filter(isTwin).map(describeAnswer)) },
     { heading: "owners", lines: lines(claims.map(describeClaim)) },
     { heading: "findings", lines: lines(problems, "!") },
     { heading: "run next", lines: lines(next) },
@@ -124,10 +144,13 @@ async function explainName(given: string, options: ExplainOptions, { stdout, std
     return [];
   });
   const closest = zones.some((other) => !other.private) ? { private: false } : {};
-  const zone = await account.zones.find(selector ?? closest, { name }, false);
+  const zone = await account.zones.find(selector ?? closest, { name }, false).catch(withFlagAdvice);
   assertInZone(name, zone);
 
-  const { secrets, ...found } = await explain(account, { zone, name }, zones, naming);
+  const { secrets, ...found } = await explain(account, { zone, name }, zones, {
+    naming,
+    showSecrets: options.showSecrets,
+  });
   const ids = found.recordSets.flatMap(({ routing }) => routing?.healthCheckId ?? []);
   const health = await healthOf(account.checks, ids).catch(withoutChecks(stderr));
   const hidden = options.showSecrets ? [] : secrets;
@@ -137,8 +160,9 @@ async function explainName(given: string, options: ExplainOptions, { stdout, std
   const explanation = withoutSecrets({ ...found, healthChecks }, hidden);
   const { findings } = explanation;
   const next = nextSteps(explanation);
+  const total = next.length === 0 ? verdictOn(explanation) : undefined;
   if (options.format === "json") stdout.write(asJson({ ...explanation, next }));
-  else stdout.write(asText({ sections: sectionsOf(explanation, next) }, stdout));
+  else stdout.write(asText({ sections: sectionsOf(explanation, next), total }, stdout));
   return findings.every(isHazard) ? EXIT.fine : EXIT.findings;
 }
 

@@ -12,6 +12,7 @@ import { Accounts, type Account } from "../reconcile/account";
 import { listNames, type ListedZone, type Listing } from "../reconcile/listing";
 import type { ZoneRecords } from "../reconcile/zone-records";
 import { connectionWith } from "../route53/connection";
+import { NoSuchZoneError, ZoneChoiceError } from "../route53/zone-directory";
 import { counted } from "./report";
 import type { Output } from "./terminal";
 
@@ -39,6 +40,16 @@ export function accountOf(options: Partial<ZoneFlags>): Promise<Account> {
   return new Accounts().get(connectionWith({}, awsOptionsOf(options)));
 }
 
+/** Rethrows a failure to find a zone, with advice that names flags and no arguments of a program. */
+export function withFlagAdvice(error: unknown): never {
+  if (!(error instanceof ZoneChoiceError)) throw error;
+  const advice =
+    error instanceof NoSuchZoneError
+      ? "Check that the name is right and written in full, or choose another account with --profile or --role-arn."
+      : "Give the id of one with --zone.";
+  throw new UserError(`${error.problem} ${advice}`);
+}
+
 /** The naming flags, checked like `adopt.externalDns`. Undefined if none is given. */
 export function namingOf(options: ExternalDnsNaming): ExternalDnsNaming | undefined {
   const { txtPrefix, txtSuffix, txtWildcardReplacement } = options;
@@ -62,7 +73,7 @@ export async function listZone(options: ZoneFlags, stderr: Output): Promise<List
   const selector = zoneFlag(options.zone);
   stderr.progress?.("Looking for the zone...", { still: true });
   const account = await accountOf(options);
-  const records = account.records(await account.zones.find(selector));
+  const records = account.records(await account.zones.find(selector).catch(withFlagAdvice));
   return listNames(records, () => listWithProgress(records, stderr));
 }
 

@@ -9,18 +9,41 @@ import { setsOf, type Claim } from "../ownership/claim";
 import { toolMarkerNames } from "../ownership/other-tools";
 import { publishedFor } from "../ownership/published";
 import type { Account } from "../reconcile/account";
+import { isDenial } from "../route53/errors";
 import { findingsAt, hazardsAt, heldSets, type AuditFinding, type HeldSet } from "./audit";
 import { delegationIn, targetIn, type ZoneContent } from "./hazards";
 import { ownershipAt } from "../reconcile/holders";
 import { bareSet } from "./offline";
 import type { ZoneRecords } from "../reconcile/zone-records";
-import { secretsAt } from "./secrets";
+import { secretsAt, withoutSecrets } from "./secrets";
+
+interface StandIn {
+  readonly kind: "wildcard" | "delegation";
+  readonly name: string;
+  readonly recordSets: readonly RecordSet[];
+}
 
 /** What answers for a name in place of its own records in the zone. */
-export type Answer =
-  | { readonly kind: "wildcard" | "delegation"; readonly name: string; readonly recordSets: readonly RecordSet[] }
-  /** A private zone answers in its VPCs, a public one outside them, and a parent if it does not delegate the zone. */
-  | { readonly kind: "private-zone" | "public-zone" | "parent-zone"; readonly zone: Zone };
+export type Answer = StandIn | (OtherZone & Partial<ZoneAnswer>);
+
+/** A private zone answers in its VPCs, a public one outside them, and a parent if it does not delegate the zone. */
+interface OtherZone {
+  readonly kind: "private-zone" | "public-zone" | "parent-zone";
+  readonly zone: Zone;
+}
+
+/** What another zone has for a name. It is left out for a zone that may not be read. */
+interface ZoneAnswer {
+  readonly recordSets: readonly RecordSet[];
+  /** The wildcard or the delegation that these sets stand at. */
+  readonly via?: string;
+}
+
+interface ExplainOptions {
+  readonly naming?: ExternalDnsNaming;
+  /** Whether to show the secrets of other zones. The caller hides those of the zone itself, which `secrets` lists. */
+  readonly showSecrets?: boolean;
+}
 
 export interface ExplainedClaim extends Pick<Claim, "owner" | "contributor" | "shared"> {
   /** `displaced`: a later claim publishes in its place. `withdrawn`: it has only a fallback. */
@@ -59,14 +82,39 @@ async function contentAround(records: ZoneRecords, names: readonly string[]): Pr
   return { zone, setsAt: (name) => sets.get(name) ?? [], exists: (name) => existing.has(name) };
 }
 
-async function otherZones(account: Account, zone: Zone, name: string, zones: readonly Zone[]): Promise<Answer[]> {
+/** The delegation or the wildcard that answers for a name within its zone, or the wildcard that is kept from it. */
+function standInFor(content: ZoneContent, name: string): { standIn?: StandIn; hiddenWildcard?: string } {
+  const delegation = delegationIn(content, name, "CNAME");
+  if (delegation) {
+    const recordSets = content.setsAt(delegation).filter(({ type }) => type === "NS");
+    return { standIn: { kind: "delegation", name: delegation, recordSets } };
+  }
+  const wildcard = wildcardOver(name, content.zone.name, content.exists);
+  const recordSets = content.setsAt(wildcard);
+  if (content.setsAt(name).length > 0 || recordSets.length === 0) return {};
+  if (content.exists(name)) return { hiddenWildcard: wildcard };
+  return { standIn: { kind: "wildcard", name: wildcard, recordSets } };
+}
+
+async function answerOf(records: ZoneRecords, name: string, showSecrets = false): Promise<ZoneAnswer> {
+  const content = await contentAround(records, [name]);
+  const { standIn } = standInFor(content, name);
+  const found = standIn ?? { name, recordSets: content.setsAt(name) };
+  const secrets = showSecrets ? [] : secretsAt(await records.view(found.name));
+  return { recordSets: withoutSecrets(found, secrets).recordSets, via: standIn?.name };
+}
+
+async function otherZones(account: Account, zone: Zone, name: string, zones: readonly Zone[]): Promise<OtherZone[]> {
   const others = zones.filter(({ id }) => id !== zone.id);
   const publics = others.filter((other) => !other.private);
-  const answers: Answer[] = others
+  const answers: OtherZone[] = others
     .filter((other) => other.private && (!zone.private || isWithin(other.name, zone.name)))
     .map((other) => ({ kind: "private-zone", zone: other }));
   if (zone.private) {
-    return [...answers, ...closestZones(name, publics).map((other): Answer => ({ kind: "public-zone", zone: other }))];
+    return [
+      ...answers,
+      ...closestZones(name, publics).map((other): OtherZone => ({ kind: "public-zone", zone: other })),
+    ];
   }
   const above = publics.filter((other) => !isWithin(other.name, zone.name));
   for (const parent of closestZones(name, above)) {
@@ -86,7 +134,7 @@ export async function explain(
   account: Account,
   { zone, name }: Pick<Explanation, "zone" | "name">,
   zones: readonly Zone[],
-  naming?: ExternalDnsNaming,
+  { naming, showSecrets }: ExplainOptions,
 ): Promise<Explanation> {
   const records = account.records(zone);
   const read = await records.view(name);
@@ -97,26 +145,23 @@ export async function explain(
   const view = { ...read, elsewhere };
   const content = await contentAround(records, [name, ...view.sets.flatMap((set) => targetIn(zone, set) ?? [])]);
 
-  const delegation = delegationIn(content, name, "CNAME");
-  const wildcard = wildcardOver(name, zone.name, content.exists);
-  const isCovered = !delegation && view.sets.length === 0 && content.setsAt(wildcard).length > 0;
-  const answeredBy = await otherZones(account, zone, name, zones);
-  if (delegation) {
-    const recordSets = content.setsAt(delegation).filter(({ type }) => type === "NS");
-    answeredBy.unshift({ kind: "delegation", name: delegation, recordSets });
-  } else if (isCovered && !content.exists(name)) {
-    answeredBy.unshift({ kind: "wildcard", name: wildcard, recordSets: content.setsAt(wildcard) });
+  const { standIn, hiddenWildcard } = standInFor(content, name);
+  const delegation = standIn?.kind === "delegation" ? standIn.name : undefined;
+  const answeredBy: Answer[] = standIn ? [standIn] : [];
+  for (const other of await otherZones(account, zone, name, zones)) {
+    const answer = await answerOf(account.records(other.zone), name, showSecrets).catch((error: unknown) => {
+      if (!isDenial(error)) throw error;
+    });
+    answeredBy.push({ ...other, ...answer });
   }
-  const answering = await Promise.all(
-    answeredBy.flatMap((answer) => ("name" in answer ? [records.view(answer.name)] : [])),
-  );
+  const answering = standIn ? [await records.view(standIn.name)] : [];
   const { claims, published } = ownershipAt(view);
   return {
     name,
     zone,
     recordSets: heldSets(view, naming),
     answeredBy,
-    hiddenWildcard: isCovered && content.exists(name) ? wildcard : undefined,
+    hiddenWildcard,
     childZones: zones.filter((other) => delegation !== undefined && !other.private && isWithin(other.name, delegation)),
     claims: claims.map((claim) => {
       const { owner, contributor, shared } = claim;

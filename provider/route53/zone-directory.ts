@@ -7,8 +7,18 @@ import { Answers } from "./answers";
 import type { Route53Api } from "./api";
 import { isZoneGone } from "./errors";
 
-export class NoSuchZoneError extends UserError {}
-export class AmbiguousZoneError extends UserError {}
+/** There is no one zone. The advice is for a program, so a command puts its own after the `problem`. */
+export class ZoneChoiceError extends UserError {
+  constructor(
+    readonly problem: string,
+    advice: string,
+  ) {
+    super(`${problem} ${advice}`);
+  }
+}
+
+export class NoSuchZoneError extends ZoneChoiceError {}
+export class AmbiguousZoneError extends ZoneChoiceError {}
 
 /** The record that a zone is wanted for. */
 interface WantedFor {
@@ -59,13 +69,18 @@ export class ZoneDirectory {
     const [zone, ...rivals] = zones;
     const wanted = describeSelector(selector, record?.name);
     if (!zone) {
+      const isShort = wantsClosest && record?.name.includes(".") === false;
       throw new NoSuchZoneError(
-        `This AWS account has no ${wanted}. Check the name and the account; if this program creates the zone, pass that resource as the zone.`,
+        `This AWS account has no ${wanted}.`,
+        isShort
+          ? "Names are never relative: write the full name, with its domain."
+          : "Check the name and the account; if this program creates the zone, pass that resource as the zone.",
       );
     }
     if (rivals.length === 0) return zone;
     throw new AmbiguousZoneError(
-      `There is more than one ${wanted}: ${zones.map(describeZone).join(", ")}. Give the zone's id, or tell them apart with \`private\` or \`tags\`.`,
+      `There is more than one ${wanted}: ${zones.map(describeZone).join(", ")}.`,
+      "Give the zone's id, or tell them apart with `private` or `tags`.",
     );
   }
 

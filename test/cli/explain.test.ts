@@ -1,9 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { createRecordProvider } from "../../provider/lifecycle/record-provider";
+import { Accounts } from "../../provider/reconcile/account";
 import { checkout } from "../../scripts/toolchain";
 import { editZone } from "../support";
 import { kubeRoute53 } from "./command";
+import { next } from "./previews";
 import { BLUE, GREEN, zoneWith } from "./zone";
 
 const at = (label, more = {}) => ({ name: `${label}.example.com`, targets: ["192.0.2.1"], ...more });
@@ -48,8 +51,9 @@ test("says who holds each set, and what each claim wants", async () => {
   ]);
   expect(await explain("shop.example.com")).toMatchObject({
     recordSets: [{ owners: [{ tool: "external-dns", owner: "prod" }] }, { type: "MX", owners: [] }],
-    next: [expect.stringContaining("kube-route53 import --zone ZTEST1")],
+    next: [],
   });
+  expect((await kubeRoute53(["explain", "shop.example.com"])).stdout).toMatch(/`adopt` for this name alone\.\n$/);
   expect(await kubeRoute53(["explain", "old.example.com"])).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("gone.example.com, which has no record"),
@@ -107,6 +111,54 @@ test("names the delegation or the other zone that answers", async () => {
   expect(await answers("api.lost.example.com")).toEqual(["parent-zone ZTEST1"]);
   expect(await answers("www.example.com")).toEqual(["private-zone ZTEST4"]);
   expect(await answers("www.example.com", "--zone=ZTEST4")).toEqual(["public-zone ZTEST1"]);
+});
+
+describe("with a public and a private zone", () => {
+  const both = (outside: string[], inside: string[]) =>
+    zoneWith([], {
+      zones: [
+        { name: "example.com", records: outside },
+        { name: "example.com", private: true, records: inside },
+      ],
+    });
+  const text = async (...args) => (await kubeRoute53(["explain", ...args])).stdout;
+
+  test.each(["ZTEST1", "ZTEST2"])("a name in neither is not passed on by %s", async (zone) => {
+    await both([], []);
+    const stdout = await text("www.example.com", `--zone=${zone}`);
+    expect(stdout).toMatch(/VPCs, has no record\.\n\nrun next\n +pulumi preview .*\n$/);
+    expect(stdout).not.toContain("instead");
+  });
+
+  test("the other zone's answer is shown, and is the next step only for a name that has none here", async () => {
+    await both(["*.apps.example.com A 192.0.2.1"], ["db.example.com A 10.0.0.1", "*.apps.example.com A 10.0.0.2"]);
+    expect(await text("db.example.com")).toMatch(/has A 10.0.0.1 [^]*explain db.example.com --zone ZTEST2\n$/);
+    expect(await text("db.example.com", "--zone=ZTEST2")).not.toContain("--zone");
+    expect(await text("x.apps.example.com")).toContain("has A 10.0.0.2 (TTL 300) at *.apps.example.com.");
+    expect((await explain("x.apps.example.com")).next).toEqual([expect.stringContaining("'*.apps.example.com'")]);
+  });
+
+  test("a healthy record needs no next step, and its twin's secret stays one", async () => {
+    const { deploy } = await both([], []);
+    await deploy(BLUE, at("www", { zone: "ZTEST1" }));
+    const twin = next(
+      at("www", { zone: "ZTEST2", targets: ["10.0.0.7"], owner: "hush", secrets: ["owner", "targets"] }),
+    );
+    await createRecordProvider(new Accounts(), () => {}).create(twin.inputs);
+    const stdout = await text("www.example.com");
+    expect(stdout).toMatch(/A 192.0.2.1 [^]*has A \[secret\] [^]*\n\nNothing is amiss in this zone\.\n$/);
+    expect(stdout).not.toMatch(/run next|instead|10\.0\.0\.7/);
+  });
+
+  test.each([
+    [["audit", "--zone=example.com"], /more than one .*ZTEST2\)\. Give the id of one with --zone\.\n$/],
+    [["explain", "www.example.com", "--zone=example.com"], /Give the id of one with --zone\.\n$/],
+    [["audit", "--zone=exmaple.com"], /named exmaple.com\. Check .*--profile or --role-arn\.\n$/],
+    [["explain", "www.exmaple.com"], /for www.exmaple.com\. Check .*--profile or --role-arn\.\n$/],
+  ])("%j gives advice for a command", async (args, advice) => {
+    await both([], []);
+    expect((await kubeRoute53(args)).stderr).toMatch(advice);
+  });
 });
 
 test("reads a few pages of a large zone, and writes nothing", async () => {
