@@ -25,7 +25,9 @@ export function checkRequestOf(inputs: Inputs, zone: Zone, stackId: string | und
   if (!settings) return undefined;
   const stack = stackMark(stackHash(inputs), stackId);
   const scope = scopeOf(stack, zone.id, others);
-  return { stack, scope, author: inputs.__context.defaultOwner, settings, zone, name, sets: wantIn(inputs, zone).sets };
+  const { sets, pending } = wantIn(inputs, zone);
+  const awaitsAddress = pending && !inputs.__hold;
+  return { stack, scope, author: inputs.__context.defaultOwner, settings, zone, name, sets, awaitsAddress };
 }
 
 /** Stands for the id of a check that does not exist yet. */
@@ -44,9 +46,9 @@ async function keptWithoutCheck(account: Account, wanted: CheckRequest, token: s
   if (sets.some((set) => !set.routing || whyUnprobeable(targetsOf(set), settings, zone))) return undefined;
   const own = await knownIds(account, { ...wanted, sets });
   const existing = (await account.checks.list()).map(({ id }) => id);
-  // One that has sets of its own has been refused them, and changes no more than it must.
+  // A record that is held or blocked changes no more than it must.
   const lost = sets.find(({ type, routing: { healthCheckId: id } = {} }) =>
-    wanted.sets.length === 0 ? id !== own[type] : id && !existing.includes(id),
+    wanted.awaitsAddress ? id !== own[type] : id && !existing.includes(id),
   );
   return lost && defined({ family, contributor, shared, sets, setIdentifier: lost.routing?.setIdentifier });
 }

@@ -30,6 +30,8 @@ export interface CheckRequest {
   readonly zone: Zone;
   readonly name: string;
   readonly sets: readonly RecordSet[];
+  /** It has no sets, and the settings are for those that it keeps. */
+  readonly awaitsAddress?: boolean;
 }
 
 /** A set with one target gets a check of it. One with several is healthy while any of them is. */

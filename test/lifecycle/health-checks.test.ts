@@ -158,6 +158,14 @@ test.each([
   expect(await zone.refresh(pending)).toBe("same");
 });
 
+test("a held record keeps the very check that it has, since a new one would pass at first", async () => {
+  const zone = checked();
+  const record = await zone.create("www", at(["1.2.3.1"], { hidden: { __checkZones: [zoneMark("Z2")] } }));
+  const ids = zone.ids();
+  await zone.update(record, { routing, hidden: { __hold: { setIdentifier: "east" } } });
+  expect(zone.ids()).toEqual(ids);
+});
+
 test("a check that a renamed record has inherited goes with it", async () => {
   const zone = checked();
   const old = await zone.create("old", at(["1.2.3.1"]));
