@@ -1,4 +1,5 @@
 // The words by which `kube-route53 diff` knows a warning of a preview. The program and the command share them.
+import { groupBy } from "../base/group";
 import { describeZone, type Zone } from "../dns/zone";
 
 export const INCOMPLETE = "`pulumi up` may create, change or delete records that it does not show.";
@@ -6,10 +7,12 @@ export const WILL_REFUSE = "`pulumi up` will refuse this record.";
 export const MAY_REFUSE = "`pulumi up` is likely to refuse this record.";
 export const IS_BLOCKED = "is blocked, and every `pulumi up` tries it again.";
 
-/** A record that a component leaves as it is. A name or an id that is secret is "[secret]". */
+/** A record set that a component leaves as it is. A name or an id that is secret is "[secret]". */
 export interface Withheld {
   readonly name: string;
+  readonly type?: string;
   readonly zone: Zone;
+  readonly withheld: "deletion" | "change";
 }
 
 /** Whether a message has a phrase. The engine blanks out any secret of three characters or more, wherever it stands. */
@@ -20,21 +23,27 @@ export function says(phrase: string, message = ""): boolean {
   return new RegExp(`^(?:\\S+ )?${words.join(" ")}| ${words.join(" ")}$`).test(message);
 }
 
-const WITHHELD_LINE = /\n {2}- in (\S+ )?\S+ (\S+) \((\S+)\): (.+)/g;
+/** The mark tells a deletion from a change, since any word may be blanked out. */
+const WITHHELD_LINE = /\n {2}([-~]) \S+ in (\S+ )?\S+ (\S+) \((\S+)\): (.+)/g;
 
-/** A line for each zone, to end a message. */
+/** Lines for each zone, to end a message. They have an entry for each record set, so that `diff` can count them. */
 export function withheldLines(records: readonly Withheld[]): string {
-  const byZone = new Map<string, Set<string>>();
-  for (const { name, zone } of records) {
-    byZone.set(describeZone(zone), (byZone.get(describeZone(zone)) ?? new Set<string>()).add(name));
-  }
-  return [...byZone].map(([zone, names]) => `\n  - in ${zone}: ${[...names].sort().join(", ")}`).join("");
+  const leadOf = ({ withheld, zone }: Withheld): string =>
+    `${withheld === "deletion" ? "-" : "~"} ${withheld}s in ${describeZone(zone)}`;
+  const entryOf = ({ name, type }: Withheld): string => (type ? `${name} ${type}` : name);
+  return [...groupBy(records, leadOf)]
+    .map(([lead, sets]) => `\n  ${lead}: ${sets.map(entryOf).sort().join(", ")}`)
+    .join("");
 }
 
 /** The records that a message lists in such lines, and the message without them. */
 export function readWithheld(text: string): { message: string; withheld: Withheld[] } {
-  const withheld = [...text.matchAll(WITHHELD_LINE)].flatMap(([, isPrivate, zone = "", id = "", names = ""]) =>
-    names.split(", ").map((name) => ({ name, zone: { id, name: zone, private: isPrivate !== undefined } })),
+  const withheld = [...text.matchAll(WITHHELD_LINE)].flatMap(([, mark, isPrivate, zoneName = "", id = "", list = ""]) =>
+    list.split(", ").map((entry): Withheld => {
+      const [name = "", type] = entry.split(" ");
+      const zone = { id, name: zoneName, private: isPrivate !== undefined };
+      return { name, type, zone, withheld: mark === "-" ? "deletion" : "change" };
+    }),
   );
   return { message: text.replace(WITHHELD_LINE, ""), withheld };
 }

@@ -116,11 +116,15 @@ test("a name in no zone is uncertain while the run creates a zone", async () => 
 });
 
 test("refusals, withheld records and an incomplete preview are counted apart", async () => {
-  const records = ["b.example.com", "[secret]"].map((name) => ({ name, zone: ZONE }));
+  const records = ["b.example.com", "[secret]"].map((name) => ({ name, zone: ZONE, withheld: "change" }));
   const steps = [create(at(1)), same({ ...at(1), name: "b.example.com" })];
   const diagnostics = [warning(COMPONENT, `Any words.${withheldLines(records)}`), warning(COMPONENT, INCOMPLETE)];
   const { stdout } = await diff(steps, { ...FOREIGN, diagnostics });
-  expect(marked(stdout, ALL)).toEqual([`x ${A1}  [refused]`, "= [secret]  [withheld]", "= b.example.com  [withheld]"]);
+  expect(marked(stdout, ALL)).toEqual([
+    `x ${A1}  [refused]`,
+    "= [secret]  [change withheld]",
+    "= b.example.com  [change withheld]",
+  ]);
   expect(stdout).toContain("0 to create, 0 to change, 0 to delete, 1 refused, 2 withheld. The preview is incomplete");
   expect(JSON.parse((await diff(steps, { ...FOREIGN, diagnostics }, "--format=json")).stdout)).toMatchObject({
     zones: [

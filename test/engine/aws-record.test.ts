@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { diffOf } from "../cli/command";
 import { createStack, editZone, emulate, failed, markerNames, scenario, succeeded, zoneLines } from "../support";
 import { changedRecords, dnsDiff, move, moved, withAws } from "./aws-programs";
 
@@ -220,7 +221,18 @@ test("the way back is one deployment, and a plain revert loses nothing", () => {
         zone: ["api.example.com A 192.0.2.1 [id=blue weight=5]", "www.example.com A 192.0.2.1"],
         settles: false,
       },
-      { program: program(), fails: "already exists", markers },
+      {
+        program: program(),
+        before: async ({ stack }) => {
+          const { code, stdout } = await diffOf(stack, await stack.previewJson({ program: program() }));
+          expect([code, stdout]).toEqual([
+            1,
+            expect.stringMatching(/`allowOverwrite: true`[^]*0 to delete, 2 refused/),
+          ]);
+        },
+        fails: "already exists",
+        markers,
+      },
       { flags: ["--continue-on-error"], fails: "already exists", markers },
       {
         program: program("allowOverwrite: true,"),

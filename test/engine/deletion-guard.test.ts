@@ -79,8 +79,8 @@ describe.skipIf(bin === undefined)("with two real API servers", () => {
     const typo = { ...many, labelSelector: "host=h0" };
 
     const { steps, code: status, stdout } = await review(stack, { program: edge(prod, typo) });
-    expect({ steps, status }).toEqual({ steps: ["update edge-deployment"], status: 0 });
-    expect(stdout).toMatch(/h7\.example\.com.*withheld/);
+    expect({ steps, status }).toEqual({ steps: ["update edge-deployment"], status: 1 });
+    expect(stdout).toContain("= h7.example.com A  [deletion withheld]");
     const warning =
       /7 of 8 hosts, and `maxDeletes` allows 4.*h1\.example\.com.*h7\.example\.com.*KUBE_ROUTE53_ALLOW_DELETES=edge/;
     expect(succeeded(await stack.up()).output).toMatch(warning);

@@ -174,6 +174,14 @@ describe.each([
     expect([children, said.includes("withheld"), !memory!.cluster]).toEqual([expected, isWithheld, isWithheld]);
   });
 
+  test("a preview tells withheld deletions from changes", async () => {
+    const { said } = await run({ past, claimed, cluster: [web("a", NEXT)], preview: true });
+    // The name of another component's record may have been a secret.
+    const deleted = holder === "edge" ? "b.example.com" : "[secret]";
+    expect(said).toContain(`- deletions in zone example.com (Z1): ${deleted} A`);
+    expect(said).toContain("~ changes in zone example.com (Z1): a.example.com A");
+  });
+
   test("maxDeletes counts what the claims tell", async () => {
     const args = () => ({ discover: undefined, objects: [], maxDeletes: 1 });
     const { children, said } = await run({ past, claimed, args });

@@ -1,10 +1,11 @@
 // `kube-route53 diff`: a Pulumi preview in DNS's terms, planned against the live zones.
+import { messageOf } from "../../base/errors";
 import { groupBy } from "../../base/group";
 import { review } from "../../inspect/diff";
 import type { Row } from "../../inspect/diff/stated";
 import { labelled, labelledSet } from "../../inspect/placeholders";
 import { readJson } from "../json-input";
-import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type LineGroup } from "../report";
+import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type Line, type LineGroup } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
 import { accountsOf } from "../../inspect/diff/accounts";
 import { ALL_KINDS, checkLine, describeKnownZone, inOrder, lineOf, warningLines, type Action } from "./lines";
@@ -17,6 +18,7 @@ interface DiffOptions {
   readonly maxDeletes?: number;
 }
 
+const TITLE = "DNS changes";
 const INCOMPLETE = "The preview is incomplete: `pulumi up` may change records that are not listed.";
 
 type InZone = Pick<Row, "zone"> & { readonly rows: readonly Row[] };
@@ -44,8 +46,32 @@ function jsonOf({ zone, rows }: InZone): object {
     private: zone.private ?? null,
     changes: only(rows, "delete", "update", "create").map(shown),
     refused: only(rows, "refused").map(shown),
-    withheld: only(rows, "withheld").map(({ name }) => ({ name })),
+    withheld: only(rows, "withheld").map(({ name, type, withheld }) => ({ name, type, withheld })),
   };
+}
+
+/** Why the check fails. A component that withholds deletions does not make a pull request that asks for them pass. */
+function verdictsOn(rows: readonly Row[], maxDeletes = Infinity): string[] {
+  const refused = only(rows, "refused").length;
+  const withheld = rows.filter((row) => row.withheld === "deletion").length;
+  const deletions = only(rows, "delete").length + withheld;
+  const asked = counted(deletions, "deletion") + (withheld > 0 ? ` (${withheld} withheld)` : "");
+  return [
+    ...(refused > 0 ? [`\`pulumi up\` would fail: ${counted(refused, "record set")} refused.`] : []),
+    ...(deletions > maxDeletes ? [`The preview has ${asked}, more than --max-deletes ${maxDeletes} allows.`] : []),
+  ];
+}
+
+/** A `diff` block has a colour for `!`, and none for `x`. */
+const coloured = (line: Line): Line => (line.mark === "x" ? { ...line, mark: "!", text: `x ${line.text}` } : line);
+
+/** A pull request gets a comment from a check that has failed, too. */
+function failureComment(error: unknown): string {
+  const lines = messageOf(error)
+    .split("\n")
+    .map((text): Line => ({ mark: "!", noun: "line", text }));
+  const total = "**The check failed, so the DNS changes are not known.**";
+  return asMarkdown({ title: TITLE, sections: [{ heading: "error", lines }], total });
 }
 
 async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal: Terminal): Promise<ExitCode> {
@@ -64,8 +90,7 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
   const warnings = sortedBy([...distinct], ([key]) => key).map(([, warning]) => warning);
   const kinds = ["create", "update", "delete", "refused", "withheld"] as const;
   const totals = Object.fromEntries(kinds.map((kind) => [kind, only(rows, kind).length])) as Record<Action, number>;
-  const excess = maxDeletes !== undefined && totals.delete > maxDeletes;
-  const verdict = `The preview has ${counted(totals.delete, "deletion")}, more than --max-deletes ${maxDeletes} allows.`;
+  const verdicts = verdictsOn(rows, maxDeletes);
 
   const warned = { heading: "warnings", lines: warningLines(warnings) };
   const checked = { heading: "health checks", lines: checks.map(checkLine) };
@@ -79,7 +104,6 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
     checks.length > 0 && `${counted(checks.length, "health check")} to create or delete.`,
     incomplete && INCOMPLETE,
     warned.lines.length > 0 && `${counted(warned.lines.length, "warning")}.`,
-    excess && format === "markdown" && `**${verdict}**`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -101,14 +125,14 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
       warned,
       ...sectionsOf("update", "create"),
       checked,
-    ];
-    stdout.write(asMarkdown({ title: "DNS changes", sections, total }));
+    ].map(({ heading, lines }) => ({ heading, lines: lines.map(coloured) }));
+    const lead = [...verdicts.map((verdict) => `**${verdict}**`), total].join("\n\n");
+    stdout.write(asMarkdown({ title: TITLE, sections, total: lead }));
   } else {
     stdout.write(asText({ sections: [...sectionsOf(...ALL_KINDS), checked, warned], total }, stdout));
   }
-  if (excess) stderr.write(`${verdict}\n`);
-  if (totals.refused > 0) stderr.write(`\`pulumi up\` would fail: ${counted(totals.refused, "record set")} refused.\n`);
-  return excess || totals.refused > 0 ? EXIT.findings : EXIT.fine;
+  for (const verdict of verdicts) stderr.write(`${verdict}\n`);
+  return verdicts.length > 0 ? EXIT.findings : EXIT.fine;
 }
 
 function wholeNumber(text: string): number {
@@ -126,7 +150,11 @@ export const defineDiff: DefineCommand = (program, terminal, finish) => {
     )
     .argument("[file]", "the output of `pulumi preview --json`, or - for standard input", "-")
     .addOption(formatOption())
-    .option("--max-deletes <n>", "exit with 1 if there are more deletions than this", wholeNumber)
+    .option(
+      "--max-deletes <n>",
+      "exit with 1 if there are more deletions than this, withheld ones included",
+      wholeNumber,
+    )
     .addHelpText(
       "after",
       examples(
@@ -135,5 +163,12 @@ export const defineDiff: DefineCommand = (program, terminal, finish) => {
         "pulumi destroy --preview-only --json | kube-route53 diff",
       ),
     )
-    .action(async (file: string, options: DiffOptions) => finish(await diff(file, options, terminal)));
+    .action(async (file: string, options: DiffOptions) => {
+      try {
+        finish(await diff(file, options, terminal));
+      } catch (error) {
+        if (options.format === "markdown") terminal.stdout.write(failureComment(error));
+        throw error;
+      }
+    });
 };

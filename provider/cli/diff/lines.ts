@@ -12,7 +12,7 @@ import { parsePreview, PREVIEW } from "./preview";
 const KINDS = {
   delete: { mark: "-", noun: "deletion" },
   refused: { mark: "x", noun: "refusal", remark: "refused" },
-  withheld: { mark: "=", noun: "withheld record", remark: "withheld" },
+  withheld: { mark: "=", noun: "withheld record" },
   update: { mark: "~", noun: "change" },
   create: { mark: "+", noun: "creation" },
 } as const;
@@ -20,17 +20,28 @@ const KINDS = {
 export type Action = Row["action"];
 export const ALL_KINDS = Object.keys(KINDS) as Action[];
 
-export function lineOf(kind: Action, { name, before, after, shared, note, urn }: Omit<Row, "action" | "zone">): Line {
+export function lineOf(kind: Action, row: Omit<Row, "action" | "zone">): Line {
+  const { name, type, before, after, shared, note, urn, withheld } = row;
   const { mark, noun, remark } = { remark: undefined, ...KINDS[kind] };
   const sides = [before, after].flatMap((set, index) => {
     if (!set) return [];
     const repeated = index === 1 && before && shownType(before) === shownType(set);
     return repeated ? describeLabelled(set) : `${labelled(shownType(set))} ${describeLabelled(set)}`;
   });
-  const remarks = [remark, shared && "shared", note, urn && `resource ${describeResource(urn)}`]
+  const remarks = [
+    remark,
+    withheld && `${withheld} withheld`,
+    shared && "shared",
+    note,
+    urn && `resource ${describeResource(urn)}`,
+  ]
     .filter(Boolean)
     .join("; ");
-  return { mark, noun, text: `${labelled(name)} ${sides.join(" -> ")}`.trimEnd() + (remarks && `  [${remarks}]`) };
+  return {
+    mark,
+    noun,
+    text: `${labelled(name)} ${type ?? sides.join(" -> ")}`.trimEnd() + (remarks && `  [${remarks}]`),
+  };
 }
 
 export function checkLine({ healthCheck: action, id, description, uncertain }: CheckRow): Line {
@@ -43,9 +54,11 @@ export function inOrder(rows: readonly Row[]): Row[] {
   return sortedBy(rows, (row) => `${ALL_KINDS.indexOf(row.action)} ${lineOf(row.action, row).text}`);
 }
 
-export function describeKnownZone({ id, name, private: isPrivate }: Row["zone"]): string {
-  const which = name && id ? `${name} (${id})` : (name ?? id ?? "that the preview does not show");
-  return `${isPrivate ? "private zone" : "zone"} ${which}`;
+export function describeKnownZone({ id, name, private: isPrivate, missing }: Row["zone"]): string {
+  const kind = isPrivate ? "private zone" : "zone";
+  const which = name && id ? `${name} (${id})` : (name ?? id);
+  if (missing) return `no such ${kind}${which ? `: ${which}` : ""}`;
+  return `${kind} ${which ?? "not known"}`;
 }
 
 export function warningLines(warnings: readonly ReviewNote[]): Line[] {

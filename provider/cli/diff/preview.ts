@@ -8,7 +8,7 @@ import { defined } from "../../dns/schema";
 import { INCOMPLETE, IS_BLOCKED, MAY_REFUSE, readWithheld, says, WILL_REFUSE } from "../../lifecycle/phrases";
 import { UNDEPLOYED_ID } from "../../lifecycle/program";
 import type { ReviewItem, Preview } from "../../inspect/diff";
-import { awsDeletion, isHandedOver } from "../../inspect/diff/aws-records";
+import { awsDeletion, awsRefusal, isHandedOver } from "../../inspect/diff/aws-records";
 import { shown, type Shown, type Step } from "../../inspect/diff/shown";
 import type { Document } from "../json-input";
 import { isRecord, parseUrn } from "../../inspect/stored-resource";
@@ -137,7 +137,12 @@ export function parsePreview(preview: PreviewJson): ParsedPreview {
   );
   // The delete of a replacement may be listed twice.
   const distinct = [...new Map(listed.map((step) => [step.id ?? step, step])).values()];
-  const steps = distinct.filter((step) => !isHandedOver(step, takers));
+  const awsRefusals = all.flatMap(({ op, urn, oldState: old, newState: next }) => {
+    const comes = op === "create" || (op === "replace" && old?.inputs.name !== next?.inputs.name);
+    return comes && next && typeOf(urn) === AWS_RECORD_TYPE ? (awsRefusal(urn, next.inputs, distinct) ?? []) : [];
+  });
+  const undone = new Set(awsRefusals.flatMap((refusal) => refusal.undone));
+  const steps = distinct.filter((step) => !undone.has(step) && !isHandedOver(step, takers));
 
   const hidesSames = (changeSummary?.same ?? 0) > all.filter(({ op }) => op === "same").length;
   const awsDeletions = all.flatMap(({ op, urn, oldState: old, newState: next }) => {
@@ -151,7 +156,7 @@ export function parsePreview(preview: PreviewJson): ParsedPreview {
   return {
     steps,
     recorded: all.flatMap(({ oldState }) => oldState ?? []),
-    findings: [...warnings, ...withheld, ...awsDeletions],
+    findings: [...warnings, ...withheld, ...awsDeletions, ...awsRefusals.flatMap(({ findings }) => findings)],
     incomplete: notes.some(({ message }) => says(INCOMPLETE, message)),
     createsZone: all.some(({ op, urn }) => WRITES.includes(op) && /route53.*Zone$/.test(typeOf(urn))),
   };

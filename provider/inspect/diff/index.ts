@@ -49,7 +49,8 @@ function unplanned(step: Step, reason: string): ReviewItem[] {
   return [...statedChanges(step, true).map((row) => uncertain(row, reason)), ...warnings];
 }
 
-function refusalFindings({ step, zone, message, blocked }: StepRefusal, unsettled: string | undefined): ReviewItem[] {
+function refusalFindings(refused: StepRefusal, unsettled: string | undefined): ReviewItem[] {
+  const { step, zone, message, blocked, hasNoZone } = refused;
   const { old, next, refusal } = step;
   // A placeholder equals nothing, whereas the real value may be just what is there.
   const hidden = zone && next && (hiddenContent(next) ?? (old && !old.__state ? "secret state" : undefined));
@@ -59,7 +60,8 @@ function refusalFindings({ step, zone, message, blocked }: StepRefusal, unsettle
     return [...rows, warningOf(step, `${MAY_REFUSE} ${message}`)];
   }
   if (blocked) return [warningOf(step, blockedNotice(latestOf(step).name, message))];
-  return [...rowsOf(step, "refused", zone), warningOf(step, `${WILL_REFUSE} ${message}`)];
+  const where = hasNoZone ? { ...placeOf(latestOf(step)).zone, missing: true } : zone;
+  return [...rowsOf(step, "refused", where), warningOf(step, `${WILL_REFUSE} ${message}`)];
 }
 
 /** The engine writes side by side, and deletes last. These are all the orders of up to three writes, and some of more. */

@@ -5,14 +5,22 @@ import { defined } from "../../dns/schema";
 import { setsOf } from "../../ownership/claim";
 import { isSealed } from "../../ownership/marker";
 import type { NameView } from "../../ownership/name-view";
+import type { Refused } from "../../ownership/plan";
 import type { RecordChange } from "../changes";
 import { claimsOf } from "../../reconcile/holders";
 import { hasPlaceholder, hasSecret, OTHERS, SECRET, SECRET_TTL } from "../placeholders";
+import { withoutValues } from "../preview";
 import { slotOf } from "../../lifecycle/inputs";
 import type { Step } from "./shown";
 
 const dataOf = (set: RecordSet | undefined): readonly string[] =>
   set?.alias ? [set.alias.dnsName] : (set?.values ?? []);
+
+/** A refusal names what is in the way only if anyone can look that up, and it is nobody's and can be no secret. */
+export function maskedRefusal(plan: Refused, view: NameView, steps: readonly Step[]): string {
+  const isOpen = plan.cause.kind === "unmarked" && !view.zone.private;
+  return isOpen && !isSealed(view.markerSets) && !hasSecret(steps) ? plan.message : withoutValues(plan, view);
+}
 
 /** A change with only the values that the preview shows anyway, and those that go and are no secret or contribution. */
 export function masked(change: RecordChange, start: NameView, steps: readonly Step[]): RecordChange {

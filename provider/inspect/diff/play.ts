@@ -6,7 +6,7 @@ import { fingerprintsOf } from "../../ownership/lost-claim";
 import { claimsOf } from "../../reconcile/holders";
 import type { Rehearsal } from "./rehearsal";
 import { claimantOf, connectionOf, resourceHash, type Props } from "../../lifecycle/inputs";
-import { withoutValues } from "../preview";
+import { maskedRefusal } from "./masking";
 import { createRecordProvider } from "../../lifecycle/record-provider";
 import type { RecordedResource } from "../../lifecycle/recorded";
 import { stackHash, STATE_VERSION, type State } from "../../lifecycle/state";
@@ -18,6 +18,7 @@ export interface StepRefusal {
   readonly zone?: Zone;
   readonly message: string;
   readonly blocked: boolean;
+  readonly hasNoZone: boolean;
 }
 
 /** What a secret `__state` holds, as far as the other outputs and the marker tell. */
@@ -73,10 +74,12 @@ export async function play(
     if (rehearsal.failure) throw rehearsal.failure;
     if (error && !(error instanceof UserError)) throw error;
     const refusal = step.next && rehearsal.refusals.get(resourceHash(step.next.__context.urn));
-    const message = refusal ? withoutValues(refusal.plan, refusal.view) : error?.message;
+    const message = refusal ? maskedRefusal(refusal.plan, refusal.view, steps) : error?.message;
     // A delete that waits for a record which has failed says nothing new.
     const isNews = step.next ?? refusals.every(({ blocked }) => blocked);
-    if (message !== undefined && isNews) refusals.push({ step, zone: refusal?.view.zone, message, blocked: !error });
+    if (message === undefined || !isNews) continue;
+    const hasNoZone = rehearsal.missingZones.some((problem) => message.includes(problem));
+    refusals.push({ step, zone: refusal?.view.zone, message, blocked: !error, hasNoZone });
   }
   return refusals;
 }

@@ -7,7 +7,7 @@ import type { NameView } from "../../ownership/name-view";
 import type { Plan, PutRequest, Refused } from "../../ownership/plan";
 import type { Route53Api } from "../../route53/api";
 import type { Connection } from "../../route53/connection";
-import { AmbiguousZoneError, NoSuchZoneError, type ZoneDirectory } from "../../route53/zone-directory";
+import { NoSuchZoneError, ZoneChoiceError, type ZoneDirectory } from "../../route53/zone-directory";
 import { Account, type Accounts } from "../../reconcile/account";
 import { afterPlan } from "../offline";
 import { ZoneRecords, type Applied, type Planner, type RestOfRun } from "../../reconcile/zone-records";
@@ -58,6 +58,8 @@ export class Rehearsal implements Rehearsed {
   readonly sweeps: Rehearsed["sweeps"] = [];
   /** By the hash of the resource's URN. */
   readonly refusals = new Map<string, { readonly plan: Refused; readonly view: NameView }>();
+  /** What was said of each zone that the account lacks. The provider passes on only the words of an error. */
+  readonly missingZones: string[] = [];
   /** Why a read has failed. The provider would report that as the record's own failure. */
   failure?: Error;
 
@@ -65,7 +67,8 @@ export class Rehearsal implements Rehearsed {
 
   readonly fail = (error: Error): never => {
     // That there is no one zone for a name is an answer.
-    if (!(error instanceof NoSuchZoneError || error instanceof AmbiguousZoneError)) this.failure = error;
+    if (!(error instanceof ZoneChoiceError)) this.failure = error;
+    if (error instanceof NoSuchZoneError) this.missingZones.push(error.problem);
     throw error;
   };
 

@@ -9,13 +9,15 @@ import { changesBetween, ownPart, type RecordChange } from "../changes";
 import { asListed } from "../offline";
 import { hasPlaceholder, LATER_TTL, UNLISTED } from "../placeholders";
 import { isPending, slotOf, wantIn } from "../../lifecycle/inputs";
+import type { Withheld } from "../../lifecycle/phrases";
 import { assumedZone } from "../../lifecycle/zone-hints";
 import { latestOf, type Shown, type Step } from "./shown";
 
 /** A line of a report. */
-export interface Row extends Omit<Partial<RecordChange>, "action"> {
+export interface Row extends Omit<Partial<RecordChange>, "action">, Partial<Pick<Withheld, "type" | "withheld">> {
   readonly action: RecordChange["action"] | "refused" | "withheld";
-  readonly zone: Partial<Zone>;
+  /** It is `missing` if the account has no such zone. */
+  readonly zone: Partial<Zone> & { readonly missing?: boolean };
   readonly name: string;
   /** The resource, where the name is not shown. */
   readonly urn?: string;

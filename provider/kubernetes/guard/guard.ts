@@ -42,6 +42,8 @@ export interface Withholding {
   readonly cause: "another cluster" | "unknown cluster" | "unread kinds" | "limit" | "hourly limit";
   /** The records whose deletion or change waits for a confirmation. */
   readonly records: readonly Remembered[];
+  /** Those of them that would be deleted. */
+  readonly undeleted: readonly Remembered[];
   /** How many hosts one run may delete, and how many that is out of. */
   readonly limit: number;
   readonly outOf: number;
@@ -158,7 +160,7 @@ export function guard(situation: Situation): Guarded {
   const undeleted = cause && !isLifted && !incomplete ? deleted : [];
   const records = [...undeleted, ...moving, ...unmade];
   const withheld =
-    cause && records.length > 0 ? { cause, records, limit: limitIn(situation, outOf), outOf } : undefined;
+    cause && records.length > 0 ? { cause, records, undeleted, limit: limitIn(situation, outOf), outOf } : undefined;
 
   // What stays as it is? The rest is written.
   const stays = (match: Match): boolean =>

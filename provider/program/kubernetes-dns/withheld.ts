@@ -4,6 +4,7 @@ import { printable } from "../../base/errors";
 import { hostsOf } from "../../kubernetes/guard/deletions";
 import type { Withholding } from "../../kubernetes/guard/guard";
 import { HIDDEN } from "../../inspect/placeholders";
+import type { Withheld } from "../../lifecycle/phrases";
 import { warnWithheld } from "../component/incomplete";
 
 const ALLOW_DELETES = "KUBE_ROUTE53_ALLOW_DELETES";
@@ -64,9 +65,15 @@ export function reportWithheld(
   withholding: Withholding,
   secretZones: boolean,
 ): void {
-  const records = withholding.records.map(({ hostname = HIDDEN, zone = HIDDEN_ZONE, secret }) => ({
-    name: secret ? HIDDEN : hostname,
-    zone: secretZones ? HIDDEN_ZONE : zone,
-  }));
+  const undeleted = new Set(withholding.undeleted);
+  const records = withholding.records.flatMap((record) => {
+    const { hostname = HIDDEN, zone = HIDDEN_ZONE, secret, sets } = record;
+    return (sets?.length ? sets : [record]).map(({ type }): Withheld => ({
+      name: secret ? HIDDEN : hostname,
+      type,
+      zone: secretZones ? HIDDEN_ZONE : zone,
+      withheld: undeleted.has(record) ? "deletion" : "change",
+    }));
+  });
   warnWithheld(component, withheldMessage(name, withholding), records);
 }

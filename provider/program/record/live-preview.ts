@@ -9,6 +9,7 @@ import { containsUnknown } from "../../dns/unknown";
 import { selectorOf } from "../../dns/zone";
 import { connectionOf, requestOf, type Inputs } from "../../lifecycle/inputs";
 import { driftWarnings, NEW, planWarnings } from "../../inspect/preview";
+import { MAY_REFUSE } from "../../lifecycle/phrases";
 import { redact } from "../../lifecycle/redact";
 import { withPlaceholders } from "../../inspect/diff/shown";
 import type { Outputs } from "../../lifecycle/state";
@@ -56,7 +57,10 @@ export async function liveWarnings(record: Returned): Promise<string[]> {
     if (!(error instanceof UserError)) throw error;
     // `check` has reported a tie, unless the record exists and keeps its zone.
     if (error instanceof AmbiguousZoneError) return [];
-    if (!(error instanceof Route53Error) || isZoneGone(error)) return [`${name}: ${error.message}`];
+    if (!(error instanceof Route53Error) || isZoneGone(error)) {
+      // A record that stays the same is not written, so it cannot be refused.
+      return [`${record.__state ? "" : `${MAY_REFUSE} `}${name}: ${error.message}`];
+    }
     const message = `This preview could not read the live zone, so it cannot warn of conflicts or drift. ${error.message}`;
     if (unreachable.size === 0) void pulumi.log.warn(redact(message, record));
     unreachable.add(key);
