@@ -17,8 +17,17 @@ export function withAccount(command: Command): Command {
     .option("--role-arn <arn>", "an IAM role to assume, for a zone in another account");
 }
 
+/** Commander's own `requiredOption` is checked first, so a mistyped flag would be reported as a missing one. */
+export function requiring(command: Command, flags: string, description: string): Command {
+  const option = new Option(flags, `${description} (required)`);
+  return command.addOption(option).hook("preAction", () => {
+    if (command.getOptionValue(option.attributeName()) !== undefined) return;
+    command.error(`error: ${flags} is missing. Give ${description}.`);
+  });
+}
+
 export function inZone(command: Command): Command {
-  return withAccount(command.requiredOption("--zone <zone>", "the hosted zone's id or name (required)"));
+  return withAccount(requiring(command, "--zone <zone>", "the hosted zone's id or name"));
 }
 
 export function withNaming(command: Command): Command {

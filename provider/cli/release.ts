@@ -12,7 +12,7 @@ import { lineOf } from "./diff/lines";
 import { asText, counted, type Line } from "./report";
 import { EXIT, report, type ExitCode, type Terminal } from "./terminal";
 import { listZone, parseFlag, type ZoneFlags } from "./zone-listing";
-import { examples, inZone, type DefineCommand } from "./flags";
+import { examples, inZone, requiring, type DefineCommand } from "./flags";
 import { readState } from "./json-input";
 import { redacted, secretsAt } from "../inspect/secrets";
 
@@ -111,13 +111,16 @@ async function release(options: ReleaseOptions, terminal: Terminal): Promise<Exi
 }
 
 export const defineRelease: DefineCommand = (program, terminal, finish) => {
-  inZone(program.command("release"))
+  requiring(
+    inZone(program.command("release")),
+    "--owner <owner>",
+    "the owner, such as <organization>/<project>/<stack>",
+  )
     .summary("end a stack's ownership of its records")
     .description(
       "Removes an owner from the markers of a zone, so that its records stay and another tool or stack can take them. " +
         "Use it to stop using this library, or for a stack that is gone. Without --yes it only prints its plan.",
     )
-    .requiredOption("--owner <owner>", "the owner, such as <organization>/<project>/<stack> (required)")
     .option("--stack-id <id>", "which stack is meant, if several backends have one of that name")
     .option("--state <file>", "the output of `pulumi stack export`: release only the records that it has forgotten")
     .option("--delete-records", "also delete the records that are released")

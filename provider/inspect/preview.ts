@@ -112,8 +112,10 @@ export function planWarnings(inputs: Inputs, request: PutRequest, view: NameView
   if (containsUnknown(inputs) && request.want.shared && view.markerSets.length > 0) return [];
   if (containsUnknown(inputs)) return [`${MAY_REFUSE} The values of ${view.name} are not known yet. ${refusal}`];
   if (mayBeItsOwn(view, request)) {
-    const otherwise = "If this resource wrote that record and only its marker is lost, `pulumi up` updates it instead.";
-    return [`${MAY_REFUSE} ${refusal}\n${otherwise}`];
+    const otherwise = "If this stack did publish that record, and someone deleted its marker, `pulumi up` repairs it.";
+    // `kube-route53 diff` cannot see a secret record's state, and learns of the doubt from the first words.
+    const blocks = inputs.onConflict && !inputs.__context.secrets;
+    return [`${blocks ? blockedNotice(view.name, refusal) : `${MAY_REFUSE} ${refusal}`}\n${otherwise}`];
   }
   return [(inputs.onConflict ?? request.former) ? blockedNotice(view.name, refusal) : `${WILL_REFUSE} ${refusal}`];
 }

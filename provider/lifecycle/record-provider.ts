@@ -82,7 +82,7 @@ export function createRecordProvider(
   let drifted = 0;
   function reportDrift(description: string): void {
     if (++drifted <= FEW) report(`Drift: ${description}`);
-    else if (drifted === FEW + 1) report("More records have drifted. `kube-route53 audit` shows how each differs.");
+    else if (drifted === FEW + 1) report("More records have drifted. `kube-route53 audit` lists them all.");
   }
 
   /** `olds` is left out where the resource has stood for no record so far. */

@@ -44,20 +44,27 @@ export function adoptAdvice(name: string, { adopt, inComponent }: PutRequest, fr
   return `set \`adopt: ${fields.length > 0 ? `{ ${fields.join(", ")} }` : "true"}\``;
 }
 
-function unmanaged({ name, zone }: Place, holder: string, fix: string): Unmanaged {
+function unmanaged({ name, zone }: Place, { want }: PutRequest, holder: string, fix: string): Unmanaged {
+  const set = want.setIdentifier === undefined ? [] : [`(set ${quoted(want.setIdentifier)})`];
+  const record = [
+    name,
+    setsOf(want)
+      .map(({ type }) => type)
+      .join(" and "),
+    ...set,
+  ].join(" ");
   const message =
-    `${name} already exists in ${describeZone(zone)} as declared, and ${holder}, so it is unmanaged: ` +
+    `${record} already exists in ${describeZone(zone)} as declared, and ${holder}, so it is unmanaged: ` +
     `this resource never changes it, and destroy leaves it. ${fix}`;
   return { kind: "unmanaged", message };
 }
 
 export function equalToUnmarked(place: Place, request: PutRequest): Unmanaged {
-  return unmanaged(
-    place,
-    "nobody has marked it",
-    `To manage it, ${adoptAdvice(place.name, request)}. If it is moving here from \`aws.route53.Record\`, keep ` +
-      "that resource's name and parent too, or its delete will remove the record until the next `pulumi up`.",
-  );
+  const moving =
+    " If it is moving here from `aws.route53.Record`, keep that resource's name and parent too, or its delete will " +
+    "remove the record until the next `pulumi up`.";
+  const fix = `To manage it, ${adoptAdvice(place.name, request)}.${request.inComponent ? "" : moving}`;
+  return unmanaged(place, request, "nobody has marked it", fix);
 }
 
 const namesake = (owner: string): string => `its owner is another stack named ${quoted(owner)}`;
@@ -67,7 +74,7 @@ function namesakeFix({ name }: Place, request: PutRequest): string {
 }
 
 export function equalToNamesakes(place: Place, request: PutRequest): Unmanaged {
-  return unmanaged(place, namesake(request.owner), namesakeFix(place, request));
+  return unmanaged(place, request, namesake(request.owner), namesakeFix(place, request));
 }
 
 export function unmarked(

@@ -85,6 +85,9 @@ function advice(action: string, code: string, detail: string): string {
     if (action !== "ChangeResourceRecordSets") return `${allow}.`;
     return `This call changed nothing. ${allow}; a policy that limits names or types must allow the marker too.`;
   }
+  if (/ECONNREFUSED (127\.|::1)/.test(detail)) {
+    return "Nothing listens there. If that is the emulator, start it, and set the variables that it prints again.";
+  }
   if (/certificate/.test(detail)) return "If a proxy inspects TLS, name its CA in AWS_CA_BUNDLE or aws:customCaBundle.";
   if (code.startsWith("ExpiredToken")) {
     return (
@@ -106,7 +109,7 @@ export function explain(action: string, error: unknown): Route53Error {
   // A failed connection to several addresses has a code and no message.
   const detail = messageOf(error) || String((error as { code?: unknown }).code ?? "no detail");
   const cause = `The call ${action} failed: ${code === "Error" ? "" : `${code}: `}${printable(detail)}`;
-  return new Route53Error(code, detail, `${cause}\n${advice(action, code, detail)}`, action);
+  return new Route53Error(code, detail, `${cause.replace(/\w$/, "$&.")}\n${advice(action, code, detail)}`, action);
 }
 
 export type Send<T> = (options: { abortSignal: AbortSignal }) => Promise<T>;

@@ -20,7 +20,8 @@ test.each(["", "diff", "audit", "explain", "import", "export", "release", "watch
 test.each([
   ["", "Usage:"],
   ["adit", "Did you mean audit?"],
-  ["audit", "--zone"],
+  ["audit", "--zone <zone> is missing"],
+  ["audit --zones example.com", "Did you mean --zone?"],
   ["release --zone example.com", "--owner"],
   ["diff --format yaml", "text, markdown, json"],
   ["audit --zone exa..mple", "--zone: "],
@@ -79,4 +80,10 @@ test("one cause at 400 records is one message", async () => {
     [expect.stringMatching(/Skipped h0.example.com CNAME: .* 399 more: h1.example.com, .*, h399.example.com.$/)],
     [expect.stringMatching(/line 1: Skipped h0.example.com HINFO: .* 399 more: line 2, .*, line 400.$/)],
   ]);
+});
+
+test("an emulator that has stopped is named as the likely cause", async () => {
+  await (await zoneWith()).emulator.close();
+  const { stderr } = await kubeRoute53(["export", "--zone", "ZTEST1"]);
+  expect(stderr).toMatch(/ECONNREFUSED 127.0.0.1:\d+\.\nNothing listens there. If that is the emulator/);
 });

@@ -43,7 +43,7 @@ test("what exists already: the preview says what `up` will meet, and one conflic
           "`pulumi up` will refuse this record. demo.example.com CNAME already exists in zone example.com (ZTEST1) with theirs.example.net",
           "will adopt old.example.com, which holds A 198.51.100.8 (TTL 300). It is overwritten",
           "will adopt edns.example.com, which holds A 192.0.2.10 (TTL 300). It stays as it is",
-          "equal.example.com already exists in zone example.com (ZTEST1) as declared",
+          "equal.example.com A already exists in zone example.com (ZTEST1) as declared",
           "shop.example.com is blocked",
         ],
         command: "refresh",

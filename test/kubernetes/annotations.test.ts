@@ -43,7 +43,7 @@ describe("options", () => table([
   ["a TTL that YAML made a number", api({ [`${GARDENER}ttl`]: 60 }), [a("api", "192.0.2.10", 60)]],
   ["equal TTLs under both prefixes", api({ ttl: "60", [`${NEW}ttl`]: "1m" }), [a("api", "192.0.2.10", 60)]],
   ["different ones", api({ ttl: "60", [`${NEW}ttl`]: "2m" }), HELD, [/disagree/]],
-  ["a mistyped TTL", api({ ttl: "5 mins" }), HELD, [/stays as it is.*ttl is malformed.*Found "5 mins"/]],
+  ["a mistyped TTL", api({ ttl: "5 mins" }), HELD, [/Nothing new is published.*ttl is malformed.*Found "5 mins"/]],
   ...["tll", "taget", "alais", "controler"].map((key) => [`the mistyped key ${key}`, api({ [key]: "192.0.2.8" }), HELD, [/looks like a mistyped/]]),
   ["several targets", api({ target: "192.0.2.2, 192.0.2.1," }), [a("api", "192.0.2.1, 192.0.2.2")]],
   ["an empty target", api({ target: " " }), at("api")],

@@ -39,7 +39,7 @@ const weighted = (id: string) => `api A 192.0.2.1 (TTL 300, set "${id}", weight 
 const WEIGHT = { "aws-weight": "1" };
 const REGION = { "aws-region": "us-east-1" };
 const RIVALS =
-  /^api.example.com of Service default\/a, Service default\/b: Its record stays as it is.*different targets/;
+  /^api.example.com of Service default\/a, Service default\/b: Nothing new is published for it.*different targets/;
 const COLLIDE = /default\/a, .*default\/b: .*cannot stand side by side/;
 
 // prettier-ignore

@@ -10,7 +10,7 @@ const www = (annotations = {}, status = lb("1.2.3.1")) =>
   service("www", { hostname: "www.example.com", ...annotations }, status);
 const weighted = { "set-identifier": "west", "aws-weight": "1" };
 const INTERNAL = { "service.beta.kubernetes.io/aws-load-balancer-scheme": "internal" };
-const unreachable = /stays as it is.*cannot reach this target/;
+const unreachable = /Nothing new is published.*cannot reach this target/;
 
 // prettier-ignore
 test.each([

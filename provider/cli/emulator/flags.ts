@@ -13,7 +13,9 @@ export const defineEmulator: DefineCommand = (program, terminal, finish) => {
     .summary("run a local Route 53, to try things without AWS")
     .description(
       "Runs a Route 53 emulator on 127.0.0.1 until you stop it. It never reaches AWS, and keeps its records only in " +
-        "memory. It prints shell variables: set them in another terminal, and Pulumi and the AWS CLI use the emulator.",
+        "memory. It prints shell variables: set them in another terminal, and Pulumi and the AWS CLI use the emulator.\n\n" +
+        "A file fills the zone of its name. An export is as public or private as its zone was. Any other file is " +
+        "public, unless only --private-zone names its zone: for both, give that name to --zone too.",
     )
     .option("--zone <name...>", "serve public zones with these names")
     .option("--private-zone <name...>", "serve private zones with these names")

@@ -15,7 +15,10 @@ export interface AnnotationName {
 
 /** The short name of a key, or undefined if it belongs to no DNS controller. */
 export function annotationName(key: string): AnnotationName | undefined {
-  const [prefix = "", ...rest] = key.trim().toLowerCase().split("/");
+  const text = key.trim().toLowerCase();
+  const slashless = FAMILIES.find(([known]) => text.startsWith(`${known}.`) && !text.includes("/"));
+  if (slashless) return { name: slashless[1] + text.slice(slashless[0].length + 1), mistypedPrefix: true };
+  const [prefix = "", ...rest] = text.split("/");
   const found = FAMILIES.find(([known]) => known === prefix || isNearMiss(prefix, known));
   return found && { name: found[1] + rest.join("/"), mistypedPrefix: found[0] !== prefix };
 }

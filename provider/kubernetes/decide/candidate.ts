@@ -8,7 +8,7 @@ import { draftRecord, Unpublishable, type Draft } from "./draft";
 import { isExposed } from "./horizon";
 import { insiderOf, isHeld, warningAbout, type Placed } from "./placement";
 import { contest, type Contest } from "./rivals";
-import { refused, STAYS, verdictOn, type Verdict } from "./verdict";
+import { refused, staying, verdictOn, type Verdict } from "./verdict";
 
 export interface Candidate {
   readonly record: Placed;
@@ -94,7 +94,7 @@ function draftFor(
   const warn = (endpoints: readonly Endpoint[], warning: Omit<Warning, "sources">): undefined =>
     void warnings.push(warningAbout(record, endpoints, warning));
   const hold = (endpoints: readonly Endpoint[], kind: Warning["kind"], { reason, detail }: Problem): undefined =>
-    warn(endpoints, { kind, reason: `${STAYS} ${reason}`, detail, skipped: true });
+    warn(endpoints, { kind, reason: `${staying(record)} ${reason}`, detail, skipped: true });
 
   for (const endpoint of contenders) for (const fault of endpoint.faults ?? []) hold([endpoint], "invalid", fault);
   if (contenders.some(({ faults, options }) => faults?.length || options.paused)) return undefined;

@@ -11,7 +11,7 @@ import { candidateFor, type Candidate } from "./candidate";
 import { collisionsOf } from "./collisions";
 import type { Draft } from "./draft";
 import { warningAbout, type Placed } from "./placement";
-import { STAYS } from "./verdict";
+import { staying } from "./verdict";
 
 export interface RecordOutcome {
   /** Undefined leaves the record as it is. */
@@ -74,7 +74,11 @@ function outcomeOf(candidate: Candidate, standing: readonly Candidate[], setting
   }
   if (rivals.length === 0) return { draft, routing: draft ? undefined : undoubtedRouting(candidate), ...held };
   const endpoints = [candidate, ...rivals].flatMap(({ contenders }) => contenders);
-  const collision = warningAbout(record, endpoints, { kind: "rival", reason: `${STAYS} ${COLLISION}`, skipped: true });
+  const collision = warningAbout(record, endpoints, {
+    kind: "rival",
+    reason: `${staying(record)} ${COLLISION}`,
+    skipped: true,
+  });
   return { ...held, warnings: [...warnings, collision] };
 }
 

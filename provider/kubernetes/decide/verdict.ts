@@ -16,7 +16,9 @@ export interface Verdict {
   readonly warnings: readonly Warning[];
 }
 
-export const STAYS = "Its record stays as it is.";
+/** What becomes of a record that is held. */
+export const staying = ({ standing = "none" }: Placed): string =>
+  standing === "none" ? "Nothing new is published for it." : "Its record stays as it is.";
 
 const INTERNAL = "Its address is internal, and its zone is public.";
 const TO_REMOVE = "To take it out of that zone, name the private one in an `aws-hosted-zone-id` annotation";
@@ -29,7 +31,7 @@ function verdict(
   about: readonly Endpoint[],
   warning: Omit<Warning, "sources">,
 ): Verdict {
-  const reason = fate === "held" ? `${STAYS} ${warning.reason}` : warning.reason;
+  const reason = fate === "held" ? `${staying(record)} ${warning.reason}` : warning.reason;
   return { fate, warnings: [warningAbout(record, about, { ...warning, reason })] };
 }
 
