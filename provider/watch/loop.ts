@@ -23,6 +23,8 @@ interface Followed {
   working?: Promise<void>;
 }
 
+/** The events that belong together, such as an object and its status, share one derivation. */
+const GATHER_MS = 50;
 /** How often a failed write is tried again, and the history is read while something is unrecorded. */
 const TICK_MS = 5000;
 /** So that each blocked host is tried again within a minute. */
@@ -102,8 +104,8 @@ export class Loop implements Status {
 
   private async work(followed: Followed): Promise<void> {
     const { component, publisher, follower } = followed;
-    // The events that have arrived together share a round.
-    for (await setTimeout(); followed.next; await setTimeout()) {
+    while (followed.next) {
+      await setTimeout(GATHER_MS);
       const { next, changedAt } = followed;
       followed.next = followed.changedAt = undefined;
       const isRestrained = this.runner.publishers.isRestrained(component);

@@ -24,8 +24,11 @@ function established(records: readonly Placed[]): Set<Placed> {
 export function withQuota(records: readonly Placed[], settings: Settings): Placed[] {
   const { maxRecordsPerNamespace: most = MOST_RECORDS } = settings;
   const counted = records.filter((record) => isTenants(record) && !record.refusal);
+  const askers = groupBy(counted.flatMap(namespacesOf), String);
+  // Most clusters are far from the limit.
+  if ([...askers.values()].every(({ length }) => length <= most)) return [...records];
   const staying = established(counted);
-  const had = new Map(counted.flatMap(namespacesOf).map((namespace) => [namespace, new Set<string>()]));
+  const had = new Map([...askers.keys()].map((namespace) => [namespace, new Set<string>()]));
   const surplus = new Set<Placed>();
   for (const record of new Set([...staying, ...counted])) {
     const key = keyOf(record);

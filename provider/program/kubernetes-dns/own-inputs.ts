@@ -25,10 +25,12 @@ export const CONTENT_ARGUMENTS = [
 export function ownInputs(remembered: Remembered, { draft, routing, secret }: RecordOutcome): OwnInputs {
   const { hostname: name, type, setIdentifier, secret: secretName } = remembered;
   const args: Readonly<Record<string, unknown>> = draft?.args ?? { routing };
-  const content = defined(Object.fromEntries(CONTENT_ARGUMENTS.map((key) => [key, args[key]])));
+  // A loop, since the watcher runs this for every record at each change.
+  const content: Record<string, unknown> = {};
+  for (const key of CONTENT_ARGUMENTS) if (args[key] !== undefined) content[key] = args[key];
   const naming = defined({ name, __hold: draft ? undefined : defined({ type, setIdentifier }) });
   return {
-    values: defined({ ...content, ...naming, __dualStack: draft?.dualStack || undefined }),
-    secrets: Object.keys({ ...(secret && content), ...(secretName && naming) }),
+    values: Object.assign({}, content, naming, draft?.dualStack && { __dualStack: true }),
+    secrets: [...(secret ? Object.keys(content) : []), ...(secretName ? Object.keys(naming) : [])],
   };
 }
