@@ -38,7 +38,8 @@ export function takingTurns(provider: RecordProvider, turns: Turns): RecordProvi
     const { __context } = news;
     const { inputs, isPublished } = await turns.write(news);
     // The marker would be written again only for the sake of a change to wait for.
-    const work = write(isPublished ? { ...inputs, __context: { ...__context, syncedByParent: undefined } } : inputs);
+    const recording = { ...__context, syncedByParent: undefined, sweptByWatcher: true as const };
+    const work = write(isPublished ? { ...inputs, __context: recording } : inputs);
     const result = await finishing(__context.urn, work, ({ outs }) => (outs as Done).status);
     return { ...result, outs: { ...result.outs, __context } };
   }

@@ -9,6 +9,7 @@ import type { Remembered } from "../kubernetes/guard/remembered";
 import { wantIn, type Inputs, type Props } from "../lifecycle/inputs";
 import { nameOf } from "../program/kubernetes-dns/neighbours";
 import type { Accounts } from "../reconcile/account";
+import type { Postpone } from "../reconcile/health-checks";
 import { Child } from "./child";
 import type { Done, Turn, Turns } from "./consent";
 import { hostOf, type Host } from "./hosts";
@@ -47,6 +48,11 @@ export class Publisher implements Turns {
     this.queue = result.catch(() => {});
     return result;
   }
+
+  /** An old health check outlasts its record by up to a minute, for which no new address may wait. */
+  private readonly postpone: Postpone = async (ready, work) => {
+    void this.attempt([ready.then(() => this.inTurn(work))]);
+  };
 
   private child(name: string): Child {
     const child = this.children.get(name) ?? new Child();
@@ -166,7 +172,7 @@ export class Publisher implements Turns {
       const isListed = await this.list();
       const { wishes, fails, lacksLists } = await this.derive(current);
       this.mayWrite = isListed && !(isRestrained || fails || lacksLists);
-      const round = new Round(this.accounts, this.surroundings);
+      const round = new Round(this.accounts, this.surroundings, this.postpone);
       const blocked = [...this.children.values()].filter(
         ({ status, lent }) => retries && status === "blocked" && !lent,
       );
@@ -243,7 +249,7 @@ export class Publisher implements Turns {
   ended(hasRecorded: boolean, unwanted: Record<"refused" | "abandoned", readonly string[]>): Promise<void> {
     return this.inTurn(async () => {
       for (const child of this.children.values()) if (child.lent) child.returned(undefined);
-      const round = new Round(this.accounts, this.surroundings);
+      const round = new Round(this.accounts, this.surroundings, this.postpone);
       const isGone = (name: string): boolean => this.isInDoubt || !this.latest?.wishes.has(name);
       const removals = [...unwanted.refused, ...unwanted.abandoned.filter(isGone)].map(async (name) => {
         const child = this.child(name);

@@ -19,6 +19,7 @@ import type { NameView } from "../ownership/name-view";
 import type { Plan } from "../ownership/plan";
 import type { Account, Accounts } from "../reconcile/account";
 import { findDelegation } from "../reconcile/delegation";
+import type { Postpone } from "../reconcile/health-checks";
 import { claimsOf } from "../reconcile/holders";
 import { connectionKey, type Connection } from "../route53/connection";
 import { aheadToken, childClaim, isOfStack, isUnrecorded, storedFormOf, type Scope } from "./unrecorded";
@@ -88,13 +89,14 @@ export class Round {
   constructor(
     private readonly lasting: Pick<Accounts, "get">,
     private readonly surroundings: Surroundings,
+    private readonly postpone?: Postpone,
   ) {}
 
   /** What a round has read does not outlive it. */
   readonly get = (connection: Connection): Promise<Account> => {
     const key = connectionKey(connection);
     const afresh = (account: Account): Account =>
-      account.afresh((view, { token }, plan) => this.vetoes.get(token)?.(view, plan));
+      account.afresh((view, { token }, plan) => this.vetoes.get(token)?.(view, plan), this.postpone);
     const account = this.accounts.get(key) ?? this.lasting.get(connection).then(afresh);
     this.accounts.set(key, account);
     return account;
@@ -156,7 +158,9 @@ export class Round {
     const { outs } = await provider.create((await this.check(props, provider)) as unknown as Props);
     const { status, __state: state } = outs as Outputs;
     const { notice } = pulumi.runtime.unwrapRpcSecret(state) as Outputs["__state"];
-    const after = status === "blocked" ? undefined : sent;
+    // A record that waits for a change of policy is blocked too, but follows its address.
+    const kept = sent && status === "blocked" ? ownIn(await records.view(name)) : undefined;
+    const after = status !== "blocked" || (kept?.next && isDeepStrictEqual(kept.sets, sent)) ? sent : undefined;
     for (const line of after ? linesOf(inputs, scope, former?.sets ?? [], after) : []) this.surroundings.say(line);
     return { status, notice, sets: after ?? former?.sets ?? [], hasChanged: after !== undefined };
   }

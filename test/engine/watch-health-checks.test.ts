@@ -40,13 +40,18 @@ test.skipIf(!bin)("a check follows its address under the watcher, ahead of any r
     await work();
     rmSync(join(locks, "other.json"));
   }
+  // The old checks stay until the name servers have the change, and hold up neither the next address nor a run.
+  emulator.configure({ syncDelayMs: Infinity });
   await locked(async () => {
-    await cluster.setStatus(web, lb("1.2.3.2"));
-    await watcher.eventually(() => expect([lines(), probes(emulator)]).toEqual([webAt("1.2.3.2"), ["1.2.3.2"]]));
+    for (const address of ["1.2.3.4", "1.2.3.2"]) {
+      await cluster.setStatus(web, lb(address));
+      await watcher.eventually(() => expect(lines()).toEqual(webAt(address)));
+    }
   });
-  const checks = emulator.healthChecks();
   await watcher.eventually(() => expect(watcher.count(/The run succeeded/)).toBeGreaterThan(1));
-  expect([lines(), emulator.healthChecks()]).toEqual([webAt("1.2.3.2"), checks]);
+  expect([lines(), probes(emulator)]).toEqual([webAt("1.2.3.2"), ["1.2.3.1", "1.2.3.2", "1.2.3.4"]]);
+  emulator.configure({ syncDelayMs: 0 });
+  await watcher.eventually(() => expect(probes(emulator)).toEqual(["1.2.3.2"]));
 
   // A destroy takes along the checks that no run has recorded.
   await locked(async () => {

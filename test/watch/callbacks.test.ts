@@ -65,7 +65,7 @@ test.each([
   ["the configuration", capturing(new pulumi.Config("shop"))],
   ["an Output", capturing(pulumi.output("a"))],
   ["the environment", () => process.env.HOSTS],
-  ["a module", () => require("node:fs")],
+  ["a module", new Function('return require("node:fs")')],
   ["what cannot be serialized", capturing(new Intl.Collator().compare)],
 ])("a callback that uses %s stays in the program", async (_, callback) => {
   await noted(callback);

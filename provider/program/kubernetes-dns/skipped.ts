@@ -7,8 +7,9 @@ import type { SkippedHost } from "./args";
 
 const REFUSALS: Readonly<Record<string, string>> = {
   blocked:
-    "Somebody else has a record of this name, or Route 53 refuses it, so nothing was changed. Use another host, or " +
-    "see the warning of `pulumi up`, which names the cause.",
+    "Its record is not as asked for: somebody else has the name, Route 53 refuses the change, or a new routing policy " +
+    "waits for other stacks. What it had published stays live. Use another host if the name is taken. The warning of " +
+    "`pulumi up` names the cause.",
   unmanaged: "An equal record was there already, and will not follow this object. To take it over, set `adopt`.",
 };
 
