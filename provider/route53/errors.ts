@@ -61,7 +61,10 @@ function advice(action: string, code: string, detail: string): string {
     return "Nothing was changed. Check the alias target. If this program makes it, pass its `fqdn`, so that it comes first.";
   }
   if (code === "NoSuchHealthCheck") {
-    return "Nothing was changed. Check `healthCheckId`: the health check must exist, in the zone's account.";
+    return (
+      "Nothing was changed. Check `healthCheckId`: the health check must exist, in the zone's account. If it belongs " +
+      "to another stack's record at this name, as `kube-route53 explain` shows, run `pulumi up` there first."
+    );
   }
   if (code === "TooManyHealthChecks") {
     return "Nothing was changed. Delete the health checks that `kube-route53 audit` finds left over, or ask AWS for a higher quota.";

@@ -44,9 +44,6 @@ const CONTESTED =
   "Another namespace, or the program, has this name or asks for it too. Use another host, or have the team that runs " +
   "DNS move or share it.";
 
-/** A run's advice for a pending host is of no use under a watcher. */
-const [RUN_AGAIN, FOLLOWS] = [/Run `pulumi up.*/, "It is published as soon as it has one."];
-
 const REASONS: Partial<Record<Host["status"], string>> = {
   waiting: "It waits for the next `pulumi up`, which the watcher starts by itself.",
   skipped: "Another resource of the Pulumi stack has this name. Use another host, or have it removed there.",
@@ -60,8 +57,7 @@ const keyOf = ({ hostname, source }: Pick<Request, "hostname" | "source">): stri
 function refusalOf(warning: Warning, isShared: boolean): Skip & Pick<Host, "status"> {
   const namesOthers = ["rival", "newcomer"].includes(warning.kind) && (isShared || /namespace/.test(warning.reason));
   const isOwn = new Set(warning.sources.map(({ namespace }) => namespace)).size === 1;
-  const own = warning.kind === "pending" ? warning.reason.replace(RUN_AGAIN, FOLLOWS) : warning.reason;
-  const [reason, detail] = namesOthers ? [CONTESTED] : [own, isOwn ? warning.detail : undefined];
+  const [reason, detail] = namesOthers ? [CONTESTED] : [warning.reason, isOwn ? warning.detail : undefined];
   return { ...worded({ ...warning, reason, detail }), status: warning.kind === "pending" ? "pending" : "skipped" };
 }
 

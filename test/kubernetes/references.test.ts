@@ -80,7 +80,7 @@ describe("beside the program's objects", () => table([
   ["the cluster adds its own, but for those that the program passes", [named("a", lb("192.0.2.1"))], [a("a", "192.0.2.1"), a("b", "192.0.2.10")], [], found([named("a"), named("b")])],
   ["one that is only referred to gives no host", [route([HOST])], [a("www", "192.0.2.30")], [], found([], [NAMED_GATEWAY])],
   ["the program's version of it is the one", [gateway([{}], { status: addresses("192.0.2.1") }), route([HOST])], [a("www", "192.0.2.1")], [], found([], [NAMED_GATEWAY])],
-  ["a pending one is not told to use Pulumi's wait", [], ["a pending"], [/no address yet.* Run `pulumi up` again once it has one\.$/], found([named("a", {})])],
+  ["a pending one is not told to use Pulumi's wait", [], ["a pending"], [/no address yet.* the next `pulumi up` publishes it\.$/], found([named("a", {})])],
   ["not where only stated names are wanted", [PROXY], [], [], { kinds: [] }],
 ]));
 

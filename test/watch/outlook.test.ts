@@ -103,7 +103,9 @@ test("each host has its status and its object, and no reason shows another names
     "web.example.com Ingress blog/web skipped",
     "web.example.com Ingress shop/web published",
   ]);
-  expect(hosts.find(({ status }) => status === "pending").reason).toMatch(/no address.* as soon as it has one\.$/);
+  expect(hosts.find(({ status }) => status === "pending").reason).toMatch(
+    /no address.* the watcher .* publishes it\.$/,
+  );
   expect(hosts.filter(({ status, reason }) => status !== "published" && !reason)).toEqual([]);
   expect(JSON.stringify(hosts.filter(({ source }) => source.includes("blog")))).not.toContain("shop");
   expect(["Ingress blog/web", "Service shop/port"].map((label) => outlook.references().get(label))).toMatchObject([

@@ -25,7 +25,7 @@ export interface Candidate {
 
 function pendingProblem({ pending, source }: Endpoint): Problem {
   const fix = source.discovered
-    ? "Run `pulumi up` again once it has one."
+    ? "Once it has one, the watcher or the next `pulumi up` publishes it."
     : "Run `pulumi up --refresh` once it has one, or have Pulumi wait with the `pulumi.com/waitFor` annotation.";
   return pending ?? { reason: `It has no address yet, so nothing new is published. ${fix}` };
 }

@@ -24,7 +24,10 @@ export function united(parents: readonly Targets[]): Targets {
   return { faults, via, ...(isMerged ? preferAddresses(all) : { targets }) };
 }
 
-const WAITING = { reason: "That Gateway has no address for it yet. Run `pulumi up --refresh` once it has." };
+const WAITING = {
+  reason:
+    "That Gateway has no address for it yet. Once it has, the watcher or the next `pulumi up --refresh` publishes it.",
+};
 
 /** As `united`, with a warning for each parent that would add to the targets of the others, and does not. */
 export function hostServedBy(parents: readonly Targets[], { warn }: Reading): Targets {
