@@ -30,7 +30,7 @@ import {
 import { awaitsSuccessor } from "./interim";
 import { blockedNotice } from "./notices";
 import type { Entry, Program } from "./program";
-import { claimantsIn, type Recorded } from "./recorded";
+import { claimantsAt, type Recorded } from "./recorded";
 import { redact } from "./redact";
 import { isCopied, stackHash, STATE_VERSION, type Outputs, type Place } from "./state";
 import type { RecordStatus } from "./status";
@@ -169,7 +169,7 @@ export class Writer {
       stack: context.defaultOwner,
       names: () => this.program.names(),
       willWrite: (target) => this.program.willWrite(target),
-      recorded: () => this.recorded(context.defaultOwner).then(claimantsIn),
+      recorded: () => this.recorded(context.defaultOwner).then((resources) => claimantsAt(name, resources)),
     };
     const put = async (attempt: PutRequest): Promise<Publication> => {
       const publication = await publish(records, name, attempt, blocks, run);

@@ -52,7 +52,8 @@ export function claimConflict(
     const found = clash(want, claim);
     if (!found || isTwin(claim)) continue;
     // A stack of the same name may be this one before it lost its state. A claim beside its own would block it if not.
-    const repeats = claim.owner === owner && !earlier && standsAsWanted(want, view.sets);
+    const isOwnStacks = others.some((other) => isOurs(other) && standsAsWanted(want, other.sets));
+    const repeats = claim.owner === owner && !earlier && !isOwnStacks && standsAsWanted(want, view.sets);
     return repeats ? refusals.equalToNamesakes(view, request) : refusals.heldByOwner(view, claim, found.set, request);
   }
   return undefined;

@@ -10,7 +10,7 @@ import { fromWire } from "../../provider/route53/wire";
 import { ZONE } from "./history";
 
 // The live values that a report masks are left in, to be compared.
-vi.mock("../../provider/inspect/diff/masking", () => ({ masked: (change) => change }));
+vi.mock("../../provider/inspect/diff/masking", async (real) => ({ ...(await real()), masked: (change) => change }));
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 const shown = ({ token, inputs, outputs = {}, retainOnDelete }) => ({

@@ -79,7 +79,8 @@ export function createWorld({ seed, pageSize, wildcardOrder }, oracle, fault) {
       unfinished.add(token);
       return token;
     };
-    const recorded = async () => stack.state.map(({ token, inputs }) => ({ id: token, urn: inputs.__context.urn }));
+    const recorded = async () =>
+      stack.state.map(({ token, inputs, outputs }) => ({ id: token, urn: inputs.__context.urn, outputs }));
     const sound = createRecordProvider({ get: async () => account }, () => undefined, { newToken, recorded });
     const provider = { ...sound, ...fault?.provider?.(sound, zone) };
     const driver = engine(stack.state, provider, {
