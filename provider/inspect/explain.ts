@@ -134,7 +134,7 @@ export async function explain(
   account: Account,
   { zone, name }: Pick<Explanation, "zone" | "name">,
   zones: readonly Zone[],
-  { naming, showSecrets }: ExplainOptions,
+  { naming, showSecrets }: ExplainOptions = {},
 ): Promise<Explanation> {
   const records = account.records(zone);
   const read = await records.view(name);

@@ -161,7 +161,7 @@ test.each([
   ["any private zone, for a public one", [DEV, ["P1", "example.com"]], ["private-zone P1"]],
   ["a closer private zone, and the closest public one", [["P1", "example.com"], ["P2", "dev.example.com"], TOP, DEV], ["private-zone P2", "public-zone Z2"]],
   ["no private zone further up", [["P2", "dev.example.com"], ["P1", "example.com"]], []],
-  ["a parent that delegates only a name below the zone", [DEV, [...TOP, `${API} NS ns.example.net`]], ["parent-zone Z1"]],
+  ["a parent that delegates only a name below the zone", [DEV, [...TOP, `${API} NS ns.example.net`]], ["parent-zone Z1 NS"]],
   ["no parent that delegates the zone", [DEV, [...TOP, ...DELEGATED]], []],
   ["no zone below that is not delegated to", [TOP, DEV], []],
   ["the delegation, and no wildcard below it", [[...TOP, ...DELEGATED, "*.dev.example.com A 192.0.2.1"]], ["delegation dev.example.com NS"]],
