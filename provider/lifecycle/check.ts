@@ -52,7 +52,11 @@ function parseDespiteDrift(olds: Partial<Props>, news: Props): ParsedArguments {
 function heldContent(olds: Partial<Props>, news: Props, { inputs }: ParsedArguments): Record<string, unknown> {
   const { value: routing } = parseArgument("routing", ARGUMENT_SCHEMAS.routing, news.routing);
   const own = routing?.setIdentifier === news.__hold?.setIdentifier ? routing : undefined;
-  if (olds.name !== inputs.name) return defined({ ...inputs, routing: own });
+  if (olds.name !== inputs.name) {
+    // It may inherit a set, and then needs these settings to make that set's check again.
+    const { value: healthCheck } = parseArgument("healthCheck", ARGUMENT_SCHEMAS.healthCheck, news.healthCheck);
+    return defined({ ...inputs, routing: own, healthCheck: own && !own.healthCheckId ? healthCheck : undefined });
+  }
   // After a refresh the old inputs show the live routing, which nobody has asked for.
   const { routing: declared } = (olds.__declared ?? olds) as Partial<Inputs>;
   const content = omit(olds, (key) => !isContent(key));

@@ -18,6 +18,8 @@ export interface RecordOutcome {
   readonly draft?: Draft;
   /** For a record that is left as it is: its routing, where that is beyond doubt. A weight of 0 must not wait. */
   readonly routing?: Routing;
+  /** For a record that is left as it is: the settings of the checks that it keeps. */
+  readonly healthCheck?: Settings["healthCheck"];
   /** Whether it is not to exist: another record takes its place, or its sources have nothing for this zone. */
   readonly isDropped?: boolean;
   /** Whether it is dropped with no other record in its place. */
@@ -72,7 +74,8 @@ function outcomeOf(candidate: Candidate, standing: readonly Candidate[], setting
     const isDropped = successors.some((other) => other.draft?.args.targets === UNKNOWN || other.draft?.sets.length);
     return { ...held, warnings: [], isDropped };
   }
-  if (rivals.length === 0) return { draft, routing: draft ? undefined : undoubtedRouting(candidate), ...held };
+  if (rivals.length === 0 && draft) return { draft, ...held };
+  if (rivals.length === 0) return { routing: undoubtedRouting(candidate), healthCheck: settings.healthCheck, ...held };
   const endpoints = [candidate, ...rivals].flatMap(({ contenders }) => contenders);
   const collision = warningAbout(record, endpoints, {
     kind: "rival",

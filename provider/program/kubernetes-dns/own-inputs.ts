@@ -22,9 +22,9 @@ export const CONTENT_ARGUMENTS = [
   "whenEmpty",
 ];
 
-export function ownInputs(remembered: Remembered, { draft, routing, secret }: RecordOutcome): OwnInputs {
+export function ownInputs(remembered: Remembered, { draft, routing, healthCheck, secret }: RecordOutcome): OwnInputs {
   const { hostname: name, type, setIdentifier, secret: secretName } = remembered;
-  const args: Readonly<Record<string, unknown>> = draft?.args ?? { routing };
+  const args: Readonly<Record<string, unknown>> = draft?.args ?? { routing, healthCheck: routing && healthCheck };
   // A loop, since the watcher runs this for every record at each change.
   const content: Record<string, unknown> = {};
   for (const key of CONTENT_ARGUMENTS) if (args[key] !== undefined) content[key] = args[key];

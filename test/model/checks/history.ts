@@ -60,7 +60,7 @@ export function programOf(stack) {
   return PLACES.flatMap((place, index) => {
     if (!stack.records[index]) return [];
     const { name, targets, healthCheck, weight, held } = stack.records[index];
-    const content = held ? { __hold: { setIdentifier } } : { targets, healthCheck };
+    const content = held ? { __hold: { setIdentifier }, healthCheck } : { targets, healthCheck };
     const common = { routing: { setIdentifier, weight }, onConflict: "warn" };
     const __checkZones = ZONES.map(({ id }) => zoneMark(id));
     const id = `${name}${index}`;
