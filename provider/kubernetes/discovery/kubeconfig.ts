@@ -157,7 +157,10 @@ export function accessOf(connection: ClusterConnection, env: NodeJS.ProcessEnv =
   }
   const which = context === undefined ? "that `current-context` names" : quoted(context);
   const chosen = name === undefined ? {} : find(configs, "context", name);
-  if (chosen === undefined) throw new DiscoveryError(`The kubeconfig has no context ${which}. ${CHECK_BOTH}`);
+  if (chosen === undefined)
+    throw new DiscoveryError(
+      `The kubeconfig has no context ${which}. ${CHECK_BOTH} \`kubectl config get-contexts\` lists the contexts.`,
+    );
   const cluster = find(configs, "cluster", connection.cluster ?? textAt(chosen, "cluster"));
   const server = textAt(cluster, "server");
   if (cluster === undefined || server === undefined) {
