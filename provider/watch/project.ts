@@ -128,6 +128,7 @@ export class Project {
 
   async run(command: Command): Promise<Failure | undefined> {
     const { watcher, runProgram, cancel, onEvent } = command;
+    if (cancel.aborted) return { locked: false, stderr: "The run was cancelled before it began." };
     const common = [`--stack=${this.stackName}`, "--json", "--color=never", "--non-interactive"];
     // An old CLI ignores the variable, where it would refuse --run-program.
     const own = { [WATCHER_VARIABLE]: JSON.stringify(watcher), ...(runProgram && { PULUMI_RUN_PROGRAM: "true" }) };

@@ -8,7 +8,7 @@ import type { BenchCluster } from "./cluster";
 import { percentile, serialOf } from "./delays";
 import { ZONE } from "./measure";
 import type { BenchStack } from "./stack";
-import { isRunning, STACK, type Run } from "./watcher";
+import { isRunning, type Run } from "./watcher";
 
 export interface Verdict {
   readonly passed: boolean;
@@ -71,8 +71,8 @@ function hostsInZone(emulator: Route53Emulator): string[] {
   );
 }
 
-function hostsInState({ backend }: BenchStack): string[] {
-  const { checkpoint } = JSON.parse(readFileSync(join(backend, "stacks/bench", `${STACK}.json`), "utf8")) as Checkpoint;
+function hostsInState({ stateFile }: BenchStack): string[] {
+  const { checkpoint } = JSON.parse(readFileSync(stateFile, "utf8")) as Checkpoint;
   const records = checkpoint.latest.resources.filter(({ type }) => type.endsWith(":Record"));
   return records.map(({ outputs }) => `${outputs.name} ${outputs.targets}`);
 }

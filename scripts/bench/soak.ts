@@ -1,5 +1,5 @@
 // npm run soak -- [minutes] [hosts]: the watcher under a change each second, while things break around it.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -60,9 +60,11 @@ async function churn(soak: Soak): Promise<void> {
 async function breakThings(soak: Soak): Promise<void> {
   const { emulator, stack, pulumi, watchers } = soak;
   await reached(soak, 0.08);
-  await until(watcherOf(soak), () => isRunning(watcherOf(soak)));
-  await setTimeout(2000);
-  say("Killing the watcher and its run, and starting another.");
+  await until(
+    watcherOf(soak),
+    () => isRunning(watcherOf(soak)) && readFileSync(stack.stateFile).includes('"pending_operations"'),
+  );
+  say("Killing the watcher in the middle of a run's steps, and starting another.");
   watcherOf(soak).kill();
   watchers.push(startWatcher(stack));
   await setTimeout(20_000);
@@ -72,13 +74,13 @@ async function breakThings(soak: Soak): Promise<void> {
   await reached(soak, 0.45);
   say("Route 53 throttles every request.");
   emulator.addFault({ kind: "throttled", times: Infinity });
-  await reached(soak, 0.48).finally(() => emulator.clearFaults());
+  await reached(soak, soak.progress() + 0.03).finally(() => emulator.clearFaults());
   say("Route 53 answers again.");
 
   await reached(soak, 0.6);
   await until(watcherOf(soak), () => !isRunning(watcherOf(soak)));
   say("Another update holds the lock.");
-  await reached(soak, 0.72).finally(holdLock(stack));
+  await reached(soak, soak.progress() + 0.12).finally(holdLock(stack));
   say("The lock is free.");
 }
 

@@ -16,6 +16,7 @@ export interface BenchStack {
   readonly env: NodeJS.ProcessEnv;
   /** The file backend's own folder. */
   readonly backend: string;
+  readonly stateFile: string;
   run(operation: Operation): Promise<Outcome>;
   /** Of the last run. */
   sizes(): Pick<Figures, "providerMb" | "stateKb">;
@@ -58,6 +59,7 @@ export function benchStack(
   writeFileSync(probe, MEMORY_PROBE);
   initStack({ folder, project: "bench", stack, settingsFile: join(project, `Pulumi.${stack}.yaml`) });
   const backend = join(backendFolder(folder), ".pulumi");
+  const stateFile = join(backend, "stacks/bench", `${stack}.json`);
   const env = sealedEnvironment({ folder, endpoint: rig.emulator.endpoint, pulumi });
   const measured = {
     NODE_OPTIONS: `--require ${JSON.stringify(probe)}`,
@@ -69,6 +71,7 @@ export function benchStack(
     project,
     env,
     backend,
+    stateFile,
     run(operation) {
       rmSync(peakFile, { force: true });
       const args = [...COMMANDS[operation], ...flags, "--stack", stack, "--non-interactive"];
@@ -79,8 +82,7 @@ export function benchStack(
     },
     sizes() {
       const peaksKb = existsSync(peakFile) ? readFileSync(peakFile, "utf8").split("\n").map(Number) : [];
-      const state = join(backend, "stacks/bench", `${stack}.json`);
-      return { providerMb: Math.max(0, ...peaksKb) / 1024, stateKb: statSync(state).size / 1024 };
+      return { providerMb: Math.max(0, ...peaksKb) / 1024, stateKb: statSync(stateFile).size / 1024 };
     },
   };
 }
