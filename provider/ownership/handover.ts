@@ -146,10 +146,13 @@ export function claimsWith(
   recorded: NameView["recorded"],
 ): Claim[] {
   const inPlace = earlier && (own.pending ?? (own.fallback && own.fallback.cname === earlier.fallback?.cname));
+  // What an adopted claim has left for a resource of its own stack is not adopted with it.
+  const replaced =
+    earlier && (isSameResource(earlier, own) || earlier.token === request.formerToken) ? earlier : undefined;
   const claims = before.claims.flatMap((other) => {
     if (other === earlier) return inPlace ? [own] : [];
     if (isSameResource(other, own)) return own.pending ? [other] : [];
-    const passed = passedOn(other, earlier, own);
+    const passed = passedOn(other, replaced, own);
     if (passed !== other) return [passed];
     const roles = traded.get(other.token);
     return [roles?.length ? { ...other, sets: [...other.sets, ...roles] } : superseded(other, own, earlier, request)];

@@ -9,7 +9,7 @@ import { outcomeOf, swap, swapMarker } from "./converge";
 import { interimClaim } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
-import { NO_CHANGES, type Accepted, type PutRequest, type Refused } from "./plan";
+import { adoptedOwner, NO_CHANGES, type Accepted, type PutRequest, type Refused } from "./plan";
 import { nextWhilePending } from "./policy-change";
 import { liveSetsOf, publishedBy, publishedFor } from "./published";
 import { rerouted } from "./reroute";
@@ -20,15 +20,16 @@ export interface Heir {
   readonly claim: Claim;
   /** See `PutRequest.routing`. */
   readonly routing?: Routing;
-  /** It has had no values so far, so whatever its claim holds is only inherited. */
+  /** It has had no values so far, so whatever its claim holds is only inherited or adopted. */
   readonly isBare?: boolean;
   /** It is to withdraw as soon as it is no longer blocked, and would then take an inherited record with it. */
   readonly withdraws?: boolean;
 }
 
-export function heirOf({ owner, resource, token, want, routing, written }: PutRequest): Heir {
+export function heirOf({ owner, resource, token, want, routing, written, adopt }: PutRequest): Heir {
   const claim = { owner, resource, token, ...keeping(want) };
-  return { claim, routing, isBare: written?.length === 0, withdraws: !want.pending && want.sets.length === 0 };
+  const isBare = written?.length === 0 || adoptedOwner(adopt) !== undefined;
+  return { claim, routing, isBare, withdraws: !want.pending && want.sets.length === 0 };
 }
 
 /** The claims that could take over from `released`, the likeliest last. */

@@ -50,7 +50,10 @@ function isNeeded(set: RecordSet, slot: Unwritten, request: RemoveRequest, { cla
   const isReplaced =
     !isFallback &&
     [...publishedBy(claims).values()].some(
-      (next) => setsCollide(next.set, set) && next.claims.every((claim) => isSameOwner(claim, request)),
+      (next) =>
+        next.set.type === set.type &&
+        setsCollide(next.set, set) &&
+        next.claims.every((claim) => isSameOwner(claim, request)),
     );
   const stays = kept && isDeepStrictEqual([kept.values, kept.alias], [set.values, set.alias]);
   if (stays || (isReplaced && !want.shared)) return false;
