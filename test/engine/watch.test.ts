@@ -198,8 +198,9 @@ describe.skipIf(!bin || !kubectl)("watch", () => {
     });
 
     test("SIGTERM lets the run finish", async () => {
-      await Promise.all([cluster.setStatus(host("web"), lb("192.0.2.7")), cluster.create(host("brief"))]);
-      await Promise.all([watcher.logged("-> 192.0.2.7 "), eventually(() => expect(watcher.count(/\+ brief/)).toBe(2))]);
+      // The one's deletion starts a run, which records the other.
+      await cluster.create(host("brief"), host("last"));
+      await Promise.all(["brief", "last"].map((name) => has(`${name}.example.com A 192.0.2.1`)));
       const release = await holdWrite(() => cluster.remove(host("brief")));
       watcher.signal();
       await watcher.logged("Stopping");
