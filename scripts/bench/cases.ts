@@ -3,7 +3,7 @@ import type { PulumiCli } from "../toolchain";
 import { expectRecords, measure, OPERATIONS, withRig, ZONE, type Figures, type Operation } from "./measure";
 import { measureMove } from "./move";
 import { measurePeer } from "./peer";
-import { bystanders, component, floor, records } from "./programs";
+import { bystanders, checkedComponent, component, floor, records } from "./programs";
 import { benchStack, type StackSettings } from "./stack";
 import { measureWatch } from "./watch";
 
@@ -76,6 +76,7 @@ export const CASES: Readonly<Record<string, Case>> = {
   "big-zone": (...args) =>
     lines({ subject: "1 among 9,000", program: records(1), expected: 1, existing: others(9000) })(...args),
   component: lines({ subject: "100 hosts, waitForSync", program: component(100, "waitForSync: true"), expected: 100 }),
+  "health-check": lines({ subject: "100 hosts, one check", program: checkedComponent(100), expected: 100 }),
   "100-hosts": hostsAndFloor(100, ["create"]),
   "1000-hosts": hostsAndFloor(1000, ["create", "preview"]),
   "1500-hosts": hostsAndFloor(1500, ["first preview"]),

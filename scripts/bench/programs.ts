@@ -35,3 +35,9 @@ export function component(count: number, more = ""): string {
     const ingress = { metadata: { name: "bench" }, spec: { rules }, status };
     new KubernetesDns("edge", { zones: ["${ZONE.name}"], ingresses: [ingress], ${more} });`;
 }
+
+/** Route 53 makes no health check of an address for documentation. The emulator probes nothing. */
+export function checkedComponent(count: number): string {
+  return `process.env.ADDRESS = process.env.ADDRESS.replace("192.0.2", "1.2.3");
+    ${component(count, 'routing: { setIdentifier: "east", weight: 1 }, healthCheck: {}')}`;
+}
