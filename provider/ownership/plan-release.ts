@@ -1,5 +1,5 @@
 // The planner that ends claims, and the records that only they publish. Like the others, it is pure.
-import type { RecordSet } from "../dns/record-set";
+import { setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
@@ -60,11 +60,13 @@ function without(claims: readonly Claim[], released: Claim, waiting: readonly He
   const others = claims.filter((claim) => claim !== released);
   const live = (claim: Claim): RecordSet[] => liveSetsOf(claim, published);
   if (publishedFor(released, published).length === 0) return others;
+  const isBare = ({ token }: Claim): boolean => waiting.some((heir) => heir.isBare && heir.claim.token === token);
   // Nothing tells which of several shares a bare heir succeeds, so it keeps them all.
-  const gathers = ({ token, shared }: Claim): boolean =>
-    !!shared && !!released.shared && waiting.some(({ claim, isBare }) => isBare && claim.token === token);
+  const gathers = (claim: Claim): boolean => !!claim.shared && !!released.shared && isBare(claim);
+  const hasItsOwn = (claim: Claim, going: RecordSet): boolean =>
+    live(claim).some((set) => set.type === going.type && (!isBare(claim) || setsCollide(set, going)));
   const heirs = candidates(others, released, waiting).filter(
-    (claim) => gathers(claim) || live(claim).every((set) => live(released).every(({ type }) => type !== set.type)),
+    (claim) => gathers(claim) || !live(released).some((going) => hasItsOwn(claim, going)),
   );
   const heir = heirs.findLast((claim) => claim.shared === released.shared || live(claim).length === 0);
   if (!heir) {

@@ -97,7 +97,8 @@ function excludes(claim: Claim, other: Claim): boolean {
 
 /** The claims with every `next` carried out that fits beside the rest, and beside the `foreign` sets. */
 export function withAgreedChanges(claims: readonly Claim[], foreign: readonly RecordSet[]): readonly Claim[] {
-  let ready = claims.filter(({ next, sets }) => next && sets.length > 0);
+  // A claim may have inherited sets that have the new policy already. What is left to change is its owner's business.
+  let ready = claims.filter(({ next, sets }) => next && sets.length > 0 && policyIn(next) !== policyIn({ sets }));
   while (ready.length > 0) {
     const changed = ready.map(granted);
     const all = [...claims.filter((claim) => !ready.includes(claim)), ...changed];
