@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ingress, lb } from "../kubernetes/manifests";
 import { cliIsAtLeast, createStack, emulate, failed, succeeded, UPSTREAM_FAILURE, zoneLines } from "../support";
+import { isMarker } from "../support/zones";
 import { review } from "./component-programs";
 import { code } from "./kubernetes-programs";
 
@@ -97,7 +98,17 @@ test("the first run after an upgrade loses nothing", async () => {
   const emulator = await emulate({ zones: JSON.parse(readFileSync(join(folder, "zones.json"), "utf8")) });
   const stack = createStack(emulator);
   succeeded(await stack.run(["stack", "import", "--file", join(folder, "state.json")]));
-  const before = ["ZPUBLIC", "ZPRIVATE"].map((zone) => emulator.recordSets(zone));
+  // A marker gets the stack's id, so it has to keep its name and its claims' tokens, not its text.
+  const tokensIn = ({ ResourceRecords }) =>
+    ResourceRecords.map(({ Value }) => Value.replaceAll('" "', ""))
+      .join()
+      .match(/'token':'\w+'/g)
+      .sort();
+  const standing = () =>
+    ["ZPUBLIC", "ZPRIVATE"]
+      .flatMap((zone) => emulator.recordSets(zone))
+      .map((set) => (isMarker(set) ? [set.Name, tokensIn(set)] : set));
+  const before = standing();
   const upgraded = `const { value } = new Upstream("cluster", { value: [], fails: true });
     ${readFileSync(join(folder, "program.txt"), "utf8").replace(/(objects|clusters): \[\n[^]*?\n {2}\],/g, "$1: value,")}`;
   expect(upgraded.match(/: value,/g)).toHaveLength(2);
@@ -111,11 +122,11 @@ test("the first run after an upgrade loses nothing", async () => {
   );
   const { output } = failed(await stack.up({ program: renamed, flags: GO_ON }));
   expect(output).toContain(REFUSED);
-  expect(["ZPUBLIC", "ZPRIVATE"].map((zone) => emulator.recordSets(zone))).toEqual(before);
+  expect(standing()).toEqual(before);
 
   succeeded(await stack.run(["stack", "import", "--file", join(folder, "state.json")], { program: upgraded }));
   expect(failed(await stack.up({ flags: GO_ON })).output).toContain(UPSTREAM_FAILURE);
-  expect(["ZPUBLIC", "ZPRIVATE"].map((zone) => emulator.recordSets(zone))).toEqual(before);
+  expect(standing()).toEqual(before);
 });
 
 test("Pulumi's markup in a foreign value stays text", async () => {
