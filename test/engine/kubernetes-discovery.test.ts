@@ -137,7 +137,8 @@ describe.skipIf(bin === undefined)("with a real API server", () => {
         {
           program: example("discovery"),
           config: { "test:domain": "example.com", "test:kubeconfig": cluster.kubeconfigFile() },
-          output: /^(?![^]*does not serve)[^]*Service infra\/pending: It has no address yet.*Run `pulumi up` again/,
+          output:
+            /^(?![^]*does not serve)[^]*Service infra\/pending: It has no address yet.*the next `pulumi up` publishes it/,
           zone: [...steady, "api.example.com A 192.0.2.10", ...aliasLines("*.apps.example.com", LB1)],
           settles: false,
         },

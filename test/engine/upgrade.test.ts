@@ -134,7 +134,11 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
 
       await expectNoChanges(others.unsettled);
       const { output } = succeeded(await stack.refresh());
-      const drifted = [...output.matchAll(/Drift: .*?([\w.-]+)\.example\.com/g)].map(([, host]) => host);
+      // A refresh prints only its first few findings, and the state has all.
+      const { deployment } = JSON.parse(succeeded(await stack.run(["stack", "export", "--show-secrets"])).stdout);
+      const drifted = deployment.resources
+        .filter(({ outputs }) => outputs?.drift)
+        .map(({ outputs }) => /([\w.-]+)\.example\.com/.exec(JSON.stringify(outputs.fqdn))[1]);
       expect([...new Set(drifted)].sort(), output).toEqual(others.drifted ?? []);
       expect(output).not.toContain("deleted");
       // A refresh finds the interim claim that a resource has left, which then stays unsettled until it is gone.
