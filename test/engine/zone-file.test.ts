@@ -41,7 +41,10 @@ test("the program of a zone file compiles and deploys, and the zone's export has
   succeeded(await stack.up({ program: `await import("./records.mjs");` }));
   pointAt(emulator);
   const text = await exported();
-  expect(setsOf(text)).toEqual(setsOf(readFileSync(SAMPLE, "utf8")));
+  const records = setsOf(text).filter((set) => !set.startsWith('["_pulumi-owner'));
+  expect(records).toEqual(setsOf(readFileSync(SAMPLE, "utf8")));
+  // The markers are comments, so another DNS host would serve only the records.
+  expect(text).not.toMatch(/^_pulumi-owner/m);
   expect(text).toContain('TXT\t"txtvers=1" "rp=queue"\n');
 });
 
