@@ -1,7 +1,7 @@
 // An interim claim waits for a resource that may never come. Nothing else would call the provider about it, so the
 // resource that left it is updated in every run until it has gone. Each such update ends what nobody wants any more.
 import { isSameResource, type Claim } from "../ownership/claim";
-import { isInterim, isLeftBy } from "../ownership/exchange";
+import { isInterim, isLeftBy, leftAfter } from "../ownership/exchange";
 import { claimsAt } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
 import type { Plan } from "../ownership/plan";
@@ -13,8 +13,7 @@ import type { ZoneHints } from "./zone-hints";
 /** Whether a write leaves an interim claim that no deployed resource will replace, or end with its own delete. */
 export function awaitsSuccessor(plan: Plan, token: string, others: readonly Entry[]): boolean {
   const deployed = others.flatMap(({ outputs }) => (outputs ? claimantOf(outputs, "") : []));
-  const claims = (plan.kind === "accepted" && plan.outcome?.claims) || [];
-  return claims.some((claim) => isLeftBy(claim, token) && !deployed.some((other) => isSameResource(other, claim)));
+  return leftAfter(plan, token).some((claim) => !deployed.some((other) => isSameResource(other, claim)));
 }
 
 /** Whether the resource has left an interim claim that no pending resource is waiting with. */

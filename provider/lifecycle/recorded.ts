@@ -1,5 +1,5 @@
 // The engine shows a provider only the resources that a step is about. Where a decision needs the others, the provider
-// reads the stack's state. A run does that once at most, and seldom at all.
+// reads the stack's state. The writes of a run share one reading, and seldom need it.
 import { resourceHash } from "./inputs";
 
 export interface RecordedResource {

@@ -103,13 +103,14 @@ export function setsOf(want: Want): readonly RecordSet[] {
   return fallback ? [...want.sets, fallback] : want.sets;
 }
 
-/**
- * Whether `heir` is waiting for an address, and takes over what `claim` publishes if that is released. Under another set
- * identifier it is another record set, which inherits only its owner's last one, to keep that owner in the answers.
- */
+/** Under another set identifier it is another record set, which inherits only an owner's last one, to keep it answering. */
+export function maySucceed(heir: Claim, claim: Claim, isLast: boolean): boolean {
+  return heir.token !== claim.token && slotsMeet(isLast ? { ...heir, setIdentifier: undefined } : heir, claim);
+}
+
+/** Whether `heir` is waiting for an address, and takes over what `claim` publishes if that is released. */
 export function isHeirOf(heir: Claim, claim: Claim, isLast: boolean): boolean {
-  const slot = isLast ? { ...heir, setIdentifier: undefined } : heir;
-  return heir.pending === true && heir.token !== claim.token && isSameOwner(heir, claim) && slotsMeet(slot, claim);
+  return heir.pending === true && isSameOwner(heir, claim) && maySucceed(heir, claim, isLast);
 }
 
 /** The claims that a marker has reason to hold. */

@@ -19,7 +19,7 @@ import {
   type Want,
 } from "./claim";
 import { withSets, type NameView } from "./name-view";
-import type { PutRequest } from "./plan";
+import type { Plan, PutRequest } from "./plan";
 import { canMerge, isShared, isUnion, publishedBy, type Published } from "./published";
 import { withRouting } from "./reroute";
 
@@ -32,6 +32,11 @@ export function isInterim({ token }: Claimant): boolean {
 /** Whether a claim is an interim one that the resource with this token has left. */
 export function isLeftBy(claim: Claimant, token: string): boolean {
   return claim.token.startsWith(token + INTERIM);
+}
+
+/** The interim claims of the resource with this token that stand after a plan. */
+export function leftAfter(plan: Plan, token: string): Claim[] {
+  return plan.kind === "accepted" ? (plan.outcome?.claims ?? []).filter((claim) => isLeftBy(claim, token)) : [];
 }
 
 /** Whether a claim is an interim one that this resource has left, or that was left for it. */

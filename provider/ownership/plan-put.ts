@@ -5,7 +5,7 @@ import { inTheWayOf, markersToRemove, withoutMarkers } from "./adoption";
 import { isSameOwner, isSameResource, type Claim } from "./claim";
 import { claimConflict, foreignConflict, unknownFieldConflict } from "./conflicts";
 import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
-import { isAbsent, isLeftBy } from "./exchange";
+import { isAbsent, leftAfter } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { isSealed } from "./marker";
@@ -54,9 +54,7 @@ export function needsRecorded(view: NameView, request: PutRequest): boolean {
   const claims = claimsAt(view);
   const isOthers = (claim: Claim): boolean => isSameOwner(claim, request) && !isSameResource(claim, request);
   if ("kind" in claims || !claims.some((claim) => isOthers(claim) && isAbsent(claim, request))) return false;
-  const plan = planPut(view, request, "trial");
-  const after = (plan.kind === "accepted" && plan.outcome?.claims) || [];
-  return after.some((claim) => isLeftBy(claim, request.token) && isAbsent(claim, request));
+  return leftAfter(planPut(view, request, "trial"), request.token).some((claim) => isAbsent(claim, request));
 }
 
 /** The changes that remove markers which stand at other names. */

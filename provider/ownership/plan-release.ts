@@ -3,7 +3,7 @@ import { setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
-import { isHeirOf, isSameOwner, keeping, slotsMeet, urnHashOf, type Claim } from "./claim";
+import { isHeirOf, isSameOwner, keeping, maySucceed, slotsMeet, urnHashOf, type Claim } from "./claim";
 import { unknownFieldConflict } from "./conflicts";
 import { outcomeOf, swap, swapMarker } from "./converge";
 import { interimClaim } from "./exchange";
@@ -44,10 +44,7 @@ function candidates(others: readonly Claim[], released: Claim, waiting: readonly
     // The order in which resources were registered must not decide, as a preview need not have the same.
     .toSorted((a, b) => likeness(a) - likeness(b) || urnHashOf(a.claim).localeCompare(urnHashOf(b.claim)))
     .map(({ claim }) => claim)
-    .filter(
-      (claim) =>
-        claim.token !== released.token && slotsMeet(isLast ? { ...claim, setIdentifier: undefined } : claim, released),
-    )
+    .filter((claim) => maySucceed(claim, released, isLast))
     .map((claim) => others.find(({ token }) => token === claim.token) ?? claim);
   const marked = others.filter((claim) => isHeirOf(claim, released, isLast));
   const isAlike = (claim: Claim): number => Number(slotsMeet(claim, released));
