@@ -1,9 +1,8 @@
 // Merges the plans that arrive together into batches, and takes a failed batch apart.
+import type { Clock } from "../base/clock";
 import { wireName } from "../dns/name";
 import { fitsOneBatch, sizeOf, type Change, type Size } from "../dns/record-set";
 import type { RecordApi } from "./api";
-import { inBatchOrder } from "./batch-order";
-import type { Clock } from "../base/clock";
 import { isDenial, isRejection, Route53Error } from "./errors";
 import { toWire } from "./wire";
 
@@ -27,6 +26,32 @@ const QUIET_MS = 80;
 const FULL_QUIET_MS = 10;
 /** While plans keep arriving the engine is busy anyway, so this holds up only what depends on one of them. */
 const LONGEST_WAIT_MS = 1000;
+
+/** Aliases after the aliases that they point to. */
+function targetsFirst(aliases: readonly Change[]): Change[] {
+  const ordered = new Set<Change>();
+  const seen = new Set<Change>();
+  const visit = (change: Change): void => {
+    if (seen.has(change)) return;
+    seen.add(change);
+    aliases.filter(({ name }) => name === change.set.alias?.dnsName).forEach(visit);
+    ordered.add(change);
+  };
+  aliases.forEach(visit);
+  return [...ordered];
+}
+
+/** Route 53 checks each change against what the ones before it left, so deletes go first, and targets before aliases. */
+function inBatchOrder(changes: readonly Change[]): Change[] {
+  const some = (action: Change["action"], alias: boolean): Change[] =>
+    changes.filter((change) => change.action === action && (change.set.alias !== undefined) === alias);
+  return [
+    ...targetsFirst(some("DELETE", true)).reverse(),
+    ...some("DELETE", false),
+    ...some("CREATE", false),
+    ...targetsFirst(some("CREATE", true)),
+  ];
+}
 
 function isMentioned({ names }: Entry, detail: string): boolean {
   return [...names].some((name) => detail.includes(`'${wireName(name)}`) || detail.includes(` ${wireName(name)}`));

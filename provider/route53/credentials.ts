@@ -9,10 +9,10 @@ import { profileVariable, sourceChain, type Profile, type Section } from "./prof
 import { isTrue, type ServiceConfig, type Services } from "./services";
 import { KEY_SETTINGS, secondsIn, type RoleSetting, type StackSettings } from "./stack-settings";
 
-export type Credentials = Extract<Route53ClientConfig["credentials"], () => unknown>;
+type Credentials = Extract<Route53ClientConfig["credentials"], () => unknown>;
 type AssumeRoleRequest = Parameters<typeof Sdk.fromTemporaryCredentials>[0]["params"];
 
-export interface Sources {
+interface Sources {
   readonly connection: Connection;
   readonly settings: StackSettings;
   readonly profile: Profile;
@@ -127,7 +127,7 @@ function fromMachine({ settings, profile }: Sources): Credentials {
 }
 
 /** What the stack's configuration holds. A connection with a profile has no use for it. */
-export function stackCredentials({ connection, settings, services }: Sources): Credentials | undefined {
+function stackCredentials({ connection, settings, services }: Sources): Credentials | undefined {
   if (connection.profile) return undefined;
   if (settings.setKeys(KEY_SETTINGS).length > 0) {
     const repeated = settings.unrepeatedKeys(KEY_SETTINGS).length === 0 ? environmentKeys() : undefined;
@@ -139,7 +139,7 @@ export function stackCredentials({ connection, settings, services }: Sources): C
 }
 
 /** What the environment and the AWS configuration files hold. */
-export function ambientCredentials(sources: Sources): Credentials {
+function ambientCredentials(sources: Sources): Credentials {
   const { connection, profile, services } = sources;
   if (!connection.profile) {
     const keys = environmentKeys();
@@ -166,7 +166,9 @@ function requestFor(role: Role): AssumeRoleRequest {
   };
 }
 
-/** The credentials of the connection's last role, reached from `source`. */
-export function throughRoles(source: Credentials, { connection: { roles = [] }, services }: Sources): Credentials {
-  return roles.reduce((master, role) => assuming(master, requestFor(role), services.sts), source);
+/** The credentials of the connection's last role, or with no role those of the source itself. */
+export function credentialsOf(sources: Sources): Credentials {
+  const { connection, services } = sources;
+  const source = stackCredentials(sources) ?? ambientCredentials(sources);
+  return (connection.roles ?? []).reduce((master, role) => assuming(master, requestFor(role), services.sts), source);
 }

@@ -7,7 +7,7 @@ export class Route53Error extends UserError {
     readonly code: string,
     readonly detail: string,
     message: string,
-    readonly action?: string,
+    readonly action: string,
   ) {
     super(message);
   }
@@ -27,8 +27,10 @@ export const isRejection = (error: unknown): boolean => error instanceof Route53
 
 export const isDenial = (error: unknown): boolean => hasCode(error, "AccessDenied", "AccessDeniedException");
 
+const WRITE = "ChangeResourceRecordSets";
+
 export function isDeniedWrite(error: unknown): boolean {
-  return error instanceof Route53Error && error.action === "ChangeResourceRecordSets" && isDenial(error);
+  return error instanceof Route53Error && error.action === WRITE && isDenial(error);
 }
 
 /** Whether a batch failed because a set was not as it had been read. Guardrails and protections say other things. */
@@ -48,9 +50,19 @@ export function isAccountFailure(error: unknown): boolean {
   return isDenial(error) || (error instanceof Route53Error && CREDENTIALS.test(error.code));
 }
 
-/** Whether Route 53 gave no answer about the call, so that the next would fare no better. */
-export function isOutage(error: Route53Error): boolean {
-  return !isRejection(error) && !isAccountFailure(error) && !error.code.startsWith("NoSuch");
+/** Short, since the run itself may be about to grant the access, or to make the zone. */
+const REFUSAL_MS = 2000;
+const OUTAGE_MS = 60_000;
+
+/** For how long a failure answers further calls: all of them, or those of its kind about the same thing. */
+export function reachOf(error: Route53Error, tookMs: number): { ms: number; allCalls?: true } | undefined {
+  if (CREDENTIALS.test(error.code)) return { ms: REFUSAL_MS, allCalls: true };
+  // IAM can deny a write for one of its names.
+  if (isZoneGone(error) || (isDenial(error) && error.action !== WRITE)) return { ms: REFUSAL_MS };
+  if (isRejection(error) || isDenial(error) || error.code.startsWith("NoSuch")) return undefined;
+  if (/^(List|Get)/.test(error.action)) return { ms: OUTAGE_MS, allCalls: true };
+  // After a failed write, the read that finds out whether it committed must still be tried.
+  return error.action === WRITE ? { ms: tookMs } : undefined;
 }
 
 function advice(action: string, code: string, detail: string): string {
@@ -85,7 +97,7 @@ function advice(action: string, code: string, detail: string): string {
   if (code.startsWith("AccessDenied")) {
     if (detail.includes("sts:AssumeRole")) return "Check the role's ARN, its trust policy and the external id.";
     const allow = `Allow route53:${action} for these credentials`;
-    if (action !== "ChangeResourceRecordSets") return `${allow}.`;
+    if (action !== WRITE) return `${allow}.`;
     return `This call changed nothing. ${allow}; a policy that limits names or types must allow the marker too.`;
   }
   if (/ECONNREFUSED (127\.|::1)/.test(detail)) {
@@ -102,7 +114,7 @@ function advice(action: string, code: string, detail: string): string {
   if (/Throttling|PriorRequestNotComplete/.test(code)) {
     return "Something else is using up the account's rate limit. Run again, or raise KUBE_ROUTE53_TIMEOUT.";
   }
-  if (action !== "ChangeResourceRecordSets") return "Check the network, the proxy and the endpoint, and run again.";
+  if (action !== WRITE) return "Check the network, the proxy and the endpoint, and run again.";
   return "Check the network and the endpoint, then run `pulumi up --refresh`, as a write may have gone through.";
 }
 
@@ -115,13 +127,11 @@ export function explain(action: string, error: unknown): Route53Error {
   return new Route53Error(code, detail, `${cause.replace(/\w$/, "$&.")}\n${advice(action, code, detail)}`, action);
 }
 
-export type Send<T> = (options: { abortSignal: AbortSignal }) => Promise<T>;
-
 /** Makes one call, which ends by its deadline and fails only with a `Route53Error`. */
-export function attempt<T>(action: string, deadlineMs: number, send: Send<T>): Promise<T> {
+export function attempt<T>(action: string, deadlineMs: number, send: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const late = (): Error =>
     Object.assign(new Error(`no answer within ${deadlineMs / 1000} s`), { name: "TimeoutError" });
-  return within(deadlineMs, (abortSignal) => send({ abortSignal }), late).catch((error: unknown) => {
+  return within(deadlineMs, send, late).catch((error: unknown) => {
     throw explain(action, error);
   });
 }

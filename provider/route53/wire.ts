@@ -14,7 +14,6 @@ import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { isText, joinedTxt } from "../dns/txt";
 import { parseValue, valueSet, wireValue } from "../dns/values";
-import type { ListedWireSet } from "./unknown-fields";
 
 /** A value that we cannot parse is somebody else's, and keeps its text. */
 function canonicalValue(type: string, text: string): string {
@@ -66,7 +65,22 @@ function routingFromWire(set: ResourceRecordSet): Routing | undefined {
   });
 }
 
-export function fromWire(listed: ListedWireSet): ListedSet {
+/** The elements that `fromWire` reads. */
+const KNOWN = new Set(
+  `Name Type TTL ResourceRecords ResourceRecord Value AliasTarget HostedZoneId DNSName EvaluateTargetHealth
+  TrafficPolicyInstanceId SetIdentifier HealthCheckId Weight Region Failover MultiValueAnswer GeoLocation ContinentCode
+  CountryCode SubdivisionCode GeoProximityLocation AWSRegion LocalZoneGroup Coordinates Latitude Longitude Bias
+  CidrRoutingConfig CollectionId LocationName AZAffinity LocationType LocationId`.split(/\s+/),
+);
+
+/** The other elements of each set of a listing, in order. In XML, text never holds a `<`. */
+export function unknownFieldsIn(xml: string): string[][] {
+  return [...xml.matchAll(/<ResourceRecordSet>(.*?)<\/ResourceRecordSet>/gs)].map(([, set = ""]) => [
+    ...new Set([...set.matchAll(/<(\w+)/g)].flatMap(([, element = ""]) => (KNOWN.has(element) ? [] : element))),
+  ]);
+}
+
+export function fromWire(listed: ResourceRecordSet & Pick<ListedSet, "unknownFields">): ListedSet {
   const { Type: type = "", AliasTarget: target } = listed;
   const wireValues = (listed.ResourceRecords ?? []).map(({ Value = "" }) => Value);
   return defined({

@@ -12,9 +12,7 @@ import {
   type ResourceRecordSet,
   type Route53ClientConfig,
 } from "@aws-sdk/client-route-53";
-import { ambientCredentials } from "../../provider/route53/credentials";
-import { loadProfile } from "../../provider/route53/profile";
-import { servicesOf } from "../../provider/route53/services";
+import { clientConfig } from "../../provider/route53/client";
 import { StackSettings } from "../../provider/route53/stack-settings";
 
 export const LABEL = /^kube-route53-trial-[0-9a-f]{12}$/;
@@ -27,13 +25,7 @@ const BUSY = ["Throttling", "PriorRequestNotComplete"];
 export const codeOf = (error: unknown): string => (error instanceof Error ? error.name : "");
 
 /** The account that the environment names, reached just as the library reaches it. */
-export async function ambientAccount(): Promise<Route53ClientConfig> {
-  const [connection, settings] = [{}, new StackSettings()];
-  const profile = await loadProfile(connection, settings);
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
-  const services = await servicesOf(connection, settings, profile, MINUTE);
-  return { ...services.route53, credentials: ambientCredentials({ connection, settings, profile, services }) };
-}
+export const ambientAccount = (): Promise<Route53ClientConfig> => clientConfig({}, new StackSettings(), MINUTE);
 
 export interface SandboxOptions {
   readonly account: Route53ClientConfig;
