@@ -23,6 +23,12 @@ export function quoted(text: string): string {
   return `"${printable(text)}"`;
 }
 
+/** What a `UserError` says. Any other error is a fault of ours, and is thrown again. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  throw error;
+}
+
 /** The result of `parse`, or undefined where it rejects its input. */
 export function unlessInvalid<T>(parse: () => T): T | undefined {
   try {

@@ -1,6 +1,6 @@
 // The building blocks of the argument schemas, with messages that say what to write.
 import { z } from "zod";
-import { quoted, UserError } from "../base/errors";
+import { quoted, reasonOf, UserError } from "../base/errors";
 
 /** A string, put through a parser that throws `UserError`. */
 export function parsedString<T>(parse: (text: string) => T): z.ZodType<T> {
@@ -8,8 +8,7 @@ export function parsedString<T>(parse: (text: string) => T): z.ZodType<T> {
     try {
       return parse(text);
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      context.addIssue(error.message);
+      context.addIssue(reasonOf(error));
       return z.NEVER;
     }
   });
