@@ -1,6 +1,7 @@
-// A provider may be asked to delete without having heard from the program: that no longer imports this package, or its
-// records now have another provider. Nobody then tells of a failure, or of a resource that has taken the record. So
-// the run must be one that stops at a failure, and the stack's state must show that no other resource has the record.
+// A provider may be asked to delete without having heard all from the program: that no longer imports this package,
+// imports it late, or its records now have another provider. Nobody then tells of a failure, or of a resource that has
+// taken the record. So the run must be one that stops at a failure, and the stack's state must show that no other
+// resource has the record.
 // One kind of failure is hidden even from a program that runs, and the state shows that too.
 import { UserError } from "../base/errors";
 import { AWS_RECORD_TYPE } from "../dns/aws-record";
@@ -14,7 +15,8 @@ import { engineCommand } from "./engine-command";
 import { stateOf } from "./own-state";
 import { isRecord, parseUrn, type StoredResource } from "./stored-resource";
 
-const UNHEARD = "It stays, because the program has no record left with its provider";
+const UNHEARD =
+  "It stays, because the program has no record left with its provider, or loads pulumi-kube-route53 only after other resources";
 const MAY_HAVE_FAILED =
   `${UNHEARD}, and so cannot tell it whether something has failed in this run. ` +
   "If it is no longer declared, run `pulumi up` once without --continue-on-error.";
@@ -63,12 +65,13 @@ function placesOf({ outputs }: StoredResource, going: Outputs): AwsPlace[] {
 
 export function withUnheardRuns(provider: RecordProvider): RecordProvider {
   let hasHeard = false;
+  let hasMissed = false;
   let findings: Promise<Findings> | undefined;
 
   /** Says to the provider what the program would have. */
   async function tellOf(id: string, going: Props): Promise<void> {
     const tell = (word: Undeployed): Promise<unknown> => provider.read(UNDEPLOYED_ID, { ...going, __undeployed: word });
-    findings ??= findingsFor(id, going.__context.defaultOwner, hasHeard);
+    findings ??= findingsFor(id, going.__context.defaultOwner, hasHeard && !hasMissed);
     const { failed, takers = [] } = await findings.catch((error: UserError) => {
       throw new UserError(redact(`${String(going.name)}: ${error.message}`, going));
     });
@@ -84,7 +87,9 @@ export function withUnheardRuns(provider: RecordProvider): RecordProvider {
       return provider.check(olds, news);
     },
     read(id, props) {
-      if (props.__undeployed) hasHeard = true;
+      const word = props.__undeployed as Undeployed | undefined;
+      if (word) hasHeard = true;
+      if (word?.missed) hasMissed = true;
       return provider.read(id, props);
     },
     async delete(id, props) {

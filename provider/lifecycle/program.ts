@@ -25,6 +25,8 @@ export interface Identity extends Partial<Pick<Inputs, "name" | "zone" | "aws" |
 /** The program's word of what the engine has not deployed. */
 export interface Undeployed {
   readonly failed?: true;
+  /** The engine has answered a resource before the program loaded this package, so there may be more to tell. */
+  readonly missed?: true;
   readonly records?: readonly Identity[];
   /** A record that the AWS provider holds in this run. */
   readonly awsRecord?: AwsPlace;

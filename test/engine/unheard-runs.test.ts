@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createStack, emulate, failed, markerNames, succeeded, zoneLines } from "../support";
+import { UPSTREAM_CLASS } from "../support/upstream";
 import { moved, withAws } from "./aws-programs";
 
 const ONWARD = ["--continue-on-error"];
@@ -56,4 +57,61 @@ test("turning the default provider off or on loses no record, and a destroy need
   const env = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" };
   succeeded(await stack.destroy({ env, flags: ONWARD }));
   expect(markerNames(emulator, "ZTEST1")).toEqual([]);
+});
+
+test("a program that imports the package after a resource has failed deletes nothing", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const deploy = (fails, labels) =>
+    writeFileSync(
+      join(stack.folder, "index.js"),
+      `const pulumi = require("@pulumi/pulumi");
+      ${UPSTREAM_CLASS}
+      const record = (label) =>
+        new (require("pulumi-kube-route53").DnsRecord)(label, { name: label + ".example.com", targets: ["192.0.2.1"] });
+      const cluster = new Upstream("cluster", { value: ${fails}, fails: ${fails} });
+      cluster.value.apply(() => void record("inside"));
+      cluster.urn.apply(() => ${JSON.stringify(labels)}.forEach(record));`,
+    );
+  deploy(false, ["old", "www"]);
+  succeeded(await stack.up());
+
+  deploy(true, ["www"]);
+  const { output } = failed(await stack.up({ flags: ONWARD }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "old", "www"));
+  expect(output).toContain("once without --continue-on-error");
+
+  deploy(false, ["www"]);
+  succeeded(await stack.up());
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("inside", "www"));
+  succeeded(await stack.preview({ flags: ["--expect-no-changes"] }));
+});
+
+test("a failure is heard through a copy of the SDK that is loaded late, and a resource made before the import is no gap", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const deploy = (fails, labels) =>
+    writeFileSync(
+      join(stack.folder, "index.js"),
+      `let pulumi = require("@pulumi/pulumi");
+      const early = new pulumi.ComponentResource("test:index:Early", "early");
+      const { DnsRecord } = require("pulumi-kube-route53");
+      for (const label of ${JSON.stringify(labels)}) new DnsRecord(label, { name: label + ".example.com", targets: ["192.0.2.1"] });
+      early.urn.apply(() => {
+        for (const file in require.cache) if (/@pulumi.pulumi.(?!node_modules|proto.(?!resource_grpc))/.test(file)) delete require.cache[file];
+        pulumi = require("@pulumi/pulumi");
+        ${UPSTREAM_CLASS}
+        new Upstream("cluster", { value: ${fails}, fails: ${fails} });
+      });`,
+    );
+  deploy(false, ["old", "www"]);
+  succeeded(await stack.up());
+
+  deploy(true, ["www"]);
+  failed(await stack.up({ flags: ONWARD }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("old", "www"));
+
+  deploy(false, ["www"]);
+  succeeded(await stack.up({ flags: ONWARD }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("www"));
 });

@@ -3,15 +3,12 @@
 import { AWS_RECORD_TYPE } from "../../dns/aws-record";
 import { placeOf } from "../../lifecycle/aws-state";
 import { resourceHash } from "../../lifecycle/inputs";
-import { UNDEPLOYED_ID } from "../../lifecycle/program";
-import { isMocked, keepRunOpen, peek } from "../sdk/internals";
+import { isMocked } from "../sdk/internals";
 import { onRegistered } from "../sdk/monitor";
-import { Word } from "./undeployed";
+import { tellSteadily } from "./undeployed";
 
 onRegistered(({ kind, type, urn, imports, inputs, outputs }) => {
   if (type !== AWS_RECORD_TYPE || kind !== "custom" || isMocked()) return;
   if (!(imports || inputs().allowOverwrite) || outputs().fqdn === undefined) return;
-  // A read under a steady name is no change in any preview.
-  const word = new Word(`aws-record-${resourceHash(urn)}`, { awsRecord: placeOf(outputs()) }, { id: UNDEPLOYED_ID });
-  keepRunOpen(peek(word.urn).then(() => undefined));
+  tellSteadily(`aws-record-${resourceHash(urn)}`, { awsRecord: placeOf(outputs()) });
 });

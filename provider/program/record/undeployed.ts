@@ -4,10 +4,11 @@ import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown } from "../../dns/unknown";
-import type { Props } from "../../lifecycle/inputs";
+import { parseUrn } from "../../inspect/stored-resource";
+import { resourceHash, type Props } from "../../lifecycle/inputs";
 import { identityOf, UNDEPLOYED_ID, type Identity, type Undeployed } from "../../lifecycle/program";
 import { LoadedResource, PACKAGE, TYPES } from "../sdk/loader";
-import { childrenIn, onRegistered, untilQuiet, type Registration } from "../sdk/monitor";
+import { childrenIn, onMissed, onRegistered, untilQuiet, type Registration } from "../sdk/monitor";
 import { engineOutputs, keepRunOpen, peek, perRun, supportsHooks } from "../sdk/internals";
 
 const QUIET_MS = 2000;
@@ -15,8 +16,7 @@ const QUIET_MS = 2000;
 /** The paths of `ignoreChanges` under which a record stays another than the program says. */
 const IGNORES_IDENTITY = /^(\*|name|type|zone|routing($|\.setIdentifier))/;
 
-/** @internal */
-export class Word extends LoadedResource {
+class Word extends LoadedResource {
   constructor(name: string, word: Undeployed, opts: pulumi.CustomResourceOptions) {
     super("undeployed", name, { __undeployed: pulumi.secret(word) }, opts);
   }
@@ -33,6 +33,7 @@ const run = perRun(() => ({
   id: randomBytes(4).toString("hex"),
   words: 0,
   failed: false,
+  missed: false,
   untold: [] as Identity[],
   /** The URNs of the program's own providers of dynamic resources. */
   providers: [] as string[],
@@ -104,10 +105,33 @@ async function tellOfRecords(untold: Identity[]): Promise<void> {
   }
 }
 
+/** A read under a steady name is no change in any preview. */
+export function tellSteadily(name: string, word: Undeployed, provider?: pulumi.ProviderResource): void {
+  keepRunOpen(peek(new Word(name, word, { id: UNDEPLOYED_ID, provider }).urn).then(() => undefined));
+}
+
+function tellOfMissed(provider?: string): void {
+  const name = provider ? `loaded-late-${resourceHash(provider)}` : "loaded-late";
+  tellSteadily(name, { missed: true }, provider ? new RegisteredProvider(provider) : undefined);
+}
+
+function noteIfProvider(urn: string): void {
+  if (parseUrn(urn).type !== `pulumi:providers:${PACKAGE}`) return;
+  run().providers.push(urn);
+  if (run().missed) tellOfMissed(urn);
+}
+
+onMissed((urn) => {
+  const state = run();
+  if (!state.missed) for (const provider of [undefined, ...state.providers]) tellOfMissed(provider);
+  state.missed = true;
+  noteIfProvider(urn);
+});
+
 onRegistered(async (registration) => {
   const state = run();
+  noteIfProvider(registration.urn);
   if (pulumi.runtime.isDryRun() || state.failed || registration.type === TYPES.undeployed) return;
-  if (registration.type === `pulumi:providers:${PACKAGE}`) state.providers.push(registration.urn);
   if (await showsFailure(registration)) {
     // What depends on the failure goes first. CLI 3.277 crashes on skipping a provider, and hangs if a word is under way.
     if (!state.failed) keepRunOpen(untilQuiet(QUIET_MS).then(() => tell({ failed: true })));

@@ -97,6 +97,11 @@ function isWithin(resource: unknown, ancestor: pulumi.Resource): boolean {
   );
 }
 
+export function descendantsOf(resource: pulumi.Resource | undefined): pulumi.Resource[] {
+  const children = [...((resource as ResourceInternals | undefined)?.__childResources ?? [])] as pulumi.Resource[];
+  return children.flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
 /** The URN that a resource will get, or its child of this type and name. Awaiting one could wait for oneself. */
 export function urnOf(resource: pulumi.Resource, childType?: string, childName?: string): string {
   const types = childType ? [childType] : [];

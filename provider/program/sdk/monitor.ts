@@ -2,9 +2,11 @@
 // promise: it listens on the SDK's client for the engine. A stack transformation could not tell a resource that failed
 // from one that is not targeted, and would miss an Automation API program, which imports us before it has a stack.
 import { AsyncResource } from "node:async_hooks";
+import Module from "node:module";
 import { setTimeout } from "node:timers/promises";
 import * as pulumi from "@pulumi/pulumi";
 import { ENGINE_UNKNOWN, fromEngine } from "../../dns/unknown";
+import { descendantsOf, isMocked, keepRunOpen, peek } from "./internals";
 
 interface Struct {
   toJavaScript(): Record<string, unknown>;
@@ -134,13 +136,32 @@ function listenOn(client: Client, method: keyof Client): void {
   };
 }
 
-// The program's other packages may bring their own copies of the SDK. Its imports have all been loaded by then.
-queueMicrotask(() => {
-  for (const [file, loaded] of Object.entries(require.cache)) {
-    if (!file.endsWith("resource_grpc_pb.js")) continue;
-    const { ResourceMonitorClient } = loaded?.exports as { ResourceMonitorClient?: { prototype: Client } };
-    if (!ResourceMonitorClient) continue;
-    listenOn(ResourceMonitorClient.prototype, "registerResource");
-    listenOn(ResourceMonitorClient.prototype, "readResource");
+function listenThrough(loaded: NodeJS.Module | undefined): void {
+  if (!loaded?.filename?.endsWith("resource_grpc_pb.js")) return;
+  const { ResourceMonitorClient } = loaded.exports as { ResourceMonitorClient?: { prototype: Client } };
+  if (!ResourceMonitorClient) return;
+  listenOn(ResourceMonitorClient.prototype, "registerResource");
+  listenOn(ResourceMonitorClient.prototype, "readResource");
+}
+
+// The program's other packages may bring their own copies of the SDK, and load them at any time.
+Object.values(require.cache).forEach(listenThrough);
+const loader = Module.prototype as unknown as { load: (this: NodeJS.Module, file: string) => void };
+const { load } = loader;
+loader.load = function (file) {
+  load.call(this, file);
+  listenThrough(this);
+};
+
+/** Calls back with the URN of each resource that the program has made by now, if its answer goes unheard. */
+export function onMissed(listener: (urn: string) => void): void {
+  const earlier = isMocked() ? [] : descendantsOf(pulumi.runtime.getStackResource());
+  if (earlier.length === 0) return;
+  const heard = new Set<unknown>();
+  onRegistered(({ urn }) => void heard.add(urn));
+  for (const resource of earlier) {
+    // A registration that is rejected stops the program.
+    const answered = peek(resource.urn).then(({ value }) => void (heard.has(value) || listener(String(value))));
+    keepRunOpen(answered.catch(() => undefined));
   }
-});
+}
