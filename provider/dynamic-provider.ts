@@ -1,6 +1,6 @@
 // The entry `pulumi-kube-route53/provider`. The loaders in every stack's state ask for these names, so they are
 // fixed for good. Programs have no use for them.
-import { exported } from "./inspect/own-state";
+import { exported, ownBackend } from "./inspect/own-state";
 import { withUnheardRuns } from "./inspect/unheard-run";
 import type { Props } from "./lifecycle/inputs";
 import { UNDEPLOYED_ID } from "./lifecycle/program";
@@ -13,7 +13,7 @@ import { createDeploymentProvider } from "./watch/deployment-provider";
 
 const accounts = new StackAccounts(console.error);
 
-const records = createRecordProvider(accounts, console.error, { recorded: exported });
+const records = createRecordProvider(accounts, console.error, { recorded: exported, backend: ownBackend });
 // A watcher knows that the program has run, even where that has no record left.
 const provider = accounts.serve(currentWatcher() ? withWatcherConsent(records) : withUnheardRuns(records));
 

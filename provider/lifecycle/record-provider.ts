@@ -2,12 +2,14 @@
 import { randomBytes } from "node:crypto";
 import { FEW } from "../base/alike";
 import { messageOf, UserError } from "../base/errors";
+import { defined } from "../dns/schema";
 import { containsUnknown, fromEngine, toEngine } from "../dns/unknown";
 import type { Accounts } from "../reconcile/account";
 import { isAccountFailure } from "../route53/errors";
 import { departures, formerOf, isAwsRecord } from "./aws-state";
 import { Checker, type Checked } from "./check";
 import { diff, type Difference } from "./diff";
+import { Home, type Backend } from "./home";
 import type { Inputs, Props } from "./inputs";
 import { leftBehind } from "./interim";
 import { leftBehindNotice } from "./notices";
@@ -33,6 +35,7 @@ export interface RecordProvider {
 export interface Surroundings {
   readonly newToken?: () => string;
   readonly recorded?: Recorded;
+  readonly backend?: Backend;
 }
 
 /** Makes sure that an error names its record and gives away no secret. */
@@ -69,8 +72,9 @@ function fromState<T>(props: Props, operation: (stored: Outputs) => Promise<T>):
 export function createRecordProvider(
   accounts: Pick<Accounts, "get">,
   report: (line: string) => void,
-  { newToken = (): string => randomBytes(8).toString("hex"), recorded }: Surroundings = {},
+  { newToken = (): string => randomBytes(8).toString("hex"), recorded, backend }: Surroundings = {},
 ): RecordProvider {
+  const home = new Home(backend);
   const hints = new ZoneHints(accounts);
   const program = new Program(hints);
   const checker = new Checker(hints, program);
@@ -94,8 +98,9 @@ export function createRecordProvider(
         "An input is still unknown, as a resource that it comes from failed or was skipped. Deploy that one first.",
       );
     }
-    if (!frozen) return withSecretsMarked(await writer.write(inputs, token, olds, former));
-    return olds ? withSecretsMarked(olds) : { ...inputs, status: "pending" };
+    if (frozen) return olds ? withSecretsMarked(olds) : { ...inputs, status: "pending" };
+    const [outputs, stamp] = await Promise.all([writer.write(inputs, token, olds, former), home.stamp()]);
+    return withSecretsMarked({ ...outputs, __state: defined({ ...outputs.__state, home: stamp }) });
   }
 
   return {
@@ -107,7 +112,7 @@ export function createRecordProvider(
         if (isAwsRecord(olds)) {
           return { changes: true, replaces: await departures(hints, olds, news as unknown as Inputs) };
         }
-        const stored = storedOutputs(olds);
+        const stored = await home.judged(storedOutputs(olds));
         for (const there of await leftBehind(hints, stored))
           report(redact(`warning: ${leftBehindNotice(there.name, there.__state.zone)}`, there));
         const difference = entry?.frozen
@@ -144,12 +149,13 @@ export function createRecordProvider(
     update: (id, olds, news) =>
       reporting(news, async () => {
         if (isAwsRecord(olds)) return { outs: await put(news, newToken(), undefined, formerOf(olds)) };
-        const stored = olds.__keep ? undefined : storedOutputs(olds);
+        const stored = olds.__keep ? undefined : await home.judged(storedOutputs(olds));
         return { outs: await put(news, stored?.__state.token ?? id, stored) };
       }),
     async delete(_, props) {
       if (props.__keep) return;
-      await fromState(props, async (stored) => {
+      await fromState(props, async (outputs) => {
+        const stored = await home.judged(outputs);
         // `deleteBeforeReplace` and `pulumi:autonaming` would leave a gap. The create that follows updates it instead.
         const replacement = program.replacementOf(stored);
         if (replacement) replacement.predecessor = stored;

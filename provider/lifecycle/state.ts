@@ -18,6 +18,10 @@ export interface State {
   readonly stack: string;
   /** The id that its claim was written under. See `stackIdOf`. */
   readonly stackId?: string;
+  /** In which backend it was last written, and when. See home.ts. */
+  readonly home?: string;
+  /** A digest of this run's backend, if the state comes from another. */
+  readonly importedTo?: string;
   readonly zone: Zone;
   /** The arguments ask for another zone. The record stays in this one until it has an address. */
   readonly moving?: true;
@@ -62,5 +66,5 @@ export function stackHash({ __context: { urn, defaultOwner } }: Pick<Inputs, "__
 
 /** Whether the state comes from another stack, which may still hold the same token. */
 export function isCopied(olds: Outputs, news: Pick<Inputs, "__context">): boolean {
-  return olds.__state.stack !== stackHash(news);
+  return olds.__state.importedTo !== undefined || olds.__state.stack !== stackHash(news);
 }

@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cliIsAtLeast, createStack, emulate, failed, markerNames, succeeded, zoneLines } from "../support";
@@ -26,6 +27,45 @@ test("a stack of the same name in another backend is another owner, until it ado
   expect([zone(), markerNames(emulator, "ZTEST1")]).toEqual([[], []]);
 });
 
+async function copyState(from, to) {
+  const file = join(to.folder, "state.json");
+  writeFileSync(file, succeeded(await from.run(["stack", "export", "--show-secrets"])).stdout);
+  succeeded(await to.run(["stack", "import", "--file", file]));
+}
+
+test("a copy of a state in another backend deletes nothing of the original's, and takes over in its first `up`", async () => {
+  const emulator = await emulate();
+  const [original, discarded, copy] = [createStack(emulator), createStack(emulator), createStack(emulator)];
+  const zone = () => zoneLines(emulator, "ZTEST1");
+  const dropped = `new DnsRecord("dropped", { name: "dropped.example.com", targets: ["192.0.2.1"] });`;
+  succeeded(await original.up({ program: record("www", 1) + dropped }));
+  await copyState(original, discarded);
+  await copyState(original, copy);
+
+  succeeded(await discarded.destroy());
+  succeeded(await copy.up({ program: record("www", 1) }));
+  expect(zone()).toEqual(["dropped.example.com A 192.0.2.1", ...at(1)]);
+  succeeded(await copy.preview({ flags: ["--expect-no-changes"] }));
+
+  succeeded(await original.destroy());
+  expect(zone()).toEqual(at(1));
+  succeeded(await copy.destroy());
+  expect([zone(), markerNames(emulator, "ZTEST1")]).toEqual([[], []]);
+});
+
+test("a backend that is reached by another path holds no copy", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  succeeded(await stack.up({ program: record("www", 1) }));
+
+  const path = join(stack.folder, "mounted");
+  symlinkSync(fileURLToPath(stack.env.PULUMI_BACKEND_URL), path, "junction");
+  const env = { PULUMI_BACKEND_URL: `file://${path}` };
+  succeeded(await stack.preview({ env, flags: ["--expect-no-changes"] }));
+  succeeded(await stack.destroy({ env }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual([]);
+});
+
 test("a stack stays itself under --target, with other configuration, and in the backend that it moves to", async () => {
   const emulator = await emulate();
   const [stack, moved] = [createStack(emulator), createStack(emulator)];
@@ -37,9 +77,8 @@ test("a stack stays itself under --target, with other configuration, and in the 
   succeeded(await stack.up({ program: record("b", 2), config, flags: ["--target", "**::a", "--target", "**::b"] }));
   expect(zone()).toEqual(at(2));
 
-  const file = join(moved.folder, "state.json");
-  writeFileSync(file, succeeded(await stack.run(["stack", "export", "--show-secrets"])).stdout);
-  succeeded(await moved.run(["stack", "import", "--file", file]));
+  await copyState(stack, moved);
+  succeeded(await moved.up({ program: record("b", 2) }));
   succeeded(await moved.up({ program: record("c", 3) }));
   expect(zone()).toEqual(at(3));
 
