@@ -144,6 +144,10 @@ function ambientCredentials(sources: Sources): Credentials {
   if (!connection.profile) {
     const keys = environmentKeys();
     if (keys) return keys;
+    // A job that lacks the secret would go on to its machine's role.
+    if (process.env.AWS_ACCESS_KEY_ID) {
+      return refusal("AWS_ACCESS_KEY_ID is set, and AWS_SECRET_ACCESS_KEY is not. Set both, or neither.");
+    }
     if (process.env.AWS_WEB_IDENTITY_TOKEN_FILE) return fromWebIdentity({}, services.sts);
   }
   if (profile.partial) return refusal("The stack lists several AWS files of one kind. List only one of each.");

@@ -121,8 +121,10 @@ function advice(action: string, code: string, detail: string): string {
 /** Says which call failed, why, and what to do about it. */
 export function explain(action: string, error: unknown): Route53Error {
   const code = error instanceof Error ? error.name : "Error";
+  // To a wrong signature AWS answers with the whole request, which holds the session token.
+  const said = messageOf(error).replace(/\s*The Canonical String for this request.*/s, "");
   // A failed connection to several addresses has a code and no message.
-  const detail = messageOf(error) || String((error as { code?: unknown }).code ?? "no detail");
+  const detail = said || String((error as { code?: unknown }).code ?? "no detail");
   const cause = `The call ${action} failed: ${code === "Error" ? "" : `${code}: `}${printable(detail)}`;
   return new Route53Error(code, detail, `${cause.replace(/\w$/, "$&.")}\n${advice(action, code, detail)}`, action);
 }

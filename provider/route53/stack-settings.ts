@@ -101,8 +101,15 @@ export class StackSettings {
     }
   }
 
+  /** An entry that names no role is switched off. To pass over one that does would mean another account. */
   roles<T extends RoleSetting>(): T[] {
-    return this.list<T>(this.get("assumeRoles") ? "assumeRoles" : "assumeRole").filter(({ roleArn }) => roleArn);
+    const key = this.list("assumeRoles").length > 0 ? "assumeRoles" : "assumeRole";
+    return this.list<T>(key).filter((role) => {
+      if (role.roleArn || !JSON.stringify(role).includes(":role/")) return role.roleArn;
+      throw new UserError(
+        `aws:${key} names a role, but not as \`roleArn\`. Write each role as { roleArn: "arn:..." }.`,
+      );
+    });
   }
 
   endpoint(service: "route53" | "sts" | "sso"): string | undefined {

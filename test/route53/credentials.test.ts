@@ -89,6 +89,7 @@ test.each<[string, SetUp, string]>([
   ["a role has no source", { env: { AWS_PROFILE: "role-beside-keys" } }, "no source_profile"],
   ["a web identity has no role", { env: { AWS_WEB_IDENTITY_TOKEN_FILE: "~/token" } }, "needs a role's ARN"],
   ["its file is missing", { env: { ...WEB, AWS_WEB_IDENTITY_TOKEN_FILE: "~/none" } }, "cannot be read"],
+  ["the environment has a key with no secret", { env: { ...ENV_KEYS, AWS_SECRET_ACCESS_KEY: "" } }, "Set both"],
   ["the stack has half of its keys", { env: ENV_KEYS, config: { accessKey: "STACK" } }, "both aws:accessKey and"],
   ["the stack's keys have expired", { env: ENV_KEYS, config: EXPIRED_KEYS }, "--run-program"],
   [

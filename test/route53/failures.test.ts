@@ -2,9 +2,11 @@ import { expect, test, vi } from "vitest";
 import { Accounts } from "../../provider/reconcile/account";
 import { ChangeWaiter } from "../../provider/route53/change-waiter";
 import { explain } from "../../provider/route53/errors";
+import { StackSettings } from "../../provider/route53/stack-settings";
 import { harness } from "../lifecycle/harness";
 import { virtualTime } from "../model/virtual-time";
 import { emulate } from "../support/zones";
+import { role } from "./aws-stand-in";
 
 const awsError = (name) => Object.assign(new Error("No record is named here."), { name });
 
@@ -40,6 +42,30 @@ test.each([
   const waiting = new ChangeWaiter({ isInSync }, clock).wait("C1");
   expect(await run(waiting.then(() => "in sync", String))).toEqual(outcome);
   expect(clock.now()).toBeLessThan(10_000);
+});
+
+test("a wrong secret key does not make the session token show", () => {
+  const message =
+    "The request signature we calculated does not match the signature you provided.\n\n" +
+    "The Canonical String for this request should have been\n'GET\n/2013-04-01/hostedzone\n\nx-amz-security-token:hunter2\n'";
+  const error = explain("ListHostedZones", Object.assign(new Error(message), { name: "SignatureDoesNotMatch" }));
+  expect(error.message).toContain("the signature you provided.\nProvide valid AWS credentials");
+  expect(error.message + error.detail).not.toContain("hunter2");
+});
+
+test.each([[`["${role("dns")}"]`], [`[{"role_arn":"${role("dns")}"}]`], [`{"rolearn":"${role("dns")}"}`]])(
+  "the roles %s are not passed over",
+  (text) => {
+    const settings = new StackSettings((key) => (key === "aws:assumeRoles" ? text : undefined));
+    expect(() => settings.roles()).toThrow("aws:assumeRoles names a role, but not as `roleArn`");
+  },
+);
+
+test("a role that is switched off is passed over, and an empty list of roles hides no other", () => {
+  const rolesIn = (config) => new StackSettings((key) => JSON.stringify(config[key])).roles();
+  const dns = { roleArn: role("dns") };
+  expect(rolesIn({ "aws:assumeRoles": [{ roleArn: "", sessionName: "ci" }] })).toEqual([]);
+  expect(rolesIn({ "aws:assumeRoles": [], "aws:assumeRole": dns })).toEqual([dns]);
 });
 
 test("only a change of an earlier run may have been forgotten", async () => {
