@@ -21,7 +21,11 @@ function rangesOf(subnets: readonly string[]): BlockList {
   return ranges;
 }
 
-const PRIVATE_RANGES = rangesOf(["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "fc00::/7"]);
+const PRIVATE_RANGES = rangesOf([
+  ...["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "fc00::/7"],
+  // The machine itself and its link, which a local cluster gives as a load balancer's address.
+  ...["0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "::/127", "fe80::/10"],
+]);
 
 /** Whether this is an address that the internet cannot reach. A hostname is not. */
 export function isPrivateAddress(text: string): boolean {
@@ -31,8 +35,7 @@ export function isPrivateAddress(text: string): boolean {
 const GLOBAL_IPV6 = rangesOf(["2000::/3"]);
 /** See RFC 5735, 5156 and 9637. */
 const SPECIAL_RANGES = rangesOf([
-  ...["0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "192.0.0.0/24", "192.88.99.0/24", "198.18.0.0/15", "224.0.0.0/3"],
-  ...["2001::/23", "2002::/16", "3ffe::/16"],
+  ...["192.0.0.0/24", "192.88.99.0/24", "198.18.0.0/15", "224.0.0.0/3", "2001::/23", "2002::/16", "3ffe::/16"],
   // For documentation.
   ...["192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20"],
 ]);
