@@ -1,6 +1,6 @@
 // An NS set below a zone's apex hands its name, and every name under it, to other name servers. Resolvers then ask
 // this zone for nothing there but the NS and DS sets themselves, and the addresses of those servers (glue).
-import { isWithin } from "./name";
+import { namesUpTo } from "./wildcard";
 
 interface NameAndType {
   readonly name: string;
@@ -14,11 +14,8 @@ export function belongsToParent(type: string | undefined): boolean {
 
 /** The names at which a delegation would hide this record, the highest first. */
 export function delegationPoints({ name, type }: NameAndType, zoneName: string): string[] {
-  const labels = name.split(".");
-  return labels
-    .map((_, index) => labels.slice(index).join("."))
-    .slice(belongsToParent(type) ? 1 : 0)
-    .filter((point) => point !== zoneName && isWithin(point, zoneName))
+  return namesUpTo(name, zoneName)
+    .slice(belongsToParent(type) ? 1 : 0, -1)
     .reverse();
 }
 

@@ -3,15 +3,34 @@
 import { quoted, UserError } from "../base/errors";
 import { looksRelative, parseName } from "./name";
 import type { RecordType } from "./record-type";
-import { canonicalTxt, isText, wireTxt, withoutTerraformCuts } from "./txt";
+import { canonicalTxt, isQuotedForm, isText, wireTxt, withoutTerraformCuts } from "./txt";
 import { parseValue, withHostname } from "./values";
 
-/** Brackets around quoted strings, a comment after them, or a long text with Terraform's `""` in it. */
-const PASTED_TEXT = /^\s*\(\s*".*"\s*\)\s*(;.*)?$|^".*"\s+;[^"]*$|^(?=.{256})[^"]+(" ?"[^"]+)+$/s;
+const STRAY_QUOTES =
+  "Its quotes, brackets or comment would be published as text. Give only the text, or only quoted strings. " +
+  'To publish a quote, write it as \\" inside a quoted string.';
+const strayPart = (what: string): string =>
+  `It has ${what}, which would be published. Remove that or, if it is meant, give the value as a quoted string.`;
+
+/** What copying, or reading a file, leaves in a text. */
+const LEFTOVERS: readonly (readonly [RegExp, string])[] = [
+  // Brackets, a comment or space around quoted strings, and a word processor's quotes.
+  [/^\s*\(\s*".*"\s*\)\s*(;.*)?$|^".*"\s+(;[^"]*)?$|^\s+".*"\s*$|^“.*”$/s, STRAY_QUOTES],
+  // Terraform's `""` in a long text.
+  [/^(?=.{256})[^"]+(" ?"[^"]+)+$/s, STRAY_QUOTES],
+  [/[\r\n]$|^v=\w+[; ].*\n/, strayPart("a line end")],
+  [/^\ufeff/, strayPart("a byte order mark")],
+  [/^v=\w+\\;/, strayPart("a backslash before `;`")],
+];
+
+const leftoverIn = (text: string): string | undefined => LEFTOVERS.find(([shape]) => shape.test(text))?.[1];
+
+/** A zone file's `\195` is decimal, and would be read here as the digits themselves. */
+const hasDecimalEscape = (value: string): boolean => /\\\d/.test(value.replace(/\\([0-3][0-7]{2}|\D)/g, ""));
 
 /** A canonical value as an argument spells it. */
 export function asArgument(type: string, value: string): string {
-  if (isText(type)) return PASTED_TEXT.test(value) ? wireTxt(value) : value;
+  if (isText(type)) return leftoverIn(value) ? wireTxt(value) : value;
   return withHostname(type, value, (name) => (looksRelative(name) && !name.endsWith(".") ? `${name}.` : name));
 }
 
@@ -35,10 +54,11 @@ export function parseValueArgument(type: RecordType, written: string): string {
   const text = isText(type) ? withoutTerraformCuts(written) : written;
   const value = parseValue(type, text);
   withHostname(type, text, assertAbsolute);
-  if (isText(type) && PASTED_TEXT.test(text)) {
+  const leftover = isText(type) && leftoverIn(text);
+  if (leftover) throw new UserError(leftover);
+  if ((!isText(type) || isQuotedForm(text)) && hasDecimalEscape(text)) {
     throw new UserError(
-      "Its quotes, brackets or comment would be published as text. Give only the text, or only quoted strings. " +
-        'To publish a quote, write it as \\" inside a quoted string.',
+      "Route 53 reads an escape as three octal digits, such as \\303. Write the character itself, or \\\\ for a backslash.",
     );
   }
   return asArgument(type, value);

@@ -1,9 +1,8 @@
 // One spelling for each value of each type, so that equal meaning is equal text.
 import { addressType, canonicalAddress } from "./address";
-import { quoted, UserError } from "../base/errors";
+import { quoted, reasonOf, UserError } from "../base/errors";
 import { parseHostname, parseName } from "./name";
 import { isRecordType, type RecordType } from "./record-type";
-import { canonicalServiceParams } from "./service-params";
 import { canonicalTxt, isText, quoteString, unescapeString, wireTxt } from "./txt";
 
 const MAX_VALUE_LENGTH = 4000;
@@ -31,14 +30,15 @@ const u16 = upTo(65535);
 const address =
   (type: "A" | "AAAA"): Field =>
   (word) => {
-    if (addressType(word) !== type) throw new UserError(`it is not an ${type === "A" ? "IPv4" : "IPv6"} address`);
-    return canonicalAddress(word);
+    if (addressType(word) === type) return canonicalAddress(word);
+    throw new UserError(`${quoted(word)} is not an ${type === "A" ? "IPv4" : "IPv6"} address`);
   };
 
 const hostOrRoot: Field = (word) => (word === "." ? word : parseHostname(word));
 // A classless reverse delegation points to a name with a slash in it.
 const cnameTarget: Field = (word) => (/\.arpa\.?$/i.test(word) ? parseName(word) : parseHostname(word));
-const text: Field = (word) => quoteString(unescapeString(word.replace(/^"(.*)"$/s, "$1")));
+const unquoted: Field = (word) => word.replace(/^"(.*)"$/s, "$1");
+const text: Field = (word) => quoteString(unescapeString(unquoted(word)));
 
 const caaTag: Field = (word) => {
   if (!/^[a-z0-9]+$/i.test(word)) throw new UserError(`the tag ${quoted(word)} must be letters and digits`);
@@ -51,7 +51,42 @@ function hex(words: readonly string[]): string {
   return digits.toUpperCase();
 }
 
-const service: Format = { example: '1 . alpn="h2,h3"', fields: [u16, hostOrRoot], rest: canonicalServiceParams };
+function paramKey(written: string): string {
+  const key = written.toLowerCase();
+  if (PARAM_KEYS.includes(key)) return key;
+  throw new UserError(`${quoted(key)} is not one of the parameters ${PARAM_KEYS.join(", ")}`);
+}
+
+const byNumber = (a: string, b: string): number => PARAM_KEYS.indexOf(a) - PARAM_KEYS.indexOf(b);
+
+/** The parameters of SVCB and HTTPS records (RFC 9460), in the order of their numbers. A flag has no value to read. */
+const PARAMS: Readonly<Record<string, Field | undefined>> = {
+  mandatory: (keys) => keys.split(",").map(paramKey).sort(byNumber).join(),
+  alpn: String,
+  "no-default-alpn": undefined,
+  port: u16,
+  ipv4hint: (hints) => hints.split(",").map(address("A")).sort().join(),
+  ech: String,
+  ipv6hint: (hints) => hints.split(",").map(address("AAAA")).sort().join(),
+  dohpath: String,
+  ohttp: undefined,
+};
+const PARAM_KEYS = Object.keys(PARAMS);
+
+function serviceParams(words: readonly string[]): string {
+  const params = new Map<string, string>();
+  for (const word of words) {
+    const [written = "", given = ""] = word.split(/=(.*)/s);
+    const [key, value] = [paramKey(written), unquoted(given)];
+    const read = PARAMS[key];
+    if (params.has(key)) throw new UserError(`${key} is given twice`);
+    if (!read !== !value) throw new UserError(`${key} ${value ? "takes no" : "needs a"} value`);
+    params.set(key, read ? `${key}="${read(value)}"` : key);
+  }
+  return PARAM_KEYS.flatMap((key) => params.get(key) ?? []).join(" ");
+}
+
+const service: Format = { example: '1 . alpn="h2,h3"', fields: [u16, hostOrRoot], rest: serviceParams };
 
 const FORMATS: Record<Exclude<RecordType, "TXT" | "SPF">, Format> = {
   A: { example: "192.0.2.10", fields: [address("A")] },
@@ -101,11 +136,11 @@ export function parseValue(type: RecordType, value: string): string {
     }
     return canonical;
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    const fault = reasonOf(error).replace(/\.$/, "");
     const shown = value.length > 300 ? "This" : quoted(value);
     const example = isText(type) ? "" : ` Write it like this: ${FORMATS[type].example}`;
     const pasted = !isText(type) && /[();]/.test(value.replace(/"(?:[^"\\]|\\.)*"/gs, ""));
-    const reason = pasted ? "leave out a zone file's brackets and comments" : error.message.replace(/\.$/, "");
+    const reason = pasted ? "leave out a zone file's brackets and comments" : fault;
     throw new UserError(`${shown} is not a valid ${type} value: ${reason}.${example}`);
   }
 }

@@ -71,6 +71,14 @@ test.each([
   ["TXT", '( "v=DKIM1; " "p=ab" ) ; key', "published as text"],
   ["TXT", '"v=spf1 -all" ; mail', "published as text"],
   ["TXT", `${"x".repeat(255)}""y`, "published as text"],
+  ["TXT", '"v=spf1 -all"\n', "published as text"],
+  ["TXT", ' "v=DKIM1; " "p=ab"', "published as text"],
+  ["TXT", "“v=spf1 -all”", "published as text"],
+  ["TXT", "v=DKIM1; p=ab\r\n", "line end"],
+  ["TXT", "v=DKIM1; p=ab\ncd", "line end"],
+  ["TXT", "token=abc\n", "line end"],
+  ["TXT", "\ufefftoken=abc", "byte order mark"],
+  ["TXT", "v=DMARC1\\; p=none", "backslash"],
   ["PTR", "localhost", "looks relative"],
   ["SVCB", "0 bücher", "looks relative"],
 ])("the argument %s %s is refused", (type, text, reason) => {
@@ -89,10 +97,22 @@ test.each([
   ["CAA", "0 issue ca", '0 issue "ca"'],
   ["TXT", "(beta); soon", "(beta); soon"],
   ["TXT", 'say ""', 'say ""'],
+  ["TXT", "C:\\1\\;", "C:\\1\\;"],
+  ["TXT", '"a\\\\195"', "a\\195"],
+  ["TXT", "two\nlines", "two\nlines"],
+  ["TXT", '"v=DKIM1\\; "\n"p=ab"', '"v=DKIM1; " "p=ab"'],
   ["TXT", '"a ;" "b"', '"a ;" "b"'],
 ])("the argument %s %s is stored as %s", (type, text, stored) => {
   expect(parseValueArgument(type, text)).toBe(stored);
   expect(fromArgument(type, stored)).toBe(parseValue(type, text));
+});
+
+test.each([
+  ["TXT", '"caf\\195\\169"'],
+  ["CAA", '0 iodef "mailto:j\\195\\182rg@example.com"'],
+  ["NAPTR", '1 1 "U" "E2U+sip" "!^(.*)$!sip:\\1@example.com!" .'],
+])("the argument %s %s has an escape that is not octal", (type, text) => {
+  expect(() => parseValueArgument(type, text)).toThrow("three octal digits");
 });
 
 test("quoted strings keep their boundaries", () => {
