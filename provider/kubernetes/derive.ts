@@ -56,6 +56,8 @@ export interface DeriveOptions extends SettingsWithKinds {
   readonly unknown?: readonly KubeObject[];
   /** The records of the last run. */
   readonly live?: readonly Remembered[];
+  /** See `childName`. */
+  readonly salt?: string;
 }
 
 /** One child of the component. */
@@ -199,10 +201,10 @@ function recordsAt(name: readonly Placed[], late: Map<Endpoint, Promise<Read>>, 
   });
 }
 
-function ordered(unordered: readonly Decided[]): DerivedRecord[] {
+function ordered(unordered: readonly Decided[], salt: string | undefined): DerivedRecord[] {
   const records = unordered.map((record) => ({
     after: [] as DerivedRecord["after"],
-    remembered: toRemember(record),
+    remembered: toRemember(record, salt),
     ...record,
   }));
   const targetsOf = aliasOrder(records);
@@ -259,6 +261,7 @@ export function decide(desired: Desired, options: DeriveOptions): Derived {
   const decided = byName(admitted).flatMap((name) => recordsAt(name, late, options));
   const records = ordered(
     withTargetTypes(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isDropped)),
+    options.salt,
   );
   const warnings = [
     ...discreet(desired.warnings, options),

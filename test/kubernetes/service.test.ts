@@ -62,5 +62,5 @@ describe("NodePort", () => table([
   ["mistyped access", [nodePort({ ...API, access: "privat" }), ...NODES], ["api held"], [/access is malformed.*public, private/]],
   ["kops's names leave the control plane out", [nodePort({ [`${KOPS}external`]: "api.example.com", [`${KOPS}internal`]: "in.example.com" }), ...NODES], [a("api", "192.0.2.1"), a("in", "10.0.0.1")]],
   ["no nodes", [nodePort(API)], ["api pending"], [/Pass the Nodes/]],
-  ["local traffic", [nodePort(API, { externalTrafficPolicy: "Local" }), NODES[0]], [a("api", "192.0.2.1")], [/every node is published/]],
+  ["local traffic on the only node", [nodePort(API, { externalTrafficPolicy: "Local" }), NODES[0]], [a("api", "192.0.2.1")]],
 ]));

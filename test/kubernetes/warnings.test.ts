@@ -61,7 +61,7 @@ test.each([
   ["a route that is not accepted yet, beside one that is", [gateway(), route([HOST]), route([HOST], { name: "new", status: {} })], "pending skipped", /default\/new: It has no address yet/],
   ["a Service of an unheard-of type", [web({}, {}, { type: "Other" })], "invalid skipped", /no address outside/, { defaultTargets: [IP] }],
   ["a headless Service", [web({}, {}, { clusterIP: "None" })], "ignored skipped", /^www.example.com of .*headless/],
-  ["local traffic", [node("n", "10.0.0.1", IP), web({}, {}, { type: "NodePort", externalTrafficPolicy: "Local" })], "ignored", /every node is published. Run it on every node/],
+  ["local traffic", [node("n", "10.0.0.1", IP), node("m", "10.0.0.2", "192.0.2.99"), web({}, {}, { type: "NodePort", externalTrafficPolicy: "Local" })], "invalid skipped", /only the nodes that run one of its pods answer. List their addresses/],
   ["a host that `filter` leaves out", [web()], "filtered skipped", /leaves it out: not ours$/, { filter: () => "not ours" }],
   ["a host that no listener has", [gateway([{ hostname: "a.example.com" }]), route([HOST])], "invalid skipped", /^www.example.com of .*matches no listener/],
   ["a missing Gateway", [route([HOST])], "invalid skipped", /Its Gateway was not found.*It names Gateway default\/gw\./],

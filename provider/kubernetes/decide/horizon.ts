@@ -15,6 +15,12 @@ export function isMisplaced(endpoint: Endpoint, record: Placed, settings: Settin
   return endpoint.scheme === "internal" && isPublicOnly(endpoint, record, settings);
 }
 
+/** With only a public zone, nothing suggests that a load balancer whose Service is out of sight is internal. */
+export function mayBeMisplaced(endpoint: Endpoint, record: Placed, settings: Settings): boolean {
+  const isSuspect = endpoint.doubt === "internal by default" || (endpoint.doubt !== undefined && record.isSplit);
+  return isSuspect && isPublicOnly(endpoint, record, settings);
+}
+
 /** Whether an internal load balancer is in a public zone with nobody having chosen that. */
 export function isExposed({ scheme, says, origin, options }: Endpoint, { zone }: Placed, settings: Settings): boolean {
   const isChosen = settings.allowPrivateTargets || options.zoneId !== undefined || origin !== undefined || !says;

@@ -14,6 +14,9 @@ const SCHEME_KEYS = [
 ];
 /** Older than the scheme, which beats it. Its first value was a range of addresses. */
 const INTERNAL_KEY = "service.beta.kubernetes.io/aws-load-balancer-internal";
+const TYPE_KEY = "service.beta.kubernetes.io/aws-load-balancer-type";
+/** The classes and types of the AWS Load Balancer Controller and of EKS Auto Mode, whose default scheme is internal. */
+const INTERNAL_BY_DEFAULT = ["service.k8s.aws/nlb", "eks.amazonaws.com/nlb", "external", "nlb-ip"];
 const INTERNAL_NAME = /^(dualstack\.)?internal-.*\.elb\./i;
 const NETWORK_BALANCER = /\.elb\.[\w-]+\.amazonaws\./i;
 
@@ -64,7 +67,26 @@ function internalBehind(parent: Source, cluster: Cluster): readonly string[] {
   );
 }
 
-export type Reach = Pick<Endpoint, "scheme" | "internal" | "isMeantInternal">;
+/** Why nothing tells that a network load balancer is internet-facing, if nothing does. */
+function doubtAbout(target: string, object: KubeObject, via: readonly Source[], cluster: Cluster): Endpoint["doubt"] {
+  const chain = [object, ...via.filter((parent): parent is KubeObject => "manifest" in parent)];
+  if (!NETWORK_BALANCER.test(target) || chain.some(annotatedScheme)) return undefined;
+  const services = cluster.once(
+    "Services by address",
+    () => new Map(cluster.ofKind("Service").flatMap((one) => statusAddresses(one).map((address) => [address, one]))),
+  );
+  const service = object.kind.id === "Service" ? object : services.get(target);
+  if (service === undefined) return "no Service seen";
+  const { manifest } = service;
+  const controller = textsOf([
+    at(manifest, "spec", "loadBalancerClass"),
+    at(manifest, "metadata", "annotations", TYPE_KEY),
+  ]);
+  const isByDefault = !annotatedScheme(service) && controller.some((word) => INTERNAL_BY_DEFAULT.includes(word));
+  return isByDefault ? "internal by default" : undefined;
+}
+
+export type Reach = Pick<Endpoint, "scheme" | "internal" | "isMeantInternal" | "doubt">;
 
 /** @param found Its `scheme` is set where the name itself is an internal one. */
 export function reachOf(found: Targets & Reach, object: KubeObject, cluster: Cluster): Reach {
@@ -77,6 +99,10 @@ export function reachOf(found: Targets & Reach, object: KubeObject, cluster: Clu
   const behind = new Set(via.flatMap((parent) => internalBehind(parent, cluster)));
   const isAnnotated = (target: string): boolean => hostnames.has(target) || behind.has(target);
   const internal = targets.filter((one) => isPrivateAddress(one.trim()) || INTERNAL_NAME.test(one) || isAnnotated(one));
-  if (internal.length < targets.length) return { scheme: "internet-facing", internal };
+  const inner = new Set(internal);
+  const outer = targets.find((one) => !inner.has(one));
+  if (outer !== undefined) {
+    return { scheme: "internet-facing", internal, doubt: origin ? undefined : doubtAbout(outer, object, via, cluster) };
+  }
   return { scheme: "internal", internal, isMeantInternal: origin === "annotation" || targets.every(isAnnotated) };
 }

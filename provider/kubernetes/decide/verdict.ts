@@ -4,7 +4,7 @@ import { quoted } from "../../base/errors";
 import { isPrivateAddress } from "../../dns/address";
 import { toEngine } from "../../dns/unknown";
 import { isReleased, type Endpoint } from "../read/endpoint";
-import { isMisplaced } from "./horizon";
+import { isMisplaced, mayBeMisplaced } from "./horizon";
 import { warningAbout, type Placed, type Denial } from "./placement";
 import type { Settings } from "../settings";
 import { hasUnlistedType } from "./tenancy";
@@ -12,7 +12,7 @@ import { listed, type Warning } from "../warning";
 
 export interface Verdict {
   /** One that is dropped does not exist, one that is held stays as it is, and one that is exempt follows its source. */
-  readonly fate: "dropped" | "held" | "exempt";
+  readonly fate?: "dropped" | "held" | "exempt";
   readonly warnings: readonly Warning[];
 }
 
@@ -62,10 +62,39 @@ function internalVerdict(record: Placed, about: readonly Endpoint[]): Verdict | 
   return verdict(fate, record, about, { ...found, reason, skipped: true });
 }
 
-/** A NodePort Service with no Nodes to go by has no address, and whatever load balancer it had is gone. */
-function hasLeftBalancer({ origin, targets, pending, faults = [], options }: Endpoint, { live }: Placed): boolean {
-  const isWaiting = origin === "cluster" && pending !== undefined && targets.length + faults.length === 0;
-  return isWaiting && !options.paused && live?.published === true && !live.fromCluster;
+/** A NodePort Service that has no Nodes to publish has lost whatever load balancer it had. */
+function hasLeftBalancer(
+  { origin, targets, pending, isPartial, faults = [], options }: Endpoint,
+  { live }: Placed,
+): boolean {
+  const lacksNodes = isPartial || (origin === "cluster" && pending !== undefined && targets.length === 0);
+  return lacksNodes && faults.length === 0 && !options.paused && live?.published === true && !live.fromCluster;
+}
+
+const NO_NODE = "It is a NodePort Service, and no Node is known. Pass the Nodes in `objects`.";
+const PARTIAL =
+  "With externalTrafficPolicy Local, only the nodes that run one of its pods answer. " +
+  "List their addresses in a `target` annotation, or use the policy Cluster.";
+const SAY_SCHEME =
+  "the annotation `service.beta.kubernetes.io/aws-load-balancer-scheme`, as `internal` or `internet-facing`.";
+const DOUBTS = {
+  "internal by default": `Its zone is public, and its load balancer's controller makes it internal by default. Give its Service ${SAY_SCHEME}`,
+  "no Service seen": `Its zone is public, and its network load balancer may be internal. Pass its Service or let discovery list Services, or give the Ingress or Gateway ${SAY_SCHEME}`,
+};
+
+/** Targets that may not answer get no new record. It is held, and so takes over one that is live under a former name. */
+function doubtVerdict(record: Placed, contenders: readonly Endpoint[], settings: Settings): Verdict | undefined {
+  const isNew = (record.standing ?? "none") === "none";
+  if (contenders.every(({ isPartial }) => isPartial)) {
+    if (isNew) return verdict("held", record, contenders, { kind: "invalid", reason: PARTIAL, skipped: true });
+    return verdict(undefined, record, contenders, {
+      kind: "ignored",
+      reason: `Its record is live, and follows every node. ${PARTIAL}`,
+    });
+  }
+  const doubt = contenders[0]?.doubt;
+  if (!isNew || !doubt || !contenders.every((one) => mayBeMisplaced(one, record, settings))) return undefined;
+  return verdict("held", record, contenders, { kind: "internal", reason: DOUBTS[doubt], skipped: true });
 }
 
 export function refused(record: Placed, { keeps, ...problem }: Denial): Verdict {
@@ -85,13 +114,11 @@ export function verdictOn(record: Placed, contenders: readonly Endpoint[], setti
     const start =
       standing === "none" ? "" : "Its address has been released, so its record is withdrawn, within `maxDeletes`. ";
     const warnings = contenders.map((one) => {
-      const reason =
-        one.faults?.[0]?.reason ?? "It is a NodePort Service, and no Node is known. Pass the Nodes in `objects`.";
+      const reason = one.faults?.[0]?.reason ?? (one.isPartial ? PARTIAL : NO_NODE);
       return warningAbout(record, [one], { kind: "invalid", reason: start + reason, skipped: true });
     });
     return { fate: "dropped", warnings };
   }
-  return contenders.every((one) => isMisplaced(one, record, settings))
-    ? internalVerdict(record, contenders)
-    : undefined;
+  const isInternal = contenders.every((one) => isMisplaced(one, record, settings));
+  return (isInternal ? internalVerdict(record, contenders) : undefined) ?? doubtVerdict(record, contenders, settings);
 }

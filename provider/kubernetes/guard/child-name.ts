@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, createHmac } from "node:crypto";
 
 export interface RecordIdentity {
   readonly hostname: string;
@@ -10,6 +10,8 @@ export interface RecordIdentity {
 interface ChildIdentity extends RecordIdentity {
   /** Whether the hostname or the set identifier must stay out of the name, which is never encrypted. */
   readonly secret?: boolean;
+  /** The component's, which state keeps only as a secret. Versions 0.1 and 0.2 had none, and let a guess be checked. */
+  readonly salt?: string;
 }
 
 function percentEncoded(text: string): string {
@@ -21,10 +23,11 @@ function percentEncoded(text: string): string {
  * name holds a slash, so two records never get one name. These names are in users' state: never change them.
  */
 export function childName(component: string, identity: ChildIdentity): string {
-  const { hostname, type, setIdentifier, secret } = identity;
+  const { hostname, type, setIdentifier, secret, salt } = identity;
   const set = setIdentifier === undefined ? "" : `/set=${percentEncoded(setIdentifier)}`;
   const place = `${identity.private ? "private" : "public"}${type === undefined ? "" : `/type=${type}`}`;
   if (!secret) return `${component}/${hostname}/${place}${set}`;
-  const digest = createHash("sha256").update(`${hostname}${set}`).digest("hex").slice(0, 16);
+  const hash = salt === undefined ? createHash("sha256") : createHmac("sha256", salt);
+  const digest = hash.update(`${hostname}${set}`).digest("hex").slice(0, 16);
   return `${component}/secret=${digest}/${place}`;
 }

@@ -10,7 +10,7 @@ function publishedBefore({ standing = "none" }: Decided): boolean | undefined {
 }
 
 /** A namespace comes to hold a host by publishing it, not by asking first. */
-export function toRemember(record: Decided): Remembered {
+export function toRemember(record: Decided, salt: string | undefined): Remembered {
   const { hostname, zone, type, setIdentifier, outcome, secretName, retain, holder, live } = record;
   const {
     namespace,
@@ -20,7 +20,7 @@ export function toRemember(record: Decided): Remembered {
   } = outcome instanceof Promise ? ({} as Partial<RecordOutcome>) : outcome;
   const publishes = Boolean(draft?.sets.length);
   return defined({
-    child: childName("", { hostname, private: zone.private, type, setIdentifier, secret: secretName }).slice(1),
+    child: childName("", { hostname, private: zone.private, type, setIdentifier, secret: secretName, salt }).slice(1),
     ...{ hostname, zone, type, setIdentifier },
     secret: secretName || undefined,
     namespace: publishes || namespace === holder ? namespace : undefined,

@@ -43,18 +43,12 @@ function clusterIpTargets(manifest: unknown): Targets {
   };
 }
 
-function nodePortTargets({ object, annotations, cluster, warn }: Reading, annotation: string): Targets {
-  if (at(object.manifest, "spec", "externalTrafficPolicy") === "Local") {
-    warn({
-      kind: "ignored",
-      reason:
-        "With externalTrafficPolicy Local, only nodes that run one of its pods answer, but every node is published. " +
-        "Run it on every node, or use the policy Cluster.",
-    });
-  }
+function nodePortTargets({ object, annotations, cluster }: Reading, annotation: string): Targets {
   const kopsAccess = KOPS_ACCESS[annotation];
   const access = kopsAccess ?? annotations.option("access", wordOf("public", "private"));
-  return nodeTargets(cluster, access, kopsAccess !== undefined);
+  const isLocal = at(object.manifest, "spec", "externalTrafficPolicy") === "Local";
+  const found = nodeTargets(cluster, access, kopsAccess !== undefined);
+  return { ...found, isPartial: isLocal && found.targets.length > 1 && cluster.ofKind(NODE.id).length > 1 };
 }
 
 /** Where a Service is reached from outside, other than at its nodes. Undefined if it is not. */

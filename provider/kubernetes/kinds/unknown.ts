@@ -23,6 +23,14 @@ export function isUnknownGroup(group: string): boolean {
   return group.includes(".") && !group.endsWith(".k8s.io") && !KINDS.some((kind) => kind.group === group);
 }
 
+/** Such as Knative's Route, Emissary's Mapping and NGINX's VirtualServer. */
+const ROUTING_KIND = /(Route|Ingress|Mapping|Virtual(Server|Service|Host))$|^(Host|Proxy)$/;
+
+/** A kind's name is all that a cluster tells of one that may not be listed, and most kinds have nothing to do with hosts. */
+export function mayRouteHosts({ name }: Kind): boolean {
+  return ROUTING_KIND.test(name);
+}
+
 /** Undefined where the group is not an unknown one. */
 export function unknownKind(name: string, group: string): Kind | undefined {
   if (!isUnknownGroup(group)) return undefined;

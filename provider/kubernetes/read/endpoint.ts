@@ -40,6 +40,8 @@ export interface Targets {
   readonly family?: "A" | "AAAA";
   /** The AWS load balancers that addresses among the targets beat. A zone that the addresses do not suit gets these. */
   readonly outranked?: readonly string[];
+  /** Whether they are Nodes of which only some may answer. */
+  readonly isPartial?: boolean;
   /** Why the record must stay as it is. */
   readonly faults?: readonly Problem[];
   /** Why there are no targets, where waiting for an address is not the fix. */
@@ -69,6 +71,8 @@ export interface Endpoint extends Targets {
   readonly internal?: readonly Written[];
   /** Whether a spec or an annotation says that it is internal, and not just a status, which may flap. */
   readonly isMeantInternal?: boolean;
+  /** Why its network load balancer may be internal, although nothing says so. */
+  readonly doubt?: "internal by default" | "no Service seen";
   /** Whether it only keeps a live record that its source may still want. */
   readonly isStandIn?: boolean;
   /** What its annotations say of where it points. Left out for one that neither yields to a sibling nor beats one. */

@@ -67,8 +67,18 @@ function endpointOf(reading: Reading, host: Host, options: RecordOptions): Endpo
   const reach = type === undefined ? reachOf(host, source, reading.cluster) : undefined;
   // A record CRD's targets are in its spec.
   const isMeantInternal = reading.kind.isRecord ?? reach?.isMeantInternal;
+  const doubt = reading.kind.isRecord ? undefined : reach?.doubt;
   const all = [...faults.slice(0, MOST_FAULTS), ...annotations.faults.slice(0, MOST_FAULTS)];
-  return { source, says: saidBy(reading, host, options), ...host, ...reach, isMeantInternal, options, faults: all };
+  return {
+    source,
+    says: saidBy(reading, host, options),
+    ...host,
+    ...reach,
+    isMeantInternal,
+    doubt,
+    options,
+    faults: all,
+  };
 }
 
 /** Undefined while that is unknown. */
