@@ -8,8 +8,8 @@ import { toWire } from "./wire";
 
 export type Submission =
   | { readonly changeId: string }
-  /** `suspected` means that others were in the batch, so the error may not be about this plan. */
-  | { readonly error: unknown; readonly suspected: boolean };
+  /** `suspected`: others were in the batch, so the error may not be about this plan. `unsent`: the zone is denied. */
+  | { readonly error: unknown; readonly suspected: boolean; readonly unsent?: true };
 
 interface Entry {
   readonly changes: readonly Change[];
@@ -17,6 +17,7 @@ interface Entry {
   readonly size: Size;
   readonly alone: boolean;
   readonly comment?: string;
+  readonly mayWriteZone?: () => Promise<boolean>;
   readonly settle: (submission: Submission) => void;
 }
 
@@ -26,6 +27,8 @@ const QUIET_MS = 80;
 const FULL_QUIET_MS = 10;
 /** While plans keep arriving the engine is busy anyway, so this holds up only what depends on one of them. */
 const LONGEST_WAIT_MS = 1000;
+/** After so many denials, and no batch accepted, asking about the whole zone is cheaper than going on name by name. */
+const MANY_DENIALS = 10;
 
 /** Aliases after the aliases that they point to. */
 function targetsFirst(aliases: readonly Change[]): Change[] {
@@ -62,6 +65,9 @@ export class Batcher {
   private running = false;
   private lastArrival = 0;
   private mostInHand = 0;
+  private hasWritten = false;
+  private denials = 0;
+  private zoneDenial?: unknown;
 
   constructor(
     private readonly api: RecordApi,
@@ -70,10 +76,16 @@ export class Batcher {
   ) {}
 
   /** Sends one plan's changes, all or none; with others' unless `alone`. */
-  submit(changes: readonly Change[], alone: boolean, comment?: string): Promise<Submission> {
+  submit(
+    changes: readonly Change[],
+    alone: boolean,
+    comment?: string,
+    mayWriteZone?: Entry["mayWriteZone"],
+  ): Promise<Submission> {
     return new Promise((settle) => {
       const names = new Set(changes.map(({ name }) => name));
-      this.queue.push({ changes, names, size: sizeOf(changes.map(({ set }) => set)), alone, comment, settle });
+      const size = sizeOf(changes.map(({ set }) => set));
+      this.queue.push({ changes, names, size, alone, comment, mayWriteZone, settle });
       this.lastArrival = this.clock.now();
       if (!this.running) void this.run();
     });
@@ -125,11 +137,18 @@ export class Batcher {
   }
 
   private async send(batch: readonly Entry[]): Promise<void> {
+    if (this.zoneDenial) {
+      for (const entry of batch) entry.settle({ error: this.zoneDenial, suspected: false, unsent: true });
+      return;
+    }
     try {
       const changes = inBatchOrder(batch.flatMap((entry) => entry.changes)).map(toWire);
       const changeId = await this.api.changeRecordSets(this.zoneId, changes, batch[0]?.comment);
+      this.hasWritten = true;
       for (const entry of batch) entry.settle({ changeId });
     } catch (error) {
+      const suspectsZone = isDenial(error) && !this.hasWritten && ++this.denials === MANY_DENIALS;
+      if (suspectsZone && (await batch[0]?.mayWriteZone?.().catch(() => true)) === false) this.zoneDenial = error;
       const hasCulprit = batch.length > 1 && error instanceof Route53Error && (isRejection(error) || isDenial(error));
       if (hasCulprit) return this.takeApart(batch, error);
       for (const entry of batch) entry.settle({ error, suspected: false });
