@@ -50,11 +50,21 @@ export class Child {
   found?: Remembered;
   /** What a run is writing, or its delete. Meanwhile the watcher leaves it alone. */
   lent?: Props | "delete";
+  /** How many versions of it the zone has had that state may lack. */
+  private versions = 0;
   private notice?: string;
   /** What it was last written with, by the watcher or by a run. */
   private inputs?: Inputs;
   /** See `Put.expected`. With none, the watcher only reads. */
   private expected?: readonly string[] = [NO_CLAIM];
+
+  /**
+   * Whether the zone may have changed for it with no word from the cluster. A blocked name may be free again. And a
+   * deployment under way may have listed the last version but one, and written it over the last.
+   */
+  get isUnsure(): boolean {
+    return this.status === "blocked" || this.versions > 1;
+  }
 
   /** The next round has to ask the zone. */
   forget(): void {
@@ -66,6 +76,7 @@ export class Child {
     const isLive = Boolean(own?.claim.sets.length);
     this.forget();
     this.found = own?.record;
+    this.versions = Number(isLive);
     this.status = isLive ? "published" : "waiting";
     this.expected = isRemembered && !isLive ? [] : [shapeOf(own?.claim.sets)];
     this.isCreated = own !== undefined && isUnrecorded(own.claim);
@@ -101,6 +112,7 @@ export class Child {
       this.isCreated = claim !== undefined && isUnrecorded(claim);
       this.unrecorded = record.remembered;
       this.isNewer = true;
+      this.versions++;
     };
     this.forget();
     const written = await this.put(round, { ...place, inputs, expected, sending });
@@ -168,6 +180,7 @@ export class Child {
   recorded(remembered: Remembered | undefined): void {
     this.demands = false;
     if (this.isNewer) return;
+    this.versions = 0;
     this.unrecorded = this.isCreated ? (remembered ?? this.unrecorded) : undefined;
     this.expected = this.expected?.slice(-1);
     if (this.status !== "waiting") return;

@@ -27,7 +27,7 @@ interface Followed {
 const GATHER_MS = 50;
 /** How often a failed write is tried again, and the history is read while something is unrecorded. */
 const TICK_MS = 5000;
-/** So that each blocked host is tried again within a minute. */
+/** So that each host that the watcher is unsure of is read again within a minute. */
 const TICKS_TO_RETRY = 10;
 
 export class Loop implements Status {

@@ -154,7 +154,7 @@ export class Publisher implements Turns {
     };
     for (const [name, wish] of wishes) {
       const child = this.child(name);
-      const isDue = child.signature !== wish.signature || (retries && child.status === "blocked");
+      const isDue = child.signature !== wish.signature || (retries && child.isUnsure);
       if (isDue && !child.lent) writes.set(name, write(wish, child));
     }
     return [...writes.values()];
@@ -163,7 +163,7 @@ export class Publisher implements Turns {
   /**
    * Writes what differs, and gives whether the zone has changed.
    *
-   * @param retries Whether to try the blocked hosts again.
+   * @param retries Whether to read the hosts again that it is unsure of.
    * @param isRestrained Whether every change is left to a run.
    */
   publish(current: Current, { retries = false, isRestrained = false } = {}): Promise<boolean> {

@@ -69,6 +69,17 @@ test("a policy that refuses two records takes back the new host and no address, 
   expect([zone(), play.watcher.need()]).toEqual([["b1"], "run"]);
 });
 
+test("an older address that a deployment writes is put right while that deployment lasts", async () => {
+  const { play, edit, zone } = await watching();
+  await edit("retarget", 0);
+  const { children } = await play.run(play.stack.program(play.stack.version, []));
+  await edit("retarget", 0);
+  await play.run(play.stack.start(0).up(children));
+  expect(zone()).toEqual(["b1"]);
+  await play.run(play.watcher.publish(true));
+  expect(zone()).toEqual(["b2"]);
+});
+
 test("a record that a destroy under way has deleted is not put back", async () => {
   const { play, edit, zone } = await watching();
   play.oracle.lapsed.add(HOSTS[2]);
