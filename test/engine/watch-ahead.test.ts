@@ -299,6 +299,22 @@ describe.skipIf(!bin)("the watcher", () => {
     });
   });
 
+  test("a deployment removes the host of a stack's first watcher, which was killed before any run", async () => {
+    const program = `new KubernetesDns("edge", { zones: ["example.com"], discover: { kinds: ["Ingress"], namespaces } });`;
+    const scene = await watchedStack(cluster, "first", program);
+    await cluster.create(scene.host("web"));
+    await scene.deploy();
+    scene.lock();
+    await scene.start({}, "holds the stack's lock");
+    await cluster.create(scene.host("brief"));
+    await scene.has("brief 1");
+    await scene.kill();
+    await cluster.remove(scene.host("brief"));
+    scene.unlock();
+    await scene.deploy();
+    expect([scene.zone(), markerNames(scene.emulator, "example.com").length]).toEqual([["web 1"], 1]);
+  });
+
   test("it tells a private zone's change from the public one's, and asks the program again when the kubeconfig names another address", async () => {
     const program = `new KubernetesDns("edge", { zones: ["ZTEST1", "ZINNER"], discover: { kinds: ["Ingress"], namespaces } });`;
     const scene = await watchedStack(cluster, "moving", program);

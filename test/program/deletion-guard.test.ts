@@ -37,7 +37,7 @@ function claim(host: string, urn = childUrn("edge", host), set: object = { value
   return {
     hostname: fqdn(host),
     zone,
-    claim: { resource: resourceHash(urn), family: "A", sets: [{ type: "A", ...set }] },
+    claim: { resource: resourceHash(urn), token: "t", family: "A", sets: [{ type: "A", ...set }] },
   };
 }
 const claimsOf = (component: string, ...hosts: string[]) => hosts.map((host) => claim(host, childUrn(component, host)));
@@ -228,8 +228,10 @@ test("a record that a targeted or failed run let go, but did not delete, is with
   const [past, claimed] = [recorded(["a", "b", "c", "d"]), claimsOf("edge", "a", "b", "c", "d", "left")];
   const { children } = await run({ past, claimed, cluster: [web("a")] });
   expect(children).toEqual({ a: OLD, b: "kept", c: "kept", d: "kept", left: "kept" });
-  // A run that withholds nothing does not list the zone.
-  expect((await run({ past, cluster: ["a", "b"].map((host) => web(host)) })).searches).toBe(0);
+  // Where nothing is withheld, a preview does not list the zone. An `up` does so once, for what a watcher has left.
+  const cluster = ["a", "b"].map((host) => web(host));
+  expect((await run({ past, cluster, preview: true })).searches).toBe(0);
+  expect((await run({ past, cluster })).searches).toBe(1);
 });
 
 describe("a host that another resource of the run has", () => {

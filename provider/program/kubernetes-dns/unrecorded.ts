@@ -20,7 +20,8 @@ export async function unrecordedOf(
     const answer = await askWatcher(watcher, "unrecorded", { component: urnOf(component) });
     return (answer as { records: Remembered[] }).records;
   }
-  if (!memory?.watched) return [];
+  // A stack's first watcher may have been killed before any run, so only a preview goes by the memory.
+  if (pulumi.runtime.isDryRun() && !memory?.watched) return [];
   const claims = await (pulumi.runtime.isDryRun()
     ? within(previewDeadlineMs(), allClaims, Error).catch(() => undefined)
     : allClaims());

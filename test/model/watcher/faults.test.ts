@@ -35,7 +35,7 @@ test.each([
     message: "kill and deploy left c.example.com behind",
   },
 ])("the model notices $title", async ({ episodes, fault, message }) => {
-  const history = { seed: 1, first: [edit("put", 0)], episodes };
+  const history = { seed: 2, first: [edit("put", 0)], episodes };
   await playWatcher(history);
   await expect(playWatcher(history, fault)).rejects.toThrow(message);
 });

@@ -7,7 +7,7 @@ testHistories({
   arbitrary: watcherHistory,
   play: playWatcher,
   folder: __dirname,
-  runs: 60,
+  runs: 80,
   share: 1 / 6,
   check(totals, runs) {
     // Histories in which nothing happens would prove nothing.

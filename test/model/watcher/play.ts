@@ -91,8 +91,8 @@ export class Play {
     if (what === "record") return this.record();
     if (what.startsWith("kill")) watcher.end();
     if (!watcher.isAlive() && this.unrecorded().length > 0) this.world.counts.unrecordedKills++;
-    // Only a stack that a watcher has run in looks for its claims, and only while it has the component.
-    const looks = what.endsWith("destroy") ? stack.deployment : stack.isWatched;
+    // A stack removes unrecorded claims only while it has the component.
+    const looks = stack.deployment;
     await this.run(what.endsWith("destroy") ? stack.destroy() : stack.deploy());
     if (looks) this.assertRecorded(what);
   }

@@ -28,7 +28,6 @@ export class Stack {
   memory;
   /** The state of the child that holds the deployment. */
   deployment;
-  isWatched = false;
   template = {
     zone: { ...ZONE, private: false },
     props: inputsFor(this, "edge/", { zone: ZONE, onConflict: "warn" }, "kube-route53:index:KubernetesDns$"),
@@ -82,7 +81,7 @@ export class Stack {
     return this.update(ACTORS.deployment, async () => {
       const version = (this.version ?? this.history.length) + Number(isAnew) * (this.history.length + 1);
       const [run, scope] = [this.start(ACTORS.deployment), scopeOf(this.template)];
-      const claims = this.isWatched ? await childClaimsIn(scope, run.accounts) : [];
+      const claims = await childClaimsIn(scope, run.accounts);
       const unrecorded = claims.filter(({ claim }) => isUnrecorded(claim)).map(({ record }) => record);
       const { children, memory, abandoned } = await this.program(version, unrecorded);
       const __deployment = { version: 1, arguments: String(version), scopes: [scope] };
@@ -101,7 +100,7 @@ export class Stack {
       const [run, old] = [this.start(ACTORS.deployment), this.deployment];
       for (const name of HOSTS) this.world.oracle.lapsed.add(name);
       await Promise.all([run.up([]), old && run.deployments.delete(old.id, old.outs)]);
-      [this.memory, this.deployment, this.isWatched] = [undefined, undefined, false];
+      this.memory = this.deployment = undefined;
     });
   }
 }

@@ -82,7 +82,7 @@ export function startWatcher(world, stack, mishaps = {}) {
     await ask(() => publishers.reported(report, { update, records }));
     if (report.outdated || !records) return { result: report.outdated ?? "succeeded", records, reports: [report] };
     const run = stack.start(ACTORS.recording, (provider) => takingTurns(provider, turns));
-    [stack.memory, stack.isWatched] = [memory, true];
+    stack.memory = memory;
     await run.up(children);
     return { result: run.errors.length > 0 ? "failed" : "succeeded", records, reports: [report] };
   }
