@@ -5,6 +5,7 @@ import { withUnheardRuns } from "./inspect/unheard-run";
 import type { Props } from "./lifecycle/inputs";
 import { UNDEPLOYED_ID } from "./lifecycle/program";
 import { createRecordProvider } from "./lifecycle/record-provider";
+import { withCausesToldOnce } from "./lifecycle/repeated-errors";
 import { createSyncProvider } from "./lifecycle/sync-provider";
 import { StackAccounts } from "./lifecycle/stack-accounts";
 import { currentWatcher } from "./watch/channel";
@@ -13,7 +14,9 @@ import { createDeploymentProvider } from "./watch/deployment-provider";
 
 const accounts = new StackAccounts(console.error);
 
-const records = createRecordProvider(accounts, console.error, { recorded: exported, backend: ownBackend });
+const records = withCausesToldOnce(
+  createRecordProvider(accounts, console.error, { recorded: exported, backend: ownBackend }),
+);
 // A watcher knows that the program has run, even where that has no record left.
 const provider = accounts.serve(currentWatcher() ? withWatcherConsent(records) : withUnheardRuns(records));
 

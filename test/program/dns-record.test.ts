@@ -2,6 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { beforeEach, expect, test } from "vitest";
 import { DnsRecord } from "../../provider";
+import { recordInputs } from "../../provider/program/record/inputs";
 import { peek } from "../../provider/program/sdk/internals";
 
 const registered = new Map();
@@ -62,4 +63,22 @@ test("the stack's region, endpoints and role reach the provider", async () => {
     stsEndpoint: "http://127.0.0.1:3",
     roles: [{ roleArn: "arn:aws:iam::222222222222:role/dns", durationSeconds: 5400, tags: { team: "dns" } }],
   });
+});
+
+const lost = () => pulumi.output(undefined);
+const faultOf = async (args) => (await recordInputs("record", { ...ARGS, ...args }, {}).__context).accountFault;
+
+test.each([
+  ["zone", () => ({ zone: lost() })],
+  ["zone.id", () => ({ zone: { id: lost() } })],
+  ["zone.aws.profile", () => ({ zone: { name: "example.com", aws: { profile: lost() } } })],
+  ["aws", () => ({ aws: Promise.resolve(undefined) })],
+  ["aws.assumeRole", () => ({ aws: { assumeRole: lost() } })],
+])("an Output of undefined as `%s` does not mean the default zone or account", async (path, args) => {
+  expect(await faultOf(args())).toContain(`\`${path}\` turned out to be undefined`);
+});
+
+test("a zone or an account that is plainly left out is no fault", async () => {
+  for (const zone of [undefined, pulumi.output("Z1"), pulumi.output({ name: "example.com" })])
+    expect(await faultOf({ zone, aws: { profile: undefined } })).toBeUndefined();
 });

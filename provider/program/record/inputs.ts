@@ -4,12 +4,14 @@ import { quoted } from "../../base/errors";
 import { defined } from "../../dns/schema";
 import { containsUnknown } from "../../dns/unknown";
 import type { AwsOptions } from "../../dns/zone";
+import { at } from "../../kubernetes/objects/manifest";
 import type { Context, RunContext } from "../../lifecycle/inputs";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { inStack, type Author } from "../../ownership/claim";
 import { programError } from "../sdk/program-error";
 import { isAwsProvider, peek } from "../sdk/internals";
 import { stackId } from "../sdk/stack-id";
+import { isDeferred } from "../sdk/unwrap";
 import { accountContext, accountInput } from "./stack-account";
 import { instructionsOf } from "./instructions";
 import { zoneArgument } from "./zone-input";
@@ -20,6 +22,19 @@ function targetsArgument(args: Readonly<Record<string, unknown>>): unknown {
   if (!("targets" in args) || (type ?? values ?? alias) !== undefined) return targets;
   const eventual = pulumi.Output.isInstance(targets) || targets instanceof Promise;
   return eventual ? pulumi.output(targets).apply((list) => list ?? []) : (targets ?? []);
+}
+
+const ACCOUNT_PATHS = ["aws", "aws.profile", "aws.assumeRole"];
+const PLACE_PATHS = ["zone", "zone.id", "zone.name", ...ACCOUNT_PATHS.flatMap((path) => [path, `zone.${path}`])];
+
+/** An Output of undefined is a slip, such as a wrong name of a stack's output. The default may be a public zone. */
+function lostPlace(args: unknown, values: unknown): string | undefined {
+  // An Output answers any property with another Output, so only the program's own objects are looked into.
+  const step = (part: unknown, key: string): unknown =>
+    isDeferred(part) || pulumi.Resource.isInstance(part) ? undefined : at(part, key);
+  const isLost = (path: string[]): boolean => isDeferred(path.reduce(step, args)) && at(values, ...path) === undefined;
+  const path = PLACE_PATHS.find((one) => isLost(one.split(".")));
+  return path && `\`${path}\` turned out to be undefined. Check where it comes from, or leave it out.`;
 }
 
 function organization(): string {
@@ -102,6 +117,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
       contributor,
       syncedByParent: syncedByParent || undefined,
       ...accountContext([values.aws, values.zone?.aws], opts),
+      ...defined({ accountFault: lostPlace(args, values) }),
       run: Object.keys(run).length > 0 ? run : undefined,
     });
   }
