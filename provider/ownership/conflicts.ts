@@ -33,12 +33,16 @@ export function claimConflict(
   request: PutRequest,
   earlier?: Claim,
 ): Refused | Unmanaged | undefined {
-  const { want, owner } = request;
+  const { want, owner, declared = [] } = request;
   const others = before.claims.filter((claim) => claim !== earlier);
   const group = cnameGroupConflict(view, want, others);
   if (group) return group;
   const fallback = [...before.published.values()].find(({ claims }) => claims.some((c) => c.fallback && c !== earlier));
-  for (const there of [...others.flatMap((claim) => claim.sets), ...(fallback ? [fallback.set] : [])]) {
+  // Its own set has to stay too, while another resource waits for an address to put in that place.
+  const awaited = (earlier?.sets ?? []).filter(({ type }) =>
+    declared.some(({ pending, family }) => pending && family === familyOf(type)),
+  );
+  for (const there of [...others.flatMap((claim) => claim.sets), ...awaited, ...(fallback ? [fallback.set] : [])]) {
     const wanted = want.sets.find((set) => setsCollide(set, there));
     if (wanted && familyOf(there.type) !== want.family) return refusals.otherType(view, there, wanted);
   }
