@@ -111,7 +111,7 @@ function* displacedSuccessors(
     const next = declared.find((other) => isSameResource(other, claim));
     if (next && !next.pending && (next.sets.length === 0 || isDeepStrictEqual(next.sets, claim.sets))) continue;
     for (const theirs of inTheWayOf(want, claim.sets).filter((set) => inTheWayOf(earlier, [set]).length === 0)) {
-      if (!next?.pending) yield [claim, former];
+      if (!next) yield [claim, former];
       for (const form of tradedForms(want, former, theirs)) yield [claim, form];
     }
   }
