@@ -11,8 +11,8 @@ import type { Remaining } from "../ownership/plan-remove";
 import { describeWarning } from "../ownership/warnings";
 import type { Accounts } from "../reconcile/account";
 import { findDelegation } from "../reconcile/delegation";
-import { publish, type Publication, type Run } from "../reconcile/publish";
-import type { ZoneRecords } from "../reconcile/zone-records";
+import { publish, type Publication } from "../reconcile/publish";
+import type { RestOfRun, ZoneRecords } from "../reconcile/zone-records";
 import type { Connection } from "../route53/connection";
 import { hasCode, isZoneGone } from "../route53/errors";
 import { sameZoneArguments } from "./diff";
@@ -108,7 +108,7 @@ export class Writer {
       const secret = this.hasSecretAt(name, state.zone);
       const request = { ...claimantOf(going, state.token), want, written: state.written, copied, secret, ...remaining };
       const release = (waiting = request.waiting): ReturnType<ZoneRecords["remove"]> =>
-        account.records(state.zone).remove(name, { ...request, waiting }, going.__context.defaultOwner);
+        account.records(state.zone).remove(name, { ...request, waiting }, this.restOfRun(going));
       const { plan, changeId } = await release().catch((error: unknown) => {
         if (!hasCode(error, "NoSuchHealthCheck")) throw error;
         // A set whose check has been deleted can pass on only as it is. Its heir mends it in the next run.
@@ -123,6 +123,15 @@ export class Writer {
       if (!isZoneGone(error)) throw error;
       await sweepAfter(account, state.zone, { olds: going });
     }
+  }
+
+  private restOfRun({ name, __context: { defaultOwner: stack } }: Inputs): RestOfRun {
+    return {
+      stack,
+      names: () => this.program.names(),
+      willWrite: (target) => this.program.willWrite(target),
+      recorded: () => this.recorded(stack).then((resources) => claimantsAt(name, resources)),
+    };
   }
 
   /** One resource's write can make a claim for another of the run, as an heir's or an interim one. */
@@ -153,8 +162,9 @@ export class Writer {
     if (givesUp) await this.program.quiet(account.clock);
     const copied = olds !== undefined && isCopied(olds, inputs);
     const stackId = entry?.run?.stackId ?? olds?.__state.stackId;
+    const ownToken = copied ? resourceHash(token + stackHash(inputs) + (olds.__state.importedTo ?? "")) : token;
     const request = {
-      ...requestOf(inputs, zone, copied ? resourceHash(token + stackHash(inputs)) : token, stackId),
+      ...requestOf(inputs, zone, ownToken, stackId),
       ...defined({ secret: this.hasSecretAt(name, zone) }),
       former,
       formerToken: token,
@@ -165,12 +175,7 @@ export class Writer {
     };
     const records = account.records(zone);
     const delegation = await findDelegation(records, name, setsOf(request.want));
-    const run: Run = {
-      stack: context.defaultOwner,
-      names: () => this.program.names(),
-      willWrite: (target) => this.program.willWrite(target),
-      recorded: () => this.recorded(context.defaultOwner).then((resources) => claimantsAt(name, resources)),
-    };
+    const run = this.restOfRun(inputs);
     const put = async (attempt: PutRequest): Promise<Publication> => {
       const publication = await publish(records, name, attempt, blocks, run);
       if (publication.plan.kind === "refused" && !blocks) throw new UserError(publication.plan.message);

@@ -6,12 +6,12 @@ import { isDeepStrictEqual } from "node:util";
 import { setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
+import { mayBeRecorded } from "./abandoned";
 import { inTheWayOf } from "./adoption";
 import {
   isSameOwner,
   isSameResource,
   slotsMeet,
-  urnHashOf,
   type Claim,
   type Claimant,
   type Declared,
@@ -164,8 +164,7 @@ export function withInterimClaims(
     .map((claim) => (isInterim(claim) && isOurs(claim) ? withSets(claim, (set) => stays(claim, set)) : claim))
     .filter((claim) => !isInterim(claim) || claim.sets.length > 0);
   // A claim that neither the program nor the state knows is of a killed create. Nothing will come for a set of its.
-  const mayCome = (claim: Claim): boolean =>
-    !isAbsent(claim, request) || (recorded?.some((id) => id === claim.token || id === urnHashOf(claim)) ?? true);
+  const mayCome = (claim: Claim): boolean => !isAbsent(claim, request) || mayBeRecorded(claim, recorded);
   const others = written.filter((claim) => claim !== own && isOurs(claim) && !left.includes(claim) && mayCome(claim));
   const isAwaited = (interim: Claim): boolean =>
     isAbsent(interim, request) && others.some((claim) => isSameResource(claim, interim) && !isInterim(claim));

@@ -1,4 +1,4 @@
-import type { ListedSet } from "../dns/record-set";
+import type { ListedSet, RecordSet } from "../dns/record-set";
 import type { Claim } from "./claim";
 import type { NameView, Place } from "./name-view";
 import { decodeMarker, markerNames } from "./marker";
@@ -20,3 +20,12 @@ export function claimsAt(view: NameView): readonly Claim[] | Refused {
   if (reading.kind === "absent") return [];
   return reading.kind === "valid" ? reading.marker.claims : unreadableMarker(view, reading);
 }
+
+/** The claims in a marker, if it can be read. */
+export function claimsIn(markerSets: readonly RecordSet[]): readonly Claim[] | undefined {
+  const reading = decodeMarker(markerSets);
+  return reading.kind === "valid" ? reading.marker.claims : reading.kind === "absent" ? [] : undefined;
+}
+
+/** The claims at a name: none if its marker cannot be read. */
+export const claimsOf = (view: NameView): readonly Claim[] => view.claims ?? claimsIn(view.markerSets) ?? [];

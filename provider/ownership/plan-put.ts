@@ -1,6 +1,7 @@
 // The planner for create and update. It is pure: what is at a name, and what one resource wants, give a plan.
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { fitsOneBatch, setKey, sizeOf, type Change } from "../dns/record-set";
+import { displacedClaims, withoutAbandoned } from "./abandoned";
 import { inTheWayOf, markersToRemove, withoutMarkers } from "./adoption";
 import { isSameOwner, isSameResource, type Claim } from "./claim";
 import { claimConflict, foreignConflict, unknownFieldConflict } from "./conflicts";
@@ -9,7 +10,7 @@ import { isAbsent, leftAfter } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { isSealed } from "./marker";
-import { claimsAt } from "./marker-claims";
+import { claimsAt, claimsOf } from "./marker-claims";
 import { toolMarkerNames, toolMarkersOf, type ToolMarker } from "./other-tools";
 import { adoptedOwner, type Plan, type PutRequest } from "./plan";
 import { wantsMeanwhile } from "./policy-change";
@@ -49,11 +50,12 @@ export function needsStrays(view: NameView, request: PutRequest): boolean {
   return inTheWayOf(want, ownershipOf(claims, view.sets).unclaimed).length > 0;
 }
 
-/** Whether `planPut` needs `view.recorded`: without it, it would leave a set for a resource that may not exist. */
+/** Whether `planPut` needs `view.recorded`: without it, it would keep a set for a resource that may not exist. */
 export function needsRecorded(view: NameView, request: PutRequest): boolean {
-  const claims = claimsAt(view);
+  const claims = claimsOf(view);
+  if (displacedClaims(claims, request, request.declared).length > 0) return true;
   const isOthers = (claim: Claim): boolean => isSameOwner(claim, request) && !isSameResource(claim, request);
-  if ("kind" in claims || !claims.some((claim) => isOthers(claim) && isAbsent(claim, request))) return false;
+  if (!claims.some((claim) => isOthers(claim) && isAbsent(claim, request))) return false;
   return leftAfter(planPut(view, request, "trial"), request.token).some((claim) => isAbsent(claim, request));
 }
 
@@ -71,7 +73,7 @@ export function planPut(listed: NameView, request: PutRequest, revision: string)
   const markers = toolMarkersOf(view, want.family, naming(request));
   const going = markersToRemove(markers, adoptedOwner(request.adopt), want);
   const sets = withoutMarkers(view.sets, going);
-  const found = ownershipOf(stored, sets);
+  const found = ownershipOf(withoutAbandoned(stored, request, request.declared, view.recorded), sets);
   const start = startingPoint(found, sets, request, markers);
   const { before, earlier } = start;
 

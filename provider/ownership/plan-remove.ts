@@ -2,10 +2,20 @@
 import { isDeepStrictEqual } from "node:util";
 import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import { isSameOwner, slotsMeet, urnHashOf, type Claim, type Claimant, type Slot, type Want } from "./claim";
+import { displacedClaims, withoutAbandoned } from "./abandoned";
+import {
+  isSameOwner,
+  slotsMeet,
+  urnHashOf,
+  type Author,
+  type Claim,
+  type Claimant,
+  type Slot,
+  type Want,
+} from "./claim";
 import { isInterimOf } from "./exchange";
 import { lostClaim } from "./lost-claim";
-import { claimsAt } from "./marker-claims";
+import { claimsAt, claimsOf } from "./marker-claims";
 import { ownershipOf, type NameView } from "./name-view";
 import { NO_CHANGES, type Accepted, type Outcome, type PlanWarning, type Refused } from "./plan";
 import { planDisown } from "./plan-disown";
@@ -100,10 +110,18 @@ function isAnotherStacks(own: Claim, request: RemoveRequest): boolean {
   return urnHashOf(own) !== urnHashOf(request) && !(hasStackId && isSameOwner(own, request));
 }
 
+const declaredIn = ({ waiting = [] }: Remaining): Author[] => waiting.map(({ claim }) => claim);
+
+/** Whether `planRemove` needs `view.recorded`. */
+export function mayUncover(view: NameView, request: RemoveRequest): boolean {
+  return displacedClaims(claimsOf(view), request, declaredIn(request)).length > 0;
+}
+
 export function planRemove(listed: NameView, request: RemoveRequest, revision: string): Accepted | Refused {
   const view = withTextAsClaimed(listed);
-  const stored = claimsAt(view);
-  if ("kind" in stored) return stored;
+  const marked = claimsAt(view);
+  if ("kind" in marked) return marked;
+  const stored = withoutAbandoned(marked, request, declaredIn(request), view.recorded);
   const { token, waiting, unwritten = [] } = request;
   const own = stored.find((claim) => claim.token === token);
   if (own && (request.copied || isAnotherStacks(own, request))) {

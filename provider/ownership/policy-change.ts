@@ -24,7 +24,9 @@ function hasToWait(author: Author, old: Want, want: Want, { claims, unclaimed, u
   const policy = policyIn(want);
   if (want.sets.length === 0 || policy === policyIn(old) || !(policy ?? want.shared)) return false;
   const rivals = claims.filter((claim) => !isSameOwner(claim, author) && clash(want, claim));
-  const differs = (rival: Claim): boolean => rival.family === want.family && policyIn(rival) !== policy;
+  // A rival that has withdrawn only holds its slot, and has no policy to agree with yet.
+  const differs = (rival: Claim): boolean =>
+    rival.family === want.family && (rival.sets.length === 0 || policyIn(rival) !== policy);
   return rivals.length > 0 && rivals.every(differs) && inTheWayOf(want, [...unclaimed, ...unlisted]).length === 0;
 }
 

@@ -2,25 +2,17 @@
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import type { Claim } from "../ownership/claim";
 import { ownershipOf, type Ownership, type NameView } from "../ownership/name-view";
-import { decodeMarker } from "../ownership/marker";
+import { claimsOf } from "../ownership/marker-claims";
 import { toolMarkersOf, type ToolMarker } from "../ownership/other-tools";
 import { withTextAsClaimed } from "../ownership/text-boundaries";
+
+export { claimsIn, claimsOf } from "../ownership/marker-claims";
 
 export interface Holder {
   readonly tool: "pulumi-kube-route53" | ToolMarker["tool"] | "traffic policy";
   readonly owner?: string;
 }
-
-/** The claims in a marker, if it can be read. */
-export function claimsIn(markerSets: readonly RecordSet[]): readonly Claim[] | undefined {
-  const reading = decodeMarker(markerSets);
-  return reading.kind === "valid" ? reading.marker.claims : reading.kind === "absent" ? [] : undefined;
-}
-
-/** The claims at a name: none if its marker cannot be read. */
-export const claimsOf = (view: NameView): readonly Claim[] => view.claims ?? claimsIn(view.markerSets) ?? [];
 
 /** The owners that these claims or holders name, each once and sorted. */
 export function ownersOf(holders: readonly Pick<Holder, "owner">[]): string[] {

@@ -4,7 +4,6 @@ import { byKey, setKey, type RecordSet } from "../dns/record-set";
 import { blockedRequest, type Accepted, type Plan, type PutRequest } from "../ownership/plan";
 import { rejected } from "../ownership/refusals";
 import { isDeniedWrite, isRejection } from "../route53/errors";
-import { deniesOnlySomeNames } from "./denial";
 import type { Applied, RestOfRun, ZoneRecords } from "./zone-records";
 
 export interface Publication {
@@ -14,11 +13,6 @@ export interface Publication {
   readonly written?: readonly string[];
   /** The sets of others that are gone or changed, as they were. */
   readonly overwritten: readonly RecordSet[];
-}
-
-/** What the run as a whole declares. */
-export interface Run extends RestOfRun {
-  names(): readonly string[];
 }
 
 /** A batch deletes only the sets that it changes. */
@@ -35,12 +29,11 @@ export async function publish(
   name: string,
   request: PutRequest,
   blocks: boolean,
-  run: Run,
+  run: RestOfRun,
 ): Promise<Publication> {
   const put = (attempt: PutRequest): Promise<Applied<Plan>> =>
     records.put(name, attempt, run).catch(async (error: unknown) => {
-      const isDenied =
-        blocks && isDeniedWrite(error) && (await deniesOnlySomeNames(records, request, () => run.names()));
+      const isDenied = blocks && isDeniedWrite(error) && (await records.mayWriteAny(request, run));
       if (isRejection(error) || isDenied) return { plan: rejected(messageOf(error)), sent: [] };
       throw error;
     });

@@ -1,14 +1,15 @@
 // The write loop: read a name, plan, swap; and again if someone got there first.
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors";
-import { isWithin, wireName } from "../dns/name";
+import { isWithin } from "../dns/name";
 import type { ListedSet } from "../dns/record-set";
 import type { Zone } from "../dns/zone";
+import type { Author } from "../ownership/claim";
 import { markerName } from "../ownership/marker";
 import type { NameView, StrayMarker } from "../ownership/name-view";
 import { NO_CHANGES, type Accepted, type Plan, type PutRequest, type Refused } from "../ownership/plan";
 import { namesToConsult, needsRecorded, needsStrays, planPut } from "../ownership/plan-put";
-import { planRemove, type RemoveRequest } from "../ownership/plan-remove";
+import { mayUncover, planRemove, type RemoveRequest } from "../ownership/plan-remove";
 import { withoutNext } from "../ownership/policy-change";
 import { strayMarkers } from "../ownership/stray-markers";
 import { Answers } from "../route53/answers";
@@ -18,6 +19,7 @@ import { backOff, type Clock } from "../base/clock";
 import { isDenial, isMissingAliasTarget, isRace, isRejection, isZoneGone } from "../route53/errors";
 import { Page } from "../route53/page";
 import { PageCache } from "../route53/page-cache";
+import { allowsAny, likelyNames } from "./denial";
 import { claimsIn, claimsOf } from "./holders";
 import { withMarkerPlaced } from "./marker-place";
 import { consult, readName, type Snapshot } from "./read-name";
@@ -29,6 +31,8 @@ export interface RestOfRun {
   /** Whether this run has yet to write a record at a name, so that an alias to it is worth another try. */
   readonly willWrite?: (name: string) => boolean;
   readonly recorded?: () => Promise<NameView["recorded"]>;
+  /** The names that the run declares. */
+  readonly names?: () => readonly string[];
 }
 
 export interface Planner<P extends Plan> extends RestOfRun {
@@ -37,6 +41,7 @@ export interface Planner<P extends Plan> extends RestOfRun {
   namesToConsult?(view: NameView): readonly string[];
   needsStrays?(view: NameView): boolean;
   needsRecorded?(view: NameView): boolean;
+  readonly mayWriteZone?: () => Promise<boolean>;
 }
 
 export interface Applied<P extends Plan> {
@@ -87,6 +92,7 @@ export class ZoneRecords {
   private readonly batcher: Batcher;
   private readonly turns = new Map<string, Promise<unknown>>();
   private strays?: Promise<readonly StrayMarker[]>;
+  private isWritable?: Promise<boolean>;
   private readonly answers = new Answers();
   private lastChangeId?: string;
 
@@ -135,25 +141,25 @@ export class ZoneRecords {
   }
 
   put(name: string, request: PutRequest, run?: RestOfRun): Promise<Applied<Plan>> {
-    return this.apply(name, { ...putPlanner(request, this.veto), ...run });
+    const mayWriteZone = (): Promise<boolean> => this.mayWriteAny(request, run);
+    return this.apply(name, { ...putPlanner(request, this.veto), ...run, mayWriteZone });
   }
 
-  /** Whether IAM lets these credentials write a name's marker. It asks with a delete that matches no marker. */
-  async mayWrite(name: string): Promise<boolean> {
-    const ResourceRecordSet = {
-      Name: wireName(markerName(name, this.zone.name)),
-      Type: "TXT" as const,
-      TTL: 0,
-      ResourceRecords: [{ Value: '"pulumi-kube-route53 checks its access"' }],
-    };
-    return this.api
-      .changeRecordSets(this.zone.id, [{ Action: "DELETE", ResourceRecordSet }])
-      .then(() => true, isRejection);
+  /** Whether the credentials may write any name that this owner holds or declares in the zone. It is asked once. */
+  mayWriteAny(author: Author, run?: RestOfRun): Promise<boolean> {
+    return (this.isWritable ??= this.listAll().then((listing) =>
+      allowsAny(this.api, this.zone, likelyNames(this.zone, listing, author, run?.names?.() ?? [])),
+    ));
   }
 
-  async remove(name: string, request: RemoveRequest, stack?: string): Promise<Applied<Accepted | Refused>> {
+  async remove(name: string, request: RemoveRequest, run?: RestOfRun): Promise<Applied<Accepted | Refused>> {
     const removal = (seen: (view: NameView) => NameView): Promise<Applied<Accepted | Refused>> =>
-      this.apply(name, { stack, plan: (view, revision) => planRemove(seen(view), request, revision) });
+      this.apply(name, {
+        ...run,
+        plan: (view, revision) => planRemove(seen(view), request, revision),
+        needsRecorded: (view) => mayUncover(view, request),
+        mayWriteZone: () => this.mayWriteAny(request, run),
+      });
     try {
       return await removal((view) => view);
     } catch (error) {
@@ -256,7 +262,8 @@ export class ZoneRecords {
         setsAt: (other) => this.setsAt(other, since),
       });
       sent.push(plan);
-      const submission = await this.batcher.submit(changes, unchanged, commentFor(planner.stack));
+      const submission = await this.batcher.submit(changes, unchanged, commentFor(planner.stack), planner.mayWriteZone);
+      if ("unsent" in submission) throw submission.error;
       this.pages.invalidate([name, ...changes.map((change) => change.name)]);
       if ("changeId" in submission) {
         changeId = this.lastChangeId = submission.changeId;

@@ -141,3 +141,17 @@ test("of two stacks that race for a wildcard one wins, and the other can take it
   succeeded(await stacks[loser].destroy());
   expect([zoneLines(emulator, "ZTEST1"), markerNames(emulator, "ZTEST1")]).toEqual([[], []]);
 });
+
+test("an address that was retained in a rename does not come back when its successor is removed", () => {
+  const www = (id, host, opts = "{}") =>
+    `new DnsRecord("${id}", { name: "www.example.com", targets: ["192.0.2.${host}"] }, ${opts});`;
+  const other = `new DnsRecord("api", { name: "api.example.com", targets: ["192.0.2.9"] });`;
+  const api = "api.example.com A 192.0.2.9";
+  return scenario({
+    steps: [
+      { program: other + www("old", 1, "{ retainOnDelete: true }"), zone: [api, "www.example.com A 192.0.2.1"] },
+      { program: other + www("new", 2), zone: [api, "www.example.com A 192.0.2.2"] },
+      { program: other, zone: [api], markers: ["_pulumi-owner.api.example.com"] },
+    ],
+  });
+});

@@ -68,6 +68,33 @@ describe("a claim that retainOnDelete has left after a rename", () => {
     expect([zone.lines(), zone.markers()]).toEqual([[], []]);
   });
 
+  const IDENTIFIED = { run: { stackId: "aaaaaaaa" } };
+
+  test.each([
+    ["another address", at(2), []],
+    ["the same address", at(1), []],
+    ["a CNAME", { targets: ["edge.example.net"] }, []],
+    ["another type", { type: "TXT", values: ["a"] }, www("A 192.0.2.1")],
+  ])("does not return from under a successor with %s, which was not retained", async (_, successor, left) => {
+    const zone = harness();
+    await zone.create("a", at(1, IDENTIFIED));
+    zone.state.resources = [await zone.create("b", { ...successor, ...IDENTIFIED })];
+    await zone.delete(zone.state.resources[0]);
+    expect([zone.lines(), zone.reports]).toEqual([left, []]);
+  });
+
+  test.each([
+    ["the state still holds its resource", IDENTIFIED, (both) => both],
+    ["the state cannot be read", IDENTIFIED, () => undefined],
+    ["any stack may hold it, under an explicit owner", { ...IDENTIFIED, owner: "team" }, ([, last]) => [last]],
+  ])("returns where %s", async (_, more, stateOf) => {
+    const zone = harness();
+    const both = [await zone.create("a", at(1, more)), await zone.create("b", at(2, more))];
+    zone.state.resources = stateOf(both);
+    await zone.delete(both[1]);
+    expect(zone.lines()).toEqual(www("A 192.0.2.1"));
+  });
+
   test("is named in a warning where it does return", async () => {
     const zone = harness();
     await zone.create("a", at(1));
