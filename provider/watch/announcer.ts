@@ -6,11 +6,6 @@ import { ClusterUnreachable, DiscoveryError } from "../kubernetes/discovery/erro
 import type { ComponentHosts } from "./hosts";
 import { Notices, type Notice } from "./notices";
 
-export interface HostSource {
-  hosts(): readonly ComponentHosts[];
-  onHosts(listener: () => void): void;
-}
-
 const REPORTER = "kube-route53";
 /** How long to pause after each way that a turn can end. The first makes it five Events a second at most. */
 const PAUSE_MS = { written: 200, idle: 1000, failed: 10_000 };
@@ -39,15 +34,10 @@ export class Announcer {
   private readonly clients = new WeakMap<Notice["access"], ClusterClient>();
   /** The statuses of the refusals that the log has had. */
   private readonly refusals = new Set<number | undefined>();
-  private stale = false;
+  private known?: readonly ComponentHosts[];
   private updatedAt = -Infinity;
 
-  constructor(
-    private readonly source: HostSource,
-    private readonly say: (line: string) => void,
-  ) {
-    source.onHosts(() => (this.stale = true));
-  }
+  constructor(private readonly say: (line: string) => void) {}
 
   /** False where it is worth trying again soon. */
   private async write(notice: Notice): Promise<boolean> {
@@ -68,11 +58,11 @@ export class Announcer {
     return true;
   }
 
-  private async turn(): Promise<keyof typeof PAUSE_MS> {
+  private async turn(hosts: () => readonly ComponentHosts[]): Promise<keyof typeof PAUSE_MS> {
     const now = performance.now();
-    if (this.stale && now >= this.updatedAt + UPDATE_MS) {
-      [this.stale, this.updatedAt] = [false, now];
-      this.notices.update(this.source.hosts(), now);
+    if (now >= this.updatedAt + UPDATE_MS && hosts() !== this.known) {
+      [this.known, this.updatedAt] = [hosts(), now];
+      this.notices.update(this.known, now);
     }
     const notice = this.notices.next(now);
     if (notice === undefined) return "idle";
@@ -81,7 +71,8 @@ export class Announcer {
     return "written";
   }
 
-  async until(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) await sleep(PAUSE_MS[await this.turn()], undefined, { signal }).catch(() => {});
+  /** @param hosts Gives the same list while nothing has changed. */
+  async until(signal: AbortSignal, hosts: () => readonly ComponentHosts[]): Promise<void> {
+    while (!signal.aborted) await sleep(PAUSE_MS[await this.turn(hosts)], undefined, { signal }).catch(() => {});
   }
 }

@@ -9,9 +9,10 @@ import type { Derivation } from "../program/kubernetes-dns/endpoints";
 import type { GuardedRun } from "../program/kubernetes-dns/guard";
 import { providerKeys } from "../program/record/aws-provider";
 import { PROVIDER_KEYS } from "../route53/stack-settings";
-import { portableText } from "./callbacks";
+import { packCallbacks } from "./callbacks";
+import type { Credentials } from "./credentials";
 import { requestsOf } from "./hosts";
-import type { Briefing, Callbacks, Credentials, Recipe } from "./report";
+import type { Briefing, Recipe } from "./report";
 import type { Template } from "./unrecorded";
 
 export interface Briefed {
@@ -30,31 +31,10 @@ const OPAQUE =
 
 const idsOf = (kinds?: readonly Kind[]): string[] | undefined => kinds?.map(({ id }) => id);
 
-/** Undefined unless all of them are portable. */
-async function callbacksOf({ filter, mapHostnames, customKinds }: KubernetesDnsArgs): Promise<Callbacks | undefined> {
-  let isPortable = true;
-  const textOf = async (callback: object | undefined): Promise<string | undefined> => {
-    const text = callback && (await portableText(callback));
-    if (callback && text === undefined) isPortable = false;
-    return text ?? undefined;
-  };
-  const kinds = (customKinds ?? []).map(async ({ apiVersion, kind, hostnames, targets }) => ({
-    ...{ apiVersion, kind },
-    hostnames: (await textOf(hostnames)) ?? "",
-    targets: await textOf(targets),
-  }));
-  const callbacks = {
-    filter: await textOf(filter),
-    mapHostnames: await textOf(mapHostnames),
-    customKinds: await Promise.all(kinds),
-  };
-  return isPortable ? callbacks : undefined;
-}
-
-async function recipeOf({ name, args, derivation }: Briefed, read: NonNullable<Derivation["read"]>): Promise<Recipe> {
+function recipeOf({ name, args, derivation }: Briefed, read: NonNullable<Derivation["read"]>): Recipe {
   const { discovered, statements = [], live, kinds, filter, mapHostnames, ...settings } = read.options;
   const { selection } = read.discovery.trail;
-  const callbacks = await callbacksOf(args);
+  const callbacks = packCallbacks(args);
   const onlyFilters = !mapHostnames && (kinds ?? []).every((kind) => KINDS.includes(kind));
   return {
     name,
@@ -94,12 +74,12 @@ function restraintOf({ guarded, templates, isTransformed }: Briefed, recipe: Rec
 }
 
 /** Undefined if the cluster was not read. */
-export async function briefingOf(run: Briefed): Promise<Briefing | undefined> {
+export function briefingOf(run: Briefed): Briefing | undefined {
   const { derivation, guarded, templates } = run;
   const { read, past, recalled, cluster, isManaged, neighbourhood } = derivation;
   if (read === undefined) return undefined;
   const { access, listings } = read.discovery.trail;
-  const recipe = await recipeOf(run, read);
+  const recipe = recipeOf(run, read);
   const before = { records: recalled, cluster: past.memory?.cluster };
   return {
     ...{ access, listings, recipe, templates, before },

@@ -5,13 +5,15 @@ import * as pulumi from "@pulumi/pulumi";
 import { isMap, listAt } from "../kubernetes/objects/manifest";
 import type { KubernetesDnsArgs } from "../program/kubernetes-dns/args";
 
+type Callbacks = Pick<KubernetesDnsArgs, "filter" | "mapHostnames" | "customKinds">;
+
 interface Closure {
   readonly text: string;
   /** Whether the text holds all that the function captures. */
   readonly isWhole: boolean;
 }
 
-const closures = new WeakMap<object, Promise<Closure | undefined>>();
+const closures = new WeakMap<object, Closure>();
 
 /** A module, the environment or a file may be another in the watcher's process. */
 const READS_SURROUNDINGS = /\b(require|process|globalThis)\b/;
@@ -44,32 +46,36 @@ async function closureOf(callback: () => unknown, seen = new Set<unknown>()): Pr
   return { text: hidden.length > 0 ? text + (await closureOf(() => hidden, seen)).text : text, isWhole };
 }
 
-/** Await it before any callback runs, since one may change what it captures, such as a cache. */
-export async function noteCallbacks({ discover, filter, mapHostnames, customKinds }: KubernetesDnsArgs): Promise<void> {
-  if (!discover) return;
+function functionsIn({ filter, mapHostnames, customKinds }: Callbacks): (() => unknown)[] {
   const parts = [filter, mapHostnames, ...listAt(customKinds).filter(isMap).flatMap(Object.values)];
-  for (const callback of parts.filter((part) => typeof part === "function")) {
-    if (!closures.has(callback))
-      closures.set(
-        callback,
-        closureOf(callback).catch(() => undefined),
-      );
-    await closures.get(callback);
+  return parts.filter((part) => typeof part === "function");
+}
+
+/** Await it before any callback runs, since one may change what it captures, such as a cache. */
+export async function noteCallbacks(args: KubernetesDnsArgs): Promise<void> {
+  for (const callback of args.discover ? functionsIn(args) : []) {
+    // Pulumi cannot serialize some functions, such as an arrow that uses `this`.
+    const closure = closures.get(callback) ?? (await closureOf(callback).catch(() => undefined));
+    if (!closures.has(callback)) closures.set(callback, closure ?? { text: String(callback), isWhole: false });
   }
 }
 
-/** Pulumi cannot serialize some functions, such as an arrow that uses `this`. Those count by their own text. */
-export const callbackText = async (callback: object): Promise<string> =>
-  (await closures.get(callback))?.text ?? String(callback);
+export const callbackText = (callback: object): string => closures.get(callback)?.text ?? String(callback);
 
-/** The text for `loadCallback`. Undefined where the function might answer otherwise in another process. */
-export async function portableText(callback: object): Promise<string | undefined> {
-  const closure = await closures.get(callback);
-  return closure?.isWhole && !READS_SURROUNDINGS.test(closure.text) ? closure.text : undefined;
+/** The text for `loadCallbacks`. Undefined where any of the functions might answer otherwise in another process. */
+export function packCallbacks({ filter, mapHostnames, customKinds }: Callbacks): string | undefined {
+  const callbacks = { filter, mapHostnames, customKinds };
+  const isPortable = (one: object): unknown =>
+    closures.get(one)?.isWhole && !READS_SURROUNDINGS.test(callbackText(one));
+  const packed = (_: string, part: unknown): unknown =>
+    typeof part === "function" ? { code: callbackText(part) } : (part ?? undefined);
+  return functionsIn(callbacks).every(isPortable) ? JSON.stringify(callbacks, packed) : undefined;
 }
 
-export function loadCallback<T>(text: string): T {
-  const exports: { handler?: T } = {};
-  compileFunction(text, ["exports"])(exports);
-  return exports.handler as T;
+export function loadCallbacks(text = "{}"): Callbacks {
+  return JSON.parse(text, (_, part: { code?: string }) => {
+    const exports = { handler: part };
+    if (part.code) compileFunction(part.code, ["exports"])(exports);
+    return exports.handler;
+  }) as Callbacks;
 }

@@ -4,9 +4,9 @@ import type { RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import type { Remembered } from "../kubernetes/guard/remembered";
 import { omit, wantIn, type Inputs, type Props } from "../lifecycle/inputs";
-import type { Done, Turn } from "./consent";
 import type { Host } from "./hosts";
 import type { Wish } from "./outlook";
+import type { Done, Turn } from "./report";
 import { Deferred, shapeOf, type Put, type Round, type Written } from "./round";
 import { isUnrecorded, type ChildClaim, type Scope, type Template } from "./unrecorded";
 

@@ -3,11 +3,13 @@ import type { AddressInfo } from "node:net";
 import { Announcer } from "./announcer";
 import { refuseStandingConfirmation } from "./channel";
 import { EXIT, type ExitCode, type Terminal } from "../cli/terminal";
+import { History } from "./history";
 import { Log } from "./log";
 import { Loop } from "./loop";
 import { Project } from "./project";
+import { Publishers } from "./publishers";
 import { Runner } from "./runner";
-import { serveStatus, type Address } from "./status-server";
+import { serveStatus, type Address } from "./status";
 
 export interface WatchOptions {
   readonly stack?: string;
@@ -22,8 +24,8 @@ const SIGNALS = ["SIGTERM", "SIGINT"] as const;
 
 async function runOnce(stop: AbortSignal, runner: Runner, log: Log, refresh = true): Promise<ExitCode> {
   const startedAt = performance.now();
-  const outcome = await runner.run(refresh);
-  log.outcome(outcome, performance.now() - startedAt);
+  const outcome = await runner.run({ asks: false, records: true, refresh });
+  log.outcome(outcome, startedAt);
   if (outcome.result !== "succeeded") return EXIT.error;
   return runner.unfinished && !stop.aborted ? runOnce(stop, runner, log, false) : EXIT.fine;
 }
@@ -34,7 +36,7 @@ async function runUntil(stop: AbortSignal, runner: Runner, log: Log, options: Wa
   if (server) log.say(`Listening on port ${(server.address() as AddressInfo).port}.`);
   const ended = new AbortController();
   try {
-    await Promise.race([loop.until(stop), new Announcer(loop, log.say).until(ended.signal)]);
+    await Promise.race([loop.until(stop), new Announcer(log.say).until(ended.signal, () => loop.hosts())]);
     return EXIT.fine;
   } finally {
     ended.abort();
@@ -54,7 +56,8 @@ export async function watch(options: WatchOptions, { stdout }: Terminal): Promis
   };
   for (const signal of SIGNALS) process.on(signal, onSignal);
   try {
-    const runner = new Runner(await Project.open(options.cwd, options.stack), cancel.signal, log.say);
+    const project = await Project.open(options.cwd, options.stack, cancel.signal);
+    const runner = new Runner(project, new Publishers(new History(project, log.say), log.say));
     return await (options.once ? runOnce(stop.signal, runner, log) : runUntil(stop.signal, runner, log, options));
   } finally {
     for (const signal of SIGNALS) process.off(signal, onSignal);

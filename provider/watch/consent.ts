@@ -2,28 +2,7 @@
 import { askWatcher, currentWatcher } from "./channel";
 import type { Props } from "../lifecycle/inputs";
 import type { RecordProvider } from "../lifecycle/record-provider";
-import type { RecordStatus } from "../lifecycle/status";
-
-/** What came of a run's turn at a record. */
-export interface Done {
-  readonly urn: string;
-  /** Left out where it failed. */
-  readonly status?: RecordStatus | "deleted";
-}
-
-export interface Turn {
-  /** What to write. They may be newer than the run's own. */
-  readonly inputs: Props;
-  /** The watcher has published just these, and logged it. */
-  readonly isPublished?: boolean;
-}
-
-export interface Turns {
-  write(news: Props): Promise<Turn>;
-  /** Throws if the record has to stay. */
-  delete(urn: string): Promise<unknown>;
-  done(done: Done): Promise<unknown>;
-}
+import type { Done, Turns } from "./report";
 
 export function takingTurns(provider: RecordProvider, turns: Turns): RecordProvider {
   async function finishing<T>(urn: string, work: Promise<T>, statusOf: (result: T) => Done["status"]): Promise<T> {
@@ -64,8 +43,8 @@ export function withWatcherConsent(provider: RecordProvider): RecordProvider {
   const watcher = currentWatcher();
   if (watcher === undefined) return provider;
   return takingTurns(provider, {
-    write: (news) => askWatcher(watcher, "write", news) as Promise<Turn>,
-    delete: (urn) => askWatcher(watcher, "delete", { urn }),
+    write: (news) => askWatcher(watcher, "write", news),
+    delete: (urn) => askWatcher(watcher, "delete", urn),
     done: (done) => askWatcher(watcher, "done", done),
   });
 }

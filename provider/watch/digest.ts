@@ -15,7 +15,7 @@ import { callbackText } from "./callbacks";
 async function canonical(input: unknown): Promise<unknown> {
   const value = isDeferred(input) ? (await peek(input)).value : input;
   if (pulumi.Resource.isInstance(value)) return canonical(value.urn);
-  if (typeof value === "function") return (await callbackText(value)).replace(/\s/g, "");
+  if (typeof value === "function") return callbackText(value).replace(/\s/g, "");
   if (Array.isArray(value)) return Promise.all(value.map(canonical));
   if (!isMap(value)) return value;
   // The source of stated hostnames may itself wait for the component.

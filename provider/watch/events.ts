@@ -1,11 +1,9 @@
 // What the engine's events say about one run.
 import type { EngineEvent, StepEventMetadata, StepEventStateMetadata } from "@pulumi/pulumi/automation";
-import { groupBy } from "../base/group";
+import { onePerCause } from "../base/alike";
 import { RECORD_TYPE } from "../lifecycle/state";
 import { at, textAt } from "../kubernetes/objects/manifest";
-import { listed } from "../kubernetes/warning";
 import { changeLines } from "../cli/diff/lines";
-import { counted } from "../cli/report";
 import type { StoredResource } from "../inspect/stored-resource";
 import { targetPattern } from "./targets";
 
@@ -15,8 +13,8 @@ const WRITES = ["create", "update", "delete", "replace", "delete-replaced"];
 /** How the error of a record begins. */
 const RECORD_NAME = /^(\S+\.\S+): /;
 
-/** As a preview shows it. */
-function withoutSecrets(state: StepEventStateMetadata | undefined): StoredResource | undefined {
+/** As a preview shows it, with no secret. */
+function shown(state: StepEventStateMetadata | undefined): StoredResource | undefined {
   const hide = (_: string, value: unknown): unknown => (at(value, SPECIAL) === undefined ? value : "[secret]");
   return state ? (JSON.parse(JSON.stringify(state, hide)) as StoredResource) : undefined;
 }
@@ -84,25 +82,15 @@ export class RunEvents {
 
   /** One for each cause, however many records it has struck. */
   errors(): string[] {
-    const causes = groupBy([...this.failures], (message) => message.replace(RECORD_NAME, ""));
-    return [...causes].flatMap(([cause, alike]) => {
-      if (alike.length === 1) return alike;
-      const names = alike.flatMap((message) => RECORD_NAME.exec(message)?.[1] ?? []);
-      return `${counted(names.length, "record")} (${listed(names)}): ${cause}`;
-    });
+    const failures = [...this.failures].map((message) => ({ subject: RECORD_NAME.exec(message)?.[1], message }));
+    return onePerCause(failures).map(({ message }) => message);
   }
 
   /** Of the writes that went through, in a run that failed too. */
   changes(): string[] {
+    const unlogged = this.writes.filter(({ urn, op }) => op.startsWith("delete") || !this.logged.has(urn));
     return changeLines(
-      this.writes
-        .filter(({ urn, op }) => op.startsWith("delete") || !this.logged.has(urn))
-        .map(({ op, urn, ...step }) => ({
-          op,
-          urn,
-          oldState: withoutSecrets(step.old),
-          newState: withoutSecrets(step.new),
-        })),
+      unlogged.map(({ op, urn, old, new: now }) => ({ op, urn, oldState: shown(old), newState: shown(now) })),
     );
   }
 }

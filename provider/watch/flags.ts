@@ -1,14 +1,13 @@
 import { InvalidArgumentError, Option } from "commander";
-import { unlessInvalid } from "../base/errors";
-import { parseTtl } from "../kubernetes/annotations/syntax";
+import { durationSeconds } from "../base/duration";
 import { examples, type DefineCommand } from "../cli/flags";
 import type { WatchOptions } from "./command";
-import type { Address } from "./status-server";
+import type { Address } from "./status";
 
 const LONGEST_INTERVAL_HOURS = 168;
 
 function intervalMs(text: string): number {
-  const seconds = /[a-z]$/i.test(text) ? (unlessInvalid(() => parseTtl(text)) ?? 0) : 0;
+  const seconds = durationSeconds(text);
   if (seconds >= 1 && seconds <= LONGEST_INTERVAL_HOURS * 3600) return seconds * 1000;
   throw new InvalidArgumentError(`Give a duration from 1s to ${LONGEST_INTERVAL_HOURS}h, such as 10m or 1h30m.`);
 }

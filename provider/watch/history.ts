@@ -7,7 +7,8 @@ import { RUN_MESSAGE, type Project } from "./project";
 const DEPTH = 5;
 
 export class History {
-  private accepted?: string;
+  /** The update after which the program was last started, and found to be the deployed one. */
+  accepted?: string;
   private reading?: Promise<string | undefined>;
   private isUnreadable = false;
 
@@ -36,14 +37,5 @@ export class History {
   /** Stands for the latest update that is not the watcher's. Undefined if that cannot be told. */
   latest(): Promise<string | undefined> {
     return (this.reading ??= this.read().finally(() => (this.reading = undefined)));
-  }
-
-  /** A program that was started after this update is the deployed one. */
-  accept(update: string | undefined): void {
-    this.accepted = update ?? this.accepted;
-  }
-
-  isAccepted(update: string | undefined): boolean | undefined {
-    return update === undefined ? undefined : update === this.accepted;
   }
 }

@@ -7,13 +7,6 @@ import { DiscoveryError } from "../kubernetes/discovery/errors";
 import { readCollection, slim, type Collection } from "../kubernetes/discovery/pages";
 import { at, nameOf, namespaceOf, textAt } from "../kubernetes/objects/manifest";
 
-export interface InformerEvents {
-  changed(): void;
-  /** Once for each outage, and again if the cluster's answer changes. */
-  lost(reason: string): void;
-  restored(): void;
-}
-
 /** The server is asked to end each watch after this long. One that outlives it is a dead connection. */
 const WATCH_SECONDS = 300;
 /** The next watch is opened with no pause. */
@@ -44,7 +37,8 @@ export class Informer {
   constructor(
     private readonly client: () => ClusterClient,
     private readonly collection: Collection,
-    private readonly events: InformerEvents,
+    private readonly changed: () => void,
+    private readonly say: (line: string) => void,
   ) {
     void this.follow(this.stopping.signal);
   }
@@ -78,10 +72,11 @@ export class Informer {
     }
   }
 
+  /** Once for each outage, and again if the cluster's answer changes. */
   private report(error: unknown): void {
     const { reason, status } =
       error instanceof DiscoveryError ? error : { reason: messageOf(error), status: undefined };
-    if (!this.outage || this.outage.status !== status) this.events.lost(reason);
+    if (!this.outage || this.outage.status !== status) this.say(`Lost the watch on ${this.collection.path}: ${reason}`);
     this.outage = { status };
   }
 
@@ -90,7 +85,7 @@ export class Informer {
     if (found === undefined) throw new DiscoveryError("The cluster does not serve it.", 404);
     this.objects = new Map(found.items.map((item) => [keyOf(item), item]));
     this.resourceVersion = found.resourceVersion ?? "";
-    this.events.changed();
+    this.changed();
   }
 
   private async watch(): Promise<void> {
@@ -106,7 +101,7 @@ export class Informer {
     const stream = await this.client().watch(`${path}?${query}`, this.connection.signal);
     const openedAt = performance.now();
     const hasLasted = (): boolean => performance.now() - openedAt > SHORTEST_WATCH_MS;
-    if (this.outage) this.events.restored();
+    if (this.outage) this.say(`Watching ${path} again.`);
     this.outage = undefined;
     this.connected = true;
     try {
@@ -124,6 +119,6 @@ export class Informer {
     const before = this.objects?.get(keyOf(object));
     if (type === "DELETED") this.objects?.delete(keyOf(object));
     else this.objects?.set(keyOf(object), slim(object));
-    if (type === "DELETED" || essenceOf(before) !== essenceOf(object)) this.events.changed();
+    if (type === "DELETED" || essenceOf(before) !== essenceOf(object)) this.changed();
   }
 }

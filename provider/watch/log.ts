@@ -22,7 +22,7 @@ export class Log {
   };
 
   /** A warning that the last run gave too is not repeated, nor is the holder of a lock. */
-  outcome({ result, reasons, events }: RunOutcome, ms: number): void {
+  outcome({ result, reasons, events }: RunOutcome, startedAt: number): void {
     for (const line of events.changes()) this.say(line);
     for (const warning of events.warnings) if (!this.warned.has(warning)) this.say(`warning: ${warning}`);
     this.warned = result === "succeeded" ? events.warnings : new Set([...this.warned, ...events.warnings]);
@@ -30,6 +30,10 @@ export class Log {
     if (lock === undefined) for (const reason of reasons) this.say(`error: ${reason.replace(/^error: /, "")}`);
     else if (lock !== this.lock) this.say(`warning: ${lock}`);
     this.lock = lock;
-    this.say(`${ENDINGS[result]} after ${(ms / 1000).toFixed(1)} s.`);
+    this.ended(ENDINGS[result], startedAt);
+  }
+
+  ended(how: string, startedAt: number): void {
+    this.say(`${how} after ${((performance.now() - startedAt) / 1000).toFixed(1)} s.`);
   }
 }

@@ -4,37 +4,20 @@ import { messageOf } from "../base/errors";
 import { Follower } from "./follower";
 import type { ComponentHosts } from "./hosts";
 import type { Log } from "./log";
-import { Metrics } from "./metrics";
 import type { Publisher } from "./publisher";
-import type { Briefing } from "./report";
 import type { Runner } from "./runner";
 import { Schedule, type Job } from "./schedule";
-import type { Status } from "./status-server";
+import { Metrics, type Status } from "./status";
 
-interface Followed {
-  readonly component: string;
-  readonly publisher: Publisher;
-  readonly follower: Follower;
-  access: Briefing["access"];
-  /** When the oldest change that no round has taken was seen. */
-  changedAt?: number;
-  /** What the next round is for, if one is wanted. */
-  next?: { retries: boolean };
-  working?: Promise<void>;
-}
-
-/** The events that belong together, such as an object and its status, share one derivation. */
-const GATHER_MS = 50;
 /** How often a failed write is tried again, and the history is read while something is unrecorded. */
 const TICK_MS = 5000;
 /** So that each host that the watcher is unsure of is read again within a minute. */
 const TICKS_TO_RETRY = 10;
 
 export class Loop implements Status {
+  readonly metrics = new Metrics();
   private readonly schedule: Schedule;
-  private readonly followed = new Map<string, Followed>();
-  private readonly figures = new Metrics();
-  private readonly listeners: (() => void)[] = [];
+  private followers: readonly Follower[] = [];
   private knownHosts?: ComponentHosts[];
   private trouble: string | undefined = "No run has succeeded yet.";
   private alarm = new AbortController();
@@ -46,90 +29,51 @@ export class Loop implements Status {
     intervalMs: number,
   ) {
     this.schedule = new Schedule(intervalMs);
-    runner.publishers.on("briefed", (component, briefing) => this.follow(component, briefing));
-    runner.publishers.on("dropped", (component) => {
-      this.followed.get(component)?.follower.stop();
-      this.followed.delete(component);
-    });
-    runner.publishers.on("stirred", () => this.followed.forEach((one) => this.publish(one)));
+    runner.publishers.stirred = () => this.follow();
+  }
+
+  private get publishers(): Publisher[] {
+    return [...this.runner.publishers.byComponent.values()];
   }
 
   private get isConnected(): boolean {
-    return [...this.followed.values()].every(({ follower }) => follower.connected);
+    return this.followers.every(({ connected }) => connected);
   }
 
   whyUnready(): string | undefined {
     return this.trouble ?? (this.isConnected ? undefined : "A watch on the cluster is down. See the log.");
   }
 
-  metrics(): Promise<string> {
-    return this.figures.text();
-  }
-
+  /** It gives the same list until a round has ended. */
   hosts(): ComponentHosts[] {
-    this.knownHosts ??= [...this.followed.values()].flatMap(({ component, access, publisher }) => {
-      const hosts = publisher.hosts();
-      return hosts ? { component, access, hosts } : [];
-    });
-    return this.knownHosts;
+    return (this.knownHosts ??= this.publishers.flatMap((publisher) => publisher.hosts() ?? []));
   }
 
-  /** It is called whenever `hosts` may give something else. */
-  onHosts(listener: () => void): void {
-    this.listeners.push(listener);
+  /** Has a follower for each publisher, and has each make a round. */
+  private follow(): void {
+    const earlier = new Map(this.followers.map((follower) => [follower.publisher, follower]));
+    this.followers = this.publishers.map((one) => earlier.get(one) ?? new Follower(one, this.log.say, this.onRound));
+    for (const follower of earlier.values()) if (!this.followers.includes(follower)) follower.stop();
+    for (const follower of this.followers) follower.publish();
   }
 
-  private follow(component: string, briefing: Briefing): void {
-    const publisher = this.runner.publishers.byComponent.get(component) as Publisher;
-    const changed = (): void => {
-      followed.changedAt ??= performance.now();
-      publisher.changed();
-      this.publish(followed);
-    };
-    const followed: Followed = this.followed.get(component) ?? {
-      ...{ component, publisher, access: briefing.access },
-      follower: new Follower({ changed, log: this.log.say }),
-    };
-    this.followed.set(component, followed);
-    followed.access = briefing.access;
-    followed.follower.follow(briefing);
-    this.publish(followed);
-  }
-
-  /** What changes during a round goes into the next. */
-  private publish(followed: Followed, retries = false): void {
-    followed.next = { retries: retries || Boolean(followed.next?.retries) };
-    followed.working ??= this.work(followed);
-  }
-
-  private async work(followed: Followed): Promise<void> {
-    const { component, publisher, follower } = followed;
-    while (followed.next) {
-      await setTimeout(GATHER_MS);
-      const { next, changedAt } = followed;
-      followed.next = followed.changedAt = undefined;
-      const isRestrained = this.runner.publishers.isRestrained(component);
-      try {
-        const hasWritten = await publisher.publish(follower.current, { ...next, isRestrained });
-        if (hasWritten && changedAt) this.figures.delayed((performance.now() - changedAt) / 1000);
-      } catch (error) {
-        this.log.say(`error: ${messageOf(error)}`);
-        this.schedule.demand();
-      }
-      this.knownHosts = undefined;
-      for (const listener of this.listeners) listener();
-      this.alarm.abort();
+  private readonly onRound = async (hasWritten: Promise<boolean>, changedAt?: number): Promise<void> => {
+    try {
+      if ((await hasWritten) && changedAt) this.metrics.delayed(performance.now() - changedAt);
+    } catch (error) {
+      this.log.say(`error: ${messageOf(error)}`);
+      this.schedule.demand();
     }
-    followed.working = undefined;
-  }
+    this.knownHosts = undefined;
+    this.alarm.abort();
+  };
 
   private async tick(): Promise<void> {
     const retries = ++this.ticks % TICKS_TO_RETRY === 0;
-    const all = [...this.followed.values()];
-    for (const one of all) if (retries || one.publisher.hasFailed) this.publish(one, retries);
+    for (const follower of this.followers) if (retries || follower.publisher.hasFailed) follower.publish(retries);
     // A deployment may have undone what is unrecorded, and a destroy must take it along.
     const { publishers } = this.runner;
-    if (all.some(({ publisher }) => publisher.need() !== "nothing")) publishers.heed(await publishers.history.latest());
+    if (this.publishers.some((one) => one.need() !== "nothing")) publishers.heed(await publishers.history.latest());
     this.alarm.abort();
   }
 
@@ -138,29 +82,27 @@ export class Loop implements Status {
     this.log.say(
       job.records ? `Running${job.refresh ? ", with a refresh" : ""}.` : "Running a preview, to ask the program again.",
     );
-    const outcome = await (job.records ? this.runner.run(job.refresh, job.asks) : this.runner.ask());
+    const outcome = await this.runner.run(job);
     const { result, reasons, events } = outcome;
     this.schedule.finished(job, result, startedAt, performance.now());
     if (result === "succeeded") {
-      this.trouble = job.records ? undefined : this.trouble;
       // Only an `up` that succeeds shows that all is well again.
+      if (job.records) this.trouble = undefined;
       if (this.runner.unfinished || this.trouble) this.schedule.demand();
-      if (!job.records)
-        return this.log.say(`The preview ended after ${((performance.now() - startedAt) / 1000).toFixed(1)} s.`);
-      if (job.changedAt && events.committedAt) this.figures.delayed((events.committedAt - job.changedAt) / 1000);
+      if (!job.records) return this.log.ended("The preview ended", startedAt);
+      if (job.changedAt && events.committedAt) this.metrics.delayed(events.committedAt - job.changedAt);
     }
-    this.figures.ran(result, [...events.statuses.values()]);
+    this.metrics.ran(result, [...events.statuses.values()]);
     if (result === "failed" && job.records) this.trouble = "The last run failed. See the log.";
     if (result === "outdated") this.trouble = `The watcher is outdated and applies nothing. ${reasons.join(" ")}`;
-    this.log.outcome(outcome, performance.now() - startedAt);
+    this.log.outcome(outcome, startedAt);
   }
 
   /** Tells the schedule what the publishers need. */
   private plan(): void {
-    const publishers = [...this.followed.values()].map(({ publisher }) => publisher);
-    const needs = publishers.map((publisher) => publisher.need());
+    const needs = this.publishers.map((publisher) => publisher.need());
     const need = (["run", "record"] as const).find((one) => needs.includes(one)) ?? "nothing";
-    this.schedule.want(need, !this.isConnected || publishers.some(({ asks }) => asks), performance.now());
+    this.schedule.want(need, !this.isConnected || this.publishers.some(({ asks }) => asks), performance.now());
   }
 
   /** A run that has begun is finished first. */
@@ -177,7 +119,7 @@ export class Loop implements Status {
       }
     } finally {
       clearInterval(ticker);
-      for (const { follower } of this.followed.values()) follower.stop();
+      for (const follower of this.followers) follower.stop();
     }
   }
 }

@@ -8,6 +8,7 @@ export interface Notice {
   readonly access: ComponentHosts["access"];
   readonly object: NonNullable<Host["object"]>;
   readonly type: "Normal" | "Warning";
+  /** Such as `DnsBlocked`. */
   readonly reason: string;
   readonly message: string;
   readonly outcomes: readonly Outcome[];
@@ -27,16 +28,6 @@ const WAITING_MS = 3 * MINUTE;
 /** An object gets this many Events at once, and then one a minute. */
 const BURST = 10;
 
-const REASONS: Readonly<Record<Host["status"], string>> = {
-  published: "DnsPublished",
-  pending: "DnsPending",
-  waiting: "DnsWaiting",
-  blocked: "DnsBlocked",
-  unmanaged: "DnsUnmanaged",
-  withdrawn: "DnsWithdrawn",
-  skipped: "DnsSkipped",
-};
-
 const causeOf = ({ component, object, host }: Outcome): string =>
   JSON.stringify([component, object.uid, host.status, host.reason]);
 const keyOf = (outcome: Outcome): string => causeOf(outcome) + outcome.host.hostname;
@@ -48,7 +39,8 @@ function noticeOf(outcomes: readonly Outcome[]): Notice {
   const verdict = host.status === "published" ? `published ${names}.` : `reports ${names} as ${host.status}.`;
   const message = `KubernetesDns "${nameIn(component)}" ${verdict} ${host.reason ?? ""}`.trim();
   const type = host.status === "published" ? "Normal" : "Warning";
-  return { access, object, type, reason: REASONS[host.status], message, outcomes };
+  const reason = `Dns${host.status.replace(/^./, (first) => first.toUpperCase())}`;
+  return { access, object, type, reason, message, outcomes };
 }
 
 /** Components often split a cluster's hosts between them, so what one publishes, the others may skip in silence. */

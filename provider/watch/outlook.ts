@@ -17,7 +17,7 @@ import { whyDistrusted } from "../program/kubernetes-dns/discovery";
 import { strictFailure } from "../program/kubernetes-dns/guard";
 import { ownInputs, type OwnInputs } from "../program/kubernetes-dns/own-inputs";
 import { skippedBy } from "../program/kubernetes-dns/skipped";
-import { loadCallback } from "./callbacks";
+import { loadCallbacks } from "./callbacks";
 import { requestsOf, type ObjectReference, type Request } from "./hosts";
 import { essenceOf, keyOf } from "./informer";
 import type { Briefing, Recipe } from "./report";
@@ -63,8 +63,6 @@ interface Read {
   readonly references: Outlook["references"];
 }
 
-const load = <T>(text: string | undefined): T | undefined => (text === undefined ? undefined : loadCallback<T>(text));
-
 function digestOf(parts: readonly string[]): string {
   return parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
 }
@@ -92,18 +90,13 @@ function referenceTo({ kind, manifest }: KubeObject, path = ""): ObjectReference
 }
 
 async function read({ recipe, listings }: Briefing, current: Current): Promise<Read> {
-  const { filter, mapHostnames, customKinds = [] } = recipe.callbacks ?? {};
-  const kinds = kindsWith(
-    customKinds.map((one) =>
-      customKind({ ...one, hostnames: loadCallback(one.hostnames), targets: load(one.targets) }),
-    ),
-  );
+  const { customKinds = [], ...callbacks } = loadCallbacks(recipe.callbacks);
+  const kinds = kindsWith(customKinds.map(customKind));
   const kindsOf = (ids?: readonly string[]): Kind[] | undefined => ids?.flatMap((id) => kinds.get(id) ?? []);
   const settings: DeriveOptions = {
     ...recipe.options,
+    ...callbacks,
     kinds: kindsOf(recipe.options.kinds),
-    filter: load(filter),
-    mapHostnames: load(mapHostnames),
     statements: recipe.statements.map((statement) => ({ ...statement, object: Promise.resolve(undefined) })),
   };
   const passed = recipe.passed.flatMap((object) => kindsOf([object.kind])?.map((kind) => ({ ...object, kind })) ?? []);

@@ -18,7 +18,7 @@ import { briefingOf } from "./briefing";
 import { askWatcher, currentWatcher, refuseStandingConfirmation, type Watcher } from "./channel";
 import type { Deployment } from "./deployment-provider";
 import { digestOf } from "./digest";
-import type { Advice, Report } from "./report";
+import type { Report } from "./report";
 import { scopeOf, type Template } from "./unrecorded";
 
 const watcher = currentWatcher();
@@ -111,12 +111,12 @@ async function report(to: Watcher, run: Run, own: Partial<Deployment>, templates
   const content: Report = {
     component: urnOf(component),
     ...{ outdated, failure },
-    briefing: outdated ? undefined : await briefingOf(briefed),
+    briefing: outdated ? undefined : briefingOf(briefed),
     abandoned: childrenOf(last.arguments === undefined ? leaving(run, unrecorded, []) : going(unrecorded)),
     dropped: going(past.memory?.records),
     inherited: going(watched?.unsettled),
   };
-  const { pinned, unsettled } = (await askWatcher(to, "report", content)) as Advice;
+  const { pinned, unsettled } = await askWatcher(to, "report", content);
   const now = Date.now();
   const recent = withRun(recentChanges(derivation, now), { before: remembered, after }, now);
   return { watched: { recent, unsettled: failure ? watched?.unsettled : unsettled }, withdrawn: going(pinned) };

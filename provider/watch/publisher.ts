@@ -11,12 +11,12 @@ import { nameOf } from "../program/kubernetes-dns/neighbours";
 import type { Accounts } from "../reconcile/account";
 import type { Postpone } from "../reconcile/health-checks";
 import { Child } from "./child";
-import type { Done, Turn, Turns } from "./consent";
-import { hostOf, type Host } from "./hosts";
-import { needOf, type Need } from "./need";
+import { hostOf, type ComponentHosts, type Host } from "./hosts";
 import { outlookOf, type Current, type Outlook, type Wish } from "./outlook";
-import type { Briefing } from "./report";
+import type { Briefing, Done, Turn, Turns } from "./report";
 import { Deferred, Round, type Surroundings, type Written } from "./round";
+import type { Need } from "./schedule";
+import { recordUrn } from "./targets";
 import { childClaimsIn, scopeOf, type Scope } from "./unrecorded";
 
 export class Publisher implements Turns {
@@ -24,7 +24,9 @@ export class Publisher implements Turns {
   hasFailed = false;
   /** Another update has ended, and the program has not been asked since. */
   isInDoubt = false;
-  private briefing!: Briefing;
+  briefing!: Briefing;
+  /** The URN of its records, less their names. */
+  readonly prefix: string;
   private accounts!: Pick<Accounts, "get">;
   private scopes: readonly Scope[] = [];
   private memory!: Briefing["before"];
@@ -37,11 +39,12 @@ export class Publisher implements Turns {
   private queue: Promise<unknown> = Promise.resolve();
   private lastError?: string;
 
-  /** @param prefix The URN of its records, less their names. */
   constructor(
-    readonly prefix: string,
+    private readonly component: string,
     private readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    this.prefix = recordUrn(component, "");
+  }
 
   private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
     const result = this.queue.then(work);
@@ -60,8 +63,10 @@ export class Publisher implements Turns {
     return child;
   }
 
-  private childAt(urn: string): Child {
-    return this.child(urn.slice(this.prefix.length));
+  private readonly nameAt = (urn: string): string => urn.slice(this.prefix.length);
+
+  private round(): Round {
+    return new Round(this.accounts, this.surroundings, this.postpone);
   }
 
   private each<T>(pick: (child: Child) => T | undefined): T[] {
@@ -89,7 +94,7 @@ export class Publisher implements Turns {
   private async list(): Promise<boolean> {
     if (this.isListed) return true;
     this.isListed = true;
-    const round = new Round(this.accounts, this.surroundings);
+    const round = this.round();
     const listings = await this.attempt(this.scopes.map((scope) => childClaimsIn(scope, round)));
     this.isListed &&= listings !== undefined;
     if (!listings) return false;
@@ -160,22 +165,15 @@ export class Publisher implements Turns {
     return [...writes.values()];
   }
 
-  /**
-   * Writes what differs, and gives whether the zone has changed.
-   *
-   * @param retries Whether to read the hosts again that it is unsure of.
-   * @param isRestrained Whether every change is left to a run.
-   */
-  publish(current: Current, { retries = false, isRestrained = false } = {}): Promise<boolean> {
+  /** Writes what differs, and gives whether the zone has changed. `retries` adds the hosts that it is unsure of. */
+  publish(current: Current, retries: boolean): Promise<boolean> {
     return this.inTurn(async () => {
       if (this.isInDoubt) return false;
       const isListed = await this.list();
       const { wishes, fails, lacksLists } = await this.derive(current);
-      this.mayWrite = isListed && !(isRestrained || fails || lacksLists);
-      const round = new Round(this.accounts, this.surroundings, this.postpone);
-      const blocked = [...this.children.values()].filter(
-        ({ status, lent }) => retries && status === "blocked" && !lent,
-      );
+      this.mayWrite = isListed && !(this.surroundings.isRestrained() || fails || lacksLists);
+      const round = this.round();
+      const blocked = this.each((child) => (retries && child.status === "blocked" && !child.lent ? child : undefined));
       const written = await this.attempt(
         this.mayWrite ? this.follow(wishes, retries, round) : blocked.map((one) => one.lookAgain(round, this.scopeAt)),
       );
@@ -189,13 +187,24 @@ export class Publisher implements Turns {
     return this.isInDoubt || this.hasFailed || Boolean(this.latest?.lacksLists);
   }
 
+  /** It compares the watcher's derivations with each other, so where a run decides otherwise, that takes only one run. */
   need(): Need {
-    const { latest, recorded, children, mayWrite } = this;
-    return latest && recorded && !this.isInDoubt ? needOf({ latest, recorded, children, mayWrite }) : "nothing";
+    const { latest, recorded, children } = this;
+    if (!latest || !recorded || this.isInDoubt) return "nothing";
+    const all = [...children.values()];
+    const changed = [...latest.wishes].filter(
+      ([name, wish]) => wish.signature !== recorded.wishes.get(name)?.signature,
+    );
+    const hasLost = [...latest.absent].some((name) => !recorded.absent.has(name));
+    if (hasLost || all.some(({ demands }) => demands) || changed.some(([name]) => children.get(name)?.hurries))
+      return "run";
+    if (changed.length > 0 || latest.rest !== recorded.rest) return this.mayWrite ? "record" : "run";
+    // A deployment may have recorded an address that has come and gone.
+    return all.some((child) => child.isNewer || (child.unrecorded && !child.isCreated)) ? "record" : "nothing";
   }
 
   /** Undefined while that is not known. */
-  hosts(): Host[] | undefined {
+  hosts(): ComponentHosts | undefined {
     if (!this.latest || this.isInDoubt) return undefined;
     const references = this.latest.references();
     // The last run was asked for an address, and has given the name to another resource.
@@ -208,7 +217,10 @@ export class Publisher implements Turns {
       const status = this.children.get(name)?.status ?? "waiting";
       return yielding.has(name) && status !== "published" ? "skipped" : status;
     };
-    return this.latest.requests().map((one) => ({ ...hostOf(one, statusOf), object: references.get(one.source) }));
+    const hosts = this.latest
+      .requests()
+      .map((one) => ({ ...hostOf(one, statusOf), object: references.get(one.source) }));
+    return { component: this.component, access: this.briefing.access, hosts };
   }
 
   /** A run is about to list the cluster. It gets what has been published and not recorded. */
@@ -221,12 +233,12 @@ export class Publisher implements Turns {
   }
 
   write(news: Props): Promise<Turn> {
-    return this.inTurn(() => this.childAt(news.__context.urn).lend(news));
+    return this.inTurn(() => this.child(this.nameAt(news.__context.urn)).lend(news));
   }
 
   delete(urn: string): Promise<void> {
     return this.inTurn(async () => {
-      const name = urn.slice(this.prefix.length);
+      const name = this.nameAt(urn);
       if (this.latest?.wishes.has(name) && !(await this.outlook(this.briefing.after)).wishes.has(name))
         throw new UserError(`${name} has come back since this run listed the cluster, so it was not deleted.`);
       this.child(name).lent = "delete";
@@ -235,7 +247,7 @@ export class Publisher implements Turns {
 
   done({ urn, status }: Done): Promise<void> {
     return this.inTurn(() => {
-      const child = this.childAt(urn);
+      const child = this.child(this.nameAt(urn));
       const inputs = child.lent as unknown as Inputs;
       const zone = typeof inputs === "object" ? this.scopeAt(inputs)?.zone : undefined;
       child.returned(status, zone && unlessInvalid(() => wantIn(inputs, zone).sets));
@@ -244,20 +256,22 @@ export class Publisher implements Turns {
 
   /**
    * @param hasRecorded Whether it was an `up`, and succeeded.
-   * @param unwanted The children that it has refused, and those that are no longer declared.
+   * @param refusedUrns The records that a policy has refused.
+   * @param abandoned The children that are no longer declared.
    */
-  ended(hasRecorded: boolean, unwanted: Record<"refused" | "abandoned", readonly string[]>): Promise<void> {
+  ended(hasRecorded: boolean, refusedUrns: readonly string[], abandoned: readonly string[]): Promise<void> {
     return this.inTurn(async () => {
       for (const child of this.children.values()) if (child.lent) child.returned(undefined);
-      const round = new Round(this.accounts, this.surroundings, this.postpone);
+      const round = this.round();
+      const refused = refusedUrns.map(this.nameAt);
       const isGone = (name: string): boolean => this.isInDoubt || !this.latest?.wishes.has(name);
-      const removals = [...unwanted.refused, ...unwanted.abandoned.filter(isGone)].map(async (name) => {
+      const removals = [...refused, ...abandoned.filter(isGone)].map(async (name) => {
         const child = this.child(name);
         const record = child.isCreated ? child.unrecorded : undefined;
         const scope = record?.zone && this.scopeAt({ zone: record.zone.id });
         if (!scope) return;
         await round.remove(scope, record);
-        child.listed(undefined, unwanted.refused.includes(name));
+        child.listed(undefined, refused.includes(name));
       });
       await this.attempt(removals);
       this.isStale ||= hasRecorded || removals.length > 0;

@@ -1,42 +1,27 @@
 // The publishers of a stack's components, and what they have to hear of each run.
 import { randomBytes } from "node:crypto";
-import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { Accounts } from "../reconcile/account";
-import { accountsFor, whyOtherAccount } from "./accounts";
+import { accountsFor, whyOtherAccount, type Credentials } from "./credentials";
 import type { RunEvents } from "./events";
 import type { History } from "./history";
 import { Publisher } from "./publisher";
-import type { Briefing, Credentials, Report } from "./report";
-import type { Surroundings } from "./round";
+import type { Report } from "./report";
 import type { Result } from "./schedule";
-import { nameIn, recordUrn } from "./targets";
+import { nameIn } from "./targets";
 
-interface Events {
-  briefed: [component: string, briefing: Briefing];
-  /** The program no longer has it, or no longer reads a cluster for it. */
-  dropped: [component: string];
-  /** Something has happened that may leave a publisher with work. */
-  stirred: [];
-}
-
-export interface Beginning {
+interface Run {
   /** Whether it is an `up`. */
   readonly records: boolean;
-  /** The latest that anybody else had made by then. */
-  readonly update?: string;
-}
-
-export interface Ending extends Beginning {
   readonly result: Result;
   readonly reports: readonly Report[];
   readonly events: Pick<RunEvents, "hasPolicies" | "refused">;
 }
 
-const POLICIES = "A policy pack judges the stack's runs.";
-
-export class Publishers extends EventEmitter<Events> {
+export class Publishers {
   readonly byComponent = new Map<string, Publisher>();
+  /** Is called whenever a publisher has come or gone, or may be left with work. */
+  stirred = (): void => {};
   /** Undefined until a run has shown it. */
   private hasPolicies?: boolean;
   /** One component that is outdated stops the runs of all. */
@@ -51,30 +36,23 @@ export class Publishers extends EventEmitter<Events> {
     private readonly say: (line: string) => void,
     private readonly open: (credentials: Credentials) => Pick<Accounts, "get"> = accountsFor,
     private readonly random = (): string => randomBytes(8).toString("hex"),
-  ) {
-    super();
-  }
+  ) {}
 
-  private publisherOf(component: string): Publisher {
-    const { say, random, history } = this;
-    const isCurrent: Surroundings["isCurrent"] = async () =>
-      this.vouchedFor.has(component) || this.heed(await history.latest());
-    const publisher =
-      this.byComponent.get(component) ?? new Publisher(recordUrn(component, ""), { say, random, isCurrent });
-    this.byComponent.set(component, publisher);
-    return publisher;
+  private newPublisher(component: string): Publisher {
+    return new Publisher(component, {
+      say: this.say,
+      random: this.random,
+      isCurrent: async () => this.vouchedFor.has(component) || this.heed(await this.history.latest()),
+      isRestrained: () => this.isOutdated || this.hasPolicies !== false || Boolean(this.restraints.get(component)),
+    });
   }
 
   /** Gives whether this update is one that the program has been compared with. If not, nothing is published. */
   heed(update: string | undefined): boolean | undefined {
-    const isAccepted = this.history.isAccepted(update);
-    if (isAccepted === false) for (const publisher of this.byComponent.values()) publisher.doubt();
+    if (update === undefined) return undefined;
+    const isAccepted = update === this.history.accepted;
+    if (!isAccepted) for (const publisher of this.byComponent.values()) publisher.doubt();
     return isAccepted;
-  }
-
-  /** Whether a component's changes are all left to runs. */
-  isRestrained(component: string): boolean {
-    return this.isOutdated || this.hasPolicies !== false || this.restraints.get(component) !== undefined;
   }
 
   /** The publisher of a record. One component's name may begin with another's. */
@@ -90,41 +68,41 @@ export class Publishers extends EventEmitter<Events> {
     return this.opened.accounts;
   }
 
-  async reported({ component, briefing }: Report, { update, records }: Beginning): Promise<void> {
+  /** @param update The latest that anybody else had made when the run began. */
+  async reported({ component, briefing }: Report, update: string | undefined, isUp: boolean): Promise<void> {
     if (briefing === undefined) return;
-    const publisher = this.publisherOf(component);
-    if (records) this.vouchedFor.add(component);
+    if (isUp) this.vouchedFor.add(component);
     const restraint = briefing.restraint ?? whyOtherAccount(briefing.credentials);
     if (restraint && restraint !== this.restraints.get(component))
       this.say(`Every change of KubernetesDns "${nameIn(component)}" takes a run. ${restraint}`);
     this.restraints.set(component, restraint);
-    this.history.accept(update);
+    this.history.accepted = update ?? this.history.accepted;
+    const publisher = this.byComponent.get(component) ?? this.newPublisher(component);
     await publisher.brief(briefing, this.accounts(briefing.credentials));
-    this.emit("briefed", component, briefing);
+    this.byComponent.set(component, publisher);
+    this.stirred();
   }
 
-  async ended({ result, records, reports, events }: Ending): Promise<void> {
+  async ended({ result, records, reports, events }: Run): Promise<void> {
     this.vouchedFor.clear();
-    if (events.hasPolicies && !this.hasPolicies) this.say(`Every change takes a run. ${POLICIES}`);
-    // A run that is cut short may not have said so.
+    if (events.hasPolicies && !this.hasPolicies)
+      this.say("Every change takes a run. A policy pack judges the stack's runs.");
     const isWhole = records && result === "succeeded";
-    if (reports.length > 0) this.hasPolicies = events.hasPolicies || (!isWhole && this.hasPolicies === true);
-    if (reports.length > 0) this.isOutdated = result === "outdated";
+    if (reports.length > 0) {
+      // A run that is cut short may not have said so.
+      this.hasPolicies = events.hasPolicies || (!isWhole && this.hasPolicies === true);
+      this.isOutdated = result === "outdated";
+    }
     const endings = [...this.byComponent].map(([component, publisher]) => {
       const report = reports.find((one) => one.component === component);
       if (result === "outdated") publisher.doubt();
-      if (result === "succeeded" && !report?.briefing && !report?.failure) {
-        this.byComponent.delete(component);
-        this.emit("dropped", component);
-      }
+      // The program no longer has it, or no longer reads a cluster for it.
+      if (result === "succeeded" && !report?.briefing && !report?.failure) this.byComponent.delete(component);
       const hasRecorded = isWhole && report?.briefing !== undefined;
-      const own = [...events.refused].filter((urn) => this.of(urn) === publisher);
-      return publisher.ended(hasRecorded, {
-        refused: own.map((urn) => urn.slice(publisher.prefix.length)),
-        abandoned: report && (hasRecorded || report.outdated) ? report.abandoned : [],
-      });
+      const refused = [...events.refused].filter((urn) => this.of(urn) === publisher);
+      return publisher.ended(hasRecorded, refused, report && (hasRecorded || report.outdated) ? report.abandoned : []);
     });
     await Promise.all(endings);
-    this.emit("stirred");
+    this.stirred();
   }
 }

@@ -1,4 +1,4 @@
-// What a component tells the watcher. It is plain data, and holds credentials.
+// What a run and the watcher tell each other. It is plain data, and holds credentials.
 import type { DeriveOptions } from "../kubernetes/derive";
 import type { Access } from "../kubernetes/discovery/kubeconfig";
 import type { ClusterList } from "../kubernetes/discovery/lister";
@@ -6,19 +6,14 @@ import type { Selection } from "../kubernetes/discovery/select";
 import type { Guarded, Situation } from "../kubernetes/guard/guard";
 import type { Remembered } from "../kubernetes/guard/remembered";
 import type { KubeObject, Source } from "../kubernetes/objects/source";
-import type { Values } from "../route53/stack-settings";
+import type { Props } from "../lifecycle/inputs";
+import type { RecordStatus } from "../lifecycle/status";
+import type { Credentials } from "./credentials";
 import type { Request } from "./hosts";
 import type { Template } from "./unrecorded";
 
 /** With each kind as its id. */
 type Plain<T> = Omit<T, "kinds"> & { readonly kinds?: readonly string[] };
-
-/** The program's functions, each as `portableText` gives it. */
-export interface Callbacks {
-  readonly filter?: string;
-  readonly mapHostnames?: string;
-  readonly customKinds: readonly { apiVersion: string; kind: string; hostnames: string; targets?: string }[];
-}
 
 /** All that goes into a derivation besides the cluster's objects and the component's past. */
 export interface Recipe {
@@ -28,19 +23,10 @@ export interface Recipe {
   readonly statements: readonly (Source & { readonly hostnames: readonly string[] })[];
   readonly options: Plain<DeriveOptions> & { readonly strict?: boolean };
   readonly allowEmpty?: boolean;
-  readonly callbacks?: Callbacks;
+  /** The program's functions, as `packCallbacks` gives them. */
+  readonly callbacks?: string;
   /** Set in their place if they cannot leave the program: whether there is only a `filter`, and what they gave. */
   readonly opaque?: { readonly onlyFilters: boolean; readonly requests: readonly Request[] };
-}
-
-/** What the provider of a run would reach AWS with. */
-export interface Credentials {
-  /** The stack's `aws:` configuration. */
-  readonly settings: Values;
-  /** Those of the explicit providers. */
-  readonly keys: Readonly<Record<string, Values>>;
-  /** The run's `AWS_` variables. */
-  readonly variables: NodeJS.ProcessEnv;
 }
 
 /** What the watcher needs to go on from a run that has read the cluster. */
@@ -82,4 +68,34 @@ export interface Advice {
   readonly pinned: readonly Remembered[];
   /** Those that may turn out so once this run has ended. */
   readonly unsettled: readonly Remembered[];
+}
+
+export interface Turn {
+  /** What to write. They may be newer than the run's own. */
+  readonly inputs: Props;
+  /** The watcher has published just these, and logged it. */
+  readonly isPublished?: boolean;
+}
+
+/** What came of a run's turn at a record. */
+export interface Done {
+  readonly urn: string;
+  /** Left out where it failed. */
+  readonly status?: RecordStatus | "deleted";
+}
+
+/** What a run's provider asks, so that the two take turns at each record. */
+export interface Turns {
+  write(news: Props): Promise<Turn>;
+  /** Throws if the record has to stay. */
+  delete(urn: string): Promise<void>;
+  done(done: Done): Promise<void>;
+}
+
+/** Those, and what its program asks. */
+export interface Answers extends Turns {
+  /** What the watcher has published for a component since the last run. */
+  unrecorded(component: string): Promise<readonly Remembered[]>;
+  /** Throws if the run has to stop. */
+  report(report: Report): Promise<Advice>;
 }

@@ -27,6 +27,8 @@ import { aheadToken, childClaim, isOfStack, isUnrecorded, storedFormOf, type Sco
 export interface Surroundings {
   /** Whether the watcher's program is still what was last deployed. Undefined if that cannot be told now. */
   isCurrent(): Promise<boolean | undefined>;
+  /** Whether every change is left to a run. */
+  isRestrained(): boolean;
   /** Gives a new text of letters and digits. */
   random(): string;
   say(line: string): void;

@@ -1,34 +1,30 @@
 // One run: first find the components, if they are not known, and then `pulumi up` for them.
 import { quoted, UserError } from "../base/errors";
-import type { Report } from "./report";
+import { answering } from "./channel";
 import { RunEvents } from "./events";
-import { History } from "./history";
-import { Inbox } from "./inbox";
 import { PinnedRecords } from "./pinned";
-import type { Project } from "./project";
-import { Publishers } from "./publishers";
-import type { Result } from "./schedule";
-import { strayTarget } from "./targets";
+import type { Ending, Project } from "./project";
+import type { Publishers } from "./publishers";
+import type { Answers, Report } from "./report";
+import type { Job } from "./schedule";
+import { nameIn, strayTarget } from "./targets";
 
-export interface RunOutcome {
-  readonly result: Result;
-  /** What went wrong. */
-  readonly reasons: readonly string[];
+export interface RunOutcome extends Ending {
   readonly reports: readonly Report[];
   readonly events: RunEvents;
 }
 
-/** A self-managed backend names who made the lock. Pulumi Cloud does not. */
-function whoseLock(stderr: string): string {
-  const holders = stderr.match(/(?<=: )created by .*/g);
+/** Deletes come after the program has ended, so by then every component that it has has reported. */
+function whyIncomplete(components: readonly string[], reports: readonly Report[]): string | undefined {
+  const missing = components.find((urn) => !reports.some(({ component }) => component === urn));
   return (
-    `The stack is locked${holders ? ` (${holders.join("; ")})` : ""}. The watcher waits, and never cancels a lock. ` +
-    "If no update is running, as after one was killed, run `pulumi cancel`."
+    missing &&
+    `The program has lost KubernetesDns "${nameIn(missing)}" or its \`discover\`, so no record was deleted. ` +
+      "If that is meant, deploy it with `pulumi up`."
   );
 }
 
 export class Runner {
-  readonly publishers: Publishers;
   /** Nothing is targeted that the program has not reported, with the arguments that were last deployed. */
   private components: readonly string[] = [];
   /** A refresh that waits for the program saves the whole state for each record, so only a stack with keys gets one. */
@@ -37,11 +33,8 @@ export class Runner {
 
   constructor(
     private readonly project: Project,
-    private readonly cancel: AbortSignal,
-    say: (line: string) => void,
-  ) {
-    this.publishers = new Publishers(new History(project, say), say);
-  }
+    readonly publishers: Publishers,
+  ) {}
 
   /** Whether it takes one more run to finish what the last one began. */
   get unfinished(): boolean {
@@ -49,45 +42,60 @@ export class Runner {
   }
 
   /** With no components it is a preview. `update` is the latest that anybody else has made. */
-  private async attempt(
-    components: readonly string[],
-    update: string | undefined,
-    refresh = false,
-  ): Promise<RunOutcome> {
-    const outcome = await this.command(components, update, refresh);
-    await this.publishers.ended({ ...outcome, records: components.length > 0 });
-    return outcome;
-  }
-
-  private async command(
-    components: readonly string[],
-    update: string | undefined,
-    refresh: boolean,
-  ): Promise<RunOutcome> {
-    const { runProgram, cancel, publishers } = this;
+  private async attempt(update: string | undefined, refresh = false): Promise<RunOutcome> {
+    const { components, runProgram, publishers, pinned } = this;
+    const records = components.length > 0;
     const events = new RunEvents(components);
-    const inbox = new Inbox(components, publishers, {
-      answerTo: async (report) => {
-        await publishers.reported(report, { update, records: components.length > 0 });
-        return this.pinned.answerTo(report);
+    const reports: Report[] = [];
+    /** The first reason that the run was given to stop. */
+    let objection: string | undefined;
+
+    const answers: Answers = {
+      unrecorded: async (component) => publishers.byComponent.get(component)?.begin() ?? [],
+      async report(report) {
+        reports.push(report);
+        objection ??= report.outdated;
+        await publishers.reported(report, update, records);
+        const advice = pinned.answerTo(report);
+        if (objection) throw new UserError(objection);
+        return advice;
       },
-      repeats: (urn) => events.logged.add(urn),
-    });
-    const failure = await inbox.during((watcher) =>
-      this.project.run({ watcher, refresh, runProgram, cancel, onEvent: (event) => events.add(event) }),
+      async write(news) {
+        const { urn } = news.__context;
+        const turn = (await publishers.of(urn)?.write(news)) ?? { inputs: news };
+        if (turn.isPublished) events.logged.add(urn);
+        return turn;
+      },
+      async delete(urn) {
+        objection ??= whyIncomplete(components, reports);
+        if (objection) throw new UserError(objection);
+        await publishers.of(urn)?.delete(urn);
+      },
+      async done(done) {
+        await publishers.of(done.urn)?.done(done);
+        publishers.stirred();
+      },
+    };
+    const ending = await answering(answers, (socket) =>
+      this.project.run({ socket, components }, events, { refresh, runProgram }),
     );
-    const { reports } = inbox;
-    const end = (result: Result, ...reasons: string[]): RunOutcome => ({ result, reasons, reports, events });
-    const objection = inbox.objection ?? (failure ? undefined : inbox.whyIncomplete());
-    if (objection !== undefined) return end("outdated", objection);
-    if (failure === undefined) return end("succeeded");
-    if (failure.locked) return end("locked", whoseLock(failure.stderr));
-    if (failure.overdue) return end("failed", failure.overdue);
-    const errors = events.errors();
-    return end("failed", ...(errors.length > 0 ? errors : [failure.stderr.trim()]));
+
+    if (ending.result === "succeeded") objection ??= whyIncomplete(components, reports);
+    const { result, reasons }: Ending = objection ? { result: "outdated", reasons: [objection] } : ending;
+    await publishers.ended({ result, records, reports, events });
+    return { result, reasons, reports, events };
   }
 
-  private adopt({ reports, events }: RunOutcome): void {
+  private async preview(update: string | undefined): Promise<RunOutcome> {
+    this.components = [];
+    const preview = await this.attempt(update);
+    const { result, reports, events } = preview;
+    if (result !== "succeeded") return preview;
+    // An `up` would take the lock only to fail on the same.
+    const reasons = reports.flatMap(({ failure, briefing }) => (briefing ? [] : (failure ?? [])));
+    if (this.project.cancel.aborted || (reasons.length > 0 && reasons.length === reports.length))
+      return { ...preview, result: "failed", reasons };
+
     const components = reports.map(({ component }) => component);
     if (components.length === 0) {
       throw new UserError(
@@ -104,36 +112,18 @@ export class Runner {
     }
     this.components = components;
     this.runProgram = events.hasKeys;
-  }
-
-  private async preview(update: string | undefined): Promise<RunOutcome> {
-    this.components = [];
-    const preview = await this.attempt([], update);
-    if (preview.result !== "succeeded") return preview;
-    // An `up` would take the lock only to fail on the same.
-    const reasons = preview.reports.flatMap(({ failure, briefing }) => (briefing ? [] : (failure ?? [])));
-    if (this.cancel.aborted || (reasons.length > 0 && reasons.length === preview.reports.length))
-      return { ...preview, result: "failed", reasons };
-    this.adopt(preview);
     return preview;
   }
 
-  /** Only runs the program, to hear what it says now. It throws as `run` does. */
-  async ask(): Promise<RunOutcome> {
-    const update = await this.publishers.history.latest();
-    this.publishers.heed(update);
-    return this.preview(update);
-  }
-
   /** Throws a `UserError` where trying again cannot help. */
-  async run(refresh: boolean, asks = false): Promise<RunOutcome> {
+  async run({ asks, records, refresh }: Job): Promise<RunOutcome> {
     const update = await this.publishers.history.latest();
     // After a destroy, an `up` would put the stack back in part, even if it is then refused.
-    if (this.publishers.heed(update) === false || asks || this.components.length === 0) {
+    if (this.publishers.heed(update) === false || asks || !records || this.components.length === 0) {
       const preview = await this.preview(update);
-      if (preview.result !== "succeeded") return preview;
+      if (preview.result !== "succeeded" || !records) return preview;
     }
-    const outcome = await this.attempt(this.components, update, refresh);
+    const outcome = await this.attempt(update, refresh);
     if (outcome.result === "succeeded") this.pinned.ran(outcome.events.unchanged);
     if (outcome.result === "outdated" || outcome.reports.length > this.components.length) this.components = [];
     return outcome;

@@ -1,5 +1,7 @@
 // When the next run is due. It has no timer of its own: every time is passed in, in milliseconds.
-import type { Need } from "./need";
+
+/** A run that only records can wait. One that changes the zone cannot. */
+export type Need = "nothing" | "record" | "run";
 
 export const RESULTS = ["succeeded", "failed", "locked", "outdated"] as const;
 export type Result = (typeof RESULTS)[number];

@@ -3,8 +3,8 @@
 
 const DYNAMIC = "pulumi-nodejs:dynamic/route53";
 
-/** For a run that is only to execute the program. Pulumi refuses an unknown URN, but not a pattern that has no match. */
-export const NO_TARGETS = ["urn:pulumi:*::*::kube-route53:watch:Nothing::*"];
+/** Pulumi refuses an unknown URN, but not a pattern that has no match. */
+const NOTHING = "urn:pulumi:*::*::kube-route53:watch:Nothing::*";
 
 export function nameIn(urn: string): string {
   return urn.split("::").slice(3).join("::");
@@ -19,7 +19,7 @@ export function recordUrn(component: string, child: string): string {
   return childUrn(component, "Record", `/${child}`);
 }
 
-export function targetsOf(component: string): string[] {
+function targetsOf(component: string): string[] {
   const records = ["public", "private"].flatMap((place) => [`**/${place}`, `**/${place}/**`]);
   return [
     component,
@@ -29,6 +29,11 @@ export function targetsOf(component: string): string[] {
     childUrn(component, "Sync*", "-sync"),
     childUrn(component, "Failure*", ""),
   ];
+}
+
+/** With no components, the run only executes the program. */
+export function targetFlags(components: readonly string[]): string[] {
+  return (components.length > 0 ? components.flatMap(targetsOf) : [NOTHING]).map((urn) => `--target=${urn}`);
 }
 
 function asExpression(target: string): string {

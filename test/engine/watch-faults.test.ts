@@ -42,8 +42,9 @@ describe.skipIf(!bin)("watch", () => {
     emulator.clearFaults();
     expect(exitCode).toBe(2);
     expect(output.match(/error: .*ListResourceRecordSets/g), output).toEqual([
-      expect.stringMatching(/^error: 8 records \(a.example.com, b.example.com, .* and 3 more\): The call/),
+      expect.stringMatching(/^error: a.example.com: The call/),
     ]);
+    expect(output).toMatch(/The same goes for 7 more: b.example.com, /);
   });
 
   test("Ctrl-C lets the run finish", async () => {

@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { expect, test } from "vitest";
-import { callbackText, loadCallback, noteCallbacks, portableText } from "../../provider/watch/callbacks";
+import { callbackText, loadCallbacks, noteCallbacks, packCallbacks } from "../../provider/watch/callbacks";
 
 const capturing = (captured) => () => captured;
 async function noted(filter) {
@@ -57,7 +57,7 @@ test("a callback that captures only plain data answers alike in the watcher", as
   const filter = ({ name }) => (isShort(name) ? teams.shop.includes(name) : pattern.test(name));
   await noted(filter);
   const hosts = ["a", "c", "www", "web"].map((name) => ({ name }));
-  expect(hosts.map(loadCallback(await portableText(filter)))).toEqual([true, false, true, false]);
+  expect(hosts.map(loadCallbacks(packCallbacks({ filter })).filter)).toEqual([true, false, true, false]);
 });
 
 test.each([
@@ -69,5 +69,5 @@ test.each([
   ["what cannot be serialized", capturing(new Intl.Collator().compare)],
 ])("a callback that uses %s stays in the program", async (_, callback) => {
   await noted(callback);
-  expect(await portableText(callback)).toBeUndefined();
+  expect(packCallbacks({ filter: callback })).toBeUndefined();
 });

@@ -24,8 +24,9 @@ test.each([
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const access = { server: `http://127.0.0.1:${server.address().port}`, cluster: {}, user: {}, env: {} };
-  const events = { changed: vi.fn(), lost: vi.fn(), restored: vi.fn() };
-  const informer = new Informer(() => new ClusterClient(access), { path: "/api/v1/nodes" }, events);
+  const log = [];
+  const say = (line) => log.push(line);
+  const informer = new Informer(() => new ClusterClient(access), { path: "/api/v1/nodes" }, vi.fn(), say);
   cleanUpLater(() => (informer.stop(), server.close()));
 
   const items = [
@@ -37,6 +38,6 @@ test.each([
     .toEqual(items.map((metadata) => ({ metadata })));
   expect(informer.itemsAfter([{ metadata: { resourceVersion: "4" } }])).toBeUndefined();
   expect(watched).toEqual(["1", "2"]);
-  expect(events.lost.mock.calls.map(([text]) => text)).toEqual([expect.stringMatching(reason)]);
-  expect(events.restored).toHaveBeenCalledOnce();
+  expect(log).toEqual([expect.stringMatching(reason), "Watching /api/v1/nodes again."]);
+  expect(log[0]).toMatch("Lost the watch on /api/v1/nodes: ");
 });

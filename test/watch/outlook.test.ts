@@ -25,7 +25,7 @@ describe("what makes a difference", () => {
   const route = object("gateway.networking.k8s.io/v1", "HTTPRoute", "shop/r", {}, { parentRefs: [{ name: "gw" }] });
   const withMetadata = (more: object) => ({ ...web, metadata: { ...web.metadata, ...more } });
   const CALLBACKS = [
-    { callbacks: { filter: "exports.handler = () => true", customKinds: [] } },
+    { callbacks: JSON.stringify({ filter: { code: "exports.handler = () => true" } }) },
     { opaque: { onlyFilters: true } },
     { opaque: { onlyFilters: false } },
   ];
@@ -116,14 +116,16 @@ test("each host has its status and its object, and no reason shows another names
 
 test("a custom kind is read with the program's functions", async () => {
   const site = object("example.com/v1", "Site", "shop/site", {}, { host: "site.example.com", to: "192.0.2.9" });
-  const [hostnames, targets] = ["host", "to"].map((field) => `exports.handler = ({ spec }) => [spec.${field}]`);
+  const [hostnames, targets] = ["host", "to"].map((field) => ({
+    code: `exports.handler = ({ spec }) => [spec.${field}]`,
+  }));
   const kinds = ["Site.example.com"];
   const briefing = await briefingFor([], {
     listings: [{ key: JSON.stringify([...kinds, null, null]), path: "/apis/example.com/v1/sites", items: [site] }],
     options: { kinds },
     recipe: {
       selection: { kinds },
-      callbacks: { customKinds: [{ apiVersion: "example.com/v1", kind: "Site", hostnames, targets }] },
+      callbacks: JSON.stringify({ customKinds: [{ apiVersion: "example.com/v1", kind: "Site", hostnames, targets }] }),
     },
   });
   const { wishes } = await outlookOf(briefing, { ...briefing.before, claimed: [] });

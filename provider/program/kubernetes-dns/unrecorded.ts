@@ -16,10 +16,7 @@ export async function unrecordedOf(
   allClaims: () => Promise<readonly FoundClaim[] | undefined>,
 ): Promise<readonly Remembered[]> {
   const watcher = currentWatcher();
-  if (watcher) {
-    const answer = await askWatcher(watcher, "unrecorded", { component: urnOf(component) });
-    return (answer as { records: Remembered[] }).records;
-  }
+  if (watcher) return askWatcher(watcher, "unrecorded", urnOf(component));
   // A stack's first watcher may have been killed before any run, so only a preview goes by the memory.
   if (pulumi.runtime.isDryRun() && !memory?.watched) return [];
   const claims = await (pulumi.runtime.isDryRun()

@@ -43,11 +43,11 @@ export function startWatcher(world, stack, mishaps = {}) {
 
   function publish(retries = false) {
     const current = (listing) => listsOf(stack.objects.map(manifestOf))(listing);
-    const round = () => publisher()?.publish(current, { retries, isRestrained: publishers.isRestrained(COMPONENT) });
+    const round = () => publisher()?.publish(current, retries);
     if (isAlive()) rounds = process.untilKilled(round());
     return rounds;
   }
-  publishers.on("briefed", () => publish()).on("stirred", () => publish());
+  publishers.stirred = () => publish();
 
   const turns = {
     write: (news) => ask(() => publisher().write(news)),
@@ -79,7 +79,7 @@ export function startWatcher(world, stack, mishaps = {}) {
   /** A preview, or an `up`. */
   async function attempt(update, records) {
     const { report, children, memory } = await reportOf((await ask(() => publisher()?.begin())) ?? []);
-    await ask(() => publishers.reported(report, { update, records }));
+    await ask(() => publishers.reported(report, update, records));
     if (report.outdated || !records) return { result: report.outdated ?? "succeeded", records, reports: [report] };
     const run = stack.start(ACTORS.recording, (provider) => takingTurns(provider, turns));
     stack.memory = memory;

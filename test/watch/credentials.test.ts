@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { accountsFor, whyOtherAccount } from "../../provider/watch/accounts";
+import { accountsFor, whyOtherAccount } from "../../provider/watch/credentials";
 import { emulate } from "../support/zones";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,7 +1,15 @@
-// The accounts that the watcher writes to, reached as the provider of its last run would.
+// The watcher reaches AWS as the provider of its last run would.
 import { Accounts } from "../reconcile/account";
-import { KEY_SETTINGS, StackSettings } from "../route53/stack-settings";
-import type { Credentials } from "./report";
+import { KEY_SETTINGS, StackSettings, type Values } from "../route53/stack-settings";
+
+export interface Credentials {
+  /** The stack's `aws:` configuration. */
+  readonly settings: Values;
+  /** Those of the explicit providers. */
+  readonly keys: Readonly<Record<string, Values>>;
+  /** The run's `AWS_` variables. */
+  readonly variables: NodeJS.ProcessEnv;
+}
 
 /** These have no say in which account is reached, or are taken over from the run. */
 const IS_HARMLESS = /^AWS_(REGION|DEFAULT_REGION|SDK_.*|ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)$/;
