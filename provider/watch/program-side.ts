@@ -73,7 +73,9 @@ const childrenOf = (records: readonly Remembered[]): string[] => records.map(({ 
 function deploy(run: Run, own: Partial<Deployment>, templates: readonly Template[]): Noted {
   const { family, guarded } = run;
   const { past, unrecorded, paused } = family.derivation;
-  const isUnknown = own.arguments === undefined || containsUnknown(templates);
+  // A saved plan holds `up` to its preview, and the two would each draw a first salt of their own.
+  const lacksSalt = pulumi.runtime.isDryRun() && !past.memory?.salt;
+  const isUnknown = own.arguments === undefined || containsUnknown(templates) || lacksSalt;
   // A run that fails here changes no record.
   if (guarded.failure) new DeploymentChild(family);
   else if (pulumi.runtime.isDryRun() && (isUnknown || (guarded.incomplete && !paused && !own.cluster)))
@@ -134,7 +136,7 @@ export async function noteDeployment(run: Run): Promise<Noted> {
   const digest = await digestOf({ ...args, zones: resolved.map(({ input }) => input) }, query, opts);
   const own = defined({ arguments: digest, cluster: derivation.cluster });
   const templates = await Promise.all(
-    resolved.map(async ({ zone }) => ({ zone, props: await commonInputs(zone, family) })),
+    resolved.map(async ({ zone }) => ({ zone, props: await commonInputs(zone, family), salt: derivation.past.salt })),
   );
   return watcher ? report(watcher, run, own, templates) : deploy(run, own, templates);
 }

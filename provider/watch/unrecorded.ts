@@ -23,6 +23,8 @@ export const isUnrecorded = ({ token }: Claim): boolean => token.startsWith(AHEA
 export interface Template {
   readonly zone: Zone;
   readonly props: Props;
+  /** See `childName`. */
+  readonly salt?: string;
 }
 
 /** Where a component writes, and as whom. It is stored in state. */
@@ -30,6 +32,7 @@ export interface Scope extends Pick<Inputs, "owner" | "shared"> {
   readonly zone: Zone;
   readonly connection: Connection;
   readonly stackId?: string;
+  readonly salt?: string;
   readonly __context: Pick<Context, "urn" | "defaultOwner" | "secrets">;
 }
 
@@ -40,13 +43,14 @@ export interface ChildClaim {
   readonly claim: Claim;
 }
 
-export function scopeOf({ zone, props }: Template): Scope {
+export function scopeOf({ zone, props, salt }: Template): Scope {
   const { urn, defaultOwner, secrets, run } = props.__context;
   const identity = identityOf({ ...props, name: zone.name });
   return defined({
     zone,
     connection: connectionOf(identity),
     stackId: run?.stackId,
+    salt,
     owner: identity.owner,
     shared: props.shared === true || undefined,
     __context: defined({ urn, defaultOwner, secrets }),
@@ -62,7 +66,7 @@ export function childClaim(scope: Scope, found: FoundClaim): ChildClaim | undefi
   const { claim } = found;
   if (!isOfStack(claim, scope)) return undefined;
   const isOwn = (child: string): boolean => resourceHash(scope.__context.urn + child) === urnHashOf(claim);
-  const [record] = claimedRecords([found], (_, child) => (isOwn(child) ? "own" : "nobody"));
+  const [record] = claimedRecords([found], (_, child) => (isOwn(child) ? "own" : "nobody"), [scope.salt]);
   return record?.heldBy === "own" ? { scope, record, claim } : undefined;
 }
 

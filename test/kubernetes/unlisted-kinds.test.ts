@@ -29,6 +29,7 @@ async function read(replies, query = {}, announced = ["projectcontour.io"]) {
     settings: { kinds: ALL },
     ...query,
   });
+  await found.unknown();
   const ids = (list) => list.map(({ id }) => id);
   return {
     listed: ids(found.objects.map(({ kind }) => kind)),
@@ -52,6 +53,14 @@ test("a kind that may not be listed is reported, unless the program names it or 
   for (const query of [{ kinds: kinds(PROXY) }, { settings: { kinds: kinds(PROXY) } }, { inUse: kinds(PROXY) }]) {
     await expect(read({ [PROXIES]: 403 }, query)).rejects.toThrow("403");
   }
+});
+
+test("so is an unknown kind whose name says that it routes hosts, unless the program names its kinds", async () => {
+  const root = "/apis/acme.example/v1";
+  const resources = ["VirtualServer", "Certificate"].map((kind) => ({ kind, name: `${kind}s`, verbs: ["list"] }));
+  const replies = { [root]: { resources }, [`${root}/VirtualServers`]: 403, [`${root}/Certificates`]: 403 };
+  expect(await read(replies, {}, ["acme.example"])).toEqual({ ...NOTHING, forbidden: ["VirtualServer.acme.example"] });
+  expect(await read(replies, { settings: { kinds: kinds("Ingress") } }, ["acme.example"])).toEqual(NOTHING);
 });
 
 test("a role need not cover a kind that is not installed, unless it has given a host", async () => {

@@ -1,6 +1,7 @@
 // Reads a live cluster: the objects that a query selects, and which cluster it is.
 import { DEFAULT_KINDS, isAddOn } from "../kinds";
 import type { Kind } from "../kinds/descriptor";
+import { mayRouteHosts } from "../kinds/unknown";
 import { namespaceOf } from "../objects/manifest";
 import type { KubeObject } from "../objects/source";
 import { ClusterClient } from "./client";
@@ -22,7 +23,7 @@ export interface Query extends ClusterConnection, Partial<Selection> {
 export interface Discovered extends Selected {
   /** The kinds that were asked for by name, and that the cluster does not serve. */
   readonly absent: readonly Kind[];
-  /** The kinds that it serves and does not let be listed, though a host may have moved to one of them. */
+  /** The kinds that it serves and does not let be listed, though a host may have moved to one of them. `unknown` adds some. */
   readonly forbidden: readonly Kind[];
   /** The objects of the built-in kinds that the program leaves out. They publish nothing, but a host may move to one. */
   readonly unread: readonly KubeObject[];
@@ -66,13 +67,25 @@ function kindsOf({ kinds, settings }: Query): { wanted: readonly Kind[]; named: 
   return { wanted, named: wanted };
 }
 
-/** A program leaves a kind out to do without it, so one that cannot be listed counts as empty. */
-async function unreadObjects(among: readonly Kind[], selection: Selection, lister: Lister): Promise<KubeObject[]> {
+/** A kind that is not read counts as empty where it cannot be listed. `refused` hears of those. */
+async function unreadObjects(
+  among: readonly Kind[],
+  selection: Selection,
+  lister: Lister,
+  refused?: Set<Kind>,
+): Promise<KubeObject[]> {
   const kinds = among.filter(({ id }) => !selection.kinds.some((kind) => kind.id === id));
   const list = (scope: Scope): Promise<readonly unknown[]> =>
     lister.list(scope).then(
-      ({ items }) => items,
-      (error: unknown) => (error instanceof DiscoveryError ? [] : Promise.reject(error)),
+      ({ items, refusal }) => {
+        if (refusal) refused?.add(scope.kind);
+        return items;
+      },
+      (error: unknown) => {
+        if (!(error instanceof DiscoveryError)) throw error;
+        refused?.add(scope.kind);
+        return [];
+      },
     );
   return selectedBy({ ...selection, kinds }, list);
 }
@@ -98,12 +111,22 @@ export async function discover(query: Query, passed: readonly KubeObject[] = [])
   const [selected, identity] = await Promise.all([select(selection, passed, list), identityOf(client)]);
   // The watcher follows only the lists that can change a record, which are those so far.
   const listings = [...lister.listings];
+  const unlisted = wanted.filter((kind) => forbidden.has(kind));
+
+  async function unknown(): Promise<KubeObject[]> {
+    const refused = new Set<Kind>();
+    const objects = await unknownObjects(client, (kinds) => unreadObjects(kinds, selection, lister, refused));
+    // A program that names its kinds has said that it does without the others.
+    if (named.every(isCustom)) unlisted.push(...[...refused].filter(mayRouteHosts));
+    return objects;
+  }
+
   return {
     ...selected,
     absent: named.filter((kind) => lister.absent.has(kind)),
-    forbidden: wanted.filter((kind) => forbidden.has(kind)),
+    forbidden: unlisted,
     unread: await unreadObjects(DEFAULT_KINDS, selection, lister),
-    unknown: () => unknownObjects(client, (kinds) => unreadObjects(kinds, selection, lister)),
+    unknown,
     missingNamespaces: await missingAmong(namespaces ?? [], selected.objects, client),
     identity,
     trail: { access: client.access, selection, listings },

@@ -51,6 +51,8 @@ export async function publish(
   const given = [first, others ?? []].flat();
   const domains = [...new Set(given.filter((domain) => typeof domain === "string").map(baseOf))].sort();
 
+  const past = await pastOf(component, name);
+  const { salt } = past;
   const wanted = domains.map((domain) => {
     const option = pulumi.output(domainValidationOptions as pulumi.Input<Options>).apply((options) => {
       const found = optionFor(domain, options);
@@ -59,7 +61,7 @@ export async function publish(
       throw fault(`ACM names no record for ${secret ? "a domain" : domain}. Set \`validationMethod: "DNS"\`.`);
     });
     const hidden = secret ? pulumi.secret(option) : option;
-    const fullName = childName(name, { hostname: domain, private: false, secret });
+    const fullName = childName(name, { hostname: domain, private: false, secret, salt });
     const record = new DnsRecord(
       fullName,
       {
@@ -75,7 +77,6 @@ export async function publish(
     return { record, remembered: { child: fullName.slice(name.length + 1) } };
   });
 
-  const past = await pastOf(component, name);
   const remembered = wanted.map((one) => one.remembered);
   const incomplete = containsUnknown(given) || (await hasSkippedUpstream(past, remembered, { certificate }, []));
   if (incomplete) warnIncomplete(component, "Some domains of its certificate are not known yet");
@@ -84,6 +85,6 @@ export async function publish(
   return {
     records: [...records, ...kept.map((one) => keepChild(name, one, childOptions(component, opts)))],
     fqdns: incomplete ? hostnamesOutput(undefined, secret) : pulumi.all(records.map(({ fqdn }) => fqdn)),
-    memory: memoryOutput({ records: [...remembered, ...kept] }),
+    memory: memoryOutput({ records: [...remembered, ...kept], salt }),
   };
 }

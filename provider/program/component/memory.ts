@@ -2,6 +2,7 @@
 // that cannot tell what it wants must be able to name its children all the same.
 //
 // The memory is one of the component's own outputs. It costs no resource, no step in a preview and no request.
+import { randomBytes } from "node:crypto";
 import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown } from "../../dns/unknown";
 import type { ClusterIdentity } from "../../kubernetes/guard/cluster-identity";
@@ -28,6 +29,8 @@ export interface Memory {
   readonly dependencies?: string;
   /** Set from the first run of a watcher on. */
   readonly watched?: Watched;
+  /** See `childName`. */
+  readonly salt?: string;
 }
 
 export interface Past {
@@ -38,14 +41,17 @@ export interface Past {
    */
   readonly kind: "new" | "recorded" | "unrecorded" | "skipped";
   readonly memory?: Memory;
+  /** The memory's, or else a new one. */
+  readonly salt: string;
 }
 
 export async function pastOf(component: pulumi.Resource, name: string): Promise<Past> {
   const outputs = await engineOutputs(component);
-  if (!outputs) return { kind: "skipped" };
-  if (Object.keys(outputs).length === 0) return { kind: "new" };
-  const memory = storedMemory(outputs, name) as Memory | undefined;
-  return memory ? { kind: "recorded", memory } : { kind: "unrecorded" };
+  const memory = outputs && (storedMemory(outputs, name) as Memory | undefined);
+  const salt = memory?.salt ?? randomBytes(16).toString("base64url");
+  if (!outputs) return { kind: "skipped", salt };
+  if (Object.keys(outputs).length === 0) return { kind: "new", salt };
+  return { kind: memory ? "recorded" : "unrecorded", memory, salt };
 }
 
 /** Unknown without `names`: a partial list would pass for the whole one in the resources that use it. */

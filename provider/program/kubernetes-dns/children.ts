@@ -4,7 +4,7 @@ import { defined } from "../../dns/schema";
 import { toEngine, UNKNOWN } from "../../dns/unknown";
 import type { Zone } from "../../dns/zone";
 import type { Props } from "../../lifecycle/inputs";
-import type { Remembered } from "../../kubernetes/guard/remembered";
+import { identityKey, type Remembered } from "../../kubernetes/guard/remembered";
 import type { DerivedRecord } from "../../kubernetes/derive";
 import type { RecordOutcome } from "../../kubernetes/decide/outcome";
 import { isInherited } from "../../kubernetes/guard/recall";
@@ -85,6 +85,14 @@ export async function commonInputs(zone: Zone, family: Omit<Family, "made">): Pr
   return (await peek(recordInputs(`${family.name}/`, commonArgs(zone, family), family.options))).value as Props;
 }
 
+/** A secret child of an earlier release had no salt in its name. Without an alias, `protect` would stop its renaming. */
+function aliasesOf(record: Remembered, { name, derivation }: Family): pulumi.Alias[] {
+  const isFormer = (old: Remembered): boolean =>
+    old.hostname === record.hostname && old.child !== record.child && identityKey(old) === identityKey(record);
+  const former = record.secret ? derivation.recalled.filter(isFormer) : [];
+  return former.map(({ child }) => ({ name: `${name}/${child}` }));
+}
+
 export function createChild(record: Child, family: Family): DnsRecord {
   const { remembered, outcome } = record;
   const { child, hostname, zone, retain, secret = false } = remembered;
@@ -97,6 +105,7 @@ export function createChild(record: Child, family: Family): DnsRecord {
   }) as DnsRecordArgs;
   const options = pulumi.mergeOptions(family.options, {
     dependsOn: asDependsOn(allDependencies(record, family)),
+    aliases: aliasesOf(remembered, family),
     ...(retain && { retainOnDelete: true }),
   });
   const instructions = { hold: input("__hold"), dualStack: input("__dualStack"), quiet: true, syncedByParent: true };

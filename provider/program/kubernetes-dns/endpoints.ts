@@ -167,6 +167,7 @@ export async function deriveRecords(
 
   // This waits for the component's URN, and so for everything in its `dependsOn`.
   const past = await pastOf(component, name);
+  neighbourhood.salt = past.salt;
   const query = past.kind === "skipped" ? undefined : discovery.query;
   const { search, claimsAt, allClaims } = claimReader(zones, args.owner, neighbourhood);
   // This comes first: a host that is published after the cluster was listed would look like one that has left it.
@@ -190,6 +191,7 @@ export async function deriveRecords(
     ...settings,
     zones: zones.resolved.map(({ zone }) => zone),
     discovered,
+    salt: past.salt,
     statements: statementsOf(name, sources),
     incomplete: sources.unknown.length > 0 || unlisted,
   };

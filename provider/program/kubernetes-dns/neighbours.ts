@@ -88,6 +88,8 @@ function held(derived: DerivedRecord): DerivedRecord {
 }
 
 export class Neighbourhood {
+  /** The component's, once it has read its memory. */
+  salt?: string;
   private readonly isChild: (claim: Claim, child: string) => boolean;
   private published = new Map<string, Remembered[]>();
   private tell!: (wanted: readonly Remembered[]) => void;
@@ -102,13 +104,17 @@ export class Neighbourhood {
     return [...everyone()].filter((other) => other !== this);
   }
 
+  private get salts(): (string | undefined)[] {
+    return [this, ...this.others].map(({ salt }) => salt);
+  }
+
   /** The records that some of the stack's claims stand for, each with its holder. */
   async recordsOf(claims: readonly FoundClaim[]): Promise<Remembered[]> {
-    const records = claimedRecords(claims, this.holders());
+    const records = claimedRecords(claims, this.holders(), this.salts);
     if (records.every(({ heldBy }) => heldBy !== "nobody")) return records;
     // Their resources may be made in an `apply` that has yet to run.
     await untilQuiet(PATIENCE_MS);
-    return claimedRecords(claims, this.holders());
+    return claimedRecords(claims, this.holders(), this.salts);
   }
 
   /**
@@ -181,7 +187,7 @@ export class Neighbourhood {
     const holders = this.holders();
     const rivals = claims
       .filter(({ claim }) => claim.sets.length > 0 && !(claim.shared && standing.settings.shared))
-      .map((found) => ({ ...found, record: claimedRecords([found], holders)[0] }));
+      .map((found) => ({ ...found, record: claimedRecords([found], holders, this.salts)[0] }));
     const ofComponents = rivals.flatMap(({ record }) => (record?.heldBy === "component" ? record : []));
     const stillWanted = new Set(await this.taken(ofComponents, ofComponents));
     const staying = rivals.filter(({ record }) => {

@@ -114,6 +114,6 @@ export async function publish(
     hostnames: hostnamesOutput(incomplete || failure ? undefined : hostsOf(all), isSecret),
     skipped: Promise.all([warnings, refusedAmong(family.made)]).then((lists) => skippedBy(lists.flat())),
     skippedEarly: warnings.then(skippedBy),
-    memory: memoryOutput(memory && { ...memory, watched }),
+    memory: memoryOutput(memory && { ...memory, watched, salt: derivation.past.salt }),
   };
 }

@@ -12,7 +12,7 @@ import { urnOf } from "../sdk/internals";
 export async function unrecordedOf(
   component: pulumi.Resource,
   name: string,
-  { memory }: Past,
+  { memory, salt }: Past,
   allClaims: () => Promise<readonly FoundClaim[] | undefined>,
 ): Promise<readonly Remembered[]> {
   const watcher = currentWatcher();
@@ -24,6 +24,6 @@ export async function unrecordedOf(
     : allClaims());
   const isChild = childrensClaims(component, name);
   const unrecorded = (claims ?? []).filter(({ claim }) => isUnrecorded(claim));
-  const records = claimedRecords(unrecorded, (claim, child) => (isChild(claim, child) ? "own" : "nobody"));
+  const records = claimedRecords(unrecorded, (claim, child) => (isChild(claim, child) ? "own" : "nobody"), [salt]);
   return records.filter(({ heldBy }) => heldBy === "own");
 }
