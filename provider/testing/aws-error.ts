@@ -19,10 +19,6 @@ export function invalidChangeBatch(messages: readonly string[]): AwsError {
   return new AwsError("InvalidChangeBatch", `[${messages.join(", ")}]`);
 }
 
-export function throttling(): AwsError {
-  return new AwsError("Throttling", "Rate exceeded");
-}
-
 export function priorRequestNotComplete(): AwsError {
   return new AwsError(
     "PriorRequestNotComplete",

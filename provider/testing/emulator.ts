@@ -1,12 +1,9 @@
 import type { AddressInfo } from "node:net";
 import { devNull } from "node:os";
-import { ACTIONS } from "./api/routes";
+import { ACTIONS, serve } from "./api/server";
 import { Faults } from "./faults";
-import { serve } from "./server";
-import { withSettings } from "./settings";
-import { EmulatorState } from "./state";
+import { DEFAULT_ACCOUNT, EmulatorState } from "./state";
 import type { EmulatorOptions, LoggedRequest, Route53Emulator } from "./types";
-import { DEFAULT_ACCOUNT } from "./zones";
 
 function environment(endpoint: string): Record<string, string> {
   return {
@@ -36,8 +33,9 @@ function environment(endpoint: string): Record<string, string> {
  */
 export async function startEmulator(options: EmulatorOptions = {}): Promise<Route53Emulator> {
   const { zones = [], port = 0, ...settings } = options;
-  const state = new EmulatorState(withSettings(settings), new Faults(ACTIONS));
-  for (const zone of zones) state.zones.create(zone, state.settings);
+  const state = new EmulatorState(new Faults(ACTIONS));
+  state.configure(settings);
+  for (const zone of zones) state.createZone(zone);
   const server = await serve(state, port);
   const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
@@ -48,34 +46,25 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Rout
     get requests(): readonly LoggedRequest[] {
       return state.requests;
     },
-    configure(changes): void {
-      state.settings = withSettings(changes, state.settings);
-      for (const { hosted } of state.zones.byId.values()) hosted.configure(state.settings);
-    },
-    createZone: (zone) => state.zones.create(zone, state.settings).hosted.id,
-    deleteZone(zone): void {
-      state.zones.byId.delete(state.zones.find(zone).id);
-    },
-    recordSets: (zone) => state.zones.find(zone).recordSets(),
+    configure: (changes) => state.configure(changes),
+    createZone: (zone) => state.createZone(zone).hosted.id,
+    deleteZone: (zone) => void state.zones.delete(state.findZone(zone).id),
+    recordSets: (zone) => state.findZone(zone).recordSets(),
     change(zone, changes): void {
-      const hosted = state.zones.find(zone);
+      const hosted = state.findZone(zone);
       hosted.apply(changes);
       void state.announce({ zoneId: hosted.id, changes, byHand: true });
     },
     healthChecks: () => state.healthChecks.list(),
     deleteHealthCheck: (id) => state.healthChecks.delete(id),
-    setHealthy(target, healthy): void {
-      state.healthChecks.down[healthy ? "delete" : "add"](target);
-    },
-    clearRequests(): void {
-      state.requests = [];
-    },
+    setHealthy: (target, healthy) => void state.healthChecks.down[healthy ? "delete" : "add"](target),
+    clearRequests: () => void (state.requests = []),
     onCommit(listener): () => void {
       state.listeners.add(listener);
       return () => void state.listeners.delete(listener);
     },
     addFault: (fault) => state.faults.add(fault),
-    clearFaults: () => state.faults.clear(),
+    clearFaults: () => void state.faults.waiting.splice(0),
     async close(): Promise<void> {
       await new Promise((resolve) => server.close(resolve).closeAllConnections());
       const errors = state.listenerErrors.splice(0);

@@ -1,12 +1,24 @@
-import { accessDenied, AwsError, invalidChangeBatch, priorRequestNotComplete, throttling } from "./aws-error";
+// What can stop a request that is in order: a fault that a test has injected, and AWS's rate limits.
+import { accessDenied, AwsError, invalidChangeBatch, priorRequestNotComplete } from "./aws-error";
 import type { Fault, LoggedRequest } from "./types";
 import { storedName } from "./zone/names";
 
 type Kind = Fault["kind"];
 
-/** The kinds that stop a request before it takes effect. */
-export const STOPPING_KINDS = ["server-error", "denied", "throttled", "prior-request", "hang", "rejected"] as const;
-const KINDS: readonly Kind[] = ["lost-reply", ...STOPPING_KINDS];
+const throttling = (): AwsError => new AwsError("Throttling", "Rate exceeded");
+
+/** The error that each kind answers with. A hang and a lost reply have none. */
+const ERRORS: Record<Kind, ((fault: Fault, ...denied: Parameters<typeof accessDenied>) => AwsError) | undefined> = {
+  "lost-reply": undefined,
+  "server-error": () => new AwsError("InternalFailure", "The request failed because of an internal error.", 500),
+  denied: (_, ...denied) => accessDenied(...denied),
+  throttled: throttling,
+  "prior-request": priorRequestNotComplete,
+  hang: undefined,
+  rejected: ({ message }) =>
+    invalidChangeBatch([message ?? "The change was rejected by a guardrail of this hosted zone."]),
+};
+const KINDS = Object.keys(ERRORS);
 const BATCH_KINDS: readonly Kind[] = ["lost-reply", "prior-request", "rejected"];
 
 function hasName(text: unknown, name: string): boolean {
@@ -20,12 +32,12 @@ function hasName(text: unknown, name: string): boolean {
 
 function matches({ action, name }: Fault, request: LoggedRequest, service: string): boolean {
   if (action === undefined ? service !== "route53" : action !== request.action) return false;
-  return name === undefined || (request.changes ?? []).some((change) => hasName(change.ResourceRecordSet.Name, name));
+  return name === undefined || (request.changes ?? []).some((change) => hasName(change.ResourceRecordSet?.Name, name));
 }
 
 /** The faults that wait for a request to hit. */
 export class Faults {
-  private waiting: (Fault & { times: number })[] = [];
+  readonly waiting: (Fault & { times: number })[] = [];
 
   constructor(private readonly actions: readonly string[]) {}
 
@@ -34,22 +46,25 @@ export class Faults {
     if (action !== undefined && !this.actions.includes(action)) {
       throw new Error(`A fault cannot hit the action "${action}". Use one of: ${this.actions.join(", ")}.`);
     }
-    this.waiting.push({
-      kind,
-      action: action ?? (BATCH_KINDS.includes(kind) ? "ChangeResourceRecordSets" : undefined),
-      name: name === undefined ? undefined : storedName(name),
-      times,
-      message,
-    });
+    action ??= BATCH_KINDS.includes(kind) ? "ChangeResourceRecordSets" : undefined;
+    this.waiting.push({ kind, action, name: name === undefined ? undefined : storedName(name), times, message });
   }
 
-  clear(): void {
-    this.waiting = [];
+  /** Before a request takes effect: throws the error of a fault that hits it, and says whether it is to hang. */
+  stop(request: LoggedRequest, service: string, callerArn: string, resource: string): boolean {
+    const fault = this.hit((kind) => kind !== "lost-reply", request, service);
+    const error = fault && ERRORS[fault.kind]?.(fault, callerArn, `${service}:${request.action}`, resource);
+    if (error) throw error;
+    return fault !== undefined;
   }
 
-  /** Uses up one hit of the first matching fault among `kinds`, and notes it in the request's log entry. */
-  hit(kinds: readonly Kind[], request: LoggedRequest, service: string): Fault | undefined {
-    const fault = this.waiting.find((it) => it.times > 0 && kinds.includes(it.kind) && matches(it, request, service));
+  losesReply(request: LoggedRequest, service: string): boolean {
+    return this.hit((kind) => kind === "lost-reply", request, service) !== undefined;
+  }
+
+  /** Uses up one hit of the first fault that matches, and notes it in the request's log entry. */
+  private hit(isDue: (kind: Kind) => boolean, request: LoggedRequest, service: string): Fault | undefined {
+    const fault = this.waiting.find((it) => it.times > 0 && isDue(it.kind) && matches(it, request, service));
     if (fault) {
       fault.times -= 1;
       request.fault = fault.kind;
@@ -58,21 +73,34 @@ export class Faults {
   }
 }
 
-/** The error that a fault answers with. A hang and a lost reply have none. */
-export function faultError(fault: Fault, callerArn: string, iamAction: string, resource: string): AwsError | undefined {
-  switch (fault.kind) {
-    case "server-error":
-      return new AwsError("InternalFailure", "The request failed because of an internal error.", 500);
-    case "denied":
-      return accessDenied(callerArn, iamAction, resource);
-    case "throttled":
-      return throttling();
-    case "prior-request":
-      return priorRequestNotComplete();
-    case "rejected":
-      return invalidChangeBatch([fault.message ?? "The change was rejected by a guardrail of this hosted zone."]);
-    case "hang":
-    case "lost-reply":
-      return undefined;
+/** Never negative: the clock can step back, as it does when a test stops faking it. */
+export const msSince = (time: number): number => Math.max(0, Date.now() - time);
+
+const LIMITS: Readonly<Record<string, { burst: number; perSecond: number }>> = {
+  requests: { burst: 50, perSecond: 10 },
+  changes: { burst: 1500, perSecond: 100 },
+  // Every other action has the account's own limit, so its bucket is never the first to run dry.
+  CreateHealthCheck: { burst: 50, perSecond: 0.5 },
+  CreateHostedZone: { burst: 40, perSecond: 2 },
+  DeleteHostedZone: { burst: 40, perSecond: 5 },
+};
+
+/** AWS's token buckets, for each account. */
+export class RateLimits {
+  private readonly buckets = new Map<string, { tokens: number; at: number }>();
+
+  /** Pays for a request or throws `Throttling`. A throttled request is free; an invalid batch is not. */
+  charge(account: string, { action, changes = [] }: LoggedRequest): void {
+    const batchCost = changes.reduce((sum, change) => sum + (change.Action === "UPSERT" ? 2 : 1), 0);
+    const costs = { requests: 1, changes: /^(Create|Delete)HostedZone$/.test(action) ? 2 : batchCost, [action]: 1 };
+    const balances = Object.entries(LIMITS).map(([name, { burst, perSecond }]) => {
+      const key = `${account} ${name}`;
+      const { tokens = burst, at = Date.now() } = this.buckets.get(key) ?? {};
+      // Capped, so that an oversized batch meets its size error instead of being throttled for ever.
+      const cost = Math.min(costs[name] ?? 0, burst);
+      return { key, tokens: Math.min(burst, tokens + (msSince(at) * perSecond) / 1000) - cost };
+    });
+    if (balances.some(({ tokens }) => tokens < 0)) throw throttling();
+    for (const { key, tokens } of balances) this.buckets.set(key, { tokens, at: Date.now() });
   }
 }

@@ -3,8 +3,8 @@ import { randomUUID } from "node:crypto";
 import { BlockList, isIP } from "node:net";
 import { isDeepStrictEqual } from "node:util";
 import { AwsError, invalidInput } from "./aws-error";
+import { checkElement, checkField, HEALTH_CHECK } from "./schema";
 import type { HealthCheck, HealthCheckConfig } from "./types";
-import { checkField } from "./zone/request-checks";
 
 const QUOTA = 200;
 const MOST_CHILDREN = 255;
@@ -21,25 +21,17 @@ for (const range of [
   FORBIDDEN.addSubnet(network, Number(bits), isIP(network) === 4 ? "ipv4" : "ipv6");
 }
 
-const isBetween = (value: number | undefined, min: number, max: number): boolean =>
-  value !== undefined && Number.isInteger(value) && value >= min && value <= max;
-
 /** The settings of a check that probes something, with Route 53's defaults. */
 function probing(given: HealthCheckConfig): HealthCheckConfig {
   const { Type, IPAddress, FullyQualifiedDomainName: host, ResourcePath: path } = given;
   const { Port = { HTTP: 80, HTTPS: 443 }[Type as string], RequestInterval = 30, FailureThreshold = 3 } = given;
-  checkField("Type", Type, ["HTTP", "HTTPS", "TCP"].includes(Type));
-  checkField("Port", Port, isBetween(Port, 1, 65535));
-  checkField("RequestInterval", RequestInterval, [10, 30].includes(RequestInterval));
-  checkField("FailureThreshold", FailureThreshold, isBetween(FailureThreshold, 1, 10));
-  checkField("ResourcePath", path, path === undefined || (Type !== "TCP" && path.length <= 255));
-  checkField("FullyQualifiedDomainName", host, IPAddress !== undefined || isBetween(host?.length, 1, 255));
+  checkField("Port", Port, Port !== undefined);
+  checkField("ResourcePath", path, path === undefined || Type !== "TCP");
+  checkField("FullyQualifiedDomainName", host, IPAddress !== undefined || !!host);
   checkField("EnableSNI", given.EnableSNI, Type === "HTTPS" || !given.EnableSNI);
-  if (IPAddress !== undefined) {
-    const version = isIP(IPAddress);
-    checkField("IPAddress", IPAddress, version !== 0);
-    if (FORBIDDEN.check(IPAddress, version === 4 ? "ipv4" : "ipv6"))
-      throw invalidInput(`IPv${version} address ${IPAddress} is forbidden`);
+  const version = isIP(IPAddress ?? "");
+  if (IPAddress && FORBIDDEN.check(IPAddress, version === 4 ? "ipv4" : "ipv6")) {
+    throw invalidInput(`IPv${version} address ${IPAddress} is forbidden`);
   }
   return { EnableSNI: false, MeasureLatency: false, ...given, Port, RequestInterval, FailureThreshold };
 }
@@ -83,7 +75,7 @@ export class HealthCheckStore {
   }
 
   create(account: string, CallerReference: string, given: HealthCheckConfig): HealthCheck {
-    checkField("CallerReference", CallerReference, isBetween(CallerReference.length, 1, 64));
+    checkField("CallerReference", CallerReference, /^.{1,64}$/s.test(CallerReference));
     const HealthCheckConfig = this.completed(given, account);
     for (const [id, earlier] of this.byId) {
       if (earlier.account !== account || earlier.CallerReference !== CallerReference) continue;
@@ -124,10 +116,11 @@ export class HealthCheckStore {
   }
 
   private completed(given: HealthCheckConfig, account: string): HealthCheckConfig {
+    checkElement("HealthCheckConfig", given, HEALTH_CHECK);
     const switches = { Inverted: false, Disabled: false };
     if (given.Type !== "CALCULATED") return { ...switches, ...probing(given) };
     const { ChildHealthChecks: children = [], HealthThreshold, IPAddress, Port } = given;
-    checkField("HealthThreshold", HealthThreshold, isBetween(HealthThreshold, 0, MOST_CHILDREN + 1));
+    checkField("HealthThreshold", HealthThreshold, HealthThreshold !== undefined);
     checkField("IPAddress", IPAddress, IPAddress === undefined);
     checkField("Port", Port, Port === undefined);
     const canBeChild = (id: string): boolean =>

@@ -1,20 +1,15 @@
 import { invalidChangeBatch, invalidInput } from "./aws-error";
-import type { Change, RecordSet } from "./record-set";
-import type { EmulatorSettings } from "./types";
+import { checkField, recordType } from "./schema";
+import type { Change, EmulatorSettings, RecordSet } from "./types";
 import { resultOfBatch, type SetsByName } from "./zone/batch";
 import { occlusionProblems, protectionProblems } from "./zone/guards";
-import { compareBytes, listingKey, storedName, type WildcardOrder } from "./zone/names";
-import { checkField } from "./zone/request-checks";
+import { compareBytes, listingKey, storedName } from "./zone/names";
 import { compareIdentity, copyOf, type StoredSet, toStoredSet } from "./zone/stored-set";
-import { RECORD_TYPES } from "./zone/values";
 
 export const MAX_PAGE_SIZE = 300;
 export const NAME_SERVERS: readonly string[] = [1, 2, 3, 4].map((number) => `ns-${number}.awsdns.test`);
 
-type Guards = Pick<EmulatorSettings, "occlusionCheck" | "protections">;
-type ZoneSettings = Pick<EmulatorSettings, "wildcardOrder" | "recordSetLimit"> & Guards;
-
-export interface ListQuery {
+interface ListQuery {
   name?: string;
   type?: string;
   identifier?: string;
@@ -37,15 +32,13 @@ export class HostedZone {
   /** In stored form, with the final dot. */
   readonly name: string;
   readonly private: boolean;
-  private wildcardOrder: WildcardOrder = "escaped";
-  private recordSetLimit = 10_000;
-  private guards: Guards = {};
+  private settings: EmulatorSettings = {};
   private count = 0;
   private readonly setsByName = new Map<string, readonly StoredSet[]>();
   /** Every name that has a set, kept in listing order. */
   private readonly index: { key: string; name: string }[] = [];
 
-  constructor(options: { id: string; name: string; private?: boolean } & ZoneSettings) {
+  constructor(options: { id: string; name: string; private?: boolean } & EmulatorSettings) {
     this.id = options.id;
     this.name = storedName(options.name);
     this.private = options.private ?? false;
@@ -60,27 +53,20 @@ export class HostedZone {
     return this.count;
   }
 
-  configure({
-    wildcardOrder = this.wildcardOrder,
-    recordSetLimit = this.recordSetLimit,
-    ...guards
-  }: ZoneSettings): void {
-    this.guards = { ...this.guards, ...guards };
-    this.recordSetLimit = recordSetLimit;
-    if (wildcardOrder === this.wildcardOrder) return;
-    this.wildcardOrder = wildcardOrder;
-    for (const entry of this.index) entry.key = listingKey(entry.name, wildcardOrder);
+  configure(changes: EmulatorSettings): void {
+    this.settings = { ...this.settings, ...changes };
+    for (const entry of this.index) entry.key = listingKey(entry.name, this.settings.wildcardOrder);
     this.index.sort((left, right) => compareBytes(left.key, right.key));
   }
 
   /** Applies all changes or none. The error's `name` is Route 53's code, and its `message` Route 53's text. */
   apply(changes: readonly Change[]): void {
     const result = resultOfBatch(this, this.setsByName, changes);
-    const occluded = this.guards.occlusionCheck ? occlusionProblems(this.name, this.setsByName, result) : [];
-    const problems = [...protectionProblems(changes, this.guards), ...occluded];
+    const occluded = this.settings.occlusionCheck ? occlusionProblems(this.name, this.setsByName, result) : [];
+    const problems = [...protectionProblems(changes, this.settings), ...occluded];
     if (problems.length > 0) throw invalidChangeBatch(problems);
     const growth = this.growth(result);
-    if (growth > 0 && this.count + growth > this.recordSetLimit) {
+    if (growth > 0 && this.count + growth > (this.settings.recordSetLimit ?? 10_000)) {
       throw invalidChangeBatch([`Exceeded limit MAX_RRSETS_BY_ZONE for zone: ${this.id}`]);
     }
     this.commit(result);
@@ -109,7 +95,7 @@ export class HostedZone {
     if ((type !== undefined && name === undefined) || (identifier !== undefined && type === undefined)) {
       throw invalidInput("The input is not valid: a start type needs a start name, and an identifier needs a type.");
     }
-    checkField("Type", type, type === undefined || RECORD_TYPES.includes(type));
+    checkField("Type", type, type === undefined || recordType(type));
     const startName = name === undefined ? undefined : storedName(name);
     const start = { Type: type ?? "", SetIdentifier: identifier };
     let position = startName === undefined ? 0 : this.positionOf(startName);
@@ -122,7 +108,7 @@ export class HostedZone {
 
   /** Where `name` stands in the index, or would stand. */
   private positionOf(name: string): number {
-    const key = listingKey(name, this.wildcardOrder);
+    const key = listingKey(name, this.settings.wildcardOrder);
     let low = 0;
     let high = this.index.length;
     while (low < high) {
@@ -147,7 +133,7 @@ export class HostedZone {
         continue;
       }
       if (!this.setsByName.has(name)) {
-        this.index.splice(this.positionOf(name), 0, { key: listingKey(name, this.wildcardOrder), name });
+        this.index.splice(this.positionOf(name), 0, { key: listingKey(name, this.settings.wildcardOrder), name });
       }
       this.setsByName.set(name, sets);
     }

@@ -1,6 +1,6 @@
 export { startEmulator } from "./emulator";
-export type { Change, RecordSet } from "./record-set";
 export type {
+  Change,
   Commit,
   EmulatorOptions,
   EmulatorSettings,
@@ -8,6 +8,7 @@ export type {
   HealthCheck,
   HealthCheckConfig,
   LoggedRequest,
+  RecordSet,
   Route53Emulator,
   ZoneOptions,
 } from "./types";

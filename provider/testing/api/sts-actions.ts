@@ -1,7 +1,7 @@
 import { accessDenied, AwsError } from "../aws-error";
-import type { Caller, EmulatorState } from "../state";
-import { DEFAULT_ACCOUNT, newId } from "../zones";
-import { type Handled, type Call, parameter } from "./call";
+import { type Caller, DEFAULT_ACCOUNT, type EmulatorState, newId } from "../state";
+import type { Actions, Call } from "./call";
+import type { Element } from "./xml";
 
 const DEFAULT_CALLER: Caller = {
   account: DEFAULT_ACCOUNT,
@@ -25,13 +25,12 @@ function validationError(field: string, value: string): AwsError {
   return new AwsError("ValidationError", message);
 }
 
-export function assumeRole(call: Call): Handled {
-  const { state, caller, log } = call;
+function assumeRole({ state, caller, parameters, log }: Call): Element {
   const { roleArn = "", sessionName = "", externalId } = log;
   const [, account, roleName] = /^arn:[\w-]+:iam::(\d{12}):role\/(?:.+\/)?([\w+=,.@-]+)$/.exec(roleArn) ?? [];
   if (account === undefined) throw validationError("roleArn", roleArn);
   if (!/^[\w+=,.@-]{2,64}$/.test(sessionName)) throw validationError("roleSessionName", sessionName);
-  const duration = parameter(call, "DurationSeconds") ?? "3600";
+  const duration = parameters.DurationSeconds ?? "3600";
   if (!(Number(duration) >= 900 && Number(duration) <= 43_200)) throw validationError("durationSeconds", duration);
 
   const granted = state.settings.roles?.some(
@@ -50,9 +49,12 @@ export function assumeRole(call: Call): Handled {
     SessionToken: issued.sessionToken,
     Expiration: new Date(Date.now() + Number(duration) * 1000).toISOString(),
   };
-  return { content: { AssumeRoleResult: { Credentials, AssumedRoleUser: { Arn: arn, AssumedRoleId: userId } } } };
+  return { AssumeRoleResult: { Credentials, AssumedRoleUser: { Arn: arn, AssumedRoleId: userId } } };
 }
 
-export function getCallerIdentity({ caller }: Call): Handled {
-  return { content: { GetCallerIdentityResult: { Arn: caller.arn, UserId: caller.userId, Account: caller.account } } };
-}
+export const STS_ACTIONS: Actions = {
+  AssumeRole: assumeRole,
+  GetCallerIdentity: ({ caller }) => ({
+    GetCallerIdentityResult: { Arn: caller.arn, UserId: caller.userId, Account: caller.account },
+  }),
+};

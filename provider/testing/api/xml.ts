@@ -1,5 +1,6 @@
 import { XMLBuilder, XMLParser } from "fast-xml-parser";
 import { invalidInput } from "../aws-error";
+import type { Field } from "../schema";
 
 export type Element = Readonly<Record<string, unknown>>;
 
@@ -12,47 +13,49 @@ const builder = new XMLBuilder({
 });
 const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
-function unescapeText(text: string): string {
-  return text.replace(
+const asElement = (node: unknown): Element => (typeof node === "object" && node !== null ? (node as Element) : {});
+
+/** The elements at a path below a node, of which the last may repeat. */
+export function nodesAt(node: unknown, ...path: string[]): unknown[] {
+  return [path.reduce((parent, name) => asElement(parent)[name], node) ?? []].flat();
+}
+
+export function textAt(node: unknown, ...path: string[]): string | undefined {
+  const [found] = nodesAt(node, ...path);
+  if (typeof found !== "string") return undefined;
+  return found.replace(
     /&(amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);/g,
     (_, entity: string) => ENTITIES[entity] ?? String.fromCodePoint(Number(`0${entity.slice(1)}`)),
   );
 }
 
-function asElement(node: unknown): Element {
-  return typeof node === "object" && node !== null ? (node as Element) : {};
+/** A node in the shape of the AWS SDK. What is not valid stays text, for the checks to refuse as a hand edit's. */
+export function read(node: unknown, field: Field, unknownElement: (name: string) => string): unknown {
+  if (Array.isArray(field)) return nodesAt(node, field[0]).map((item) => read(item, field[1], unknownElement));
+  if (typeof field === "function") {
+    const text = textAt(node) ?? "";
+    if (field(text)) return text;
+    if (/^[-+]?\d+$/.test(text)) return Number(text);
+    return text === "true" || text === "false" ? text === "true" : text;
+  }
+  const result: Record<string, unknown> = {};
+  for (const [name, part] of Object.entries(asElement(node))) {
+    if (name === "#text") continue;
+    if (!Object.hasOwn(field, name)) throw invalidInput(unknownElement(name));
+    result[name] = read(part, field[name] as Field, unknownElement);
+  }
+  return result;
 }
 
 export function parseXml(body: string, root: string): Element {
-  let document: Element;
+  let element: unknown;
   try {
-    document = asElement(parser.parse(body, true));
+    element = asElement(parser.parse(body, true))[root];
   } catch (error) {
     throw invalidInput(`Invalid XML ; ${String(error)}`);
   }
-  const element = child(document, root);
-  if (!element) throw invalidInput(`Invalid XML ; The root element must be '${root}'.`);
-  return element;
-}
-
-export function child(parent: Element | undefined, name: string): Element | undefined {
-  return parent?.[name] === undefined ? undefined : asElement(parent[name]);
-}
-
-function repeated(parent: Element | undefined, name: string): unknown[] {
-  return [parent?.[name] ?? []].flat();
-}
-
-export function children(parent: Element | undefined, name: string): Element[] {
-  return repeated(parent, name).map(asElement);
-}
-
-export function texts(parent: Element | undefined, name: string): string[] {
-  return repeated(parent, name).flatMap((node) => (typeof node === "string" ? unescapeText(node) : []));
-}
-
-export function text(parent: Element | undefined, name: string): string | undefined {
-  return texts(parent, name)[0];
+  if (element === undefined) throw invalidInput(`Invalid XML ; The root element must be '${root}'.`);
+  return asElement(element);
 }
 
 /** An object's keys become elements, an array repeats its element, and `undefined` is left out. */

@@ -1,11 +1,11 @@
 // Changes apply in order to a working copy of the names they touch. A failed change has no effect and validation
 // goes on, so that the error lists every problem.
 import { AwsError, invalidChangeBatch } from "../aws-error";
-import type { Change, RecordSet } from "../record-set";
+import type { Change, RecordSet } from "../types";
 import { isWithin } from "./names";
-import { aliasProblems, placementProblem, type ZoneIdentity } from "./placement";
+import { aliasProblems, typeProblem, type ZoneIdentity } from "./placement";
 import { checkRequest } from "./request-checks";
-import { weightedTtlProblem } from "./routing";
+import { routingProblem, weightedTtlProblem } from "./routing";
 import { compareIdentity, type StoredSet, toStoredSet, triedTo } from "./stored-set";
 
 export type SetsByName = ReadonlyMap<string, readonly StoredSet[]>;
@@ -90,7 +90,8 @@ class WorkingCopy {
 
   private write({ set, meaning }: StoredSet, others: readonly StoredSet[]): string[] {
     const neighbours = others.map((other) => other.set);
-    const misplaced = placementProblem(set, this.zone, neighbours);
+    const group = neighbours.filter((other) => other.Type === set.Type);
+    const misplaced = typeProblem(set, this.zone, neighbours) ?? routingProblem(set, group, this.zone.private);
     if (misplaced) return [misplaced];
     const problems = aliasProblems(set, this.zone, (name, type) =>
       this.group(name, type).filter((target) => !this.upsertsAhead.has(identityKey(target))),

@@ -1,6 +1,5 @@
 // Protections and guardrails. AWS documents what they refuse, but not the texts.
-import type { Change } from "../record-set";
-import type { EmulatorSettings } from "../types";
+import type { Change, EmulatorSettings } from "../types";
 import type { SetsByName } from "./batch";
 import { isWithin, storedName } from "./names";
 

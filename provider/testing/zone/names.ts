@@ -1,6 +1,5 @@
 import { type AwsError, invalidInput } from "../aws-error";
-
-export type WildcardOrder = "escaped" | "literal";
+import type { EmulatorSettings } from "../types";
 
 const ALREADY_STORED = /^(?:[a-z0-9_-]{1,63}\.)+$/;
 const MAX_LABEL_BYTES = 63;
@@ -46,7 +45,7 @@ export function isWithin(name: string, zoneName: string): boolean {
 }
 
 /** Listings follow the byte order of this key. Its final dot is what puts `a-b` before `a`. */
-export function listingKey(name: string, wildcardOrder: WildcardOrder = "escaped"): string {
+export function listingKey(name: string, wildcardOrder?: EmulatorSettings["wildcardOrder"]): string {
   const key = `${name.slice(0, -1).split(".").reverse().join(".")}.`;
   return wildcardOrder === "literal" ? key.replaceAll("\\052", "*") : key;
 }

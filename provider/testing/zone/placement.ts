@@ -1,7 +1,6 @@
 // Whether a well-formed record set may stand where a change puts it.
-import type { RecordSet } from "../record-set";
+import type { RecordSet } from "../types";
 import { isWithin } from "./names";
-import { routingProblem } from "./routing";
 
 const CLOUDFRONT_ZONE_ID = "Z2FDTNDATAQYW2";
 
@@ -11,7 +10,12 @@ export interface ZoneIdentity {
   readonly private: boolean;
 }
 
-function typeProblem({ Name, Type }: RecordSet, zone: ZoneIdentity, others: readonly RecordSet[]): string | undefined {
+/** `others` are the sets that would share its name. */
+export function typeProblem(
+  { Name, Type }: RecordSet,
+  zone: ZoneIdentity,
+  others: readonly RecordSet[],
+): string | undefined {
   const refused = `RRSet of type ${Type} with DNS name ${Name} is not permitted`;
   const atApex = Name === zone.name;
   if (atApex && (Type === "CNAME" || Type === "DS")) return `${refused} at apex in zone ${zone.name}`;
@@ -24,12 +28,6 @@ function typeProblem({ Name, Type }: RecordSet, zone: ZoneIdentity, others: read
     return `${refused} because a conflicting RRSet of type CNAME with the same DNS name already exists in zone ${zone.name}`;
   }
   return undefined;
-}
-
-/** `others` are the sets that would share its name. */
-export function placementProblem(set: RecordSet, zone: ZoneIdentity, others: readonly RecordSet[]): string | undefined {
-  const group = others.filter((other) => other.Type === set.Type);
-  return typeProblem(set, zone, others) ?? routingProblem(set, group, zone.private);
 }
 
 /** The sets of a name and type that an alias can point to at this place in the batch. */

@@ -1,46 +1,24 @@
-import type { RecordSet } from "../record-set";
+import { isDeepStrictEqual } from "node:util";
+import type { RecordSet } from "../types";
 
 interface Policy {
   /** The policy's name in Route 53's messages. */
   label: string;
   field: keyof RecordSet;
   maxSets: number;
-  /** The setting that no two sets of a group may share, if there is one. */
-  unique?: { label: string; of: (set: RecordSet) => string };
+  /** What the messages call the setting, if no two sets of a group may share it. */
+  unique?: string;
 }
 
 const POLICIES: readonly Policy[] = [
   { label: "weighted", field: "Weight", maxSets: 100 },
-  { label: "latency", field: "Region", maxSets: 100, unique: { label: "region", of: (set) => `${set.Region}` } },
-  {
-    label: "failover",
-    field: "Failover",
-    maxSets: 2,
-    unique: { label: "failover type", of: (set) => `${set.Failover}` },
-  },
-  {
-    label: "geolocation",
-    field: "GeoLocation",
-    maxSets: 100,
-    unique: {
-      label: "location",
-      of: ({ GeoLocation: place }) => [place?.ContinentCode, place?.CountryCode, place?.SubdivisionCode].join(),
-    },
-  },
+  { label: "latency", field: "Region", maxSets: 100, unique: "region" },
+  { label: "failover", field: "Failover", maxSets: 2, unique: "failover type" },
+  { label: "geolocation", field: "GeoLocation", maxSets: 100, unique: "location" },
   { label: "geoproximity", field: "GeoProximityLocation", maxSets: 30 },
   { label: "multivalue", field: "MultiValueAnswer", maxSets: 100 },
-  {
-    label: "CIDR",
-    field: "CidrRoutingConfig",
-    maxSets: 100,
-    unique: { label: "location", of: (set) => `${set.CidrRoutingConfig?.LocationName}` },
-  },
-  {
-    label: "AZ affinity",
-    field: "AZAffinity",
-    maxSets: 100,
-    unique: { label: "location", of: (set) => `${set.AZAffinity?.LocationId}` },
-  },
+  { label: "CIDR", field: "CidrRoutingConfig", maxSets: 100, unique: "location" },
+  { label: "AZ affinity", field: "AZAffinity", maxSets: 100, unique: "location" },
 ];
 
 export const ROUTING_FIELDS: readonly (keyof RecordSet)[] = POLICIES.map((policy) => policy.field);
@@ -59,9 +37,9 @@ function groupConflict(set: RecordSet, policy: Policy, group: readonly RecordSet
   if (group.some((other) => !policiesOf(other).includes(policy))) {
     return `a non-${policy.label} set exists with the same name and type`;
   }
-  const { unique } = policy;
-  if (unique && group.some((other) => unique.of(other) === unique.of(set))) {
-    return `a ${policy.label} RRSet with the same name, type and ${unique.label} already exists`;
+  const settingOf = (one: RecordSet): unknown => (one.AZAffinity ? one.AZAffinity.LocationId : one[policy.field]);
+  if (policy.unique && group.some((other) => isDeepStrictEqual(settingOf(other), settingOf(set)))) {
+    return `a ${policy.label} RRSet with the same name, type and ${policy.unique} already exists`;
   }
   if (group.some((other) => other.CidrRoutingConfig?.CollectionId !== set.CidrRoutingConfig?.CollectionId)) {
     return "CIDR sets with the same name and type must use the same collection";

@@ -1,5 +1,5 @@
 import { AwsError, invalidInput } from "../aws-error";
-import type { Change, RecordSet } from "../record-set";
+import type { Change, RecordSet } from "../types";
 import { compareBytes, storedName } from "./names";
 import { ROUTING_FIELDS } from "./routing";
 import { valueMeaning } from "./values";

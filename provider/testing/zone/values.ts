@@ -80,35 +80,32 @@ const [u8, u16, u32] = [unsigned(8), unsigned(16), unsigned(32)];
 const text: Format = { fields: [characterString], rest: (tokens) => tokens.map(characterString).join(" ") };
 const serviceBinding: Format = { fields: [u16, nameOrRoot], rest: serviceParameters };
 
-const FORMATS: ReadonlyMap<string, Format> = new Map(
-  Object.entries({
-    A: { fields: [ipv4] },
-    AAAA: { fields: [ipv6] },
-    CAA: { fields: [u8, caaTag, quotedText] },
-    CNAME: { fields: [nameOrRoot] },
-    DS: { fields: [u16, u8, u8], rest: hexadecimal },
-    HTTPS: serviceBinding,
-    MX: { fields: [u16, nameOrRoot] },
-    NAPTR: { fields: [u16, u16, characterString, characterString, characterString, nameOrRoot] },
-    NS: { fields: [storedName] },
-    PTR: { fields: [nameOrRoot] },
-    SOA: { fields: [storedName, storedName, u32, u32, u32, u32, u32] },
-    SPF: text,
-    SRV: { fields: [u16, u16, u16, nameOrRoot] },
-    SSHFP: { fields: [u8, u8], rest: hexadecimal },
-    SVCB: serviceBinding,
-    TLSA: { fields: [u8, u8, u8], rest: hexadecimal },
-    TXT: text,
-  }),
-);
+const FORMATS: Readonly<Record<string, Format>> = {
+  A: { fields: [ipv4] },
+  AAAA: { fields: [ipv6] },
+  CAA: { fields: [u8, caaTag, quotedText] },
+  CNAME: { fields: [nameOrRoot] },
+  DS: { fields: [u16, u8, u8], rest: hexadecimal },
+  HTTPS: serviceBinding,
+  MX: { fields: [u16, nameOrRoot] },
+  NAPTR: { fields: [u16, u16, characterString, characterString, characterString, nameOrRoot] },
+  NS: { fields: [storedName] },
+  PTR: { fields: [nameOrRoot] },
+  SOA: { fields: [storedName, storedName, u32, u32, u32, u32, u32] },
+  SPF: text,
+  SRV: { fields: [u16, u16, u16, nameOrRoot] },
+  SSHFP: { fields: [u8, u8], rest: hexadecimal },
+  SVCB: serviceBinding,
+  TLSA: { fields: [u8, u8, u8], rest: hexadecimal },
+  TXT: text,
+};
 
-export const RECORD_TYPES: readonly string[] = [...FORMATS.keys()];
+export const RECORD_TYPES: readonly string[] = Object.keys(FORMATS);
 
 /** What a value means, whatever its spelling: Route 53 compares this, and returns the text. Throws on a bad value. */
 export function valueMeaning(type: string, value: string): string {
-  const format = FORMATS.get(type);
-  if (!format) throw fatalProblem("UnsupportedType", "Record type is not supported", type);
-  const { fields, rest } = format;
+  // The schema has checked the type.
+  const { fields, rest } = FORMATS[type] as Format;
   const tokens: string[] = value.match(TOKEN) ?? [];
   if (tokens.length < fields.length || (tokens.length > fields.length && !rest)) {
     throw fatalProblem(`${type}RRDATAWrongFieldCount`, `${type} record doesn't have ${fields.length} fields`, value);
