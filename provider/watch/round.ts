@@ -20,7 +20,7 @@ import type { Plan } from "../ownership/plan";
 import type { Account, Accounts } from "../reconcile/account";
 import { findDelegation } from "../reconcile/delegation";
 import type { Postpone } from "../reconcile/health-checks";
-import { claimsOf } from "../reconcile/holders";
+import { claimsOf } from "../ownership/marker-claims";
 import { connectionKey, type Connection } from "../route53/connection";
 import { aheadToken, childClaim, isOfStack, isUnrecorded, storedFormOf, type Scope } from "./unrecorded";
 

@@ -10,7 +10,7 @@ import { stackHash, STATE_VERSION } from "../lifecycle/state";
 import { isSameOwner, urnHashOf, type Claim } from "../ownership/claim";
 import { fingerprintsOf } from "../ownership/lost-claim";
 import type { Accounts } from "../reconcile/account";
-import { claimsOf } from "../reconcile/holders";
+import { claimsOf } from "../ownership/marker-claims";
 import { listNames } from "../reconcile/listing";
 import type { Connection } from "../route53/connection";
 

@@ -2,6 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
 import type { Remembered } from "../../kubernetes/guard/remembered";
+import { unpackedState } from "../../lifecycle/packed";
 import type { State } from "../../lifecycle/state";
 import type { PendingChange } from "../../lifecycle/sync-provider";
 import type { DnsRecordArgs } from "../record/args";
@@ -33,12 +34,13 @@ class Sync extends LoadedResource {
  * component waits for it. The records must be `syncedByParent`.
  */
 export function waitOnce(parent: pulumi.Resource, name: string, records: readonly DnsRecord[]): void {
-  const changes = pulumi.all(records.map((record) => record.__state)).apply((states: (State | undefined)[]) => {
-    const byId = new Map(
-      states.flatMap((state) => (state?.changeId ? [[state.changeId, state.connection] as const] : [])),
-    );
-    return [...byId].map(([id, connection]) => ({ id, connection })).sort((a, b) => (a.id < b.id ? -1 : 1));
-  });
+  const changes = pulumi
+    .all(records.map((record) => record.__state))
+    .apply((stored: (State | string | undefined)[]) => {
+      const states = stored.flatMap((one) => (one ? unpackedState(one) : []));
+      const byId = new Map(states.flatMap(({ changeId, connection }) => (changeId ? [[changeId, connection]] : [])));
+      return [...byId].map(([id, connection]) => ({ id, connection })).sort((a, b) => (a.id < b.id ? -1 : 1));
+    });
   new Sync(`${name}-sync`, changes, parent);
 }
 

@@ -1,6 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { UserError } from "../../base/errors";
 import { programError } from "../sdk/program-error";
+import { stackId } from "../sdk/stack-id";
 
 /** A component whose records are made once its arguments have resolved. */
 export abstract class DnsComponent extends pulumi.ComponentResource {
@@ -9,6 +10,8 @@ export abstract class DnsComponent extends pulumi.ComponentResource {
   protected constructor(type: string, name: string, opts: pulumi.ComponentResourceOptions) {
     // Arguments given to `super` enter state, and these may hold whole manifests or a kubeconfig.
     super(`kube-route53:index:${type}`, name, {}, opts);
+    // The provider takes half a second to start, and can do so while the zones are looked up. The records report a failure.
+    stackId().catch(() => undefined);
   }
 
   /** `dependsOn` a component waits for the children that exist once this has finished. */
