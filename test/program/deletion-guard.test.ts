@@ -234,6 +234,13 @@ test("a record that a targeted or failed run let go, but did not delete, is with
   expect((await run({ past, cluster })).searches).toBe(1);
 });
 
+test("a host stays while a chart has an object that Pulumi gives only by its id, since it may have moved there", async () => {
+  const args = () => ({ discover: undefined, objects: pulumi.output([web("a"), "shop/route"]) });
+  const { children, said } = await run({ past: recorded(["a", "b"]), args });
+  expect(children).toEqual({ a: OLD, b: "kept" });
+  expect(said).toMatch(/only the ids of some objects.*withheld.*b.example.com/);
+});
+
 describe("a host that another resource of the run has", () => {
   const HOSTS = ["a", "b", "c", "d"];
   const record = (host: string, args: object = { targets: [NEXT] }) =>

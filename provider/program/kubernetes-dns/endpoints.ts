@@ -51,6 +51,7 @@ export interface Derivation extends Pick<Derived, "warnings" | "unnamed"> {
   /** The cluster that was read. */
   readonly cluster?: ClusterIdentity;
   readonly isManaged: boolean;
+  readonly hasUnreadKinds: boolean;
   /** What went into the derivation, if a cluster was read. */
   readonly read?: {
     readonly discovery: Discovery;
@@ -234,6 +235,7 @@ export async function deriveRecords(
     isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
     isManaged: inherits && (await isManagedOrigin(discovery.origin, clusterNames)),
     cluster: discovered?.identity,
+    hasUnreadKinds: sources.opaque.length > 0 || Boolean(discovered?.forbidden.length),
     read: discovered && { discovery: discovered, passed: sources.objects, options, allowEmpty: query?.allowEmpty },
     paused: discovery.paused,
     failure: discovery.lost ? faultsMessage(title, discovery.lost) : isLost ? forgottenMessage(title) : error,

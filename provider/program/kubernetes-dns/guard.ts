@@ -67,7 +67,7 @@ function situationOf(name: string, run: Derivation, incomplete: string | undefin
     confirmed: isConfirmed(name),
     incomplete: isPartial(run, incomplete) ? "partial" : incomplete ? "preview" : undefined,
     unnamed: run.unnamed.map(({ label }) => label),
-    hasUnreadKinds: Boolean(run.read?.discovery.forbidden.length),
+    hasUnreadKinds: run.hasUnreadKinds,
     maxDeletes: run.checked.settings.maxDeletes,
     hostsBefore: past.memory?.hostsBefore,
     recent: currentWatcher() && recentChanges(run, Date.now()),

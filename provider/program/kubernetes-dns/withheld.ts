@@ -30,8 +30,9 @@ function causeOf({ cause, records, limit, outOf }: Withholding): { why: string; 
       };
     case "unread kinds":
       return {
-        why: "It may not list every kind that the cluster serves, and a host may have moved to one of those",
-        check: "Grant `list` on them, or name the kinds to read in `kinds`. If the records should go",
+        why: "It may not list every kind that the cluster serves, or has only the ids of some objects, and a host may have moved to one of those",
+        check:
+          "Grant `list` on them, name the kinds to read in `kinds`, or leave the ids out. If the records should go",
       };
     case "limit":
       return {
