@@ -81,8 +81,8 @@ export default defineConfig(
     rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: forbiddenImports(layer) }] },
   })),
   {
-    // The command that serves the emulator. Its flags load it only when it runs.
-    files: ["provider/cli/emulator/{command,seed}.ts"],
+    // The command that serves the emulator. It loads it only when it runs.
+    files: ["provider/cli/emulator.ts"],
     rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: forbiddenImports("cli", true) }] },
   },
 );

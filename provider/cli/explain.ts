@@ -1,25 +1,19 @@
 // `kube-route53 explain`: one name, for the person on call.
-import { printable, quoted } from "../base/errors";
-import type { ExternalDnsNaming } from "../dns/declaration";
+import { quoted } from "../base/errors";
 import { parseName } from "../dns/name";
 import { describeSets } from "../dns/record-set";
 import { assertInZone, describeZone, type Zone } from "../dns/zone";
 import { isHazard } from "../inspect/audit";
 import { explain, type Answer, type ExplainedClaim, type Explanation } from "../inspect/explain";
 import { healthOf, type CheckHealth } from "../inspect/health";
+import { withoutSecrets } from "../inspect/secrets";
 import { ownersOf } from "../reconcile/holders";
 import { Route53Error } from "../route53/errors";
 import { describeHolders, withoutChecks } from "./audit";
-import { withoutSecrets } from "../inspect/secrets";
-import { asJson, asText, type Format, type Line, type LineGroup } from "./report";
+import { accountOf, examples, formatOption, namingOf, withAccount, withFlagAdvice, withNaming } from "./flags";
+import { zoneFlag, type DefineCommand, type Flags } from "./flags";
+import { asJson, asText, joined, warn, type Line, type Section } from "./report";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
-import { accountOf, namingOf, withFlagAdvice, zoneFlag, type ZoneFlags } from "./zone-listing";
-import { examples, formatOption, withAccount, withNaming, type DefineCommand } from "./flags";
-
-interface ExplainOptions extends Partial<ZoneFlags>, ExternalDnsNaming {
-  readonly showSecrets?: boolean;
-  readonly format: Format;
-}
 
 type Shown = Omit<Explanation, "secrets"> & { readonly healthChecks: readonly CheckHealth[] };
 
@@ -29,55 +23,46 @@ const STATUSES = {
   pending: "has nothing to publish at present, and keeps",
   withdrawn: "has withdrawn, and falls back to",
   displaced: "has given way to a later resource, and wants",
-} as const;
-
+};
+const ROLES = {
+  "private-zone": "which answers in its VPCs",
+  "public-zone": "which answers outside this zone's VPCs",
+  "parent-zone": "which does not delegate this zone",
+};
 const TO_MANAGE =
   "No stack manages this name. To take it over, declare it and run `pulumi preview`, " +
   "which gives the `adopt` for this name alone.";
 
 function describeAnswer(answer: Answer): string {
   if ("name" in answer) return `The ${answer.kind} ${answer.name}: ${describeSets(answer.recordSets)}`;
-  const where = {
-    "private-zone": "which answers in its VPCs",
-    "public-zone": "which answers outside this zone's VPCs",
-    "parent-zone": "which does not delegate this zone",
-  };
   const { kind, zone, recordSets, via } = answer;
-  const has = recordSets?.length ? `has ${describeSets(recordSets)}${via ? ` at ${via}` : ""}` : "has no record";
-  return `The ${describeZone(zone)}, ${where[kind]}, ${recordSets ? has : "may not be read"}.`;
+  const has = recordSets?.length ? joined([`has ${describeSets(recordSets)}`, via], " at ") : "has no record";
+  return `The ${describeZone(zone)}, ${ROLES[kind]}, ${recordSets ? has : "may not be read"}.`;
 }
 
 /** A private zone beside a public one, or the reverse. Each answers for clients of its own. */
 const isTwin = ({ kind }: Answer): boolean => kind === "private-zone" || kind === "public-zone";
 
 function describeClaim({ owner, contributor, shared, status, wants, waitsFor }: ExplainedClaim): string {
-  const who = quoted(owner) + (contributor === undefined ? "" : ` for ${quoted(contributor)}`);
-  const change = waitsFor
-    ? `, until the other owners agree to a new routing policy. Then it gets ${describeSets(waitsFor)}`
-    : "";
+  const who = joined([quoted(owner), contributor && quoted(contributor)], " for ");
+  const until = ", until the other owners agree to a new routing policy.";
+  const change = waitsFor ? `${until} Then it gets ${describeSets(waitsFor)}` : "";
   return `${who} ${STATUSES[status]} ${describeSets(wants)}${shared ? "  [shared]" : ""}${change}`;
 }
 
 function healthLine({ healthCheckId, status, description, detail }: CheckHealth): Line {
   const text = `${healthCheckId} is ${status}${description ? `: ${description}` : ""}${detail ? ` (${detail})` : ""}`;
-  return { mark: status === "unhealthy" || status === "missing" ? "!" : undefined, text, noun: "line" };
+  return { mark: status === "unhealthy" || status === "missing" ? "!" : undefined, text };
 }
 
 /** The text as one word of a POSIX shell. */
 const word = (text: string): string => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
-function nextSteps({
-  name,
-  zone,
-  recordSets,
-  answeredBy,
-  childZones,
-  claims,
-  findings,
-  healthChecks,
-}: Shown): string[] {
+function nextSteps(shown: Shown): string[] {
+  const { name, zone, recordSets, answeredBy, childZones, claims, findings, healthChecks } = shown;
   const again = (other: string, { id }: Zone): string => `kube-route53 explain ${word(other)} --zone ${id}`;
-  const stack = (owner: string): string => `in the stack of ${quoted(owner)}`;
+  const inStacks = (owners: readonly string[], command: string, purpose: string): string[] =>
+    owners.map((owner) => `pulumi ${command}  # in the stack of ${quoted(owner)}, ${purpose}`);
   const stale = findings.flatMap((finding) => (isHazard(finding) ? [] : finding.owners));
   const lone = findings.flatMap(({ kind, owners }) => (kind === "lone-marker" ? owners : []));
   const pending = ownersOf(claims.filter(({ status }) => status === "pending"));
@@ -85,12 +70,10 @@ function nextSteps({
   const unchecked = recordSets.filter(({ routing }) => lost.includes(routing?.healthCheckId ?? ""));
   const isUnanswered = recordSets.length === 0 && answeredBy.every(isTwin);
   const steps = [
-    ...ownersOf(unchecked.flatMap(({ owners }) => owners)).map(
-      (owner) => `pulumi up  # ${stack(owner)}, for a new health check`,
-    ),
-    ...stale.map((owner) => `pulumi up --refresh  # ${stack(owner)}, to repair it`),
+    ...inStacks(ownersOf(unchecked.flatMap(({ owners }) => owners)), "up", "for a new health check"),
+    ...inStacks(stale, "up --refresh", "to repair it"),
     ...lone.map((owner) => `kube-route53 release --zone ${zone.id} --owner ${word(owner)}  # if that stack is gone`),
-    ...pending.map((owner) => `pulumi preview --refresh  # ${stack(owner)}, to see what it waits for`),
+    ...inStacks(pending, "preview --refresh", "to see what it waits for"),
     ...answeredBy.flatMap((answer) => {
       // A twin is worth a look only for what this zone lacks, so that two never send the reader to each other.
       if (isTwin(answer) && !(isUnanswered && answer.recordSets?.length)) return [];
@@ -98,72 +81,60 @@ function nextSteps({
       return answer.kind === "wildcard" ? again(answer.name, zone) : childZones.map((child) => again(name, child));
     }),
   ];
-  if (isUnanswered && steps.length === 0) {
-    const stacks = claims.length > 0 ? ownersOf(claims).map(stack) : ["in the stack that should publish it"];
-    return stacks.map((where) => `pulumi preview  # ${where}, to look for the name in the warnings`);
-  }
-  return [...new Set(steps)];
+  if (!isUnanswered || steps.length > 0) return [...new Set(steps)];
+  const purpose = "to look for the name in the warnings";
+  if (claims.length > 0) return inStacks(ownersOf(claims), "preview", purpose);
+  return [`pulumi preview  # in the stack that should publish it, ${purpose}`];
 }
 
 /** The last words, where there is nothing to run. */
 function verdictOn({ recordSets, claims, findings, healthChecks }: Shown): string {
   const isSound = findings.length === 0 && healthChecks.every((check) => !healthLine(check).mark);
   const isForeign = claims.length === 0 && recordSets.length > 0;
-  return [isSound && "Nothing is amiss in this zone.", isForeign && TO_MANAGE].filter(Boolean).join(" ");
+  return joined([isSound && "Nothing is amiss in this zone.", isForeign && TO_MANAGE]);
 }
 
-function sectionsOf(explanation: Shown, next: readonly string[]): LineGroup[] {
-  const { name, zone, recordSets, answeredBy, hiddenWildcard, claims, findings } = explanation;
-  const problems = findings.map(({ message }) => message);
-  const lines = (texts: readonly string[], mark?: Line["mark"]): Line[] =>
-    texts.map((text) => ({ mark, text, noun: "line" }));
-  const live = recordSets.map((set) => `${describeSets([set])}, owned by ${describeHolders(set.owners)}`);
-  const nothing = hiddenWildcard
-    ? `No record. A marker or another name below it keeps ${hiddenWildcard} from answering.`
-    : "No record.";
+function sectionsOf(shown: Shown, next: readonly string[]): Section[] {
+  const { name, zone, recordSets, answeredBy, hiddenWildcard, claims, findings, healthChecks } = shown;
+  const lines = (texts: readonly string[]): Line[] => texts.map((text) => ({ text }));
+  const live = recordSets.map((set) => `${describeSets([set])}, owned by ${describeHolders(set)}`);
+  const why = hiddenWildcard && `A marker or another name below it keeps ${hiddenWildcard} from answering.`;
   return [
-    { heading: `${name} in ${describeZone(zone)}`, lines: lines(live.length > 0 ? live : [nothing]) },
-    { heading: "health checks", lines: explanation.healthChecks.map(healthLine) },
+    { heading: `${name} in ${describeZone(zone)}`, lines: lines(live[0] ? live : [joined(["No record.", why])]) },
+    { heading: "health checks", lines: healthChecks.map(healthLine) },
     { heading: "answered instead by", lines: lines(answeredBy.filter((one) => !isTwin(one)).map(describeAnswer)) },
     { heading: "other zones", lines: lines(answeredBy.filter(isTwin).map(describeAnswer)) },
     { heading: "owners", lines: lines(claims.map(describeClaim)) },
-    { heading: "findings", lines: lines(problems, "!") },
+    { heading: "findings", lines: findings.map(({ message }) => ({ mark: "!", text: message })) },
     { heading: "run next", lines: lines(next) },
   ];
 }
 
-async function explainName(given: string, options: ExplainOptions, { stdout, stderr }: Terminal): Promise<ExitCode> {
+async function explainName(given: string, flags: Flags, { stdout, stderr }: Terminal): Promise<ExitCode> {
   const name = parseName(given);
-  const naming = namingOf(options);
-  const selector = options.zone === undefined ? undefined : zoneFlag(options.zone);
-  const account = await accountOf(options);
+  const naming = namingOf(flags);
+  const selector = flags.zone === undefined ? undefined : zoneFlag(flags.zone);
+  const account = await accountOf(flags);
   const zones = await account.zones.holding(name).catch((error: unknown) => {
     // Given the zone's id, a role needs no right to list the account's zones.
     if (!(error instanceof Route53Error) || selector?.id === undefined) throw error;
-    stderr.write(`warning: Other zones are not considered. ${printable(error.message)}\n`);
+    warn(stderr, [`Other zones are not considered. ${error.message}`]);
     return [];
   });
   const closest = zones.some((other) => !other.private) ? { private: false } : {};
   const zone = await account.zones.find(selector ?? closest, { name }, false).catch(withFlagAdvice);
   assertInZone(name, zone);
 
-  const { secrets, ...found } = await explain(account, { zone, name }, zones, {
-    naming,
-    showSecrets: options.showSecrets,
-  });
+  const { secrets, ...found } = await explain(account, { zone, name }, zones, naming, flags.showSecrets);
   const ids = found.recordSets.flatMap(({ routing }) => routing?.healthCheckId ?? []);
-  const health = await healthOf(account.checks, ids).catch(withoutChecks(stderr));
-  const hidden = options.showSecrets ? [] : secrets;
+  const health = await healthOf(account.checks, ids).catch((error: unknown) => withoutChecks(stderr, error));
   // What a check probes, and so what its checkers report, may be the secret.
-  const healthChecks =
-    hidden.length > 0 ? health.map(({ healthCheckId, status }) => ({ healthCheckId, status })) : health;
-  const explanation = withoutSecrets({ ...found, healthChecks }, hidden);
-  const { findings } = explanation;
-  const next = nextSteps(explanation);
-  const total = next.length === 0 ? verdictOn(explanation) : undefined;
-  if (options.format === "json") stdout.write(asJson({ ...explanation, next }));
-  else stdout.write(asText({ sections: sectionsOf(explanation, next), total }, stdout));
-  return findings.every(isHazard) ? EXIT.fine : EXIT.findings;
+  const discreet = health.map(({ healthCheckId, status }) => ({ healthCheckId, status }));
+  const shown = withoutSecrets({ ...found, healthChecks: secrets.length > 0 ? discreet : health }, secrets);
+  const next = nextSteps(shown);
+  if (flags.format === "json") stdout.write(asJson({ ...shown, next }));
+  else stdout.write(asText(sectionsOf(shown, next), next.length === 0 ? verdictOn(shown) : "", stdout));
+  return shown.findings.every(isHazard) ? EXIT.fine : EXIT.findings;
 }
 
 export const defineExplain: DefineCommand = (program, terminal, finish) => {
@@ -176,7 +147,7 @@ export const defineExplain: DefineCommand = (program, terminal, finish) => {
     .argument("<name>", "a full DNS name")
     .option("--zone <zone>", "the hosted zone's id or name (default: the closest, a public one first)")
     .option("--show-secrets", "also print owners and targets that are Pulumi secrets")
-    .addOption(formatOption().choices(["text", "json"]))
+    .addOption(formatOption(["text", "json"]))
     .addHelpText(
       "after",
       examples(
@@ -184,5 +155,5 @@ export const defineExplain: DefineCommand = (program, terminal, finish) => {
         "kube-route53 explain '*.apps.example.com' --zone Z0123456789ABC --format json",
       ),
     )
-    .action(async (name: string, options: ExplainOptions) => finish(await explainName(name, options, terminal)));
+    .action(async (name: string, flags: Flags) => finish(await explainName(name, flags, terminal)));
 };

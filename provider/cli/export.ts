@@ -1,20 +1,15 @@
 // `kube-route53 export`: a hosted zone as a zone file.
 import { writeZoneFile } from "../dns/zone-file/write";
 import { isMarkerName, isSealed } from "../ownership/marker";
-import { conclude, type ExitCode, type Terminal } from "./terminal";
-import { counted } from "./report";
-import { listZone, type ZoneFlags } from "./zone-listing";
-import { examples, inZone, type DefineCommand } from "./flags";
+import { examples, inZone, listZone, type DefineCommand, type Flags } from "./flags";
+import { conclude, counted, joined } from "./report";
+import type { ExitCode, Terminal } from "./terminal";
 
-interface ExportFlags extends ZoneFlags {
-  readonly showSecrets?: boolean;
-}
-
-async function exportZone(options: ExportFlags, terminal: Terminal): Promise<ExitCode> {
-  const { records, listing } = await listZone(options, terminal.stderr);
+async function exportZone(flags: Flags, terminal: Terminal): Promise<ExitCode> {
+  const { records, listing } = await listZone(flags, terminal.stderr);
   const all = [...listing].flatMap(([name, sets]) => sets.map((set) => ({ name, set })));
   // The set of an encrypted marker holds its key, so a copy of it gives its secrets away.
-  const sets = all.filter(({ name, set }) => options.showSecrets || !(isMarkerName(name) && isSealed([set])));
+  const sets = all.filter(({ name, set }) => flags.showSecrets || !(isMarkerName(name) && isSealed([set])));
   const { text, losses } = writeZoneFile(records.zone, sets);
   const comments = sets.filter(({ name, set }) => set.alias ?? set.routing ?? isMarkerName(name)).length;
   const hidden = all.length - sets.length;
@@ -25,7 +20,7 @@ async function exportZone(options: ExportFlags, terminal: Terminal): Promise<Exi
     hidden > 0 &&
       `Left out ${counted(hidden, "ownership marker")} with Pulumi secrets. To rehearse with the file, add --show-secrets.`,
   ];
-  return conclude(terminal, { output: text, losses, summary: summary.filter(Boolean).join(" ") });
+  return conclude(terminal, text, losses, joined(summary));
 }
 
 export const defineExport: DefineCommand = (program, terminal, finish) => {
@@ -37,5 +32,5 @@ export const defineExport: DefineCommand = (program, terminal, finish) => {
     )
     .option("--show-secrets", "include the ownership markers that hold Pulumi secrets")
     .addHelpText("after", examples("kube-route53 export --zone example.com > example.com.zone"))
-    .action(async (options: ExportFlags) => finish(await exportZone(options, terminal)));
+    .action(async (flags: Flags) => finish(await exportZone(flags, terminal)));
 };

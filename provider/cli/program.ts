@@ -3,20 +3,19 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError } from "commander";
 import { messageOf, printable } from "../base/errors";
+import { defineWatch } from "../watch/flags";
 import { defineAudit } from "./audit";
 import { defineDiff } from "./diff/command";
-import { defineEmulator } from "./emulator/flags";
+import { defineEmulator } from "./emulator";
 import { defineExplain } from "./explain";
 import { defineExport } from "./export";
-import { examples, type DefineCommand } from "./flags";
+import { examples } from "./flags";
 import { defineImport } from "./import/command";
-import { withProgress } from "./progress";
 import { defineRelease } from "./release";
-import { EXIT, type ExitCode, type Terminal } from "./terminal";
-import { defineWatch } from "../watch/flags";
+import { EXIT, withProgress, type ExitCode, type Terminal } from "./terminal";
 
 /** In the order of the help. */
-const COMMANDS: readonly DefineCommand[] = [
+const COMMANDS = [
   defineDiff,
   defineAudit,
   defineExplain,
@@ -26,39 +25,29 @@ const COMMANDS: readonly DefineCommand[] = [
   defineWatch,
   defineEmulator,
 ];
-
-function version(): string {
-  return (JSON.parse(readFileSync(join(__dirname, "../../package.json"), "utf8")) as { version: string }).version;
-}
+const EXAMPLES = examples(
+  "pulumi preview --json --show-sames | kube-route53 diff",
+  "kube-route53 explain shop.example.com",
+  "kube-route53 audit --zone example.com",
+  "kube-route53 import --zone example.com > records.ts",
+  "kube-route53 help import",
+);
+const STATUSES =
+  "\nExit status: 0 if all is well, 1 if something needs your attention, 2 if the\ncommand itself failed.";
 
 function define(terminal: Terminal, finish: (code: ExitCode) => void): Command {
+  const { version } = JSON.parse(readFileSync(join(__dirname, "../../package.json"), "utf8")) as { version: string };
   const program = new Command("kube-route53")
     .description(
       "Tools for the Route 53 records of pulumi-kube-route53. Only `watch` and `release --yes` change anything in AWS. " +
         "Credentials come from the environment, as for the AWS CLI.",
     )
-    .version(version())
+    .version(version)
     .exitOverride()
-    .configureOutput({
-      writeOut: (text) => terminal.stdout.write(text),
-      writeErr: (text) => terminal.stderr.write(text),
-    })
+    .configureOutput({ writeOut: terminal.stdout.write, writeErr: terminal.stderr.write })
     .showHelpAfterError("Add --help for the options and some examples.")
-    .addHelpText(
-      "after",
-      examples(
-        "pulumi preview --json --show-sames | kube-route53 diff",
-        "kube-route53 explain shop.example.com",
-        "kube-route53 audit --zone example.com",
-        "kube-route53 import --zone example.com > records.ts",
-        "kube-route53 help import",
-      ),
-    )
-    .addHelpText(
-      "afterAll",
-      "\nExit status: 0 if all is well, 1 if something needs your attention, 2 if the\ncommand itself failed.",
-    );
-
+    .addHelpText("after", EXAMPLES)
+    .addHelpText("afterAll", STATUSES);
   for (const defineCommand of COMMANDS) defineCommand(program, terminal, finish);
   return program;
 }

@@ -3,64 +3,39 @@ import { quoted, UserError } from "../base/errors";
 import { ownerSchema } from "../dns/argument-schemas";
 import { describeSets } from "../dns/record-set";
 import { describeZone } from "../dns/zone";
-import { setsOf, stackIdIn, type Claim } from "../ownership/claim";
-import { isMarkerName } from "../ownership/marker";
-import { claimsOf, ownersOf } from "../reconcile/holders";
-import { claimsInZone, type ListedZone } from "../reconcile/listing";
 import { releaseClaims, unreadableMarkers, type Released } from "../inspect/release";
+import { redacted, secretsAt, shownOwners } from "../inspect/secrets";
+import { setsOf, stackIdIn, type Claim } from "../ownership/claim";
+import { claimsOf } from "../reconcile/holders";
+import { claimsInZone, type ListedZone } from "../reconcile/listing";
 import { lineOf } from "./diff/lines";
-import { asText, counted, type Line } from "./report";
-import { EXIT, report, type ExitCode, type Terminal } from "./terminal";
-import { listZone, parseFlag, type ZoneFlags } from "./zone-listing";
-import { examples, inZone, requiring, type DefineCommand } from "./flags";
-import { readState } from "./json-input";
-import { redacted, secretsAt } from "../inspect/secrets";
+import { examples, inZone, listZone, parseFlag, requiring, type DefineCommand, type Flags } from "./flags";
+import { readState } from "./input";
+import { asText, counted, warn, type Line } from "./report";
+import { EXIT, type ExitCode, type Terminal } from "./terminal";
 
-interface ReleaseOptions extends ZoneFlags {
+interface ReleaseFlags extends Flags {
   readonly owner: string;
   readonly stackId?: string;
-  readonly state?: string;
   readonly deleteRecords?: boolean;
   readonly yes?: boolean;
 }
 
-function linesOf({ view: { name, sets }, claims, changes }: Released): Line[] {
-  const lines = changes.map(({ action, before, after }) =>
-    lineOf(action, { name, before, after, note: before ? undefined : "another resource wants it" }),
+const discreet = (text: string, { view }: Released): string => redacted(text, view.name, secretsAt(view));
+
+function linesOf(released: Released): Line[] {
+  const { name, sets } = released.view;
+  const changes = released.changes.map(({ action, before, after }) =>
+    lineOf({ action, name, before, after, note: before ? undefined : "another resource wants it" }),
   );
-  if (lines.length > 0) return lines;
-  const types = claims.flatMap(setsOf).map(({ type }) => type);
-  const staying = sets.filter(({ type }) => types.includes(type) && !isMarkerName(name));
+  const types = released.claims.flatMap(setsOf).map(({ type }) => type);
+  const staying = sets.filter(({ type }) => types.includes(type));
   const text = staying.length > 0 ? `${name} ${describeSets(staying)} stays` : `${name} has only a marker`;
-  return [{ noun: "record", text }];
+  return (changes.length > 0 ? changes : [{ text }]).map((line) => ({ ...line, text: discreet(line.text, released) }));
 }
 
-function discreetLinesOf(released: Released): Line[] {
-  const secrets = secretsAt(released.view);
-  return linesOf(released).map((line) => ({ ...line, text: redacted(line.text, released.view.name, secrets) }));
-}
-
-/** To a user, a claim is one record of an owner. */
-const claimNoun = ({ state }: ReleaseOptions): string => (state === undefined ? "record" : "left-over record");
-
-function totalOf(options: ReleaseOptions, claims: number, lines: readonly Line[]): string {
-  const deletions = counted(lines.filter(({ mark }) => mark === "-").length, "record set");
-  const effect = options.deleteRecords ? `deleting ${deletions}` : "deleting none";
-  const what = `${counted(claims, claimNoun(options))} of ${quoted(options.owner)}, ${effect}.`;
-  return options.yes ? `Released ${what}` : `This would release ${what} Nothing was changed: add --yes to do it.`;
-}
-
-function nothingToRelease(options: ReleaseOptions, where: string, claims: readonly Claim[]): string {
-  const owners = ownersOf(claims);
-  const hint =
-    owners.length === 0 || owners.includes(options.owner)
-      ? ""
-      : ` The zone's owners are ${owners.map(quoted).join(", ")}.`;
-  return `${quoted(options.owner)} has no ${claimNoun(options)}s in ${where}, so nothing was changed.${hint}`;
-}
-
-/** Throws unless the options say which stack they mean, of those that have the owner's name. */
-function assertOneStack({ owner, stackId, state }: ReleaseOptions, listed: ListedZone): void {
+/** Throws unless the flags say which stack they mean, of those that have the owner's name. */
+function assertOneStack({ owner, stackId, state }: ReleaseFlags, listed: ListedZone): void {
   const idsIn = (claims: readonly Claim[]): string[] =>
     claims.flatMap((claim) => (claim.owner === owner ? (stackIdIn(claim) ?? []) : []));
   const ids = [...new Set(idsIn(claimsInZone(listed)))].sort();
@@ -75,47 +50,49 @@ function assertOneStack({ owner, stackId, state }: ReleaseOptions, listed: Liste
   );
 }
 
-async function release(options: ReleaseOptions, terminal: Terminal): Promise<ExitCode> {
+async function release(flags: ReleaseFlags, terminal: Terminal): Promise<ExitCode> {
   const { stdout, stderr } = terminal;
-  const owner = parseFlag("--owner", ownerSchema, options.owner);
-  const state = await readState(options.state, terminal);
-  const listed = await listZone(options, stderr);
-  const { records } = listed;
+  const { deleteRecords = false, stackId, yes } = flags;
+  const owner = parseFlag("--owner", ownerSchema, flags.owner);
+  const state = await readState(flags.state, terminal);
+  const listed = await listZone(flags, stderr);
   const claims = claimsInZone(listed);
-  state?.assertIsOf(owner, records.zone, claims);
-  assertOneStack(options, listed);
-  const { deleteRecords = false, stackId, yes } = options;
-  const isGoing = (claim: Claim, name?: string): boolean =>
+  state?.assertIsOf(owner, listed.records.zone, claims);
+  assertOneStack(flags, listed);
+  const isGoing = (claim: Claim, name: string): boolean =>
     claim.owner === owner && (stackId === undefined || stackId === stackIdIn(claim)) && !state?.holds(claim, name);
   stderr.progress?.(yes ? "Releasing the records" : "Planning the release");
   const releases = await releaseClaims(listed, isGoing, { deleteRecords, dryRun: !yes });
 
   const done = releases.filter(({ failure }) => failure === undefined);
-  const lines = done.flatMap(discreetLinesOf);
-  const released = done.flatMap((work) => work.claims);
-  const failures = releases.flatMap(({ view, failure }) =>
-    failure === undefined ? [] : `${view.name}: ${failure.replaceAll("\n", " ")}`,
-  );
-  const heading = describeZone(records.zone);
-  const total =
-    releases.length > 0 ? totalOf(options, released.length, lines) : nothingToRelease(options, heading, claims);
-  stdout.write(asText({ sections: [{ heading, lines }], total }, stdout));
+  const lines = done.flatMap(linesOf);
+  const heading = describeZone(listed.records.zone);
+  // To a user, a claim is one record of an owner.
+  const noun = state ? "left-over record" : "record";
+  const deletions = deleteRecords ? counted(lines.filter(({ mark }) => mark === "-").length, "record set") : "none";
+  const what = `${counted(done.flatMap((one) => one.claims).length, noun)} of ${quoted(owner)}, deleting ${deletions}.`;
+  let total = yes ? `Released ${what}` : `This would release ${what} Nothing was changed: add --yes to do it.`;
+  if (releases.length === 0) {
+    const others = claims.some((claim) => claim.owner === owner) ? "" : shownOwners(listed, claimsOf);
+    const hint = others && ` The zone's owners are ${others}.`;
+    total = `${quoted(owner)} has no ${noun}s in ${heading}, so nothing was changed.${hint}`;
+  }
+  stdout.write(asText([{ heading, lines }], total, stdout));
 
-  const unreadable = unreadableMarkers(listed);
-  const stays = (marker: string): string =>
-    `The marker ${marker} cannot be read, so it stays. \`kube-route53 audit\` says why.`;
-  report(stderr, "warning", unreadable.map(stays));
-  report(stderr, "error", failures);
+  const stays = "cannot be read, so it stays. `kube-route53 audit` says why.";
+  const unreadable = unreadableMarkers(listed).map((marker) => `The marker ${marker} ${stays}`);
+  const failures = releases.flatMap((one) =>
+    one.failure === undefined ? [] : `${one.view.name}: ${discreet(one.failure, one).replaceAll("\n", " ")}`,
+  );
+  warn(stderr, unreadable);
+  warn(stderr, failures, "error");
   if (failures.length > 0) return EXIT.error;
   return unreadable.length > 0 ? EXIT.findings : EXIT.fine;
 }
 
 export const defineRelease: DefineCommand = (program, terminal, finish) => {
-  requiring(
-    inZone(program.command("release")),
-    "--owner <owner>",
-    "the owner, such as <organization>/<project>/<stack>",
-  )
+  const command = inZone(program.command("release"));
+  requiring(command, "--owner <owner>", "the owner, such as <organization>/<project>/<stack>")
     .summary("end a stack's ownership of its records")
     .description(
       "Removes an owner from the markers of a zone, so that its records stay and another tool or stack can take them. " +
@@ -132,5 +109,5 @@ export const defineRelease: DefineCommand = (program, terminal, finish) => {
         "kube-route53 release --zone example.com --owner acme/dns/prod --state stack.json --delete-records --yes",
       ),
     )
-    .action(async (options: ReleaseOptions) => finish(await release(options, terminal)));
+    .action(async (flags: ReleaseFlags) => finish(await release(flags, terminal)));
 };

@@ -1,4 +1,4 @@
-import { onePerCause } from "../base/alike";
+// The streams that the command talks through, and the line on a terminal that says what a slow command is doing.
 import { printable } from "../base/errors";
 
 /** A stream that the command writes to. A test passes a plain object. */
@@ -11,7 +11,7 @@ export interface Output {
   progress?(task: string, options?: { readonly still?: boolean }): void;
 }
 
-/** The part of `process` that the command talks through. */
+/** The part of `process` that the command uses. */
 export interface Terminal {
   readonly stdin: AsyncIterable<Uint8Array> & { readonly isTTY?: boolean };
   readonly stdout: Output;
@@ -21,30 +21,48 @@ export interface Terminal {
 export const EXIT = { fine: 0, findings: 1, error: 2 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-/** A line of a file, or else the first DNS name. */
-const SUBJECT = /\bline \d+|(?<![\w*\\-])[\w*\\-]+(?:\.[\w\\-]+)+/;
+const TICK_MS = 1000;
+const ERASE = "\r\x1b[K";
 
-/** Writes each message on a line of its own, and many of one cause as one. */
-export function report(stderr: Output, prefix: string, messages: readonly string[]): void {
-  for (const { message } of onePerCause(
-    messages.map((message) => ({ message, subject: SUBJECT.exec(message)?.[0] })),
-  )) {
-    stderr.write(`${printable(`${prefix}: ${message}`)}\n`);
+/** Anything else that is written removes the line, until `progress` is called again. So does `end`. */
+export function withProgress(terminal: Terminal): Terminal & { end(): void } {
+  const { stderr } = terminal;
+  const started = Date.now();
+  let timer: NodeJS.Timeout | undefined;
+  let [task, ticks, shown] = ["", true, ""];
+
+  function draw(): void {
+    const line = ticks ? `${task} (${Math.round((Date.now() - started) / 1000)} s)` : task;
+    // The first erases nothing, as another program may be asking for a password. A line that wraps cannot be erased.
+    if (line !== shown) stderr.write(`${shown && ERASE}${printable(line).slice(0, (stderr.columns || 80) - 1)}`);
+    shown = line;
   }
-}
 
-export interface Conversion {
-  /** What could be converted. */
-  readonly output: string;
-  /** Each names something that the output lacks, says differently or had to guess. */
-  readonly losses: readonly string[];
-  readonly summary: string;
-}
+  function end(): void {
+    clearInterval(timer);
+    if (shown) stderr.write(ERASE);
+    [timer, shown] = [undefined, ""];
+  }
 
-/** How `import` and `export` end. Each is exact, or else names what it left out or changed, and exits 1. */
-export function conclude({ stdout, stderr }: Terminal, { output, losses, summary }: Conversion): ExitCode {
-  stdout.write(output);
-  report(stderr, "warning", losses);
-  stderr.write(`${summary}\n`);
-  return losses.length > 0 ? EXIT.findings : EXIT.fine;
+  const wrapped = (output: Output): Output => ({
+    isTTY: output.isTTY,
+    hasColors: () => output.hasColors?.() ?? false,
+    write(text) {
+      end();
+      return output.write(text);
+    },
+    progress(text, { still = false } = {}) {
+      [task, ticks] = [text, !still];
+      if (stderr.isTTY) timer ??= setInterval(draw, TICK_MS).unref();
+    },
+  });
+  return {
+    // Node opens standard input when it is first asked for.
+    get stdin() {
+      return terminal.stdin;
+    },
+    stdout: wrapped(terminal.stdout),
+    stderr: wrapped(stderr),
+    end,
+  };
 }

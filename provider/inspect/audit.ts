@@ -4,15 +4,15 @@ import type { ExternalDnsNaming } from "../dns/declaration";
 import { describeData, describeSets, setKey, type RecordSet } from "../dns/record-set";
 import type { Claim } from "../ownership/claim";
 import { driftedSets } from "../ownership/drift";
-import { markerName } from "../ownership/marker";
+import { isMarkerName, markerName } from "../ownership/marker";
 import { claimsAt } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
 import { liveSetsOf } from "../ownership/published";
 import { adviceOf } from "../ownership/refusals";
-import { contentOf, HAZARDS, hazardsOf, type Hazard, type ZoneContent } from "./hazards";
-import { claimsIn, holdersOf, ownershipAt, ownersOf, type Holder } from "../reconcile/holders";
+import { holdersOf, ownershipAt, ownersOf, type Holder } from "../reconcile/holders";
 import type { ListedZone } from "../reconcile/listing";
-import { bareSet } from "./offline";
+import { contentOf, hazardsOf, type ZoneContent } from "./hazards";
+import { bareSet, namelessViews } from "./offline";
 import { secretsAt } from "./secrets";
 
 export interface HeldSet extends RecordSet {
@@ -20,27 +20,21 @@ export interface HeldSet extends RecordSet {
   readonly owners: readonly Holder[];
 }
 
+/** With these the name is as its marker says, although the record may not do what its owner wants. */
+const HAZARDS = ["kept", "missing-health-check", "dangling", "below-delegation", "duplicate-spf"] as const;
+type Fault = "drift" | "lone-marker" | "unreadable-marker" | "orphaned-claim" | "left-over-health-check";
+
 export interface AuditFinding {
-  readonly kind:
-    | "drift"
-    | "lone-marker"
-    | "unreadable-marker"
-    | "orphaned-claim"
-    | "kept"
-    | "missing-health-check"
-    | "left-over-health-check"
-    | Hazard["kind"];
+  readonly kind: Fault | (typeof HAZARDS)[number];
   /** The record's name; the marker's, where that is all there is. */
   readonly name: string;
   readonly owners: readonly string[];
   readonly message: string;
 }
 
-/** Whether the name is as its marker says, although the record may not do what its owner wants. */
-export const isHazard = ({ kind }: AuditFinding): boolean =>
-  kind === "kept" || kind === "missing-health-check" || HAZARDS.some((hazard) => hazard === kind);
+export const isHazard = ({ kind }: AuditFinding): boolean => HAZARDS.some((hazard) => hazard === kind);
 
-export type IsOrphan = (claim: Claim, name: string | undefined) => boolean;
+export type IsOrphan = (claim: Claim, name: string) => boolean;
 
 const listOf = (owners: readonly string[]): string => owners.map(quoted).join(", ");
 
@@ -55,7 +49,8 @@ function driftAt(view: NameView, stored: readonly Claim[]): AuditFinding[] {
   });
 }
 
-function loneMarker(name: string, marker: string, claims: readonly Claim[]): AuditFinding {
+function loneMarker({ name, zone }: NameView, claims: readonly Claim[]): AuditFinding {
+  const marker = isMarkerName(name) ? name : markerName(name, zone.name);
   const owners = ownersOf(claims);
   const message =
     `The marker ${marker} of ${listOf(owners)} stands without a record, which can hide its name from a wildcard. ` +
@@ -71,23 +66,15 @@ function orphan(name: string, { owner, family, sets }: Claim): AuditFinding {
 }
 
 export function findingsAt(view: NameView, isOrphan: IsOrphan): AuditFinding[] {
-  const { name, zone } = view;
+  const { name } = view;
   const claims = claimsAt(view);
-  if ("kind" in claims) return [{ kind: "unreadable-marker", name, owners: [], message: adviceOf(claims) }];
+  if ("kind" in claims) {
+    const nameless = `The marker ${name} stands without a record, and cannot be read. Upgrade pulumi-kube-route53, or delete it.`;
+    return [{ kind: "unreadable-marker", name, owners: [], message: isMarkerName(name) ? nameless : adviceOf(claims) }];
+  }
   const lone = view.sets.length === 0 && view.markerSets.length > 0;
   const orphans = claims.filter((claim) => isOrphan(claim, name)).map((claim) => orphan(name, claim));
-  return [...(lone ? [loneMarker(name, markerName(name, zone.name), claims)] : driftAt(view, claims)), ...orphans];
-}
-
-/** For a marker that is named by a hash, and whose record is gone. */
-function findingsOfNameless(name: string, sets: readonly RecordSet[], isOrphan: IsOrphan): AuditFinding[] {
-  const claims = claimsIn(sets);
-  if (!claims) {
-    const message = `The marker ${name} stands without a record, and cannot be read. Upgrade pulumi-kube-route53, or delete it.`;
-    return [{ kind: "unreadable-marker", name, owners: [], message }];
-  }
-  const orphans = claims.filter((claim) => isOrphan(claim, undefined)).map((claim) => orphan(name, claim));
-  return [loneMarker(name, name, claims), ...orphans];
+  return [...(lone ? [loneMarker(view, claims)] : driftAt(view, claims)), ...orphans];
 }
 
 /** A load balancer that is gone leaves such a record, and its address may be a stranger's by now. */
@@ -118,29 +105,21 @@ export function heldSets(view: NameView, naming?: ExternalDnsNaming): HeldSet[] 
 }
 
 export async function auditZone(
-  { records, listing, views, nameless }: ListedZone,
+  listed: ListedZone,
   isOrphan: IsOrphan,
   naming?: ExternalDnsNaming,
 ): Promise<{ recordSets: HeldSet[]; findings: AuditFinding[]; secrets: Map<string, string[]> }> {
+  const { records, listing } = listed;
   // A write between two pages of the listing looks like drift, so a name with a finding is read again, consistently.
-  const names = await Promise.all(
-    views.map(async (listed) => {
-      if (findingsAt(listed, isOrphan).length === 0) return { view: listed, found: [] };
-      const view = { ...(await records.view(listed.name)), elsewhere: listing };
-      return { view, found: findingsAt(view, isOrphan) };
-    }),
-  );
+  const confirmed = async (view: NameView): Promise<NameView> =>
+    findingsAt(view, isOrphan).length === 0 ? view : { ...(await records.view(view.name)), elsewhere: listing };
+  const views = [...(await Promise.all(listed.views.map(confirmed))), ...namelessViews(listed)];
+  const sound = new Set(listed.views);
+  const found = views.flatMap((view) => (sound.has(view) ? [] : findingsAt(view, isOrphan)));
   const content = contentOf(records.zone, listing);
   return {
-    recordSets: names.flatMap(({ view }) => heldSets(view, naming)),
-    findings: [
-      ...names.flatMap(({ found }) => found),
-      ...[...nameless].flatMap(([name, sets]) => findingsOfNameless(name, sets, isOrphan)),
-      ...names.flatMap(({ view }) => hazardsAt(content, view, naming)),
-    ],
-    secrets: new Map([
-      ...names.map(({ view }) => [view.name, secretsAt(view)] as const),
-      ...[...nameless].map(([name, markerSets]) => [name, secretsAt({ sets: [], markerSets })] as const),
-    ]),
+    recordSets: views.flatMap((view) => heldSets(view, naming)),
+    findings: [...found, ...views.flatMap((view) => hazardsAt(content, view, naming))],
+    secrets: new Map(views.map((view) => [view.name, secretsAt(view)])),
   };
 }

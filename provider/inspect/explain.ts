@@ -23,27 +23,18 @@ interface StandIn {
   readonly recordSets: readonly RecordSet[];
 }
 
-/** What answers for a name in place of its own records in the zone. */
-export type Answer = StandIn | (OtherZone & Partial<ZoneAnswer>);
-
 /** A private zone answers in its VPCs, a public one outside them, and a parent if it does not delegate the zone. */
 interface OtherZone {
   readonly kind: "private-zone" | "public-zone" | "parent-zone";
   readonly zone: Zone;
-}
-
-/** What another zone has for a name. It is left out for a zone that may not be read. */
-interface ZoneAnswer {
-  readonly recordSets: readonly RecordSet[];
+  /** What it has for the name. It is left out for a zone that may not be read. */
+  readonly recordSets?: readonly RecordSet[];
   /** The wildcard or the delegation that these sets stand at. */
   readonly via?: string;
 }
 
-interface ExplainOptions {
-  readonly naming?: ExternalDnsNaming;
-  /** Whether to show the secrets of other zones. The caller hides those of the zone itself, which `secrets` lists. */
-  readonly showSecrets?: boolean;
-}
+/** What answers for a name in place of its own records in the zone. */
+export type Answer = StandIn | OtherZone;
 
 export interface ExplainedClaim extends Pick<Claim, "owner" | "contributor" | "shared"> {
   /** `displaced`: a later claim publishes in its place. `withdrawn`: it has only a fallback. */
@@ -64,7 +55,7 @@ export interface Explanation {
   readonly childZones: readonly Zone[];
   readonly claims: readonly ExplainedClaim[];
   readonly findings: readonly AuditFinding[];
-  /** The texts in all this that may be secrets. */
+  /** The texts that the caller has to hide. Those of other zones are hidden already. */
   readonly secrets: readonly string[];
 }
 
@@ -96,30 +87,15 @@ function standInFor(content: ZoneContent, name: string): { standIn?: StandIn; hi
   return { standIn: { kind: "wildcard", name: wildcard, recordSets } };
 }
 
-async function answerOf(records: ZoneRecords, name: string, showSecrets = false): Promise<ZoneAnswer> {
-  const content = await contentAround(records, [name]);
-  const { standIn } = standInFor(content, name);
-  const found = standIn ?? { name, recordSets: content.setsAt(name) };
-  const secrets = showSecrets ? [] : secretsAt(await records.view(found.name));
-  return { recordSets: withoutSecrets(found, secrets).recordSets, via: standIn?.name };
-}
-
 async function otherZones(account: Account, zone: Zone, name: string, zones: readonly Zone[]): Promise<OtherZone[]> {
   const others = zones.filter(({ id }) => id !== zone.id);
-  const publics = others.filter((other) => !other.private);
-  const answers: OtherZone[] = others
-    .filter((other) => other.private && (!zone.private || isWithin(other.name, zone.name)))
-    .map((other) => ({ kind: "private-zone", zone: other }));
-  if (zone.private) {
-    return [
-      ...answers,
-      ...closestZones(name, publics).map((other): OtherZone => ({ kind: "public-zone", zone: other })),
-    ];
-  }
-  const above = publics.filter((other) => !isWithin(other.name, zone.name));
-  for (const parent of closestZones(name, above)) {
-    const content = await contentAround(account.records(parent), [zone.name]);
-    if (!delegationIn(content, zone.name, "SOA")) answers.push({ kind: "parent-zone", zone: parent });
+  const privates = others.filter((other) => other.private && (!zone.private || isWithin(other.name, zone.name)));
+  const answers = privates.map((other): OtherZone => ({ kind: "private-zone", zone: other }));
+  const publics = others.filter((other) => !other.private && (zone.private || !isWithin(other.name, zone.name)));
+  for (const other of closestZones(name, publics)) {
+    const delegates =
+      !zone.private && delegationIn(await contentAround(account.records(other), [zone.name]), zone.name, "SOA");
+    if (!delegates) answers.push({ kind: zone.private ? "public-zone" : "parent-zone", zone: other });
   }
   return answers;
 }
@@ -134,8 +110,20 @@ export async function explain(
   account: Account,
   { zone, name }: Pick<Explanation, "zone" | "name">,
   zones: readonly Zone[],
-  { naming, showSecrets }: ExplainOptions = {},
+  naming?: ExternalDnsNaming,
+  showSecrets = false,
 ): Promise<Explanation> {
+  const secretsIn = async (records: ZoneRecords, at: string): Promise<string[]> =>
+    showSecrets ? [] : secretsAt(await records.view(at));
+  async function withAnswer(other: OtherZone): Promise<OtherZone> {
+    const records = account.records(other.zone);
+    const content = await contentAround(records, [name]);
+    const { standIn } = standInFor(content, name);
+    const found = standIn ?? { name, recordSets: content.setsAt(name) };
+    const { recordSets } = withoutSecrets(found, await secretsIn(records, found.name));
+    return { ...other, recordSets, via: standIn?.name };
+  }
+
   const records = account.records(zone);
   const read = await records.view(name);
   const elsewhere = new Map<string, (typeof read)["sets"]>();
@@ -149,12 +137,11 @@ export async function explain(
   const delegation = standIn?.kind === "delegation" ? standIn.name : undefined;
   const answeredBy: Answer[] = standIn ? [standIn] : [];
   for (const other of await otherZones(account, zone, name, zones)) {
-    const answer = await answerOf(account.records(other.zone), name, showSecrets).catch((error: unknown) => {
+    const answer = await withAnswer(other).catch((error: unknown) => {
       if (!isDenial(error)) throw error;
     });
-    answeredBy.push({ ...other, ...answer });
+    answeredBy.push(answer ?? other);
   }
-  const answering = standIn ? [await records.view(standIn.name)] : [];
   const { claims, published } = ownershipAt(view);
   return {
     name,
@@ -169,6 +156,6 @@ export async function explain(
       return { owner, contributor, shared, status, wants: setsOf(claim), waitsFor: claim.next?.sets };
     }),
     findings: [...findingsAt(view, () => false), ...hazardsAt(content, view, naming)],
-    secrets: [view, ...answering].flatMap(secretsAt),
+    secrets: showSecrets ? [] : [...secretsAt(view), ...(standIn ? await secretsIn(records, standIn.name) : [])],
   };
 }

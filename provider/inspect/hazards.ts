@@ -7,10 +7,8 @@ import { namesUpTo, wildcardOver } from "../dns/wildcard";
 import type { Zone } from "../dns/zone";
 import type { Listing } from "../reconcile/listing";
 
-export const HAZARDS = ["dangling", "below-delegation", "duplicate-spf"] as const;
-
-export interface Hazard {
-  readonly kind: (typeof HAZARDS)[number];
+interface Hazard {
+  readonly kind: "dangling" | "below-delegation" | "duplicate-spf";
   readonly message: string;
 }
 

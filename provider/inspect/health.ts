@@ -19,10 +19,7 @@ const QUORUM = 0.18;
 
 type Verdict = Pick<CheckHealth, "status" | "detail">;
 
-const verdict = (isHealthy: boolean, detail: string): Verdict => ({
-  status: isHealthy ? "healthy" : "unhealthy",
-  detail,
-});
+const verdict = (isWell: boolean, detail: string): Verdict => ({ status: isWell ? "healthy" : "unhealthy", detail });
 
 async function observed(checks: HealthChecks, { id, spec, children }: ListedCheck): Promise<Verdict> {
   if (!spec) return { status: "unknown" };
@@ -34,10 +31,8 @@ async function observed(checks: HealthChecks, { id, spec, children }: ListedChec
   if (reports.length === 0) return { status: "unknown", detail: "no checker has reported yet" };
   const failures = reports.filter((report) => !report.startsWith("Success"));
   const passing = reports.length - failures.length;
-  const detail = [`${passing} of ${reports.length} checkers succeed`, ...failures.slice(0, 1).map(printable)].join(
-    "; ",
-  );
-  return verdict(passing > reports.length * QUORUM, detail);
+  const detail = [`${passing} of ${reports.length} checkers succeed`, ...failures.slice(0, 1).map(printable)];
+  return verdict(passing > reports.length * QUORUM, detail.join("; "));
 }
 
 async function verdictOn(checks: HealthChecks, check: ListedCheck): Promise<Verdict> {
@@ -57,25 +52,27 @@ export async function healthOf(checks: HealthChecks, ids: readonly string[]): Pr
   );
 }
 
-export async function missingChecks(checks: HealthChecks, sets: readonly HeldSet[]): Promise<AuditFinding[]> {
+/** The checks that sets name and that do not exist, and those that none names. A check's probe may be a secret. */
+export async function checkFindings(
+  checks: HealthChecks,
+  zone: Zone,
+  sets: readonly HeldSet[],
+): Promise<AuditFinding[]> {
   const checked = sets.filter(({ routing }) => routing?.healthCheckId);
   const existing = new Set(checked.length > 0 ? (await checks.list()).map(({ id }) => id) : []);
-  return checked.flatMap(({ name, type, routing: { healthCheckId = "" } = {}, owners }): AuditFinding[] => {
-    const message =
-      `${name} ${type} names the health check ${printable(healthCheckId)}, which does not exist, so it may be answered ` +
-      "whatever its health. If it was made by `healthCheck`, run `pulumi up` in that stack.";
-    return existing.has(healthCheckId)
-      ? []
-      : [{ kind: "missing-health-check", name, owners: ownersOf(owners), message }];
-  });
-}
-
-/** A check is told by its id alone, as what it probes may be a secret. */
-export async function leftOverChecks(checks: HealthChecks, zone: Zone): Promise<AuditFinding[]> {
-  return (await checks.unused(zone)).map(({ id }) => {
+  const missing = checked.flatMap(
+    ({ name, type, routing: { healthCheckId: id = "" } = {}, owners }): AuditFinding[] => {
+      const message =
+        `${name} ${type} names the health check ${printable(id)}, which does not exist, so it may be answered ` +
+        "whatever its health. If it was made by `healthCheck`, run `pulumi up` in that stack.";
+      return existing.has(id) ? [] : [{ kind: "missing-health-check", name, owners: ownersOf(owners), message }];
+    },
+  );
+  const leftOver = (await checks.unused(zone)).map(({ id }): AuditFinding => {
     const message =
       `The health check ${id} was made for a record of this zone, and none names it now. ` +
       `If no deployment is running, delete it: \`aws route53 delete-health-check --health-check-id ${id}\`.`;
     return { kind: "left-over-health-check", name: zone.name, owners: [], message };
   });
+  return [...missing, ...leftOver];
 }

@@ -1,30 +1,30 @@
 // From the record sets at a name to the arguments that adopt them as they are. Each is tried on the real planner.
 import type { Adopt, Declaration, ExternalDnsNaming } from "../dns/declaration";
-import { quoted, UserError } from "../base/errors";
+import { quoted, reasonOf, UserError } from "../base/errors";
 import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
-import { sameSet, setKey, type ListedSet, type RecordSet } from "../dns/record-set";
+import { byKey, sameSet, setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { asArgument } from "../dns/value-arguments";
 import { valueSet } from "../dns/values";
 import { wantOf } from "../ownership/claim";
+import { isSealed } from "../ownership/marker";
 import type { NameView } from "../ownership/name-view";
 import { toolMarkerNames } from "../ownership/other-tools";
 import { planPut } from "../ownership/plan-put";
 import { isShared, isUnion } from "../ownership/published";
 import { adviceOf } from "../ownership/refusals";
 import { assertSwappable } from "../ownership/size";
-import { holdersOf, ownershipAt, toolMarkersIn } from "../reconcile/holders";
+import { holdersOf, ownershipAt, toolMarkersIn, type Holder } from "../reconcile/holders";
 import { afterPlan } from "./offline";
 
-export interface Adoption {
+interface Adoption {
   readonly from?: string;
   readonly naming?: ExternalDnsNaming;
 }
 
-export type Imported = { readonly name: string; readonly set: RecordSet } & (
-  { readonly args: Declaration } | { readonly skipped: string; readonly missed: boolean }
-);
+type Imported =
+  { readonly args: Declaration } | { readonly set: RecordSet; readonly skipped: string; readonly missed: boolean };
 
 /** The set is not for this program to declare, so the program is whole without it. */
 class NotOurs extends UserError {}
@@ -51,21 +51,17 @@ function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption
   const holders = holdersOf(view, set, naming);
   const published = ownershipAt(view).published.get(setKey(set));
   const contributions = published && isShared(published) ? published.claims.filter(({ owner }) => owner === from) : [];
-  const rival = holders.find(
-    ({ tool, owner }) =>
-      owner !== undefined &&
-      owner !== from &&
-      !markers.some((marker) => marker.tool === tool && marker.owner === owner),
-  );
-  if (rival && contributions.length === 0) {
-    throw new NotOurs(
-      `Its owner is ${quoted(rival.owner ?? "")} (${rival.tool}). To take it over, name that in --from.`,
-    );
+  const isMarker = ({ tool, owner }: Holder): boolean =>
+    markers.some((one) => one.tool === tool && one.owner === owner);
+  const rival = holders.find((holder) => holder.owner !== undefined && holder.owner !== from && !isMarker(holder));
+  if (rival?.owner !== undefined && contributions.length === 0) {
+    throw new NotOurs(`Its owner is ${quoted(rival.owner)} (${rival.tool}). To take it over, name that in --from.`);
+  }
+  if (published && isSealed(view.markerSets)) {
+    throw new UserError("It may hold a Pulumi secret. Copy its declaration from its stack, and add `adopt: { from }`.");
   }
   // Of a shared set, only the former owner's values are taken; and sharing a set leaves a marker in it alone.
-  const contributed = contributions.flatMap(
-    ({ sets }) => sets.find((one) => setKey(one) === setKey(set))?.values ?? [],
-  );
+  const contributed = contributions.flatMap(({ sets }) => byKey(sets).get(setKey(set))?.values ?? []);
   const values = contributions.length > 0 && isUnion(set) ? valueSet(contributed) : own.values;
   const shared = contributions.length > 0 || markers.some(({ owner }) => owner !== from) || undefined;
   const former = holders.find(({ owner }) => owner !== undefined && owner === from);
@@ -102,7 +98,6 @@ function afterAdopting(view: NameView, args: Declaration, token: string): NameVi
 }
 
 export function importAt(view: NameView, adoption: Adoption): Imported[] {
-  const { name } = view;
   // The planner goes through all of `elsewhere`, which in a listing is the whole zone.
   const consulted = view.sets.flatMap(({ type }) => toolMarkerNames(view, familyOf(type), adoption.naming));
   const elsewhere = new Map(consulted.map((other) => [other, view.elsewhere?.get(other) ?? []]));
@@ -112,10 +107,9 @@ export function importAt(view: NameView, adoption: Adoption): Imported[] {
     try {
       const args = argumentsFor(view, set, adoption);
       current = afterAdopting(current, args, String(index).padStart(STAND_IN.length, "0"));
-      return { name, set, args };
+      return { args };
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return { name, set, skipped: error.message, missed: !(error instanceof NotOurs) };
+      return { set, skipped: reasonOf(error), missed: !(error instanceof NotOurs) };
     }
   });
 }

@@ -4,6 +4,7 @@ import { wireValue } from "../dns/values";
 import { markerName } from "../ownership/marker";
 import type { NameView } from "../ownership/name-view";
 import type { Plan } from "../ownership/plan";
+import type { ListedZone } from "../reconcile/listing";
 
 export function asListed(set: RecordSet): ListedSet {
   return { ...set, listed: set, wireValues: (set.values ?? []).map((value) => wireValue(set.type, value)) };
@@ -12,6 +13,11 @@ export function asListed(set: RecordSet): ListedSet {
 /** A set without what a listing adds to it. */
 export function bareSet({ type, ttl, values, alias, routing }: RecordSet): RecordSet {
   return { type, ttl, values, alias, routing };
+}
+
+/** Each marker that is named by a hash and whose record is gone, with its own name in place of the record's. */
+export function namelessViews({ records: { zone }, nameless }: ListedZone): NameView[] {
+  return [...nameless].map(([name, markerSets]) => ({ zone, name, sets: [], markerSets }));
 }
 
 /** The name once a plan is written. */

@@ -1,9 +1,13 @@
 // Reports end up in logs and pull requests, so they show no more of a secret than Pulumi does.
+import { quoted } from "../base/errors";
 import { redact } from "../lifecycle/redact";
 import { setsOf } from "../ownership/claim";
 import { isSealed } from "../ownership/marker";
 import type { NameView } from "../ownership/name-view";
-import { claimsIn } from "../reconcile/holders";
+import { claimsIn, ownersOf, type Holder } from "../reconcile/holders";
+import type { ListedZone } from "../reconcile/listing";
+import { namelessViews } from "./offline";
+import { HIDDEN } from "./placeholders";
 
 /** The fields that can hold a secret. A number is a place in a list of values or owners. */
 const FIELDS = /^(owner|contributor|dnsName|setIdentifier|healthCheckId|\d+)$/;
@@ -13,13 +17,22 @@ export function secretsAt({ sets, markerSets }: Pick<NameView, "sets" | "markerS
   if (!isSealed(markerSets)) return [];
   const claims = claimsIn(markerSets) ?? [];
   const claimed = claims.flatMap((claim) => [...setsOf(claim), ...(claim.next?.sets ?? [])]);
-  const data = [...sets, ...claimed].flatMap(({ values = [], alias, routing }) => [
-    ...values,
-    ...[alias?.dnsName, routing?.setIdentifier, routing?.healthCheckId],
-  ]);
-  return [...data, ...claims.flatMap(({ owner, contributor }) => [owner, contributor])].filter(
-    (text) => text !== undefined,
-  );
+  const data = [...sets, ...claimed].flatMap(({ values = [], alias, routing }) => {
+    return [...values, alias?.dnsName, routing?.setIdentifier, routing?.healthCheckId];
+  });
+  const owners = claims.flatMap(({ owner, contributor }) => [owner, contributor]);
+  return [...data, ...owners].filter((text) => text !== undefined);
+}
+
+/** A zone's owners, for a message. One that stands only at names with secrets may be a secret itself. */
+export function shownOwners(
+  listed: ListedZone,
+  holdersAt: (view: NameView) => readonly Pick<Holder, "owner">[],
+): string {
+  const views = [...listed.views, ...namelessViews(listed)];
+  const open = ownersOf(views.filter(({ markerSets }) => !isSealed(markerSets)).flatMap(holdersAt));
+  const hasMore = ownersOf(views.flatMap(holdersAt)).length > open.length;
+  return [...open.map(quoted), ...(hasMore ? [HIDDEN] : [])].join(", ");
 }
 
 export function redacted(text: string, name: string, secrets: readonly string[]): string {
@@ -33,6 +46,6 @@ export function withoutSecrets<T extends { readonly name: string }>(part: T, sec
   return JSON.parse(JSON.stringify(part), (key, value: unknown) => {
     if (typeof value !== "string") return value;
     if (key === "message") return redacted(value, part.name, secrets);
-    return FIELDS.test(key) && secrets.includes(value) ? "[secret]" : value;
+    return FIELDS.test(key) && secrets.includes(value) ? HIDDEN : value;
   }) as T;
 }

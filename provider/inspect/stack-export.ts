@@ -65,7 +65,7 @@ export class StackExport {
    * Whether a resource holds the claim, or will in its next update, as after a replacement that was killed. One of
    * another stack of the same name counts as held: this export says nothing of it.
    */
-  holds(claim: Claim, name: string | undefined): boolean {
+  holds(claim: Claim, name: string): boolean {
     const [token, resource, stackId] = [claim.token, urnHashOf(claim), stackIdIn(claim)];
     if (stackId !== undefined && !this.stackIds.includes(stackId)) return true;
     const declared = this.names.get(resource);
@@ -86,15 +86,12 @@ export class StackExport {
       throw new UserError(`The export is of the stack ${this.stack}, which is not the owner ${quoted(owner)}.\n${fix}`);
     }
     const own = claims.filter((claim) => claim.owner === owner);
-    const expected = this.records.some(
-      (record) =>
-        ownerOf(record) === owner && record.outputs.zoneId === zone.id && record.outputs.status === "published",
+    const published = this.records.filter(
+      ({ outputs }) => outputs.zoneId === zone.id && outputs.status === "published",
     );
-    if (
-      expected &&
-      own.length > 0 &&
-      !own.some((claim) => this.tokens.has(claim.token) || this.names.has(urnHashOf(claim)))
-    ) {
+    const expected = published.some((record) => ownerOf(record) === owner);
+    const isKnown = own.some((claim) => this.tokens.has(claim.token) || this.names.has(urnHashOf(claim)));
+    if (expected && own.length > 0 && !isKnown) {
       throw new UserError(
         `The export has records in ${describeZone(zone)}, but none of those that ${quoted(owner)} owns there. ` +
           `It is out of date, or of another stack of the same name.\n${fix}`,

@@ -12,7 +12,7 @@ import {
   type Document,
 } from "yaml";
 import { quoted } from "../../provider/base/errors";
-import { decodeText } from "../../provider/cli/text";
+import { decodeText } from "../../provider/cli/input";
 import { kindOf, KINDS } from "../../provider/kubernetes/kinds";
 
 /** A Kubernetes object as plain data. */

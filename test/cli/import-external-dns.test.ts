@@ -236,11 +236,35 @@ test.each([
   ["valueFiles", argo({ valuesObject: VALUES, valueFiles: ["prod.yaml"] })],
   ["valuesFile", { helmCharts: [{ name: "external-dns", valuesInline: VALUES, valuesFile: "prod.yaml" }] }],
   ["patches", [deployment(BASE), { kind: "Kustomization", patches: [{}] }]],
+  ["plugin", release("Application", { source: { chart: "external-dns", helm: { valuesObject: VALUES }, plugin: {} } })],
+  ["HelmRelease external-dns", [flux(VALUES), release("HelmRelease", { values: { txtOwnerId: "other" } })]],
+  [
+    "HelmChartConfig external-dns",
+    [
+      release("HelmChart", { chart: "external-dns", valuesContent: sample("values") }),
+      release("HelmChartConfig", { valuesContent: "txtOwnerId: other" }),
+    ],
+  ],
+  ["several documents of values", `${sample("values")}\n---\ndomainFilters: [example.org]`],
+  ["several documents of values", `${sample("values")}\n---\nnamespaced: false`],
   ["private-dns", [deployment(BASE), { ...flux(VALUES), metadata: { name: "private-dns" } }]],
   ["SRV", deployment([...BASE, ...["A", "CNAME", "SRV"].map((type) => `--managed-record-types=${type}`)])],
   ["regular expression", deployment([...BASE, "--regex-domain-filter=org$"])],
 ])("%s is named, since the program may lack what it says", async (word, input) => {
   expect((await imported(input)).warnings).toEqual([expect.stringContaining(word)]);
+});
+
+test.each([[[]], [null]])("`sources: %j` takes a chart's default sources away", async (sources) => {
+  expect((await imported({ ...VALUES, sources, extraArgs: ["--source=crd"] })).args.kinds).toEqual(["DNSEndpoint"]);
+});
+
+test.each([
+  [{ name: "namespaced", value: "False" }, { discover: {} }],
+  [{ name: "txtOwnerId", value: "null" }, { adopt: expect.objectContaining({ from: "default" }) }],
+  [{ name: "txtOwnerId", value: "false", forceString: true }, { adopt: expect.objectContaining({ from: "false" }) }],
+])("the parameter %j has the type that Helm gives it", async (parameter, args) => {
+  const file = argo({ valuesObject: VALUES, parameters: [parameter] });
+  expect((await imported(file)).args).toEqual(expect.objectContaining(args));
 });
 
 test("a release gives its namespace, and a chart may hold several instances", async () => {
@@ -351,6 +375,7 @@ test.each([
   ["a placeholder in a pattern", deployment([...BASE, "--regex-domain-filter=${zone}$"]), "comes from outside"],
   ["a placeholder in a template", deployment([...BASE, "--fqdn-template={{.Name}}.{{ zone }}"]), "comes from outside"],
   ["a placeholder for the values", argo({ values: "${values}" }), "In `values`: It is one text"],
+  ["joined values", argo({ values: "policy: sync\n---\ntxtOwnerId: a" }), "In `values`: It has several documents"],
   ...["{{ .Values.id }}", "!Ref Cluster", "#@ data.values.id", "#{Cluster}", "a\n{% if b %}"].map((value) => [
     `the bare placeholder ${value}`,
     `policy: sync\ntxtOwnerId: ${value}\nregistry: txt`,

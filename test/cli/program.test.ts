@@ -30,6 +30,7 @@ test.each([
   ["audit --zone ZTEST1 --role-arn dns", '--role-arn: "dns" is not a role ARN'],
   ["audit --zone ZTEST1 --txt-prefix a --txt-suffix b", "--txt-prefix, --txt-suffix: "],
   ["import --zone ZTEST1 --from nobody", '"nobody" owns no record'],
+  ["import --zone ZTEST1 --zone ZTEST2", "Give one --zone"],
 ])("`%s` is an error", async (line, message) => {
   await zoneWith([], { zones: [{ name: "example.com" }, { name: "example.com", private: true }] });
   const { code, stdout, stderr } = await kubeRoute53(line.split(" ").filter(Boolean));

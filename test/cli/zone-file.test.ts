@@ -214,6 +214,11 @@ test.each([
   ['a A 192.0.2.1 ; AWS routing="LATENCY" weight=0 identifier="a"', 'those of routing="WEIGHTED"'],
   ['a A 192.0.2.1 ; AWS routing="WEIGHTED" weight=0 identifier="a" new=1', '"new" is not one of'],
   ["a A 192.0.2.1 ; AWS routing=WEIGHTED weight=0 identifier=a", "Write it like this"],
+  ["a A 192.0.2.1 ; AWS weight=0", "Its routing cannot be read"],
+  ['a A 192.0.2.1 ; AWS healthCheckId="h-1"', "Its routing cannot be read"],
+  ['a A 192.0.2.1 ; AWS routing="WEIGHTED" weight=0 weight=5 identifier="a"', '"weight" is given twice'],
+  ["a AWS ALIAS A fine.example.com $self false", "has no final dot, so it means fine.example.com.example.com"],
+  ["_pulumi-owner.a A 192.0.2.1", "DnsRecord cannot express it"],
   ['a A 192.0.2.1 ; old ; AWS routing="WEIGHTED" weight=0 identifier="a"', "Write it like this"],
   ['fine A 192.0.2.2 ; AWS routing="WEIGHTED" weight=0 identifier="a"', "beside the A in line 2"],
 ])("%j is named with its line, and the rest is declared", async (text, message) => {

@@ -11,7 +11,7 @@ test("reading what was written gives the same record sets", () => {
     expect(text).toMatch(/^[ -~\t\n]*$/);
     const file = readZoneFile(text, ZONE.name);
     expect(file.sets.map(({ name, type, ttl, values }) => ({ name, set: { type, ttl, values } }))).toEqual(sets);
-    expect([...file.leftOut, ...file.remarks]).toEqual([]);
+    expect([...file.skipped, ...file.remarks]).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });

@@ -1,22 +1,19 @@
 // `kube-route53 diff`: a Pulumi preview in DNS's terms, planned against the live zones.
+import { InvalidArgumentError } from "commander";
 import { messageOf } from "../../base/errors";
 import { groupBy } from "../../base/group";
 import { review } from "../../inspect/diff";
+import { accountsOf } from "../../inspect/diff/accounts";
 import type { Row } from "../../inspect/diff/stated";
 import { labelled, labelledSet } from "../../inspect/placeholders";
-import { readJson } from "../json-input";
-import { asJson, asMarkdown, asText, counted, sortedBy, type Format, type Line, type LineGroup } from "../report";
+import { examples, formatOption, type DefineCommand, type Flags } from "../flags";
+import { readJson } from "../input";
+import { asJson, asMarkdown, asText, counted, joined, type Line, type Section } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
-import { accountsOf } from "../../inspect/diff/accounts";
-import { ALL_KINDS, checkLine, describeKnownZone, inOrder, lineOf, warningLines, type Action } from "./lines";
+import { ALL_KINDS, checkLine, describeKnownZone, inOrder, lineOf, sortedBy, warningLines, type Action } from "./lines";
 import { parsePreview, PREVIEW } from "./preview";
-import { InvalidArgumentError } from "commander";
-import { examples, formatOption, type DefineCommand } from "../flags";
 
-interface DiffOptions {
-  readonly format: Format;
-  readonly maxDeletes?: number;
-}
+type DiffFlags = Flags & { readonly maxDeletes?: number };
 
 const TITLE = "DNS changes";
 const INCOMPLETE = "The preview is incomplete: `pulumi up` may change records that are not listed.";
@@ -67,15 +64,13 @@ const coloured = (line: Line): Line => (line.mark === "x" ? { ...line, mark: "!"
 
 /** A pull request gets a comment from a check that has failed, too. */
 function failureComment(error: unknown): string {
-  const lines = messageOf(error)
-    .split("\n")
-    .map((text): Line => ({ mark: "!", noun: "line", text }));
-  const total = "**The check failed, so the DNS changes are not known.**";
-  return asMarkdown({ title: TITLE, sections: [{ heading: "error", lines }], total });
+  const texts = messageOf(error).split("\n");
+  const section = { heading: "error", lines: texts.map((text): Line => ({ mark: "!", text })) };
+  return asMarkdown(TITLE, [section], "**The check failed, so the DNS changes are not known.**");
 }
 
-async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal: Terminal): Promise<ExitCode> {
-  const json = await readJson(file, terminal, PREVIEW);
+async function diff(file: string, { format, maxDeletes }: DiffFlags, terminal: Terminal): Promise<ExitCode> {
+  const json = await readJson(file, terminal, "pulumi preview --json", PREVIEW);
   const preview = parsePreview(json);
   const { incomplete } = preview;
   terminal.stderr.progress?.("Comparing the preview with the live zones");
@@ -99,19 +94,14 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
     totals.refused > 0 && `${totals.refused} refused`,
     totals.withheld > 0 && `${totals.withheld} withheld`,
   ];
-  const total = [
-    zones.length > 0 ? `${counts.filter(Boolean).join(", ")}.` : !incomplete && "No DNS changes.",
+  const total = joined([
+    zones.length > 0 ? `${joined(counts, ", ")}.` : !incomplete && "No DNS changes.",
     checks.length > 0 && `${counted(checks.length, "health check")} to create or delete.`,
     incomplete && INCOMPLETE,
     warned.lines.length > 0 && `${counted(warned.lines.length, "warning")}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-  const sectionsOf = (...shown: Action[]): LineGroup[] =>
-    zones.map((one) => ({
-      heading: describeKnownZone(one.zone),
-      lines: only(one.rows, ...shown).map((row) => lineOf(row.action, row)),
-    }));
+  ]);
+  const sectionsOf = (...shown: Action[]): Section[] =>
+    zones.map((one) => ({ heading: describeKnownZone(one.zone), lines: only(one.rows, ...shown).map(lineOf) }));
   const { stdout, stderr } = terminal;
   if (format === "json") {
     const listed = warnings.map(({ urn, message }) => ({ urn, message: labelled(message) }));
@@ -125,11 +115,11 @@ async function diff(file: string, { format, maxDeletes }: DiffOptions, terminal:
       warned,
       ...sectionsOf("update", "create"),
       checked,
-    ].map(({ heading, lines }) => ({ heading, lines: lines.map(coloured) }));
-    const lead = [...verdicts.map((verdict) => `**${verdict}**`), total].join("\n\n");
-    stdout.write(asMarkdown({ title: TITLE, sections, total: lead }));
+    ];
+    const painted = sections.map(({ heading, lines }) => ({ heading, lines: lines.map(coloured) }));
+    stdout.write(asMarkdown(TITLE, painted, [...verdicts.map((verdict) => `**${verdict}**`), total].join("\n\n")));
   } else {
-    stdout.write(asText({ sections: [...sectionsOf(...ALL_KINDS), checked, warned], total }, stdout));
+    stdout.write(asText([...sectionsOf(...ALL_KINDS), checked, warned], total, stdout));
   }
   for (const verdict of verdicts) stderr.write(`${verdict}\n`);
   return verdicts.length > 0 ? EXIT.findings : EXIT.fine;
@@ -163,12 +153,10 @@ export const defineDiff: DefineCommand = (program, terminal, finish) => {
         "pulumi destroy --preview-only --json | kube-route53 diff",
       ),
     )
-    .action(async (file: string, options: DiffOptions) => {
-      try {
-        finish(await diff(file, options, terminal));
-      } catch (error) {
-        if (options.format === "markdown") terminal.stdout.write(failureComment(error));
+    .action((file: string, flags: DiffFlags) =>
+      diff(file, flags, terminal).then(finish, (error: unknown) => {
+        if (flags.format === "markdown") terminal.stdout.write(failureComment(error));
         throw error;
-      }
-    });
+      }),
+    );
 };

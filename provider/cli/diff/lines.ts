@@ -1,17 +1,18 @@
 // A line for each change, and one for each cause of warnings.
 import { onePerCause } from "../../base/alike";
+import type { RecordSet } from "../../dns/record-set";
 import { describeResource } from "../../lifecycle/inputs";
 import type { ReviewNote } from "../../inspect/diff";
 import type { CheckRow } from "../../inspect/diff/checks";
 import { statedChanges, type Row } from "../../inspect/diff/stated";
 import { describeLabelled, labelled, shownType } from "../../inspect/placeholders";
-import { plainLine, sortedBy, type Line } from "../report";
+import { joined, plainLine, type Line } from "../report";
 import { parsePreview, PREVIEW } from "./preview";
 
 /** In the order of a report. */
 const KINDS = {
   delete: { mark: "-", noun: "deletion" },
-  refused: { mark: "x", noun: "refusal", remark: "refused" },
+  refused: { mark: "x", noun: "refusal" },
   withheld: { mark: "=", noun: "withheld record" },
   update: { mark: "~", noun: "change" },
   create: { mark: "+", noun: "creation" },
@@ -20,38 +21,29 @@ const KINDS = {
 export type Action = Row["action"];
 export const ALL_KINDS = Object.keys(KINDS) as Action[];
 
-export function lineOf(kind: Action, row: Omit<Row, "action" | "zone">): Line {
-  const { name, type, before, after, shared, note, urn, withheld } = row;
-  const { mark, noun, remark } = { remark: undefined, ...KINDS[kind] };
-  const sides = [before, after].flatMap((set, index) => {
-    if (!set) return [];
-    const repeated = index === 1 && before && shownType(before) === shownType(set);
-    return repeated ? describeLabelled(set) : `${labelled(shownType(set))} ${describeLabelled(set)}`;
-  });
-  const remarks = [
-    remark,
-    withheld && `${withheld} withheld`,
-    shared && "shared",
-    note,
-    urn && `resource ${describeResource(urn)}`,
-  ]
-    .filter(Boolean)
-    .join("; ");
-  return {
-    mark,
-    noun,
-    text: `${labelled(name)} ${type ?? sides.join(" -> ")}`.trimEnd() + (remarks && `  [${remarks}]`),
-  };
+export function sortedBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  const keyed = items.map((item) => ({ item, key: keyOf(item) }));
+  return keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ item }) => item);
+}
+
+export function lineOf({ action, name, type, before, after, shared, note, urn, withheld }: Omit<Row, "zone">): Line {
+  const typed = (set: RecordSet): string => `${labelled(shownType(set))} ${describeLabelled(set)}`;
+  const isSameType = before && after && shownType(before) === shownType(after);
+  const sides = [before && typed(before), after && (isSameType ? describeLabelled(after) : typed(after))];
+  const state = action === "refused" ? action : withheld && `${withheld} withheld`;
+  const remarks = joined([state, shared && "shared", note, urn && `resource ${describeResource(urn)}`], "; ");
+  const text = joined([labelled(name), type ?? joined(sides, " -> ")]);
+  return { ...KINDS[action], text: remarks ? `${text}  [${remarks}]` : text };
 }
 
 export function checkLine({ healthCheck: action, id, description, uncertain }: CheckRow): Line {
-  const text = [description && labelled(description), id && `(${id})`].filter(Boolean).join(" ");
+  const text = joined([description && labelled(description), id && `(${id})`]);
   return { mark: KINDS[action].mark, noun: "health check", text: text + (uncertain ? "  [uncertain]" : "") };
 }
 
 /** In the order of a report. Pulumi lists steps as they happened to finish. */
 export function inOrder(rows: readonly Row[]): Row[] {
-  return sortedBy(rows, (row) => `${ALL_KINDS.indexOf(row.action)} ${lineOf(row.action, row).text}`);
+  return sortedBy(rows, (row) => `${ALL_KINDS.indexOf(row.action)} ${lineOf(row).text}`);
 }
 
 export function describeKnownZone({ id, name, private: isPrivate, missing }: Row["zone"]): string {
@@ -69,11 +61,11 @@ export function warningLines(warnings: readonly ReviewNote[]): Line[] {
 
 /** A log has no heading for each zone, and a host may be in a public and a private one. */
 export function loggedLine(row: Row): string {
-  return plainLine(lineOf(row.action, row.zone.private ? { ...row, note: "private zone" } : row));
+  return plainLine(lineOf(row.zone.private ? { ...row, note: "private zone" } : row));
 }
 
 /** The plain lines for the steps of a run that is over, which have the shape of a preview's. */
 export function changeLines(steps: readonly object[]): string[] {
-  const rows = parsePreview(PREVIEW.schema.parse({ steps, duration: 0 })).steps.flatMap((step) => statedChanges(step));
+  const rows = parsePreview(PREVIEW.parse({ steps, duration: 0 })).steps.flatMap((step) => statedChanges(step));
   return inOrder(rows).map(loggedLine);
 }

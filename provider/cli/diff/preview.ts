@@ -10,7 +10,6 @@ import { UNDEPLOYED_ID } from "../../lifecycle/program";
 import type { ReviewItem, Preview } from "../../inspect/diff";
 import { awsDeletion, awsRefusal, isHandedOver } from "../../inspect/diff/aws-records";
 import { shown, type Shown, type Step } from "../../inspect/diff/shown";
-import type { Document } from "../json-input";
 import { isRecord, parseUrn } from "../../inspect/stored-resource";
 import { shownResource } from "./shape";
 
@@ -21,7 +20,7 @@ const stepSchema = z.object({
   newState: shownResource.optional(),
 });
 
-const schema = z
+export const PREVIEW = z
   .object({
     config: z.record(z.string(), z.string()).optional(),
     steps: z.array(stepSchema).optional(),
@@ -36,8 +35,7 @@ const schema = z
   // Pulumi leaves out whatever is empty: the preview of destroying an empty stack has only a duration.
   .refine(({ duration, changeSummary, diagnostics }) => (duration ?? changeSummary ?? diagnostics) !== undefined);
 
-export type PreviewJson = z.infer<typeof schema>;
-export const PREVIEW: Document<PreviewJson> = { command: "pulumi preview --json", schema };
+type PreviewJson = z.infer<typeof PREVIEW>;
 
 export interface ParsedPreview extends Preview {
   /** What needs no look at a zone. */

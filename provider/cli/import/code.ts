@@ -1,5 +1,6 @@
 // Generated code. Text from a zone or a file enters it only through `literal` and `comment`.
 import { printable } from "../../base/errors";
+import { defined } from "../../dns/schema";
 
 /** An expression of our own making, which `literal` leaves as it is. */
 export class Code {
@@ -13,11 +14,10 @@ function propertyName(key: string): string {
 }
 
 function properties(value: object): string[] {
-  return Object.entries(value)
-    .filter(([, field]) => field !== undefined)
-    .map(([key, field]) =>
-      field instanceof Code && field.text === key ? key : `${propertyName(key)}: ${literal(field)}`,
-    );
+  return Object.entries(value).flatMap(([key, field]) => {
+    if (field === undefined) return [];
+    return field instanceof Code && field.text === key ? key : `${propertyName(key)}: ${literal(field)}`;
+  });
 }
 
 /** `printable` writes escapes as JavaScript does, so the string keeps its value and hides nothing from a reader. */
@@ -28,6 +28,10 @@ export function literal(value: unknown): string {
   const inside = properties(value).join(", ");
   return inside === "" ? "{}" : `{ ${inside} }`;
 }
+
+/** An argument that would be an empty list or object is left out. */
+export const unlessEmpty = <T extends object>(value: T): T | undefined =>
+  Object.keys(defined(value)).length > 0 ? value : undefined;
 
 export const comment = (text: string): string => `// ${printable(text)}`;
 

@@ -1,52 +1,10 @@
-// `kube-route53 import`: a zone's records as a program that adopts them.
-import type { ExternalDnsNaming } from "../../dns/declaration";
-import { quoted, UserError } from "../../base/errors";
-import { describeZone } from "../../dns/zone";
-import { holdersOf, ownersOf } from "../../reconcile/holders";
-import { conclude, type ExitCode, type Terminal } from "../terminal";
-import type { ListedZone } from "../../reconcile/listing";
-import { awsOptionsOf, listZone, namingOf, strayMarkerWarning, type ZoneFlags } from "../zone-listing";
-import { importAt } from "../../inspect/import";
-import { describeSkipped, recordsModule } from "./module-text";
+// `kube-route53 import`: a zone, a zone file or external-dns's settings as a program.
 import { Option, type Command } from "commander";
-import { examples, withAccount, withNaming, type DefineCommand } from "../flags";
-import { importZoneFile } from "./zone-file";
+import { examples, withAccount, withNaming, type DefineCommand, type Flags } from "../flags";
+import type { ExitCode, Terminal } from "../terminal";
+import { importZone, importZoneFile } from "./records";
 
-interface ImportOptions extends ZoneFlags, ExternalDnsNaming {
-  readonly from?: string;
-}
-
-function assertHoldsRecords(from: string, { records, views }: ListedZone, naming: ExternalDnsNaming | undefined): void {
-  const owners = ownersOf(views.flatMap((view) => view.sets.flatMap((set) => holdersOf(view, set, naming))));
-  if (owners.includes(from)) return;
-  const hint =
-    owners.length > 0
-      ? `Its owners are ${owners.map(quoted).join(", ")}.`
-      : "No record there has an owner, so leave out --from.";
-  throw new UserError(`${quoted(from)} owns no record in ${describeZone(records.zone)}. ${hint}`);
-}
-
-async function importZone(options: ImportOptions, terminal: Terminal): Promise<ExitCode> {
-  const { from } = options;
-  const naming = namingOf(options);
-  const listed = await listZone(options, terminal.stderr);
-  const { records, views } = listed;
-  const { zone } = records;
-  if (from !== undefined) assertHoldsRecords(from, listed, naming);
-
-  const imported = views.flatMap((view) => importAt(view, { from, naming }));
-  const missed = imported.flatMap((one) => ("skipped" in one && one.missed ? describeSkipped(one) : []));
-  const losses = missed.concat(strayMarkerWarning(listed, naming) ?? []);
-  const head = [
-    `The records of ${describeZone(zone)}, from \`kube-route53 import\`.`,
-    "The first `pulumi up` makes this stack their owner, and changes none. From then on, removing one here deletes it.",
-  ];
-  const selector = { id: zone.id, name: zone.name, private: zone.private };
-  const aws = awsOptionsOf(options);
-  return conclude(terminal, recordsModule({ head, zone: selector, aws, records: imported, losses }));
-}
-
-interface Flags extends Omit<ImportOptions, "zone"> {
+interface ImportFlags extends Omit<Flags, "zone"> {
   readonly zone?: readonly string[];
   readonly zoneFile?: string;
   readonly externalDns?: string;
@@ -56,21 +14,23 @@ const OF_LIVE_ZONE = ["from", "txtPrefix", "txtSuffix", "txtWildcardReplacement"
 
 const collect = (value: string, before: readonly string[] = []): string[] => [...before, value];
 
-export const defineImport: DefineCommand = (program, terminal, finish) => {
-  async function run({ zone: zones = [], zoneFile, externalDns, ...rest }: Flags, command: Command): Promise<ExitCode> {
-    if (externalDns !== undefined) {
-      const { importExternalDns } = await import("./external-dns/command.js");
-      return importExternalDns(externalDns, { ...rest, zones }, terminal);
-    }
-    const options = {
-      ...rest,
-      zone:
-        zones.at(-1) ??
-        command.error("error: There is nothing to import from. Give --zone <zone> or --external-dns <file>."),
-    };
-    return zoneFile === undefined ? importZone(options, terminal) : importZoneFile(zoneFile, options, terminal);
+async function run(command: Command, terminal: Terminal): Promise<ExitCode> {
+  const { zone: zones = [], zoneFile, externalDns, ...rest } = command.opts<ImportFlags>();
+  if (externalDns !== undefined) {
+    const { importExternalDns } = await import("./external-dns/command.js");
+    return importExternalDns(externalDns, { ...rest, zones }, terminal);
   }
+  if (zones.length === 0) {
+    command.error("error: There is nothing to import from. Give --zone <zone> or --external-dns <file>.");
+  }
+  if (zones.length > 1) command.error("error: A program is printed for one zone. Give one --zone at a time.");
+  const flags = { ...rest, zone: zones[0] };
+  return zoneFile === undefined ? importZone(flags, terminal) : importZoneFile(zoneFile, flags, terminal);
+}
 
+export const defineImport: DefineCommand = (program, terminal, finish) => {
+  const fileOption = (flag: string, what: string): Option =>
+    new Option(`${flag} <file>`, `${what}, or - for standard input`).conflicts(OF_LIVE_ZONE);
   const command = program
     .command("import")
     .summary("print a Pulumi program for records that exist")
@@ -80,17 +40,8 @@ export const defineImport: DefineCommand = (program, terminal, finish) => {
         "and exits with 1.",
     )
     .option("--zone <zone>", "the hosted zone's id or name; with --external-dns, one for each zone", collect)
-    .addOption(
-      new Option("--zone-file <file>", "take the records from this BIND zone file, or - for standard input").conflicts(
-        OF_LIVE_ZONE,
-      ),
-    )
-    .addOption(
-      new Option(
-        "--external-dns <file>",
-        "translate this Deployment or these Helm values of external-dns, or - for standard input",
-      ).conflicts([...OF_LIVE_ZONE, "zoneFile"]),
-    )
+    .addOption(fileOption("--zone-file", "take the records from this BIND zone file").conflicts("externalDns"))
+    .addOption(fileOption("--external-dns", "translate this Deployment or these Helm values of external-dns"))
     .option(
       "--from <owner>",
       "also take over the records of this stack, or of this owner id of external-dns or Gardener",
@@ -105,5 +56,5 @@ export const defineImport: DefineCommand = (program, terminal, finish) => {
         "kubectl get deployment external-dns -o yaml | kube-route53 import --external-dns - > dns.ts",
       ),
     )
-    .action(async (flags: Flags) => finish(await run(flags, command)));
+    .action(async () => finish(await run(command, terminal)));
 };

@@ -1,35 +1,38 @@
 // From a zone file to the record sets that Route 53 can hold.
+import { isDeepStrictEqual } from "node:util";
 import { quoted, UserError } from "../../base/errors";
+import type { Declaration } from "../declaration";
 import { isWithin } from "../name";
+import { setsCollide } from "../record-set";
 import { isRecordType, type RecordType } from "../record-type";
+import { defined } from "../schema";
 import { isText } from "../txt";
-import { unreadable, unreadLines, type Remark } from "./entries";
-import { recordsOf, type FileRecord } from "./records";
-import { readAlias, readRouting } from "./route53";
-import { Sets, type FileSet } from "./sets";
+import { valueSet } from "../values";
+import { faultAt, recordsOf, unreadable, unreadLines, type FileRecord, type Remark } from "./records";
+import { readRouting } from "./route53";
 import { isRelative, readName, readValue, targetWord } from "./spelling";
 
-export interface LeftOut {
+/** It has an alias, or else a TTL and values. */
+export interface FileSet extends Pick<Declaration, "name" | "ttl" | "alias" | "routing"> {
   readonly line: number;
-  readonly name: string;
-  readonly type: string;
-  readonly reason: string;
-  /** Whether resolvers will miss it, unlike what Route 53 makes for itself. */
-  readonly missed: boolean;
+  readonly type: RecordType;
+  readonly values?: string[];
 }
 
 export interface ZoneFile {
+  /** In the order of the file. */
   readonly sets: readonly FileSet[];
-  readonly leftOut: readonly LeftOut[];
-  /** The lines that could not be read, and those whose meaning changes. */
-  readonly remarks: readonly Remark[];
+  /** Names each set that is left out, with the reason. */
+  readonly skipped: string[];
+  /** The lines that resolvers will miss, and those whose meaning changes. */
+  readonly remarks: Remark[];
 }
 
+const MAX_ROUTED_SETS = 100;
 const SIGNING_TYPES = ["CDNSKEY", "CDS", "NSEC", "NSEC3", "NSEC3PARAM", "RRSIG", "TYPE65534"];
 const GODADDY_SITE = /^(Parked|Forwarded|WebsiteBuilder Site|GoCentral Published Site)$/i;
 /** Cloudflare writes its "Auto" as a TTL of 1. */
 const CLOUDFLARE_AUTO = { written: 1, meant: 300 };
-
 /** Its old exports have neither tags nor its name servers, only this advice at their top. */
 const CLOUDFLARE_ADVICE = /^;;.{0,100}update the SOA record with the correct authoritative/im;
 
@@ -39,23 +42,25 @@ const isFromCloudflare = (record: FileRecord, zone: string): boolean =>
   record.comment.includes("cf_tags=") ||
   (isOfZone(record, zone) && /\.ns\.cloudflare\.com\.?$/i.test(record.data[0] ?? ""));
 
-function whyLeftOut(record: FileRecord, zone: string): Pick<LeftOut, "reason" | "missed"> | undefined {
-  const { name, type, data } = record;
-  const missed = (reason: string): Pick<LeftOut, "reason" | "missed"> => ({ reason, missed: true });
-  if (!isWithin(name, zone)) return missed(`It is outside the zone ${zone}.`);
-  if (isOfZone(record, zone)) return { reason: "It belongs to the zone itself.", missed: false };
-  if (SIGNING_TYPES.includes(type)) return { reason: "Route 53 makes its own, if it signs the zone.", missed: false };
+/** Why nobody will miss a record. */
+function whyNeedless(record: FileRecord, zone: string): string | undefined {
+  if (isOfZone(record, zone)) return "It belongs to the zone itself.";
+  const isSigning = SIGNING_TYPES.includes(record.type) && isWithin(record.name, zone);
+  return isSigning ? "Route 53 makes its own, if it signs the zone." : undefined;
+}
+
+/** Why Route 53 cannot take a record. */
+function whyUnfit({ name, type, data }: FileRecord, zone: string): string | undefined {
+  if (!isWithin(name, zone)) return `It is outside the zone ${zone}.`;
   if (type === "DNSKEY") {
-    return missed("The zone is signed, and its keys stay behind. Remove its DS at the registrar before you move it.");
+    return "The zone is signed, and its keys stay behind. Remove its DS at the registrar before you move it.";
   }
-  if (!isRecordType(type)) return missed(`Route 53 has no ${type} records.`);
+  if (!isRecordType(type)) return `Route 53 has no ${type} records.`;
   if (name === zone && type === "CNAME") {
-    return missed("The apex of a zone cannot be a CNAME. Declare its addresses, or an alias.");
+    return "The apex of a zone cannot be a CNAME. Declare its addresses, or an alias.";
   }
-  if (type === "A" && GODADDY_SITE.test(data.join(" "))) {
-    return missed("It stands for a site at GoDaddy. Declare that site's addresses.");
-  }
-  return undefined;
+  const isSite = type === "A" && GODADDY_SITE.test(data.join(" "));
+  return isSite ? "It stands for a site at GoDaddy. Declare that site's addresses." : undefined;
 }
 
 /** The names of the records, and every name above them. */
@@ -73,71 +78,93 @@ function assertMeantRelative(word: string | undefined, origin: string, names: Re
   const name = readName(word, origin);
   const labels = name.slice(0, -origin.length - 1).split(".");
   if (labels.length === 1 || names.has(`${labels.at(-1)}.${origin}`)) return;
-  throw new UserError(
-    `${quoted(word)} has no final dot, so it means ${name}. Add the dot, or write that name in full.`,
-  );
+  const fix = "Add the dot, or write that name in full.";
+  throw new UserError(`${quoted(word)} has no final dot, so it means ${name}. ${fix}`);
 }
 
-/** DMARC, DKIM and CAA separate their tags with the character that starts a comment. */
-function assertTextWhole({ type, data, comment }: FileRecord): void {
-  if (!(isText(type) || type === "CAA") || data.at(-1)?.endsWith('"') || !/;\s*[a-z]+=/i.test(comment)) return;
-  throw new UserError(
-    "A semicolon outside quotes starts a comment, which cuts the text short. Put the text in quotes.",
-  );
-}
-
-/** A transfer ends with its SOA again. `dig` keeps what came before a failure, which would pass for the whole zone. */
-function assertTransferWhole(text: string, records: readonly FileRecord[]): void {
-  if (records.filter(({ type }) => type === "SOA").length > 1 || text.includes(";; XFR size:")) return;
-  const index = text.split("\n").findIndex((line) => /^; (Transfer failed|<<>> DiG .*\baxfr\b)/i.test(line));
-  if (index === -1) return;
-  const reason = "This transfer did not finish. Run it again, or remove this line if the file has the whole zone.";
-  throw unreadable([{ line: index + 1, text: reason }]);
-}
-
-function dataOf(record: FileRecord, names: ReadonlySet<string>, cloudflare: boolean): Pick<FileSet, "ttl" | "values"> {
-  const { data, origin, ttl } = record;
+/** One line as a set of its own, with no TTL yet. */
+function setOf(record: FileRecord, names: ReadonlySet<string>): FileSet {
+  const { line, name, data, alias, origin, comment } = record;
   const type = record.type as RecordType;
-  assertTextWhole(record);
-  const value = readValue(type, data, origin);
-  assertMeantRelative(targetWord(type, data), origin, names);
-  return { ttl: cloudflare && ttl === CLOUDFLARE_AUTO.written ? CLOUDFLARE_AUTO.meant : ttl, values: [value] };
+  // DMARC, DKIM and CAA separate their tags with the character that starts a comment.
+  if (!alias && (isText(type) || type === "CAA") && !data.at(-1)?.endsWith('"') && /;\s*[a-z]+=/i.test(comment)) {
+    const fix = "Put the text in quotes.";
+    throw new UserError(`A semicolon outside quotes starts a comment, which cuts the text short. ${fix}`);
+  }
+  const values = alias ? undefined : [readValue(type, data, origin)];
+  assertMeantRelative(alias ? data[0] : targetWord(type, data), origin, names);
+  return { line, name, type, alias, values, routing: readRouting(comment) };
+}
+
+/** Throws unless the file is of this zone, and has all of it. */
+function assertWhole(text: string, zone: string, records: readonly FileRecord[], remarks: readonly Remark[]): void {
+  const soas = records.filter(({ type }) => type === "SOA");
+  const foreign = soas.find(({ name }) => name !== zone);
+  if (foreign) throw faultAt(foreign.line, `This is the zone ${foreign.name}, not ${zone}.`);
+  // Any line of prose passes for a record of some type.
+  const isRecord = ({ type }: FileRecord): boolean => isRecordType(type) || type === "SOA";
+  if (!records.some((record) => isRecord(record) && isWithin(record.name, zone))) {
+    throw unreadable(remarks, `It has no record of the zone ${zone} that Route 53 can hold.`);
+  }
+  // A transfer ends with its SOA again. `dig` keeps what came before a failure, which would pass for the whole zone.
+  if (soas.length > 1 || text.includes(";; XFR size:")) return;
+  const line = text.split("\n").findIndex((one) => /^; (Transfer failed|<<>> DiG .*\baxfr\b)/i.test(one)) + 1;
+  const fix = "Run it again, or remove this line if the file has the whole zone.";
+  if (line > 0) throw faultAt(line, `This transfer did not finish. ${fix}`);
+}
+
+/** The sets of a name, once a line has joined them. */
+function withLine(sets: FileSet[], part: FileSet): FileSet[] {
+  const { name, type, routing, alias, values = [] } = part;
+  const kin = sets.filter((set) => set.type === type);
+  const same = kin.find((set) => set.routing?.setIdentifier === routing?.setIdentifier);
+  if (same && isDeepStrictEqual([same.routing, same.alias], [routing, alias])) {
+    same.values?.push(...values);
+    return sets;
+  }
+  if (!same && kin.length >= MAX_ROUTED_SETS) {
+    throw new UserError(`Route 53 holds ${MAX_ROUTED_SETS} sets of one name and type. Remove some.`);
+  }
+  const rival = same ?? sets.find((set) => setsCollide({ type: set.type, routing: set.routing }, { type, routing }));
+  if (!rival) return [...sets, part];
+  const what = `this ${type} of ${name} beside the ${rival.type} in line ${rival.line}`;
+  throw new UserError(`Route 53 cannot hold ${what}. Remove one.`);
 }
 
 /** It throws only where the file as a whole is in doubt. */
 export function readZoneFile(text: string, zone: string): ZoneFile {
   const { records, remarks } = recordsOf(text, zone);
-  const foreign = records.find(({ type, name }) => type === "SOA" && name !== zone);
-  if (foreign) throw unreadable([{ line: foreign.line, text: `This is the zone ${foreign.name}, not ${zone}.` }]);
-  // Any line of prose passes for a record of some type.
-  const isRecord = ({ type }: FileRecord): boolean => isRecordType(type) || ["SOA", "AWS"].includes(type);
-  if (!records.some((record) => isRecord(record) && isWithin(record.name, zone))) {
-    throw unreadable(remarks, `It has no record of the zone ${zone} that Route 53 can hold.`);
-  }
-  assertTransferWhole(text, records);
-
+  assertWhole(text, zone, records, remarks);
   const cloudflare = CLOUDFLARE_ADVICE.test(text) || records.some((record) => isFromCloudflare(record, zone));
   const names = namesAndParents(records);
-  const sets = new Sets();
-  const leftOut = new Map<string, LeftOut>();
-  const proxied = new Map<string, Remark>();
-  const unread = unreadLines(records, (written) => {
-    const { line, name, comment } = written;
-    const { type, alias } =
-      written.type === "AWS" ? readAlias(written.data, written.origin) : { ...written, alias: undefined };
-    const key = `${name} ${type}`;
-    const why = whyLeftOut({ ...written, type }, zone);
-    if (why) return void leftOut.set(key, leftOut.get(key) ?? { line, name, type, ...why });
+  const setsByName = new Map<string, FileSet[]>();
+  // These go by name and type. A set has one TTL, and so have the routed sets of one name and type.
+  const ttls = new Map<string, number>();
+  const skipped = new Map<string, string>();
+  const proxied = new Set<string>();
 
-    const data = alias ? { alias } : dataOf(written, names, cloudflare);
-    sets.add({ line, name, type: type as RecordType, routing: readRouting(comment), ...data });
-    if (comment.includes("cf-proxied:true") && !proxied.has(key)) {
-      proxied.set(key, { line, text: `Cloudflare proxies ${key}. Route 53 will send clients straight to the origin.` });
+  const unread = unreadLines(records, (record) => {
+    const { line, name, type, alias, comment } = record;
+    const key = `${name} ${type}`;
+    const needless = whyNeedless(record, zone);
+    const reason = needless ?? whyUnfit(record, zone);
+    if (reason) {
+      if (!needless && !skipped.has(key)) remarks.push({ line, text: `Skipped ${key}: ${reason}` });
+      return void skipped.set(key, `Skipped ${key}: ${reason}`);
     }
+    setsByName.set(name, withLine(setsByName.get(name) ?? [], setOf(record, names)));
+    if (comment.includes("cf-proxied:true") && !proxied.has(key)) {
+      proxied.add(key);
+      remarks.push({ line, text: `Cloudflare proxies ${key}. Route 53 will send clients straight to the origin.` });
+    }
+    if (alias) return;
+    const ttl = cloudflare && record.ttl === CLOUDFLARE_AUTO.written ? CLOUDFLARE_AUTO.meant : record.ttl;
+    const before = ttls.get(key) ?? ttl;
+    if (before !== ttl) remarks.push({ line, text: `${key} has the TTLs ${before} and ${ttl}. It gets the lowest.` });
+    ttls.set(key, Math.min(before, ttl));
   });
-  return {
-    sets: sets.all(),
-    leftOut: [...leftOut.values()],
-    remarks: [...remarks, ...unread, ...sets.changes, ...proxied.values()],
-  };
+  const whole = (set: FileSet): FileSet =>
+    defined(set.values ? { ...set, ttl: ttls.get(`${set.name} ${set.type}`), values: valueSet(set.values) } : set);
+  const sets = [...setsByName.values()].flat().sort((a, b) => a.line - b.line);
+  return { sets: sets.map(whole), skipped: [...skipped.values()], remarks: [...remarks, ...unread] };
 }

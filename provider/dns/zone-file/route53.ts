@@ -47,8 +47,12 @@ const SETTINGS = new Map([
   ["healthCheckId", ["healthCheckId"]],
   ["identifier", ["setIdentifier"]],
 ]);
+const KEYS = [...SETTINGS.keys()];
 /** Wider than what can be read, so that damaged routing does not pass for a plain record with a comment. */
-const ROUTING_COMMENT = /\bAWS\s+routing\b\s*=|\b(routing|identifier)\s*=\s*["'“]/i;
+const ROUTING_COMMENT = new RegExp(
+  String.raw`\bAWS\s+(routing|${KEYS.join("|")})\s*=|\b(routing|identifier)\s*=\s*["'“]`,
+  "i",
+);
 const SETTING = /\s+(\w+)=(?:"((?:[^"\\]|\\.)*)"|(-?\d+(?:\.\d+)?|true))/gsy;
 
 type Fields = Record<string, unknown>;
@@ -61,15 +65,17 @@ export function readRouting(comment: string): Routing | undefined {
   if (!/^\s*(;|$)/.test(text.replace(SETTING, "")) || text === comment) {
     throw invalid('Write it like this: ; AWS routing="WEIGHTED" weight=1 identifier="blue"');
   }
-  const settings = [...text.matchAll(SETTING)].map(
-    ([, key = "", inside, bare]) =>
-      [key, inside === undefined ? bare === "true" || Number(bare) : readString(inside)] as const,
-  );
-  const named = new Map(settings).get("routing");
+  const settings = new Map<string, unknown>();
+  for (const [, key = "", inside, bare] of text.matchAll(SETTING)) {
+    if (settings.has(key)) throw invalid(`${quoted(key)} is given twice.`);
+    settings.set(key, inside === undefined ? bare === "true" || Number(bare) : readString(inside));
+  }
+  const named = settings.get("routing");
+  settings.delete("routing");
   const fields: Fields = named === POLICY_NAMES.multivalue ? { multivalue: true } : {};
-  for (const [key, value] of settings.filter(([key]) => key !== "routing")) {
+  for (const [key, value] of settings) {
     const path = SETTINGS.get(key);
-    if (!path) throw invalid(`${quoted(key)} is not one of ${[...SETTINGS.keys()].join(", ")}.`);
+    if (!path) throw invalid(`${quoted(key)} is not one of ${KEYS.join(", ")}.`);
     const holder = path.slice(0, -1).reduce((outer, step) => (outer[step] ??= {}) as Fields, fields);
     holder[path.at(-1) ?? ""] = value;
   }
@@ -90,19 +96,18 @@ export function writeRouting(routing: Routing): string {
   return `; AWS routing="${POLICY_NAMES[policy]}" ${settings.join(" ")}`;
 }
 
-/** Reads the words after `AWS`. An alias within the zone gets no hosted zone id. */
-export function readAlias(words: readonly string[], origin: string): { type: string; alias: Declaration["alias"] } {
+/** Reads the words after `AWS`. An alias within the zone gets no hosted zone id, and only its target can be relative. */
+export function readAlias(
+  words: readonly string[],
+  zoneOrigin: string,
+): { type: string; alias: Declaration["alias"]; data: string[]; origin: string } {
   const [keyword, type = "", target = "", zoneId, health = "", extra] = words;
   if (keyword?.toUpperCase() !== "ALIAS" || !/^(true|false)$/.test(health) || extra !== undefined) {
     throw new UserError(`Write an alias as: AWS ALIAS TYPE TARGET ZONE_ID true|false. ZONE_ID may be ${OWN_ZONE}.`);
   }
-  const isOwn = zoneId === OWN_ZONE;
-  const alias = {
-    dnsName: readName(target, isOwn ? origin : ""),
-    hostedZoneId: isOwn ? undefined : zoneId,
-    evaluateTargetHealth: health === "true",
-  };
-  return { type: type.toUpperCase(), alias: defined(alias) };
+  const [origin, hostedZoneId] = zoneId === OWN_ZONE ? [zoneOrigin] : ["", zoneId];
+  const alias = defined({ dnsName: readName(target, origin), hostedZoneId, evaluateTargetHealth: health === "true" });
+  return { type: type.toUpperCase(), alias, data: [target], origin };
 }
 
 export function writeAlias(type: string, { dnsName, hostedZoneId, evaluateTargetHealth }: Alias, zone: Zone): string {

@@ -7,19 +7,12 @@ import { octalEscape, parseName } from "../name";
 import type { RecordType } from "../record-type";
 import { quoteString, unescapeString } from "../txt";
 import { parseValue, wireValue } from "../values";
-import { FileFault } from "./entries";
+
+/** A fault that puts the meaning of other lines in doubt. Any other fault costs only its own line. */
+export class FileFault extends UserError {}
 
 /** Which word of a value is a name. */
-const NAME_AT: Partial<Record<RecordType, number>> = {
-  CNAME: 0,
-  NS: 0,
-  PTR: 0,
-  MX: 1,
-  HTTPS: 1,
-  SVCB: 1,
-  SRV: 3,
-  NAPTR: 5,
-};
+const NAME_AT: Record<string, number> = { CNAME: 0, NS: 0, PTR: 0, MX: 1, HTTPS: 1, SVCB: 1, SRV: 3, NAPTR: 5 };
 const SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86400, w: 604800 };
 const STRING = /"(?:[^"\\]|\\.)*"|(?:\\.|[^"\\])+/gs;
 
@@ -84,12 +77,9 @@ export const targetWord = (type: RecordType, words: readonly string[]): string |
   words[NAME_AT[type] ?? -1];
 
 export function readTtl(word: string): number {
-  const parts = /^\d+$/.test(word) ? [`${word}s`] : (word.toLowerCase().match(/\d+[smhdw]|.+/gs) ?? []);
-  const seconds = parts.reduce(
-    (sum, part) => sum + (/^\d+\D$/.test(part) ? parseInt(part) * (SECONDS[part.slice(-1)] ?? NaN) : NaN),
-    0,
-  );
-  if (seconds <= MAX_TTL) return seconds;
+  const parts = [...word.toLowerCase().matchAll(/(\d+)(\D?)/g)];
+  const seconds = parts.reduce((sum, [, count, unit]) => sum + Number(count) * (SECONDS[unit || "s"] ?? NaN), 0);
+  if (/^(\d+|(\d+[a-z])+)$/i.test(word) && seconds <= MAX_TTL) return seconds;
   throw new UserError(`${quoted(word)} is not a TTL. Write seconds, up to ${MAX_TTL}, or units, as in 1h30m.`);
 }
 

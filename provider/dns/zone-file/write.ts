@@ -1,36 +1,31 @@
 // From record sets to a zone file. Aliases, routed sets and markers are comments, which only this library reads.
-import { printable, UserError } from "../../base/errors";
+import { printable, reasonOf, UserError } from "../../base/errors";
 import { RESERVED_LABEL } from "../argument-schemas";
 import { canonicalName } from "../name";
 import { describeData, type ListedSet } from "../record-set";
 import { isRecordType } from "../record-type";
 import { parseValue } from "../values";
 import { describeZone, type Zone } from "../zone";
-import { NOT_WRITTEN, ROUTE53_ONLY } from "./entries";
 import { writeAlias, writeRouting } from "./route53";
 import { writeName, writeValue } from "./spelling";
 
-export interface NamedSet {
+interface NamedSet {
   readonly name: string;
   readonly set: Omit<ListedSet, "listed" | "wireValues">;
 }
 
-export interface WrittenFile {
-  readonly text: string;
-  /** Names each set that the file does not hold, and why. */
-  readonly losses: readonly string[];
-}
-
+/** Starts a comment that holds an alias, a routed record or a marker, none of which is for other DNS servers. */
+export const ROUTE53_ONLY = "; Route 53 only: ";
+/** Starts a comment that stands for a set which no zone file can hold. */
+export const NOT_WRITTEN = "; Not a plain record: ";
 /** An alias has no TTL. This is the one that cli53 writes in its place. */
 const ALIAS_TTL = 86400;
 const EXPORT_HEAD = /^[^\S\n]*;\s*The\s+records\s+of\s+(private\s+)?zone\s+\S+\s+\(([A-Z0-9]{1,32})\)/m;
 
 function soaData(value: string): string {
-  return value
-    .trim()
-    .split(/\s+/)
-    .map((word, index) => (index < 2 ? writeName(canonicalName(word.replaceAll("\\.", "\\056"))) : Number(word)))
-    .join(" ");
+  const [server = "", mailbox = "", ...times] = value.trim().split(/\s+/);
+  const names = [server, mailbox].map((name) => writeName(canonicalName(name.replaceAll("\\.", "\\056"))));
+  return [...names, ...times.map(Number)].join(" ");
 }
 
 /** The lines of a set. It throws the reason if there are none. */
@@ -50,8 +45,8 @@ function linesOf({ name, set }: NamedSet, zone: Zone): string[] {
   return records.map((record) => `${before}${writeName(name)}\t${ttl}\t${record}${after}`);
 }
 
-/** Every name is whole, so each line stands alone. */
-export function writeZoneFile(zone: Zone, sets: readonly NamedSet[]): WrittenFile {
+/** Every name is whole, so each line stands alone. `losses` name each set that the file does not hold, and why. */
+export function writeZoneFile(zone: Zone, sets: readonly NamedSet[]): { text: string; losses: string[] } {
   const lines = [`; The records of ${printable(describeZone(zone))}.`, `$ORIGIN ${writeName(zone.name)}`];
   const losses: string[] = [];
   const soaFirst = sets.toSorted((a, b) => Number(b.set.type === "SOA") - Number(a.set.type === "SOA"));
@@ -59,9 +54,8 @@ export function writeZoneFile(zone: Zone, sets: readonly NamedSet[]): WrittenFil
     try {
       lines.push(...linesOf({ name, set }, zone));
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
+      losses.push(`Skipped ${name} ${set.type}: ${reasonOf(error)}`);
       lines.push(printable(`${NOT_WRITTEN}${writeName(name)} ${set.type} ${describeData(set)}`));
-      losses.push(`Skipped ${name} ${set.type}: ${error.message}`);
     }
   }
   return { text: `${lines.join("\n")}\n`, losses };

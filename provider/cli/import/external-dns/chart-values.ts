@@ -1,9 +1,9 @@
 // The flags that the official Helm chart and Bitnami's make of their values.
+import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../../base/errors";
 import { hasPlaceholder } from "../../../base/template";
 import { at, isMap, listAt, textAt } from "../../../kubernetes/objects/manifest";
-import { instanceOf } from "./container";
-import { addFlag, fromOutside, type FlagValues, type Instance } from "./instance";
+import { fromOutside, Instance } from "./instance";
 
 export interface Release {
   readonly name: string;
@@ -19,6 +19,7 @@ export interface Release {
 
 /** Each value's path, and its flag. */
 const COMMON = {
+  provider: "provider",
   sources: "source",
   policy: "policy",
   registry: "registry",
@@ -30,60 +31,53 @@ const COMMON = {
   labelFilter: "label-filter",
   annotationFilter: "annotation-filter",
 };
-const OFFICIAL_ONLY = {
-  annotationPrefix: "annotation-prefix",
-  gatewayNamespace: "gateway-namespace",
-  enableGatewayListenerSets: "gateway-listener-sets",
-  managedRecordTypes: "managed-record-types",
-};
-const BITNAMI_ONLY = {
-  namespace: "namespace",
-  dryRun: "dry-run",
-  fqdnTemplates: "fqdn-template",
-  combineFQDNAnnotation: "combine-fqdn-annotation",
-  ignoreHostnameAnnotation: "ignore-hostname-annotation",
-  publishInternalServices: "publish-internal-services",
-  publishHostIP: "publish-host-ip",
-  serviceTypeFilter: "service-type-filter",
-  regexDomainFilter: "regex-domain-filter",
-  regexDomainExclusion: "regex-domain-exclusion",
-  zoneIdFilters: "zone-id-filter",
-  ingressClassFilters: "ingress-class",
-  managedRecordTypesFilters: "managed-record-types",
-  "txtEncrypt.enabled": "txt-encrypt-enabled",
-  "crd.apiversion": "crd-source-apiversion",
-  "crd.kind": "crd-source-kind",
-  "aws.zoneType": "aws-zone-type",
-  "aws.zoneTags": "aws-zone-tags",
-  "aws.zoneMatchParent": "aws-zone-match-parent",
-  "aws.roleArn": "aws-assume-role",
-  "aws.assumeRoleArn": "aws-assume-role",
-  "aws.preferCNAME": "aws-prefer-cname",
-  "aws.evaluateTargetHealth": "aws-evaluate-target-health",
-};
 /** Both charts have these. The program's own default policy is `sync`. */
-const DEFAULTS = { source: ["service", "ingress"], policy: ["upsert-only"], provider: ["aws"] };
+const DEFAULTS = { sources: ["service", "ingress"], policy: "upsert-only" };
 
-interface Chart {
-  readonly title: string;
-  /** The values that the other chart ignores. */
-  readonly own: Readonly<Record<string, string>>;
-  /** The switch that limits it to the release's namespace. */
-  readonly namespaced: string;
-  readonly variables: readonly string[];
-}
-
-const OFFICIAL: Chart = {
+const OFFICIAL = {
   title: "the official chart",
-  own: OFFICIAL_ONLY,
+  /** The switch that limits it to the release's namespace. */
   namespaced: "namespaced",
   variables: ["env"],
+  /** The values that the other chart ignores. */
+  own: {
+    annotationPrefix: "annotation-prefix",
+    gatewayNamespace: "gateway-namespace",
+    enableGatewayListenerSets: "gateway-listener-sets",
+    managedRecordTypes: "managed-record-types",
+  } as Record<string, string>,
 };
+type Chart = typeof OFFICIAL;
+
 const BITNAMI: Chart = {
   title: "Bitnami's chart",
-  own: BITNAMI_ONLY,
   namespaced: "watchReleaseNamespace",
   variables: ["extraEnv", "extraEnvVars"],
+  own: {
+    namespace: "namespace",
+    dryRun: "dry-run",
+    fqdnTemplates: "fqdn-template",
+    combineFQDNAnnotation: "combine-fqdn-annotation",
+    ignoreHostnameAnnotation: "ignore-hostname-annotation",
+    publishInternalServices: "publish-internal-services",
+    publishHostIP: "publish-host-ip",
+    serviceTypeFilter: "service-type-filter",
+    regexDomainFilter: "regex-domain-filter",
+    regexDomainExclusion: "regex-domain-exclusion",
+    zoneIdFilters: "zone-id-filter",
+    ingressClassFilters: "ingress-class",
+    managedRecordTypesFilters: "managed-record-types",
+    "txtEncrypt.enabled": "txt-encrypt-enabled",
+    "crd.apiversion": "crd-source-apiversion",
+    "crd.kind": "crd-source-kind",
+    "aws.zoneType": "aws-zone-type",
+    "aws.zoneTags": "aws-zone-tags",
+    "aws.zoneMatchParent": "aws-zone-match-parent",
+    "aws.roleArn": "aws-assume-role",
+    "aws.assumeRoleArn": "aws-assume-role",
+    "aws.preferCNAME": "aws-prefer-cname",
+    "aws.evaluateTargetHealth": "aws-evaluate-target-health",
+  },
 };
 
 /** A placeholder for a whole map would otherwise pass for a map with nothing in it. */
@@ -104,7 +98,7 @@ function textOf(value: unknown, path: string): string {
 }
 
 export function isChartValues(document: unknown): boolean {
-  const telling = [...Object.keys({ ...COMMON, ...OFFICIAL_ONLY, ...BITNAMI_ONLY }), "provider", "extraArgs"];
+  const telling = [...Object.keys({ ...COMMON, ...OFFICIAL.own, ...BITNAMI.own }), "extraArgs"];
   return telling.some((path) => path !== "namespace" && listAt(document, ...path.split(".")).length > 0);
 }
 
@@ -123,24 +117,22 @@ function extraArguments(values: unknown, chart: Chart): string[] {
   );
 }
 
-function flagsOf({ values, namespace }: Release, chart: Chart): FlagValues {
-  const flags: FlagValues = new Map();
-  for (const [path, flag] of Object.entries({ ...COMMON, ...chart.own })) {
-    for (const value of passedAt(values, path)) addFlag(flags, flag, textOf(value, path));
-  }
+function chartArguments({ values: given, namespace }: Release, chart: Chart): string[] {
+  const values: Record<string, unknown> = { ...DEFAULTS, ...(isMap(given) && given) };
+  if (isMap(values.provider)) values.provider = values.provider.name;
   // Bitnami's chart passes this one only beside a template.
-  if (!flags.has("fqdn-template")) flags.delete("ignore-hostname-annotation");
-  assertWritten(at(values, chart.namespaced), chart.namespaced);
-  if (at(values, chart.namespaced)) {
-    const watched = textAt(values, "sourceNamespace") ?? textAt(values, "namespaceOverride") ?? namespace;
+  if (passedAt(values, "fqdnTemplates").length === 0) delete values.ignoreHostnameAnnotation;
+  const paths = { ...COMMON, ...chart.own };
+  assertWritten(values[chart.namespaced], chart.namespaced);
+  if (values[chart.namespaced]) {
+    values.namespace = textAt(values, "sourceNamespace") ?? textAt(values, "namespaceOverride") ?? namespace;
     const fix = `In a copy, remove ${chart.namespaced} and add --namespace to extraArgs.`;
-    if (!watched) throw new UserError(`The file lacks the release's namespace. ${fix}`);
-    flags.set("namespace", [watched]);
+    if (!values.namespace) throw new UserError(`The file lacks the release's namespace. ${fix}`);
+    Object.assign(paths, { namespace: "namespace" });
   }
-  const provider = textAt(values, "provider", ...(isMap(at(values, "provider")) ? ["name"] : []));
-  if (provider) addFlag(flags, "provider", provider);
-  for (const [flag, byDefault] of Object.entries(DEFAULTS)) flags.set(flag, flags.get(flag) ?? [...byDefault]);
-  return flags;
+  return Object.entries(paths).flatMap(([path, flag]) =>
+    passedAt(values, path).map((one) => `--${flag}=${textOf(one, path)}`),
+  );
 }
 
 /** The official chart 1.N runs external-dns 0.N. Bitnami's ran 0.14 at most up to its version 7, and ended at 0.18. */
@@ -160,7 +152,7 @@ function instanceIn(release: Release, chart: Chart): Instance {
     envFrom: ["extraEnvVarsCM", "extraEnvVarsSecret"].flatMap((key) => valuesAt(values, key)),
     image: imageOf(release, chart),
   };
-  return instanceOf(name, container, replaced.length > 0 ? new Map() : flagsOf(release, chart), namespace);
+  return new Instance(name, container, namespace, replaced.length > 0 ? [] : chartArguments(release, chart));
 }
 
 /** Undefined where nothing tells. A key that only one chart reads does not: people copy those between the two. */
@@ -180,7 +172,7 @@ export function instanceOfRelease(release: Release): Instance {
   const other = chart === OFFICIAL ? BITNAMI : OFFICIAL;
   const instance = instanceIn(release, chart);
   const fix = "Import the running Deployment to be sure.";
-  if (!known && !instance.hasFlagsOf(instanceIn(release, other))) {
+  if (!known && !isDeepStrictEqual(instance.flags, instanceIn(release, other).flags)) {
     const doubt = `These values could be for ${other.title} too, which reads them differently.`;
     instance.notes.push(`It is a guess that this is ${chart.title}. ${doubt} ${fix}`);
   }
