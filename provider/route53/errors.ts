@@ -121,8 +121,8 @@ function advice(action: string, code: string, detail: string): string {
 /** Says which call failed, why, and what to do about it. */
 export function explain(action: string, error: unknown): Route53Error {
   const code = error instanceof Error ? error.name : "Error";
-  // To a wrong signature AWS answers with the whole request, which holds the session token.
-  const said = messageOf(error).replace(/\s*The Canonical String for this request.*/s, "");
+  // Of a wrong signature, AWS quotes parts of the request: they hold the session token, or a misplaced secret key.
+  const said = /Signature/.test(code) ? messageOf(error).replace(/\n.*|'.*'/gs, "") : messageOf(error);
   // A failed connection to several addresses has a code and no message.
   const detail = said || String((error as { code?: unknown }).code ?? "no detail");
   const cause = `The call ${action} failed: ${code === "Error" ? "" : `${code}: `}${printable(detail)}`;

@@ -53,6 +53,13 @@ test("a wrong secret key does not make the session token show", () => {
   expect(error.message + error.detail).not.toContain("hunter2");
 });
 
+test("nor does a secret key that was given as the key's id", () => {
+  const message = "Credential must have exactly 5 slash-delimited elements, got 'hunter2/x/20270101/us-east-1'";
+  const error = explain("ListHostedZones", Object.assign(new Error(message), { name: "IncompleteSignature" }));
+  expect(error.message).toContain("5 slash-delimited elements");
+  expect(error.message + error.detail).not.toContain("hunter2");
+});
+
 test.each([[`["${role("dns")}"]`], [`[{"role_arn":"${role("dns")}"}]`], [`{"rolearn":"${role("dns")}"}`]])(
   "the roles %s are not passed over",
   (text) => {
