@@ -6,7 +6,7 @@ import { healthCheckSchema } from "./health-check";
 import { parseHostname, parseName } from "./name";
 import { RECORD_TYPES, type RecordType } from "./record-type";
 import { routingSchema } from "./routing-schema";
-import { chosen, defined, fields, flag, matching, nonEmptyText, oneOf, parsedString, wholeNumber } from "./schema";
+import { chosen, fields, flag, matching, nonEmptyText, oneOf, parsedString, wholeNumber } from "./schema";
 import { hostnameOf, parseTarget } from "./targets";
 import { parseValueArgument } from "./value-arguments";
 import { parseValue, valueSet } from "./values";
@@ -35,7 +35,6 @@ const adoptFrom = fields({
   hosts: z.array(parsedString(parseName), "It must be a list of names.").transform(valueSet).optional(),
   externalDns: fields({ txtPrefix: affix, txtSuffix: affix, txtWildcardReplacement: affix })
     .refine((naming) => !(naming.txtPrefix && naming.txtSuffix), "Give txtPrefix or txtSuffix, as external-dns does.")
-    .transform(defined)
     .optional(),
 })
   .refine(
@@ -45,8 +44,7 @@ const adoptFrom = fields({
   .refine(
     (adopt) => adopt.from ?? adopt.unmarked !== false,
     "`unmarked: false` adopts nothing without `from`. Give it.",
-  )
-  .transform(defined);
+  );
 
 const targets = z
   .array(parsedString(parseTarget).nullish(), "It must be a list of addresses, or of one hostname.")
@@ -68,7 +66,7 @@ export const ARGUMENT_SCHEMAS: Schemas = {
     dnsName: parsedString(parseHostname),
     hostedZoneId: zoneIdSchema.optional(),
     evaluateTargetHealth: flag.optional(),
-  }).transform(defined),
+  }),
   targets,
   ipv6: onlyFalse,
   preferCname: onlyTrue,

@@ -61,28 +61,29 @@ export function parseArgument<T>(key: string, schema: z.ZodType<T>, value: unkno
   return { faults };
 }
 
+const fault = (property: string, reason: string): Fault => ({ property, reason });
+
 function* shapeFaults(given: Given): Generator<Fault> {
   const has = (key: string): boolean => given[key] !== undefined;
   // An unknown may turn out to be undefined, so it excludes nothing.
   const surely = (key: string): boolean => has(key) && given[key] !== UNKNOWN;
-  if (!has("name")) yield { property: "name", reason: "Give the record's full name." };
+  if (!has("name")) yield fault("name", "Give the record's full name.");
   const forms = ["values", "alias", "targets"];
   if (!forms.some(has) || forms.filter(surely).length > 1) {
-    yield { property: "values", reason: "Give exactly one of `values`, `alias` and `targets`." };
+    yield fault("values", "Give exactly one of `values`, `alias` and `targets`.");
   } else if (surely("targets") && surely("type")) {
-    yield { property: "type", reason: "The types follow from `targets`. Remove `type`, or use `values`." };
+    yield fault("type", "The types follow from `targets`. Remove `type`, or use `values`.");
   } else if (!has("targets") && !has("type")) {
-    yield { property: "type", reason: "`values` and `alias` need a `type`." };
+    yield fault("type", "`values` and `alias` need a `type`.");
   }
   for (const key of ["whenEmpty", "ipv6", "preferCname"]) {
-    if (surely(key) && !has("targets")) yield { property: key, reason: "It applies only to `targets`. Remove it." };
+    if (surely(key) && !has("targets")) yield fault(key, "It applies only to `targets`. Remove it.");
   }
 }
 
 function* contentFaults(known: Partial<Declaration>, given: Given): Generator<Fault> {
   const { name, type, values = [], targets = [], alias, routing, whenEmpty } = known;
   const hostname = hostnameOf(targets);
-  const fault = (property: string, reason: string): Fault => ({ property, reason });
   if (type === "CNAME" && values.length > 1) yield fault("values", "A CNAME takes one value.");
   if (Math.max(values.length, targets.length) > LIMITS.valuesPerSet) {
     yield fault(type ? "values" : "targets", `Route 53 takes ${LIMITS.valuesPerSet} values in a set. Give fewer.`);
@@ -113,12 +114,12 @@ function* contentFaults(known: Partial<Declaration>, given: Given): Generator<Fa
 
 function* healthCheckFaults({ type, targets, routing }: Partial<Declaration>, given: Given): Generator<Fault> {
   if (given.healthCheck === undefined || given.healthCheck === UNKNOWN) return;
-  const fault = (reason: string): Fault => ({ property: "healthCheck", reason });
+  const refusal = (reason: string): Fault => fault("healthCheck", reason);
   if (given.routing === undefined && (type ?? targets?.length))
-    yield fault("Route 53 answers with a simple record whatever its health. Add `routing`, or remove the check.");
-  if (routing?.healthCheckId) yield fault("Give either this or `routing.healthCheckId`.");
+    yield refusal("Route 53 answers with a simple record whatever its health. Add `routing`, or remove the check.");
+  if (routing?.healthCheckId) yield refusal("Give either this or `routing.healthCheckId`.");
   if (type && !CHECKED_TYPES.includes(type))
-    yield fault(`A ${type} record points to nothing that could be probed. Use \`routing.healthCheckId\`.`);
+    yield refusal(`A ${type} record points to nothing that could be probed. Use \`routing.healthCheckId\`.`);
 }
 
 function needsTtl(known: Partial<Declaration>): boolean {
@@ -155,13 +156,9 @@ export function parseDeclaration(args: Given): ParsedArguments {
   faults.push(...shapeFaults(given), ...contentFaults(known, given), ...healthCheckFaults(known, given));
   inputs.ttl = needsTtl(known) && !given.alias ? (inputs.ttl ?? DEFAULT_TTL) : undefined;
   const canonical = defined(inputs);
-  const complete = faults.length === 0 && !containsUnknown(canonical);
-  return {
-    faults,
-    inputs: canonical,
-    known,
-    declaration: complete ? (canonical as unknown as Declaration) : undefined,
-  };
+  const isComplete = faults.length === 0 && !containsUnknown(canonical);
+  const declaration = isComplete ? (canonical as unknown as Declaration) : undefined;
+  return { faults, inputs: canonical, known, declaration };
 }
 
 /** All faults in one text, for a message that names the record itself. */

@@ -22,12 +22,10 @@ const geolocation = fields({
   continent: oneOf(["AF", "AN", "AS", "EU", "NA", "OC", "SA"]).optional(),
   country: matching(/^([A-Z]{2}|\*)$/, 'a two-letter country code, or "*" for the default', upper).optional(),
   subdivision: matching(/^[A-Z0-9]{1,3}$/, 'a subdivision code, such as "WA"', upper).optional(),
-})
-  .refine(
-    ({ continent, country, subdivision }) => count(continent, country) === 1 && count(continent, subdivision) < 2,
-    "Give a continent, or a country, or a country and a subdivision.",
-  )
-  .transform(defined);
+}).refine(
+  ({ continent, country, subdivision }) => count(continent, country) === 1 && count(continent, subdivision) < 2,
+  "Give a continent, or a country, or a country and a subdivision.",
+);
 
 const geoproximity = fields({
   region: regionSchema.optional(),
@@ -53,12 +51,10 @@ const azAffinity = fields({
   region: regionSchema.optional(),
   partition: matching(/^aws(-[a-z]+)*$/, 'an AWS partition, such as "aws"', lower).optional(),
   global: onlyTrue.optional(),
-})
-  .refine(
-    (place) => count(...Object.values(place)) === 1,
-    "Give exactly one of availabilityZone, availabilityZoneGroup, region, partition and global.",
-  )
-  .transform(defined);
+}).refine(
+  (place) => count(...Object.values(place)) === 1,
+  "Give exactly one of availabilityZone, availabilityZoneGroup, region, partition and global.",
+);
 
 export const routingSchema: z.ZodType<Routing> = fields({
   setIdentifier: matching(/^\P{Cc}{1,128}$/u, "a set identifier of 1 to 128 printable characters"),
@@ -74,9 +70,7 @@ export const routingSchema: z.ZodType<Routing> = fields({
     locationName: matching(/^([\w-]{1,16}|\*)$/, 'a location name of 1 to 16 characters, or "*" for the default'),
   }).optional(),
   azAffinity: azAffinity.optional(),
-})
-  .refine(
-    (routing) => count(...POLICIES.map((policy) => routing[policy])) === 1,
-    `Give exactly one of ${POLICIES.join(", ")}.`,
-  )
-  .transform(defined);
+}).refine(
+  (routing) => count(...POLICIES.map((policy) => routing[policy])) === 1,
+  `Give exactly one of ${POLICIES.join(", ")}.`,
+);

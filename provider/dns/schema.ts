@@ -38,15 +38,17 @@ export function wholeNumber(min: number, max: number): z.ZodType<number> {
 export const flag = z.boolean("It must be true or false.");
 export const nonEmptyText = z.string("It must be a string.").min(1, "It must not be empty.");
 
-/** An object that refuses keys it does not know. */
+/** An object that refuses keys it does not know, and drops those that are undefined. */
 export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape).join(", ");
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === "unrecognized_keys"
-        ? `${issue.keys.map(quoted).join(", ")} is not known here. Use: ${known}.`
-        : `It must be an object with: ${known}.`,
-  });
+  return z
+    .strictObject(shape, {
+      error: (issue) =>
+        issue.code === "unrecognized_keys"
+          ? `${issue.keys.map(quoted).join(", ")} is not known here. Use: ${known}.`
+          : `It must be an object with: ${known}.`,
+    })
+    .overwrite(defined);
 }
 
 /** A union whose branch follows from the value, so that a fault is reported for that branch alone. */

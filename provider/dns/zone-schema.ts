@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseName } from "./name";
 import { regionSchema } from "./routing-schema";
-import { chosen, defined, fields, flag, matching, nonEmptyText, parsedString } from "./schema";
+import { chosen, fields, flag, matching, nonEmptyText, parsedString } from "./schema";
 import type { AwsOptions, ZoneSelector } from "./zone";
 
 const ZONE_ID = /^[A-Z][A-Z0-9]{0,31}$/;
@@ -21,10 +21,8 @@ export const awsSchema: z.ZodType<AwsOptions> = fields({
     roleArn: matching(/^arn:[\w-]+:iam::\d{12}:role\/\S+$/, 'a role ARN, such as "arn:aws:iam::123456789012:role/dns"'),
     externalId: nonEmptyText.optional(),
     sessionName: matching(/^[\w+=,.@-]{2,64}$/, "a session name of 2 to 64 letters, digits or +=,.@_-").optional(),
-  })
-    .transform(defined)
-    .optional(),
-}).transform(defined);
+  }).optional(),
+});
 
 const selectorSchema = fields({
   id: zoneIdSchema.optional(),
@@ -32,7 +30,7 @@ const selectorSchema = fields({
   private: flag.optional(),
   tags: z.record(z.string(), z.string("It must be a string."), "It must map tag names to values.").optional(),
   aws: awsSchema.optional(),
-}).transform(defined);
+});
 
 /** A zone argument: an id, a name, or a selector. */
 export const zoneSchema = chosen<string | ZoneSelector>((value) => {

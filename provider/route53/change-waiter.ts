@@ -26,21 +26,17 @@ export class ChangeWaiter {
 
   private async poll(changeId: string): Promise<void> {
     const deadlineMs = syncDeadlineMs();
-    const end = this.clock.now() + deadlineMs;
-    const knownBy = this.clock.now() + Math.min(UNKNOWN_CHANGE_MS, deadlineMs);
-    for (
-      let pause = FIRST_POLL_MS;
-      !(await this.isInSync(changeId, knownBy));
-      pause = Math.min(2 * pause, SLOWEST_POLL_MS)
-    ) {
-      const left = end - this.clock.now();
+    const start = this.clock.now();
+    const knownBy = start + Math.min(UNKNOWN_CHANGE_MS, deadlineMs);
+    for (let pause = FIRST_POLL_MS; !(await this.isInSync(changeId, knownBy)); pause *= 2) {
+      const left = start + deadlineMs - this.clock.now();
       if (left <= 0) {
         throw new UserError(
           `Route 53 accepted the change ${changeId}, but it is still PENDING after ${deadlineMs / 1000} s. ` +
             "Run `pulumi up` to wait again, or raise KUBE_ROUTE53_SYNC_TIMEOUT.",
         );
       }
-      await this.clock.sleep(Math.min(pause, left));
+      await this.clock.sleep(Math.min(pause, SLOWEST_POLL_MS, left));
     }
   }
 

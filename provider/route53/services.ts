@@ -1,31 +1,20 @@
 // Where each AWS service is, and how to get there. Each setting comes from the stack, the environment or the
 // profile, in that order.
-import { Route53Client } from "@aws-sdk/client-route-53";
+import { Route53Client, type Route53ClientConfig } from "@aws-sdk/client-route-53";
 import { readFile } from "node:fs/promises";
-import type { Agent } from "node:http";
 import { homedir } from "node:os";
 import { messageOf, UserError } from "../base/errors";
 import type { Connection } from "./connection";
 import type { Profile } from "./profile";
 import type { StackSettings } from "./stack-settings";
 
-interface Transport {
-  readonly requestTimeout: number;
-  readonly throwOnRequestTimeout: boolean;
-  readonly connectionTimeout: number;
-  readonly httpAgent?: Agent;
-  readonly httpsAgent?: Agent | { readonly ca?: string };
-}
+type Transport = Route53ClientConfig["requestHandler"];
 
 /** The part of an SDK client's configuration that is not about credentials. */
-export interface ServiceConfig {
-  readonly region?: string;
-  readonly endpoint?: string;
-  readonly useFipsEndpoint: boolean;
-  readonly useDualstackEndpoint: boolean;
-  readonly ignoreConfiguredEndpointUrls?: boolean;
-  readonly requestHandler: Transport;
-}
+export type ServiceConfig = Pick<
+  Route53ClientConfig,
+  "useFipsEndpoint" | "useDualstackEndpoint" | "ignoreConfiguredEndpointUrls" | "requestHandler"
+> & { readonly region?: string; readonly endpoint?: string };
 
 export type Services = Readonly<Record<"route53" | "sts" | "sso", ServiceConfig>>;
 

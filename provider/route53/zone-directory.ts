@@ -26,10 +26,7 @@ interface WantedFor {
   readonly type?: string;
 }
 
-function describeSelector(
-  { id, name, private: isPrivate, tags }: ZoneSelector,
-  recordName: string | undefined,
-): string {
+function describeSelector({ id, name, private: isPrivate, tags }: ZoneSelector, recordName?: string): string {
   const kind = isPrivate === undefined ? "hosted zone" : `${isPrivate ? "private" : "public"} zone`;
   const tagged = Object.entries(tags ?? {}).map(([key, value]) => printable(`${key}=${value}`));
   const parts = [kind, id, name && `named ${name}`, tagged.length > 0 && `tagged ${tagged.join(", ")}`];
@@ -97,9 +94,7 @@ export class ZoneDirectory {
   private async matching(answers: Answers, selector: ZoneSelector, record: WantedFor | undefined): Promise<Zone[]> {
     const { id, name, tags = {} } = selector;
     // By id, a role needs no right to list the account's zones.
-    const all = await (id === undefined
-      ? answers.get("zones", () => this.api.listZones())
-      : answers.get(id, () => this.byId(id)));
+    const all = await answers.get(id ?? "zones", () => (id === undefined ? this.api.listZones() : this.byId(id)));
     const bySuffix = record !== undefined && id === undefined && name === undefined;
     let zones = all.filter(
       (zone) =>

@@ -1,8 +1,12 @@
 // A failure of the account or of a whole zone is found out once, however many records meet it.
 import { createServer } from "node:http";
 import { afterEach, expect, test, vi } from "vitest";
+import { systemClock } from "../../provider/base/clock";
 import { createRecordProvider } from "../../provider/lifecycle/record-provider";
 import { Accounts } from "../../provider/reconcile/account";
+import { Pace } from "../../provider/route53/pace";
+import { connect } from "../../provider/route53/sdk-api";
+import { StackSettings } from "../../provider/route53/stack-settings";
 import { emulate } from "../support/zones";
 import { listen, role, standIn } from "./aws-stand-in";
 
@@ -73,10 +77,12 @@ test("a write that gets no answer is not waited for again by the next record", a
   const emulator = await emulate();
   useEnv(emulator.env);
   emulator.addFault({ kind: "hang", action: "ChangeResourceRecordSets", times: Infinity });
-  const records = (await new Accounts(() => 3000).get({})).records({ id: "ZTEST1", name: "example.com" });
-  await records.mayWrite("a.example.com");
-  const sent = emulator.requests.length;
-  await records.mayWrite("b.example.com");
-  expect(emulator.requests).toHaveLength(sent);
-  expect(await records.setsAt("a.example.com")).toEqual([]);
+  const api = await connect({}, new StackSettings(), new Pace(systemClock), 3000);
+  const set = { Name: "a.example.com", Type: "A", TTL: 60, ResourceRecords: [{ Value: "192.0.2.1" }] };
+  const write = () => api.changeRecordSets("ZTEST1", [{ Action: "CREATE", ResourceRecordSet: set }]);
+  await expect(write()).rejects.toThrow("TimeoutError");
+  emulator.clearRequests();
+  await expect(write()).rejects.toThrow("TimeoutError");
+  expect(emulator.requests).toEqual([]);
+  expect((await api.listRecordSets("ZTEST1")).sets).toHaveLength(2);
 });
