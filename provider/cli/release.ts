@@ -6,7 +6,7 @@ import { describeZone } from "../dns/zone";
 import { releaseClaims, unreadableMarkers, type Released } from "../inspect/release";
 import { redacted, secretsAt, shownOwners } from "../inspect/secrets";
 import { setsOf, stackIdIn, type Claim } from "../ownership/claim";
-import { claimsOf } from "../reconcile/holders";
+import { claimsOf } from "../ownership/marker-claims";
 import { claimsInZone, type ListedZone } from "../reconcile/listing";
 import { lineOf } from "./diff/lines";
 import { examples, inZone, listZone, parseFlag, requiring, type DefineCommand, type Flags } from "./flags";

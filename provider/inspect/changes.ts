@@ -4,7 +4,7 @@ import { familyOf } from "../dns/record-type";
 import { isSameOwner } from "../ownership/claim";
 import { isShared, isUnion, publishedBy, type Published } from "../ownership/published";
 import type { NameView } from "../ownership/name-view";
-import { claimsOf } from "../reconcile/holders";
+import { claimsOf } from "../ownership/marker-claims";
 import { bareSet } from "./offline";
 import { hasPlaceholder, hasVagueType } from "./placeholders";
 

@@ -13,7 +13,7 @@ import { adoptedOwner, type Accepted, type PutRequest, type Refused } from "../o
 import { planPut } from "../ownership/plan-put";
 import { canMerge, isUnion } from "../ownership/published";
 import { describeWarning } from "../ownership/warnings";
-import { claimsOf } from "../reconcile/holders";
+import { claimsOf } from "../ownership/marker-claims";
 import type { Inputs } from "../lifecycle/inputs";
 import { blockedNotice } from "../lifecycle/notices";
 import { MAY_REFUSE, WILL_REFUSE } from "../lifecycle/phrases";

@@ -9,7 +9,7 @@ import { NO_CHANGES, type Accepted, type Refused } from "../ownership/plan";
 import { planDisown } from "../ownership/plan-disown";
 import { planRelease } from "../ownership/plan-release";
 import { rejected } from "../ownership/refusals";
-import { claimsIn, claimsOf } from "../reconcile/holders";
+import { claimsIn, claimsOf } from "../ownership/marker-claims";
 import type { ListedZone } from "../reconcile/listing";
 import { changesBetween, type RecordChange } from "./changes";
 import { afterPlan, namelessViews } from "./offline";

@@ -1,8 +1,9 @@
 // A resource as Pulumi prints it, in a preview and in a stack export.
 import { z } from "zod";
+import { unpacked } from "../lifecycle/packed";
 import { RECORD_TYPE } from "../lifecycle/state";
 
-const properties = z.record(z.string(), z.unknown()).default({});
+const properties = z.record(z.string(), z.unknown()).default({}).transform(unpacked);
 
 /** A record's own properties must fit `shape`. Those of other resources may be anything. */
 export function recordsFit(shape: z.ZodType): (resource: StoredResource, ctx: z.RefinementCtx) => void {

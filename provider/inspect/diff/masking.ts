@@ -7,7 +7,7 @@ import { isSealed } from "../../ownership/marker";
 import type { NameView } from "../../ownership/name-view";
 import type { Refused } from "../../ownership/plan";
 import type { RecordChange } from "../changes";
-import { claimsOf } from "../../reconcile/holders";
+import { claimsOf } from "../../ownership/marker-claims";
 import { hasPlaceholder, hasSecret, OTHERS, SECRET, SECRET_TTL } from "../placeholders";
 import { withoutValues } from "../preview";
 import { slotOf } from "../../lifecycle/inputs";

@@ -3,7 +3,7 @@ import { UserError } from "../../base/errors";
 import { selectorOf, statedZone, type Zone } from "../../dns/zone";
 import { isSameResource } from "../../ownership/claim";
 import { fingerprintsOf } from "../../ownership/lost-claim";
-import { claimsOf } from "../../reconcile/holders";
+import { claimsOf } from "../../ownership/marker-claims";
 import type { Rehearsal } from "./rehearsal";
 import { claimantOf, connectionOf, resourceHash, type Props } from "../../lifecycle/inputs";
 import { maskedRefusal } from "./masking";

@@ -36,16 +36,16 @@ class RehearsedRecords extends ZoneRecords {
   override async put(name: string, request: PutRequest, run?: RestOfRun): Promise<Applied<Plan>> {
     const found = await this.view(name, request);
     const { before = found, after = found } = this.rehearsal.zones.get(this.zone.id) ?? {};
-    const view = { ...after, elsewhere: found.elsewhere, strays: found.strays, recorded: await run?.recorded?.() };
+    const view = { ...after, elsewhere: found.elsewhere, strays: found.strays };
     this.rehearsal.zones.set(this.zone.id, { before, after: view });
-    const applied = await super.put(name, request);
+    const applied = await super.put(name, request, run);
     if (applied.plan.kind === "refused") this.rehearsal.refusals.set(urnHashOf(request), { plan: applied.plan, view });
     return applied;
   }
 
   override async apply<P extends Plan>(name: string, planner: Planner<P>): Promise<Applied<P>> {
     const { before = await this.view(name), after = before } = this.rehearsal.zones.get(this.zone.id) ?? {};
-    const plan = planner.plan(after, "rehearsal", false);
+    const plan = planner.plan({ ...after, recorded: await planner.recorded?.() }, "rehearsal", false);
     this.rehearsal.zones.set(this.zone.id, { before, after: afterPlan(after, plan) });
     return { plan, sent: [] };
   }
