@@ -4,29 +4,28 @@
 //   place     the endpoints' names decide which records exist
 //   admit     what is live, and who holds each name, decide which of them their sources may have
 //   outcome   the endpoints of each record decide what it publishes
+import { groupBy } from "../base/group";
 import { UNKNOWN, type Written } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
-import { withClaimants } from "./decide/claimants";
-import { Cluster, objectKey } from "./objects/cluster";
-import { sourcesOf, type Endpoint, type RecordOptions } from "./read/endpoint";
-import { groupBy } from "../base/group";
-import { withKept } from "./decide/keep";
-import { DEFAULT_KINDS, kindOf, kindsWith, kindWithId } from "./kinds";
-import type { Kind, SettingsWithKinds } from "./kinds/descriptor";
-import { unknownKind } from "./kinds/unknown";
-import { placeKey, type Remembered } from "./guard/remembered";
-import { writtenAt } from "./objects/manifest";
-import { toRemember } from "./guard/remember";
-import { outcomesOf, type Decided, type RecordOutcome } from "./decide/outcome";
+import { Annotations } from "./annotations/annotations";
+import { readOptions } from "./annotations/options";
+import { withClaimants, withKept } from "./decide/keep";
 import { aliasOrder, withTargetTypes } from "./decide/order";
+import { outcomesOf, toRemember, type Decided, type RecordOutcome } from "./decide/outcome";
+import { place, withPast, withPin, type Placed, type Placement } from "./decide/placement";
+import { admit } from "./decide/tenancy";
+import { placeKey, type Remembered } from "./guard/remembered";
+import { DEFAULT_KINDS, kindOf, kindsWith, kindWithId } from "./kinds";
+import type { SettingsWithKinds } from "./kinds/descriptor";
+import { unknownKind } from "./kinds/unknown";
+import { Cluster, objectKey } from "./objects/cluster";
 import { fromOutside } from "./objects/outside";
-import { insiderOf, place, withPast, withPin, type Placed, type Placement } from "./decide/placement";
+import { kubeObject, type KubeObject, type Source } from "./objects/source";
+import { sourcesOf, type Endpoint } from "./read/endpoint";
 import { leftOut } from "./read/left-out";
 import { readObject, readStated, type Read } from "./read/read";
 import type { Settings } from "./settings";
-import { kubeObject, type KubeObject, type Source } from "./objects/source";
-import { admit } from "./decide/tenancy";
-import type { Warning } from "./warning";
+import { discreet } from "./warning";
 
 export interface Manifest {
   readonly apiVersion?: string;
@@ -82,27 +81,22 @@ export interface Derived extends Desired {
   readonly records: readonly DerivedRecord[];
 }
 
-function objectsOf(given: KubeObject | Manifest, kinds: readonly Kind[]): KubeObject[] {
-  if ("manifest" in given) return [given];
-  const kind = kindOf(given.kind, given.apiVersion, kinds);
-  return kind ? [kubeObject(kind, given, "with no name")] : [];
-}
-
 function clusterOf(given: readonly (KubeObject | Manifest)[], options: DeriveOptions): Cluster {
   const { kinds = DEFAULT_KINDS, discovered } = options;
   const known = [...kindsWith(kinds).values()];
-  const passed = given.flatMap((one) => objectsOf(one, known));
+  const passed = given.flatMap((one) => {
+    if ("manifest" in one) return one;
+    const kind = kindOf(one.kind, one.apiVersion, known);
+    return kind ? kubeObject(kind, one, "with no name") : [];
+  });
   // What the program passes is newer than what the cluster has during a preview.
   const keys = new Set(discovered && passed.map(objectKey));
   const isNew = (object: KubeObject): boolean => !keys.has(objectKey(object));
   const objects = [...passed, ...(discovered?.objects.filter(isNew).map(fromOutside) ?? [])];
   const changes = kinds.flatMap((kind) => kind.amend?.(objects.filter((object) => object.kind === kind)) ?? []);
   const amended = (object: KubeObject): KubeObject => changes.reduce((changed, change) => change(changed), object);
-  return new Cluster(
-    objects.map(amended),
-    discovered?.referred.filter(isNew).map(fromOutside).map(amended),
-    options.incomplete,
-  );
+  const referred = discovered?.referred.filter(isNew).map(fromOutside) ?? [];
+  return new Cluster(objects.map(amended), referred.map(amended), options.incomplete);
 }
 
 /** The records that objects of the kinds that are not read would give. */
@@ -123,14 +117,7 @@ function unreadRecords(cluster: Cluster, options: DeriveOptions): readonly Place
 
 /** Each stated hostname as an endpoint with unknown targets, and what it comes to once its source is ready. */
 function statedEndpoints(statement: Statement, cluster: Cluster, settings: DeriveOptions): [Endpoint, Promise<Read>][] {
-  const { ttl, routing, ipv6, preferCname } = settings;
-  const options: RecordOptions = {
-    ttl,
-    routing,
-    ipv6,
-    preferCname,
-    setIdentifier: writtenAt(routing, "setIdentifier"),
-  };
+  const options = readOptions(new Annotations([]), settings);
   return statement.hostnames.map((hostname) => {
     const early: Endpoint = { source: statement, hostname, stated: true, targets: [UNKNOWN], options };
     const late = statement.object.then((object): Read => {
@@ -143,61 +130,45 @@ function statedEndpoints(statement: Statement, cluster: Cluster, settings: Deriv
   });
 }
 
-/** With secret settings, any value in a warning may be one of theirs. */
-function discreet(warnings: readonly Warning[], { secretValues }: Settings): readonly Warning[] {
-  return secretValues ? warnings.map((warning) => ({ ...warning, detail: undefined })) : warnings;
-}
-
 /**
  * A record that waited for its source has its child already, so it goes by having no values. That comes too late to be
  * counted, so `maxDeletes` must have room for all such records.
  */
-function emptied(
-  outcome: RecordOutcome,
-  { setIdentifier }: Placed,
-  waiting: number,
-  { maxDeletes }: Settings,
-): RecordOutcome {
-  const { isWithdrawn, routing } = outcome;
+function emptied(outcome: RecordOutcome, waiting: number, { maxDeletes }: Settings): RecordOutcome {
+  const { dropped, routing, candidate } = outcome;
   const hasRoom = maxDeletes === undefined || maxDeletes.percent === 100 || (maxDeletes.hosts ?? 0) >= waiting;
-  if (!isWithdrawn || !hasRoom || routing?.setIdentifier !== setIdentifier) return outcome;
+  if (dropped !== "withdrawn" || !hasRoom || routing?.setIdentifier !== candidate?.record.setIdentifier) return outcome;
   return { ...outcome, draft: { args: { targets: [], whenEmpty: "withdraw", routing }, sets: [] } };
 }
 
-function recordsAt(name: readonly Placed[], late: Map<Endpoint, Promise<Read>>, options: DeriveOptions): Decided[] {
-  const outcomesFor = (records: readonly Placed[], read: readonly Warning[] = []): RecordOutcome[] =>
-    outcomesOf(records, options).map((outcome) => ({
-      ...outcome,
-      warnings: discreet([...read, ...outcome.warnings], options),
-    }));
-  const decideLate = async (): Promise<RecordOutcome[]> => {
-    const reads = await Promise.all(
-      name.map(({ endpoints }) =>
-        Promise.all(endpoints.map((one) => late.get(one) ?? { endpoints: [one], warnings: [] })),
-      ),
-    );
-    return outcomesFor(
-      name.map((record, index) => ({ ...record, endpoints: reads[index]?.flatMap((read) => read.endpoints) ?? [] })),
-      reads.flat().flatMap((read) => read.warnings),
-    ).map((outcome, index) => emptied(outcome, name[index] as Placed, late.size, options));
-  };
-  const outcomes = name.some(({ endpoints }) => endpoints.some((one) => late.has(one)))
-    ? decideLate()
-    : outcomesFor(name);
+/** The outcomes at a name that a statement asks for, once its sources are ready. */
+async function lateOutcomes(
+  name: readonly Placed[],
+  late: Desired["late"],
+  settings: Settings,
+): Promise<RecordOutcome[]> {
+  const readOf = (one: Endpoint): Read | Promise<Read> => late.get(one) ?? { endpoints: [one], warnings: [] };
+  const reads = await Promise.all(name.map(({ endpoints }) => Promise.all(endpoints.map(readOf))));
+  const ready = name.map((record, index) => ({
+    ...record,
+    endpoints: reads[index]?.flatMap((read) => read.endpoints) ?? [],
+  }));
+  const warnings = discreet(
+    reads.flat().flatMap((read) => read.warnings),
+    settings,
+  );
+  return outcomesOf(ready, settings).map((outcome) =>
+    emptied({ ...outcome, warnings: [...warnings, ...outcome.warnings] }, late.size, settings),
+  );
+}
+
+function recordsAt(name: readonly Placed[], late: Desired["late"], settings: Settings): Decided[] {
+  const waits = name.some(({ endpoints }) => endpoints.some((one) => late.has(one)));
+  const outcomes = waits ? lateOutcomes(name, late, settings) : outcomesOf(name, settings);
   return name.map((record, index) => {
-    const outcome =
-      outcomes instanceof Promise
-        ? outcomes.then((all) => all[index] as RecordOutcome)
-        : (outcomes[index] as RecordOutcome);
-    const insiders = record.endpoints.filter(insiderOf(record));
-    return {
-      secretName: [options, ...record.endpoints.flatMap(sourcesOf)].some(({ secretNames }) => secretNames),
-      retain: (insiders.length > 0 ? insiders : record.endpoints).some(
-        ({ options }) => options.paused === "deletion too",
-      ),
-      outcome,
-      ...record,
-    };
+    const own = (all: readonly RecordOutcome[]): RecordOutcome => all[index] as RecordOutcome;
+    const secretName = [settings, ...record.endpoints.flatMap(sourcesOf)].some(({ secretNames }) => secretNames);
+    return { secretName, outcome: outcomes instanceof Promise ? outcomes.then(own) : own(outcomes), ...record };
   });
 }
 
@@ -210,13 +181,8 @@ function ordered(unordered: readonly Decided[], salt: string | undefined): Deriv
   const targetsOf = aliasOrder(records);
   for (const record of records) {
     const { outcome } = record;
-    record.after =
-      outcome instanceof Promise
-        ? outcome.then(
-            (ready) => targetsOf(record, ready),
-            () => [],
-          )
-        : targetsOf(record, outcome);
+    const after = (ready: RecordOutcome): DerivedRecord[] => targetsOf(record, ready);
+    record.after = outcome instanceof Promise ? outcome.then(after, () => []) : after(outcome);
   }
   return records;
 }
@@ -243,26 +209,20 @@ export function readDesired(given: readonly (KubeObject | Manifest)[], options: 
     ...[...reads, placement].flatMap((step) => step.warnings),
     ...leftOut(reads, cluster, placement.placed, options),
   ];
-  const unnamed = new Set([
-    ...warnings.flatMap(({ kind, sources }) => (kind === "unnamed" ? sources : [])),
-    ...reads.flatMap(({ object, hasMalformed }) => (hasMalformed ? object : [])),
-    ...placement.unnamed,
-  ]);
-  return { ...placement, warnings, unnamed: [...unnamed], cluster, endpoints, late };
+  const unnamed = [...reads.flatMap(({ object, isUnnamed }) => (isUnnamed ? object : [])), ...placement.unnamed];
+  return { ...placement, warnings, unnamed: [...new Set(unnamed)], cluster, endpoints, late };
 }
 
 /** The steps that go by what is live: admit and outcome. */
 export function decide(desired: Desired, options: DeriveOptions): Derived {
-  const { cluster, late, unnamed } = desired;
-  const { live = [], zones } = options;
-  const placed = withKept(desired.placed, { unnamed, unread: () => unreadRecords(cluster, options) }, options);
+  const { cluster, late } = desired;
+  const { live = [], zones, salt } = options;
+  const placed = withKept(desired, () => unreadRecords(cluster, options), options);
   const told = withClaimants(placed, live, options);
   const admitted = admit(withPast(told.placed, told.live), told.live, options).map((record) => withPin(record, zones));
   const decided = byName(admitted).flatMap((name) => recordsAt(name, late, options));
-  const records = ordered(
-    withTargetTypes(decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.isDropped)),
-    options.salt,
-  );
+  const existing = decided.filter(({ outcome }) => outcome instanceof Promise || !outcome.dropped);
+  const records = ordered(withTargetTypes(existing), salt);
   const warnings = [
     ...discreet(desired.warnings, options),
     ...decided.flatMap(({ outcome }) => (outcome instanceof Promise ? [] : outcome.warnings)),

@@ -1,6 +1,6 @@
 // The names of a federated service, and what each cluster contributes to them.
-import { aliasZoneFor } from "../dns/alias-rule";
 import { quoted } from "../base/errors";
+import { aliasZoneFor } from "../dns/alias-rule";
 import type { Routing } from "../dns/routing";
 import { hostnameOf } from "../dns/targets";
 import { allKnown, containsUnknown, UNKNOWN, type OrUnknown, type Written } from "../dns/unknown";
@@ -30,7 +30,7 @@ export interface Member {
 export const LEVELS = ["global", "region", "zone"] as const;
 
 /** One cluster's share of one name. Every cluster has its own, so one stack and many give the same claims. */
-export interface Contribution {
+interface Contribution {
   readonly level: (typeof LEVELS)[number];
   readonly name: Written;
   readonly targets: OrUnknown<readonly string[]>;

@@ -2,9 +2,9 @@ import type { HealthCheck } from "../dns/health-check";
 import type { RecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
 import type { OrUnknown, Written } from "../dns/unknown";
-import type { KubernetesHost, KubernetesObject } from "./read/callback-args";
 import type { MaxDeletes } from "./guard/deletions";
 import type { Selector } from "./objects/selector";
+import type { KubernetesHost, KubernetesObject } from "./read/callback-args";
 
 /** What the component's arguments say, in canonical form. */
 export interface Settings {

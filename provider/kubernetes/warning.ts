@@ -2,6 +2,7 @@ import { FEW } from "../base/alike";
 import { printable } from "../base/errors";
 import { groupBy } from "../base/group";
 import type { Source } from "./objects/source";
+import type { Settings } from "./settings";
 
 export interface Problem {
   /** The cause and the fix, in sentences that hold no value from an object. */
@@ -12,7 +13,7 @@ export interface Problem {
   readonly released?: boolean;
 }
 
-export type WarningKind =
+type WarningKind =
   /** The source has no targets yet. */
   | "pending"
   /** A name, target or option is at fault. */
@@ -48,6 +49,9 @@ export interface Warning extends Problem {
   /** It is only listed among the skipped hosts, as the host is left out on purpose. */
   readonly quiet?: boolean;
 }
+
+/** A warning, less what it is about. */
+export type Notice = Omit<Warning, "sources" | "hostname">;
 
 export interface Skip {
   readonly hostname: string;
@@ -87,17 +91,22 @@ export function worded({ sources, hostname = "", reason, detail }: Warning): Ski
   };
 }
 
+/** With secret settings, any value in a warning may be one of theirs. */
+export function discreet(warnings: readonly Warning[], { secretValues }: Settings): readonly Warning[] {
+  return secretValues ? warnings.map((warning) => ({ ...warning, detail: undefined })) : warnings;
+}
+
 /** The namespaces take turns, so that one's flood does not hide what concerns another. The order stays. */
 function fairShare<T extends { readonly tenant?: string }>(items: readonly T[], most: number): readonly T[] {
   if (items.length <= most) return items;
-  const turns = [...groupBy(items, ({ tenant }) => tenant).values()].flatMap((own) =>
-    own.map((item, turn) => ({ item, turn })),
+  const turns = new Map(
+    [...groupBy(items, ({ tenant }) => tenant).values()].flatMap((own) => own.map((item, turn) => [item, turn])),
   );
   const chosen = new Set(
-    turns
-      .sort((a, b) => a.turn - b.turn)
+    [...turns]
+      .sort(([, a], [, b]) => a - b)
       .slice(0, most)
-      .map(({ item }) => item),
+      .map(([item]) => item),
   );
   return items.filter((item) => chosen.has(item));
 }
@@ -135,10 +144,8 @@ function together(alike: readonly Message[]): readonly Message[] {
 }
 
 export function messagesOf(warnings: readonly Warning[]): string[] {
-  const byCause = groupBy(
-    warnings.filter(({ quiet }) => !quiet),
-    ({ reason }) => reason,
-  );
+  const spoken = warnings.filter(({ quiet }) => !quiet);
+  const byCause = groupBy(spoken, ({ reason }) => reason);
   const all = [...byCause.values()].flatMap((alike) => together(perSource(alike)));
   const shown = fairShare(all, MOST.messages).map(({ text }) => text);
   return shown.length < all.length ? [...shown, leftOut(all.length - shown.length)] : shown;
@@ -150,7 +157,6 @@ export function skipsOf(warnings: readonly Warning[]): Skip[] {
   const byText = new Map(skips.map((skip) => [`${skip.hostname} ${skip.source} ${skip.reason}`, skip]));
   const all = [...byText].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, skip]) => skip);
   const shown = fairShare(all, MOST.skips).map(({ tenant, ...skip }) => skip);
-  return shown.length < all.length
-    ? [...shown, { hostname: "", source: "", reason: leftOut(all.length - shown.length) }]
-    : shown;
+  const rest = { hostname: "", source: "", reason: leftOut(all.length - shown.length) };
+  return shown.length < all.length ? [...shown, rest] : shown;
 }

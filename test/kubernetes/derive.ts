@@ -32,6 +32,8 @@ export function derive(manifests: Manifest[], options: Options = {}) {
   const children = derived.records.map((record) => ({
     ...record,
     ...(record.outcome as RecordOutcome),
+    namespace: (record.outcome as RecordOutcome).candidate?.namespace,
+    retain: Boolean(record.remembered.retain),
     name: `${record.zone.private ? "private " : ""}${record.hostname.replace(/\.example\.com$/, "")}`,
   }));
   const records = children.map((child) => `${child.name} ${describeDraft(child)}`);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { printable, quoted, UserError } from "../../base/errors";
+import { printable, quoted, reasonOf, UserError } from "../../base/errors";
 import { fromEngine, isKnown, toEngine, UNKNOWN, type OrUnknown, type Written } from "../../dns/unknown";
-import { at, isMap, writtenAt } from "../objects/manifest";
+import { at, isMap, textAt } from "../objects/manifest";
 import type { Problem } from "../warning";
 import { annotationName, meantBy, type AnnotationName } from "./keys";
 import { parseList } from "./syntax";
@@ -14,8 +14,6 @@ export interface Annotation extends AnnotationName {
 
 /** It has room for the longest list of targets. Each name of the object gets a copy. */
 const LONGEST_OPTION = 20_000;
-
-const trimmed = (text: Written): Written => (isKnown(text) ? text.trim() : text);
 
 /** The DNS annotations of one object. It remembers which were malformed, and which nobody asked for. */
 export class Annotations {
@@ -54,8 +52,14 @@ export class Annotations {
         this.faults.push({ reason: `${printable(key)} looks like a mistyped \`${word}\`. Correct it, or remove it.` });
       }
       this.asked.add(entry);
-      return value === undefined || value === null ? [] : [{ key, text: trimmed(writtenAt(value) ?? ""), mistyped }];
+      if (value === undefined || value === null) return [];
+      return { key, text: value === UNKNOWN ? UNKNOWN : (textAt(value) ?? "").trim(), mistyped };
     });
+  }
+
+  /** As `option`, for a value that needs no parsing. */
+  text(...names: string[]): Written | undefined {
+    return this.option(names, (text) => text);
   }
 
   /** Every value that is written for it, at fault or not. */
@@ -87,11 +91,8 @@ export class Annotations {
         if (text.length > LONGEST_OPTION) throw new UserError(`Write at most ${LONGEST_OPTION} characters.`);
         return [parse(text)];
       } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        this.faults.push({
-          reason: `${printable(key)} is malformed. ${error.message}`,
-          detail: `Found ${quoted(text)}.`,
-        });
+        const reason = `${printable(key)} is malformed. ${reasonOf(error)}`;
+        this.faults.push({ reason, detail: `Found ${quoted(text)}.` });
         return [];
       }
     });

@@ -1,9 +1,9 @@
 import { UNKNOWN, type Written } from "../../dns/unknown";
 import type { RecordOptions } from "../read/endpoint";
 import type { Settings } from "../settings";
-import type { Annotations } from "./annotations";
+import { Annotations } from "./annotations";
 import { readRouting } from "./routing";
-import { asText, parseFlag, parseTtl, wordOf } from "./syntax";
+import { parseFlag, parseTtl, wordOf } from "./syntax";
 
 const ALIAS_STACKS: Partial<Record<Written, string>> = { a: "ipv4", aaaa: "ipv6" };
 
@@ -40,18 +40,15 @@ export function readPause(annotations: Annotations): RecordOptions["paused"] {
 export function readOptions(annotations: Annotations, settings: Settings): RecordOptions {
   // The class chooses among Gardener's controllers, all of which this replaces.
   annotations.tolerate("gardener/class");
-  const faults = annotations.faults.length;
-  const { routing, setIdentifier, evaluateTargetHealth, isAnnotated } = readRouting(annotations, settings.routing);
+  const routing = readRouting(annotations, settings.routing);
   return {
-    routing,
-    setIdentifier,
-    isRoutingFaulty: annotations.faults.length > faults,
+    ...routing,
     ...readAlias(annotations, settings),
     ttl: annotations.option(["ttl", "gardener/ttl"], parseTtl) ?? settings.ttl,
-    aliasZoneId: annotations.option("aws-target-hosted-zone", asText),
-    evaluateTargetHealth: annotations.option("aws-evaluate-target-health", parseFlag) ?? evaluateTargetHealth,
+    aliasZoneId: annotations.text("aws-target-hosted-zone"),
+    evaluateTargetHealth: annotations.option("aws-evaluate-target-health", parseFlag) ?? routing.evaluateTargetHealth,
     zoneId: annotations.option("aws-hosted-zone-id", (text) => text.replace(/^\/?hostedzone\//, "").toUpperCase()),
     paused: readPause(annotations),
-    annotated: isAnnotated ? "routing" : annotations.has(...ALIAS_OPTIONS) ? "alias options" : undefined,
+    annotated: routing.annotated ?? (annotations.has(...ALIAS_OPTIONS) ? "alias options" : undefined),
   };
 }

@@ -1,7 +1,7 @@
 // The values of annotations, as people type them.
 import { durationSeconds } from "../../base/duration";
-import { MAX_TTL } from "../../dns/declaration";
 import { UserError } from "../../base/errors";
+import { MAX_TTL } from "../../dns/declaration";
 
 const DOTTED_WORD = /^[^.]+(\.[^.]+)+\.?$|:/;
 
@@ -15,10 +15,6 @@ export function parseList(text: string): string[] {
       const words = item.split(/\s+/);
       return words.every((word) => DOTTED_WORD.test(word)) ? words : [item];
     });
-}
-
-export function asText(text: string): string {
-  return text;
 }
 
 /** A parser for one of a few lower-case words, written in any case. */

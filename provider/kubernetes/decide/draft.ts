@@ -1,9 +1,9 @@
 // From an endpoint to the arguments of a DnsRecord. A DnsRecord with bad arguments would stop the whole
 // run, so everything that it checks is checked here first.
+import { quoted, reasonOf } from "../../base/errors";
 import { addressType, isPrivateAddress } from "../../dns/address";
 import { aliasTypes, aliasZoneFor, becomesAlias, pointerOf } from "../../dns/alias-rule";
 import type { Declaration } from "../../dns/declaration";
-import { quoted, UserError } from "../../base/errors";
 import { CHECKED_TYPES, OUT_OF_REACH, targetsOf, UnprobeableError } from "../../dns/health-check";
 import { isWithin } from "../../dns/name";
 import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
@@ -16,20 +16,19 @@ import { valueSet } from "../../dns/values";
 import { wantOf } from "../../ownership/claim";
 import { assertSwappable } from "../../ownership/size";
 import { at } from "../objects/manifest";
-import type { Endpoint, RecordOptions } from "../read/endpoint";
+import type { Endpoint } from "../read/endpoint";
+import type { Settings } from "../settings";
+import type { Notice, Problem } from "../warning";
 import { targetsFor } from "./horizon";
 import type { Placed } from "./placement";
-import type { Settings } from "../settings";
-import type { Problem, Warning } from "../warning";
+import { RULE_FIX } from "./verdict";
 
-/** The arguments that say what a DnsRecord publishes. Any of them may hold UNKNOWN. */
-export type RecordArgs = Readonly<Record<string, unknown>>;
-
-type Warn = (warning: Omit<Warning, "sources">) => void;
+type Warn = (notice: Notice) => void;
 
 /** A record that can be published, or is pending. */
 export interface Draft {
-  readonly args: RecordArgs;
+  /** The arguments that say what a DnsRecord publishes. Any of them may hold UNKNOWN. */
+  readonly args: Readonly<Record<string, unknown>>;
   /** Whether the alias in `args` is wanted as AAAA too. */
   readonly dualStack?: boolean;
   /** Whether that alias is to have the types of its target, a name of the same zone. */
@@ -42,9 +41,12 @@ export interface Draft {
 }
 
 /** Why a record has to stay as it is. */
-export class Unpublishable extends Error {
-  constructor(readonly problem: Problem) {
-    super(problem.reason);
+export class Unpublishable extends Error implements Problem {
+  constructor(
+    readonly reason: string,
+    readonly detail?: string,
+  ) {
+    super(reason);
   }
 }
 
@@ -53,33 +55,27 @@ function explained<T>(reason: string, attempt: () => T): T {
   try {
     return attempt();
   } catch (error) {
-    if (error instanceof UnprobeableError) throw new Unpublishable({ reason: error.reason });
-    throw error instanceof UserError ? new Unpublishable({ reason, detail: error.message }) : error;
+    if (error instanceof UnprobeableError) throw new Unpublishable(error.reason);
+    throw new Unpublishable(reason, reasonOf(error));
   }
 }
-
-const PRIVATE_FIX = "Name it in a `hostname` annotation, or set `allowPrivateTargets`.";
 
 /** @param publicOnly Whether addresses that the internet cannot reach must be left out. */
 function usableTargets(written: readonly string[], publicOnly: boolean, warn: Warn): string[] {
   const all = explained("A target is malformed.", () => valueSet(written.map((target) => parseTarget(target.trim()))));
   const found = `Found ${all.map(quoted).join(", ")}.`;
   const hostname = hostnameOf(all);
-  if (hostname !== undefined && all.some(addressType)) {
-    throw new Unpublishable({
-      reason: "Its targets mix addresses and hostnames. Give one or the other.",
-      detail: found,
-    });
-  }
   if (hostname !== undefined) {
+    if (all.some(addressType))
+      throw new Unpublishable("Its targets mix addresses and hostnames. Give one or the other.", found);
     const reason = "A record can point to one hostname, so the first is used. For several, use weighted routing.";
     if (all.length > 1) warn({ kind: "ignored", reason, detail: found });
     return [hostname];
   }
   const usable = all.filter((target) => !(publicOnly && isPrivateAddress(target)));
   if (usable.length === all.length) return all;
-  const reason = `A host that only a rule implies gets no private address in a public zone. ${PRIVATE_FIX}`;
-  if (usable.length === 0) throw new Unpublishable({ reason, detail: found });
+  const reason = `A host that only a rule implies gets no private address in a public zone. ${RULE_FIX}`;
+  if (usable.length === 0) throw new Unpublishable(reason, found);
   warn({ kind: "ignored", reason, detail: found });
   return usable;
 }
@@ -127,20 +123,8 @@ function hostShape(endpoint: Endpoint, record: Placed, settings: Settings, warn:
   return alias ?? { args: { targets, ipv6, preferCname } };
 }
 
-function assertIdentified({ routing, setIdentifier }: RecordOptions): void {
-  if (routing !== undefined && setIdentifier === undefined) {
-    const what = at(routing, "healthCheckId") === undefined ? "A routing policy" : "A health check";
-    throw new Unpublishable({ reason: `${what} needs a set identifier. Add the \`set-identifier\` annotation.` });
-  }
-}
-
 /** The component's health check is for each routed host whose annotations name none. */
-function healthCheckFor(
-  { options: { routing } }: Endpoint,
-  { type = "A" }: Placed,
-  settings: Settings,
-  warn: Warn,
-): unknown {
+function healthCheckFor(routing: unknown, { type = "A" }: Placed, settings: Settings, warn: Warn): unknown {
   if (settings.healthCheck === undefined || !CHECKED_TYPES.includes(type)) return undefined;
   if (routing === UNKNOWN) return UNKNOWN;
   if (routing !== undefined) return at(routing, "healthCheckId") === undefined ? settings.healthCheck : undefined;
@@ -154,14 +138,11 @@ const FEW_TARGETS = 8;
 const APEX_CNAME =
   "It would be a CNAME at the apex of its zone, which DNS forbids. Give it addresses or an AWS load balancer.";
 
-function setsIn(
-  { hostname: name, zone }: Placed,
-  declaration: Declaration,
-  owner = LONGEST_OWNER,
-): readonly RecordSet[] {
+function setsIn({ hostname: name, zone }: Placed, declaration: Declaration, settings: Settings): readonly RecordSet[] {
+  const { owner = LONGEST_OWNER } = settings;
   const pointer = pointerOf(declaration);
   if (name === zone.name && pointer && !becomesAlias(pointer, zone)) {
-    throw new Unpublishable({ reason: APEX_CNAME, detail: `Found ${quoted(pointer.target)}.` });
+    throw new Unpublishable(APEX_CNAME, `Found ${quoted(pointer.target)}.`);
   }
   return explained("Route 53 cannot hold this record in its zone.", () => {
     const want = wantOf(declaration, zone);
@@ -173,40 +154,33 @@ function setsIn(
 /** Throws `Unpublishable`. */
 export function draftRecord(endpoint: Endpoint, record: Placed, settings: Settings, warn: Warn): Draft {
   const { hostname: name, zone, type } = record;
-  const { ttl, routing } = endpoint.options;
-  assertIdentified(endpoint.options);
+  const { ttl, routing, setIdentifier } = endpoint.options;
+  if (routing !== undefined && setIdentifier === undefined) {
+    const what = at(routing, "healthCheckId") === undefined ? "A routing policy" : "A health check";
+    throw new Unpublishable(`${what} needs a set identifier. Add the \`set-identifier\` annotation.`);
+  }
   const values = containsUnknown(endpoint.targets) ? UNKNOWN : endpoint.targets;
   const shape = type === undefined ? hostShape(endpoint, record, settings, warn) : { args: { type, values } };
-  const healthCheck = healthCheckFor(endpoint, record, settings, warn);
+  const healthCheck = healthCheckFor(routing, record, settings, warn);
 
   const { faults, inputs, known } = parseDeclaration({ name, ...shape.args, ttl, routing, healthCheck });
   if (faults.length > 0) {
     const properties = [...new Set(faults.map(({ property }) => property))].join(", ");
-    throw new Unpublishable({
-      reason: `It does not make a valid record; correct its ${properties}.`,
-      detail: describeFaults(faults),
-    });
+    throw new Unpublishable(`It does not make a valid record; correct its ${properties}.`, describeFaults(faults));
   }
   // Escapes in a value can spell it.
   if (containsUnknown(inputs) && !containsUnknown([shape.args, ttl, routing, healthCheck])) {
-    throw new Unpublishable({ reason: "A value is the text that Pulumi reserves for unknown values. Change it." });
+    throw new Unpublishable("A value is the text that Pulumi reserves for unknown values. Change it.");
   }
   const decidable = !containsUnknown([shape.args, routing, healthCheck]);
-  const sets = decidable
-    ? setsIn(record, { shared: settings.shared || undefined, ...known, name }, settings.owner)
-    : [];
+  const sets = decidable ? setsIn(record, { shared: settings.shared || undefined, ...known, name }, settings) : [];
   // Only its annotations tell that a network load balancer is internal.
   if (healthCheck && sets.flatMap(targetsOf).some((target) => endpoint.internal?.includes(target)))
-    throw new Unpublishable({ reason: OUT_OF_REACH });
+    throw new Unpublishable(OUT_OF_REACH);
   // A stated alias keeps its second type, and a public record a family that has only private addresses.
   const mayHaveExtraType = endpoint.options.alias
     ? endpoint.family !== undefined
     : !zone.private && Boolean(endpoint.internal?.length);
-  return {
-    ...shape,
-    isExempt: record.standing === "earlier" && mayHaveExtraType,
-    args: inputs,
-    sets,
-    routing: known.routing,
-  };
+  const isExempt = record.standing === "earlier" && mayHaveExtraType;
+  return { ...shape, isExempt, args: inputs, sets, routing: known.routing };
 }

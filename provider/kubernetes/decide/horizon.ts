@@ -2,8 +2,17 @@
 import { addressType } from "../../dns/address";
 import { allKnown, type Written } from "../../dns/unknown";
 import type { Endpoint } from "../read/endpoint";
-import type { Placed } from "./placement";
 import type { Settings } from "../settings";
+import type { Placed } from "./placement";
+
+/** Whether, of a host's two zones, the other is the one for this endpoint. */
+export function suitsOtherZone({ scheme, options }: Endpoint, { zone, isSplit }: Placed): boolean {
+  return isSplit && options.zoneId === undefined && scheme === (zone.private ? "internet-facing" : "internal");
+}
+
+export function suitsZone({ scheme }: Endpoint, { zone }: Placed): boolean {
+  return scheme === (zone.private ? "internal" : "internet-facing");
+}
 
 /** Whether the endpoint's internal targets have no place in this record's zone, as nobody has chosen that. */
 function isPublicOnly({ stated, options }: Endpoint, { zone, isSplit }: Placed, settings: Settings): boolean {

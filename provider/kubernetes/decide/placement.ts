@@ -1,17 +1,21 @@
-// Which records exist. This looks at names alone, never at an address, so that a preview can list records whose
-// addresses are still unknown.
+// Which records exist, and what each was in the last run. This looks at names alone, never at an address, so that a
+// preview can list records whose addresses are still unknown.
+import { unlessInvalid } from "../../base/errors";
 import { isWithin } from "../../dns/name";
 import type { RecordType } from "../../dns/record-type";
-import { containsUnknown, UNKNOWN } from "../../dns/unknown";
+import { parseTarget } from "../../dns/targets";
+import { allKnown, containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { closestZones, type Zone } from "../../dns/zone";
-import { isReleased, sourcesOf, type Endpoint } from "../read/endpoint";
-import { isOutsideDomains } from "../read/filters";
-import { identityKey, placeKey, type Remembered } from "../guard/remembered";
-import { holderOf, standingOf, type Standing } from "../guard/live";
-import { recordName } from "../read/record-name";
-import type { Settings } from "../settings";
+import { identityKey, placeKey, targetsIn, type Remembered } from "../guard/remembered";
+import { preferring } from "../lists";
 import type { Source } from "../objects/source";
+import { isReleased, sourcesOf, type Endpoint } from "../read/endpoint";
+import { isOutsideDomains, recordName } from "../read/filters";
+import type { Settings } from "../settings";
 import type { Warning } from "../warning";
+
+/** What may be in DNS for a record. An earlier release remembered held children too, so of some it is in doubt. */
+type Standing = "none" | "published" | "earlier" | "doubtful";
 
 /** One record to be, and the endpoints that ask for it. */
 export interface Placed {
@@ -30,8 +34,8 @@ export interface Placed {
   readonly tenants?: readonly string[];
   /** The same record in the last run. */
   readonly live?: Remembered;
-  /** Its own, or for a new set that of the one whose place it takes. Default: none. */
-  readonly standing?: Standing;
+  /** Its own, or for a new set that of the one whose place it takes. */
+  readonly standing: Standing;
   /** Why its sources may not have it. */
   readonly refusal?: Denial;
 }
@@ -56,14 +60,6 @@ const UNKNOWN_HOSTS = "Some of its hostnames are not known yet. To state them ou
 const OUTSIDE =
   "It is outside every zone, so it is not published. Add its zone to `zones`, or leave it out with `domains`.";
 
-export function warningAbout(
-  { hostname }: Placed,
-  endpoints: readonly Endpoint[],
-  warning: Omit<Warning, "sources" | "hostname">,
-): Warning {
-  return { ...warning, hostname, sources: endpoints.flatMap(sourcesOf) };
-}
-
 /** A pin to none of the host's zones may be a typo, so it narrows nothing; the records are then left as they are. */
 function pinnedZone({ options: { zoneId } }: Endpoint, hostname: string, zones: readonly Zone[]): Zone | undefined {
   return zones.find((zone) => zone.id === zoneId && isWithin(hostname, zone.name));
@@ -71,9 +67,8 @@ function pinnedZone({ options: { zoneId } }: Endpoint, hostname: string, zones: 
 
 /** A record that is pinned to a zone further up goes there, unless only another namespace than its own pins it. */
 export function withPin(record: Placed, zones: readonly Zone[]): Placed {
-  const insiders = record.endpoints.filter(insiderOf(record));
   const pins = new Set(
-    (insiders.length > 0 ? insiders : record.endpoints).map((one) => pinnedZone(one, record.hostname, zones)),
+    preferring(record.endpoints, insiderOf(record)).map((one) => pinnedZone(one, record.hostname, zones)),
   );
   return pins.has(record.zone) ? record : { ...record, zone: zones.find((zone) => pins.has(zone)) ?? record.zone };
 }
@@ -134,7 +129,7 @@ export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], se
     for (const zone of closest.filter((one) => one.private === (pinned ?? one).private)) {
       const identity = { hostname, zone, type, setIdentifier };
       const key = identityKey(identity);
-      const record = records.get(key) ?? { endpoints: [], isSplit: closest.length > 1, ...identity };
+      const record = records.get(key) ?? { endpoints: [], isSplit: closest.length > 1, standing: "none", ...identity };
       record.endpoints.push(endpoint);
       records.set(key, record);
     }
@@ -155,10 +150,29 @@ export function place(endpoints: readonly Endpoint[], zones: readonly Zone[], se
       add(endpoint, hostname, setIdentifier);
     }
   }
-  return {
-    placed: [...records.values()],
-    warnings,
-    unnamed,
-    incomplete: known.length < zones.length || warnings.some(({ kind }) => kind === "unknown"),
-  };
+  const incomplete = known.length < zones.length || warnings.some(({ kind }) => kind === "unknown");
+  return { placed: [...records.values()], warnings, unnamed, incomplete };
+}
+
+function standingOf(live: Remembered | undefined, endpoints: readonly Endpoint[]): Standing {
+  if (live === undefined || live.published === false) return "none";
+  if (live.published) return "published";
+  // A namespace was remembered once it had published, but none for stated hostnames, and no secret one.
+  const hasNoNamespace = endpoints.some(({ source }) => source.namespace === undefined);
+  return live.namespace !== undefined || live.sets?.length || hasNoNamespace ? "earlier" : "doubtful";
+}
+
+/** The first namespace that asks only for targets that the record has live. */
+export function servingNamespace({ sets }: Remembered, endpoints: readonly Endpoint[]): string | undefined {
+  const values = new Set(targetsIn(sets));
+  const isLive = (target: string): boolean => values.has(unlessInvalid(() => parseTarget(target.trim())) ?? target);
+  const serving = endpoints.filter(({ targets }) => targets.length > 0 && allKnown(targets) && targets.every(isLive));
+  return serving.map(({ source }) => source.namespace).sort()[0];
+}
+
+/** The namespace that has a record live. A claim does not name it, so there it is one whose targets are live. */
+function holderOf(live: Remembered, endpoints: readonly Endpoint[]): string | undefined {
+  if (live.namespace !== undefined || !live.sets?.length) return live.namespace;
+  const [only, ...others] = new Set(endpoints.map(({ source }) => source.namespace));
+  return others.length === 0 ? only : servingNamespace(live, endpoints);
 }

@@ -1,14 +1,16 @@
-// Several endpoints for one record: which of them count, and whether those agree.
+// Several endpoints for one record: which of them count, and whether those agree. One that shares a host on purpose
+// yields with no warning.
 import { unlessInvalid } from "../../base/errors";
+import { groupBy } from "../../base/group";
 import { parseTarget } from "../../dns/targets";
 import { containsUnknown, isKnown, toEngine, UNKNOWN, type OrUnknown, type Written } from "../../dns/unknown";
 import { parseValue, valueSet } from "../../dns/values";
-import type { Endpoint } from "../read/endpoint";
-import { groupBy } from "../../base/group";
 import { isAddOn } from "../kinds";
+import { allAlike, preferring } from "../lists";
+import { isObject } from "../objects/source";
+import { isSound, type Endpoint } from "../read/endpoint";
+import { suitsOtherZone, suitsZone } from "./horizon";
 import { insiderOf, isHeld, type Placed } from "./placement";
-import { forZone, withoutDefaults, withoutSilent } from "./precedence";
-import type { KubeObject } from "../objects/source";
 
 export interface Contest {
   /** Stated names beat implied ones, so only one of the two sorts is in the running. */
@@ -25,25 +27,50 @@ export interface Contest {
   readonly idle: readonly Endpoint[];
 }
 
+/** Split horizon: a private zone takes the internal source, and a public one the internet-facing one. */
+function forZone(record: Placed): readonly Endpoint[] {
+  const { endpoints } = record;
+  // An A and an AAAA record of the CRDs are no rivals.
+  const hasHalves = endpoints.every(({ family }) => family) && !allAlike(endpoints, ({ family }) => family);
+  // A live public record must not turn internal for the moment in which its own source has no address.
+  const maySuit = ({ scheme, origin }: Endpoint): boolean =>
+    scheme === undefined && origin !== "none" && !record.zone.private && record.holder !== undefined;
+  if (hasHalves || !endpoints.some((endpoint) => suitsZone(endpoint, record) || maySuit(endpoint))) return endpoints;
+  return endpoints.filter((endpoint) => !suitsOtherZone(endpoint, record));
+}
+
+/** `defaultTargets` yield to any source that has an address, or will have. */
+function withoutDefaults(endpoints: readonly Endpoint[]): readonly Endpoint[] {
+  if (endpoints.every(({ origin }) => origin === "none")) return endpoints;
+  return endpoints.filter(
+    ({ origin, targets, says }) => origin !== "none" || targets.length === 0 || says !== "nothing",
+  );
+}
+
+/** Siblings, such as a canary or a certificate solver: those that say nothing yield, but a stated name not to a rule. */
+function withoutSilent(endpoints: readonly Endpoint[], to: NonNullable<Endpoint["says"]>): readonly Endpoint[] {
+  const speaking = endpoints.filter(({ says }) => says === to);
+  if (speaking.length === 0) return endpoints;
+  const beatsStated = speaking.some(({ stated }) => stated);
+  return endpoints.filter(
+    ({ says, stated, origin }) => says !== "nothing" || (stated && !beatsStated && origin !== "none"),
+  );
+}
+
 function keyOf({ type }: Endpoint, targets: readonly Written[]): string {
   const canonical = (text: string): string =>
     unlessInvalid(() => (type === undefined ? parseTarget(text.trim()) : parseValue(type, text))) ?? text;
   return JSON.stringify(valueSet(targets.map(toEngine<string>).map(canonical)));
 }
 
-function targetsKey(endpoint: Endpoint): string {
-  return keyOf(endpoint, endpoint.targets);
-}
+const targetsKey = (endpoint: Endpoint): string => keyOf(endpoint, endpoint.targets);
+const wishKey = (endpoint: Endpoint): string => keyOf(endpoint, endpoint.wouldBe ?? endpoint.targets);
 
 /** All but the TTL, of which the lowest is taken. */
 function optionsKey({ options }: Endpoint): string {
   const { routing, ipv6 = true, preferCname = false, aliasZoneId, aliasOnlyIpv6 = false } = options;
   const { evaluateTargetHealth = true } = options;
   return JSON.stringify(toEngine([routing, ipv6, preferCname, aliasZoneId, aliasOnlyIpv6, evaluateTargetHealth]));
-}
-
-function allAlike(endpoints: readonly Endpoint[], key: (endpoint: Endpoint) => string): boolean {
-  return endpoints.length < 2 || new Set(endpoints.map(key)).size === 1;
 }
 
 function isUnknown({ targets, options }: Endpoint): boolean {
@@ -73,31 +100,20 @@ function agreement(endpoints: readonly Endpoint[]): Endpoint | undefined {
   return targets && { ...first, targets, family, internal, options: { ...first.options, ttl, alias, aliasBothTypes } };
 }
 
-function beatenBy(stated: readonly Endpoint[], implied: readonly Endpoint[]): Endpoint[] {
-  if (implied.length === 0 || stated.some(isUnknown)) return [];
-  const winning = new Set(stated.map(targetsKey));
-  return implied.filter((endpoint) => !isUnknown(endpoint) && !winning.has(targetsKey(endpoint)));
-}
-
 function idleAmong(endpoints: readonly Endpoint[]): Set<Endpoint> {
   const waiting = endpoints.filter(({ wouldBe, options }) => wouldBe && !options.paused);
   if (waiting.length === 0) return new Set();
   const served = new Set(endpoints.filter(({ targets }) => targets.length > 0).map(targetsKey));
-  return new Set(
-    waiting.filter((endpoint) => {
-      const { wouldBe = [] } = endpoint;
-      return wouldBe.length === 0 ? served.size > 0 : served.has(keyOf(endpoint, wouldBe));
-    }),
-  );
+  return new Set(waiting.filter((one) => (one.wouldBe?.length ? served.has(wishKey(one)) : served.size > 0)));
 }
 
 function plainContest(endpoints: readonly Endpoint[]): Contest {
   const idle = idleAmong(endpoints);
   const running = endpoints.filter((endpoint) => !idle.has(endpoint));
-  const stated = running.filter((endpoint) => endpoint.stated);
-  const implied = running.filter((endpoint) => !endpoint.stated);
-  const contenders = stated.length > 0 ? stated : implied;
-  const beaten = stated.length > 0 ? beatenBy(stated, implied) : [];
+  const contenders = preferring(running, ({ stated }) => stated);
+  const isDecided = contenders.length < running.length && !contenders.some(isUnknown);
+  const winning = new Set(isDecided ? contenders.map(targetsKey) : []);
+  const beaten = isDecided ? running.filter((one) => !isUnknown(one) && !winning.has(targetsKey(one))) : [];
   return { contenders, agreed: agreement(contenders), beaten, newcomers: [], idle: [...idle], heard: endpoints };
 }
 
@@ -114,16 +130,14 @@ function openContest(endpoints: readonly Endpoint[]): Contest {
 
 /** Whether an endpoint from another namespace leaves what the holder's contenders publish as it is. */
 function goesAlongWith({ contenders, agreed }: Contest, { zone }: Placed): (endpoint: Endpoint) => boolean {
-  const keyOfAll = (endpoint: Endpoint): string =>
-    keyOf(endpoint, endpoint.wouldBe ?? endpoint.targets) + optionsKey(endpoint);
+  const keyOfAll = (endpoint: Endpoint): string => wishKey(endpoint) + optionsKey(endpoint);
   const wanted = new Set(agreed ? contenders.map(keyOfAll) : []);
   const families = new Set(contenders.map(({ family }) => family));
   return (endpoint) => {
-    const { faults = [], options, family, wouldBe, targets } = endpoint;
+    const { options, family, wouldBe, targets } = endpoint;
     if ((options.zoneId ?? zone.id) !== zone.id) return false;
     if (wouldBe && agreed?.targets.length) return wouldBe.length === 0 || wanted.has(keyOfAll(endpoint));
-    const isSound = faults.length === 0 && !options.paused && targets.length > 0;
-    return isSound && families.has(family) && wanted.has(keyOfAll(endpoint));
+    return isSound(endpoint) && targets.length > 0 && families.has(family) && wanted.has(keyOfAll(endpoint));
   };
 }
 
@@ -131,20 +145,16 @@ function goesAlongWith({ contenders, agreed }: Contest, { zone }: Placed): (endp
 export function agreeingNamespaces(record: Placed): string[] {
   const suited = withoutDefaults(forZone(record));
   const idle = idleAmong(suited);
-  const running = groupBy(
-    suited.filter((one) => !idle.has(one)),
-    ({ source }) => source.namespace ?? "",
-  );
-  const wishes = [...running.values()].map((endpoints) => openContest(endpoints).agreed);
-  const keys = wishes
-    .filter((wish) => !wish || !isUnknown(wish))
-    .map((wish) => wish && targetsKey(wish) + optionsKey(wish));
-  return new Set(keys).size > 1 ? [] : [...running.keys()].sort();
+  const running = suited.filter((one) => !idle.has(one));
+  const byNamespace = groupBy(running, ({ source }) => source.namespace ?? "");
+  const wishes = [...byNamespace.values()].map((endpoints) => openContest(endpoints).agreed);
+  const known = wishes.filter((wish) => !wish || !isUnknown(wish));
+  return allAlike(known, (wish) => wish && targetsKey(wish) + optionsKey(wish)) ? [...byNamespace.keys()].sort() : [];
 }
 
 /** Add-ons were once read only on request, so their objects may have named a host all along with no effect. */
-function withoutLateAddOns(endpoints: readonly Endpoint[], { live, standing = "none" }: Placed): readonly Endpoint[] {
-  const isOfAddOn = ({ source }: Endpoint): boolean => "kind" in source && isAddOn((source as KubeObject).kind);
+function withoutLateAddOns(endpoints: readonly Endpoint[], { live, standing }: Placed): readonly Endpoint[] {
+  const isOfAddOn = ({ source }: Endpoint): boolean => isObject(source) && isAddOn(source.kind);
   if (live === undefined || standing === "none" || !endpoints.some(isOfAddOn)) return endpoints;
   const isFormer = (endpoint: Endpoint): boolean =>
     live.sources?.includes(endpoint.source.label) ?? !isOfAddOn(endpoint);
@@ -162,10 +172,8 @@ export function contest(record: Placed): Contest {
   const endpoints = suited.some(holds) || !all.some(holds) ? suited : all;
   const isOutsider = (endpoint: Endpoint): boolean =>
     !holds(endpoint) && (hasHolder ? endpoint.source.namespace !== undefined : endpoint.source.discovered === true);
-  const insiders = withoutLateAddOns(
-    endpoints.some(holds) ? endpoints.filter((one) => !isOutsider(one)) : endpoints,
-    record,
-  );
+  const admitted = endpoints.some(holds) ? endpoints.filter((one) => !isOutsider(one)) : endpoints;
+  const insiders = withoutLateAddOns(admitted, record);
   if (insiders.length === endpoints.length) return { ...openContest(endpoints), heard: all };
 
   const own = openContest(insiders);

@@ -2,10 +2,10 @@
 import { isPrivateAddress } from "../../dns/address";
 import { allKnown, type Written } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
-import { objectKey, type Cluster } from "../objects/cluster";
-import type { Endpoint, Targets } from "../read/endpoint";
+import { Cluster, objectKey } from "../objects/cluster";
 import { at, listAt, textsOf } from "../objects/manifest";
-import type { KubeObject, Reference, Source } from "../objects/source";
+import { isObject, type KubeObject, type Reference } from "../objects/source";
+import type { Endpoint, Targets } from "../read/endpoint";
 
 const SCHEME_KEYS = [
   "service.beta.kubernetes.io/aws-load-balancer-scheme",
@@ -30,17 +30,6 @@ function annotatedScheme({ manifest }: KubeObject): Endpoint["scheme"] {
   );
 }
 
-/**
- * A network load balancer's name does not tell, and the Ingresses behind it lack its Service's annotations. Only a
- * Service speaks for its load balancer: an Ingress shares one, and its author must not make it internal for everybody.
- */
-function internalHostnames(cluster: Cluster): Set<string> {
-  const internal = cluster.ofKind("Service").filter((object) => annotatedScheme(object) === "internal");
-  return new Set(
-    internal.flatMap(({ manifest }) => textsOf(listAt(manifest, "status", "loadBalancer", "ingress"), "hostname")),
-  );
-}
-
 /** The Services that may have to say whether the object's load balancer is internal. They may be any team's. */
 export function balancerServices(object: KubeObject): Reference[] {
   const { manifest } = object;
@@ -58,35 +47,36 @@ function statusAddresses({ manifest }: KubeObject): string[] {
   return ["ip", "hostname", "value"].flatMap((field) => textsOf(entries, field));
 }
 
-/** The addresses of an object that a host is served through, such as its Gateway, if that says that it is internal. */
-function internalBehind(parent: Source, cluster: Cluster): readonly string[] {
-  if (!("manifest" in parent)) return [];
-  const object = parent as KubeObject;
-  return cluster.once(`internal ${objectKey(object)}`, () =>
-    annotatedScheme(object) === "internal" ? statusAddresses(object) : [],
-  );
-}
-
-/** Why nothing tells that a network load balancer is internet-facing, if nothing does. */
-function doubtAbout(target: string, object: KubeObject, via: readonly Source[], cluster: Cluster): Endpoint["doubt"] {
-  const chain = [object, ...via.filter((parent): parent is KubeObject => "manifest" in parent)];
-  if (!NETWORK_BALANCER.test(target) || chain.some(annotatedScheme)) return undefined;
-  const services = cluster.once(
-    "Services by address",
-    () => new Map(cluster.ofKind("Service").flatMap((one) => statusAddresses(one).map((address) => [address, one]))),
-  );
-  const service = object.kind.id === "Service" ? object : services.get(target);
-  if (service === undefined) return "no Service seen";
+/** What a Service says of its load balancer. */
+function serviceScheme(service: KubeObject): NonNullable<Endpoint["scheme"]> | "internal by default" {
   const { manifest } = service;
-  const controller = textsOf([
-    at(manifest, "spec", "loadBalancerClass"),
-    at(manifest, "metadata", "annotations", TYPE_KEY),
-  ]);
-  const isByDefault = !annotatedScheme(service) && controller.some((word) => INTERNAL_BY_DEFAULT.includes(word));
-  return isByDefault ? "internal by default" : undefined;
+  const words = textsOf([at(manifest, "spec", "loadBalancerClass"), at(manifest, "metadata", "annotations", TYPE_KEY)]);
+  const isByDefault = words.some((word) => INTERNAL_BY_DEFAULT.includes(word));
+  return annotatedScheme(service) ?? (isByDefault ? "internal by default" : "internet-facing");
 }
 
-export type Reach = Pick<Endpoint, "scheme" | "internal" | "isMeantInternal" | "doubt">;
+/**
+ * A network load balancer's name does not tell, and the Ingresses behind it lack its Service's annotations. Only a
+ * Service speaks for its load balancer: an Ingress shares one, and its author must not make it internal for everybody.
+ */
+function schemesByHostname(cluster: Cluster): Map<string, ReturnType<typeof serviceScheme>> {
+  const schemes = new Map<string, ReturnType<typeof serviceScheme>>();
+  for (const service of cluster.ofKind("Service")) {
+    for (const hostname of textsOf(listAt(service.manifest, "status", "loadBalancer", "ingress"), "hostname")) {
+      if (schemes.get(hostname) !== "internal") schemes.set(hostname, serviceScheme(service));
+    }
+  }
+  return schemes;
+}
+
+/** The addresses of an object that a host is served through, such as its Gateway, if that says that it is internal. */
+function internalBehind(parent: KubeObject, cluster: Cluster): readonly string[] {
+  return cluster.once(`internal ${objectKey(parent)}`, () =>
+    annotatedScheme(parent) === "internal" ? statusAddresses(parent) : [],
+  );
+}
+
+type Reach = Pick<Endpoint, "scheme" | "internal" | "isMeantInternal" | "doubt">;
 
 /** @param found Its `scheme` is set where the name itself is an internal one. */
 export function reachOf(found: Targets & Reach, object: KubeObject, cluster: Cluster): Reach {
@@ -95,14 +85,23 @@ export function reachOf(found: Targets & Reach, object: KubeObject, cluster: Clu
   const annotated = found.scheme ?? (origin === undefined ? annotatedScheme(object) : undefined);
   if (annotated === "internal") return { scheme: annotated, internal: targets, isMeantInternal: true };
   if (targets.length === 0 || !allKnown(targets)) return { scheme: annotated };
-  const hostnames = cluster.once("internal hostnames", () => internalHostnames(cluster));
-  const behind = new Set(via.flatMap((parent) => internalBehind(parent, cluster)));
-  const isAnnotated = (target: string): boolean => hostnames.has(target) || behind.has(target);
-  const internal = targets.filter((one) => isPrivateAddress(one.trim()) || INTERNAL_NAME.test(one) || isAnnotated(one));
-  const inner = new Set(internal);
-  const outer = targets.find((one) => !inner.has(one));
-  if (outer !== undefined) {
-    return { scheme: "internet-facing", internal, doubt: origin ? undefined : doubtAbout(outer, object, via, cluster) };
+
+  const schemes = cluster.once("schemes", () => schemesByHostname(cluster));
+  const parents = via.filter(isObject);
+  const behind = new Set(parents.flatMap((parent) => internalBehind(parent, cluster)));
+  const isAnnotated = (target: string): boolean => schemes.get(target) === "internal" || behind.has(target);
+  const isInternal = (one: string): boolean =>
+    isPrivateAddress(one.trim()) || INTERNAL_NAME.test(one) || isAnnotated(one);
+  const [internal, outer] = [targets.filter(isInternal), targets.find((one) => !isInternal(one))];
+  if (outer === undefined) {
+    return { scheme: "internal", internal, isMeantInternal: origin === "annotation" || targets.every(isAnnotated) };
   }
-  return { scheme: "internal", internal, isMeantInternal: origin === "annotation" || targets.every(isAnnotated) };
+  const isTold = origin ?? annotated ?? (!NETWORK_BALANCER.test(outer) || parents.some(annotatedScheme));
+  if (isTold) return { scheme: "internet-facing", internal };
+  const said = object.kind.id === "Service" ? serviceScheme(object) : (schemes.get(outer) ?? "no Service seen");
+  return {
+    scheme: "internet-facing",
+    internal,
+    doubt: said === "internal" || said === "internet-facing" ? undefined : said,
+  };
 }

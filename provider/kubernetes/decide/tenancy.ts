@@ -1,17 +1,19 @@
 // What the namespaces of a cluster may publish. A namespace holds a whole name: every type and set in every zone, and
 // the `_x.` names below it. What the program passes is its own wish, and is never refused here.
 import { printable } from "../../base/errors";
-import { isWildcard, isWithin } from "../../dns/name";
 import { groupBy } from "../../base/group";
-import { placeKey, type Remembered } from "../guard/remembered";
-import { insiderOf, isHeld, isOwnWish, isTenants, namespacesOf, type Placed, type Denial } from "./placement";
-import { withQuota } from "./quota";
-import { agreeingNamespaces } from "./rivals";
+import { isWildcard, isWithin } from "../../dns/name";
+import { identityKey, placeKey, type Remembered } from "../guard/remembered";
+import { preferring } from "../lists";
 import type { Settings } from "../settings";
 import { listed } from "../warning";
+import { insiderOf, isHeld, isOwnWish, isTenants, namespacesOf, type Denial, type Placed } from "./placement";
+import { agreeingNamespaces } from "./rivals";
 
 /** Route 53 holds no more sets of one name and type. */
 const MOST_SETS = 100;
+/** A zone has room for 10,000 record sets, markers included, and other teams need some of it. */
+const MOST_RECORDS = 1000;
 const SHARE = "or list the name in `namespacesMayShare`.";
 const TOO_MANY: Denial = { kind: "invalid", reason: `A name takes ${MOST_SETS} sets of a type. Give it fewer.` };
 
@@ -67,7 +69,7 @@ function holdersOf(records: readonly Placed[], live: readonly Remembered[]): str
 function firstComers(records: readonly Placed[]): string[] {
   const asking = [...new Set(records.flatMap(namespacesOf))];
   if (asking.length < 2) return asking;
-  const deciding = records.some(isAddress) ? records.filter(isAddress) : records;
+  const deciding = preferring(records, isAddress);
   const winners = [...groupBy(deciding, ({ zone }) => zone.private).values()].map((inZone) => {
     const [first = [], ...others] = inZone.map(agreeingNamespaces);
     return first.find((namespace) => others.every((agreeing) => agreeing.includes(namespace)));
@@ -91,12 +93,8 @@ function unitFrom(records: readonly Placed[], live: readonly Remembered[] = []):
   const tenants = holders ?? firstComers(records);
   const heirs = records.some(isHeld) ? [] : live.map(({ namespace }) => namespace);
   const isContested = !holders && tenants.length === 0;
-  return {
-    records,
-    tenants,
-    heirs,
-    rivals: isContested ? listed(records.flatMap(namespacesOf).map(printable)) : undefined,
-  };
+  const rivals = isContested ? listed(records.flatMap(namespacesOf).map(printable)) : undefined;
+  return { records, tenants, heirs, rivals };
 }
 
 function refusalFor(record: Placed, { tenants: [first], rivals }: Unit): Denial {
@@ -148,10 +146,11 @@ function withNamesHeld(records: readonly Placed[], live: readonly Remembered[], 
     }
     const own = units.get(unitOf(record)) as Unit;
     const above = namesAbove(record).flatMap((name) => units.get(name) ?? []);
+    if (above.length > 0) return withTenants(record, above);
     // A new wildcard answers for the `_x.` names below the name that it stands under.
     const isNewWildcard = isWildcard(record.hostname) && !own.records.some(isHeld) && own.heirs.length === 0;
     const base = isNewWildcard && record.hostname !== `*.${record.zone.name}` && units.get(record.hostname.slice(2));
-    return withTenants(record, above.length > 0 ? above : base && base.records.some(isHeld) ? [own, base] : [own]);
+    return withTenants(record, base && base.records.some(isHeld) ? [own, base] : [own]);
   });
 }
 
@@ -167,9 +166,41 @@ function withSetsLimited(records: readonly Placed[]): Placed[] {
   return records.map((record) => (surplus.has(record) ? { ...record, refusal: TOO_MANY } : record));
 }
 
+/** Those that are live, and at each place whose live sets are all gone, one that takes over, as from simple to routed. */
+function established(records: readonly Placed[]): Set<Placed> {
+  return new Set(
+    [...groupBy(records, placeKey).values()].flatMap((sets) => {
+      const live = sets.filter((record) => record.live);
+      return live.length > 0 ? live : sets.filter(({ standing }) => standing !== "none").slice(0, 1);
+    }),
+  );
+}
+
+/** What the component has already counts, and stays. A new record needs one namespace that has room for it. */
+function withQuota(records: readonly Placed[], settings: Settings): Placed[] {
+  const { maxRecordsPerNamespace: most = MOST_RECORDS } = settings;
+  const counted = records.filter((record) => isTenants(record) && !record.refusal);
+  const askers = groupBy(counted.flatMap(namespacesOf), String);
+  // Most clusters are far from the limit.
+  if ([...askers.values()].every(({ length }) => length <= most)) return [...records];
+  const staying = established(counted);
+  const had = new Map([...askers.keys()].map((namespace) => [namespace, new Set<string>()]));
+  const surplus = new Set<Placed>();
+  for (const record of new Set([...staying, ...counted])) {
+    // A host in a public and a private zone takes room in each, and so counts once.
+    const key = identityKey({ ...record, zone: undefined });
+    const asking = namespacesOf(record).flatMap((namespace) => had.get(namespace) ?? []);
+    const isFull = asking.length > 0 && asking.every((keys) => keys.size >= most && !keys.has(key));
+    if (isFull && !staying.has(record)) surplus.add(record);
+    else for (const keys of asking) keys.add(key);
+  }
+  const reason = `Its namespace has reached the limit of ${most} records. Remove some, or raise \`maxRecordsPerNamespace\`.`;
+  return records.map((record) => (surplus.has(record) ? { ...record, refusal: { kind: "invalid", reason } } : record));
+}
+
 /** Gives each record its tenants, or a refusal. */
-export function admit(records: readonly Placed[], live: readonly Remembered[], settings: Settings): Placed[] {
-  if (!records.some(({ endpoints }) => endpoints.some(({ source }) => source.discovered))) return [...records];
+export function admit(records: readonly Placed[], live: readonly Remembered[], settings: Settings): readonly Placed[] {
+  if (!records.some(({ endpoints }) => endpoints.some(({ source }) => source.discovered))) return records;
   const typed = records.map((record) => withTypeChecked(record, settings));
   return withQuota(withSetsLimited(withNamesHeld(typed, live, settings)), settings);
 }

@@ -1,13 +1,10 @@
 import { createHash, createHmac } from "node:crypto";
 
-export interface RecordIdentity {
+interface ChildIdentity {
   readonly hostname: string;
   readonly private: boolean;
   readonly type?: string;
   readonly setIdentifier?: string;
-}
-
-interface ChildIdentity extends RecordIdentity {
   /** Whether the hostname or the set identifier must stay out of the name, which is never encrypted. */
   readonly secret?: boolean;
   /** The component's, which state keeps only as a secret. Versions 0.1 and 0.2 had none, and let a guess be checked. */

@@ -2,16 +2,14 @@
 // complete run, and a change needs the right cluster: the one that the records came from, or one that the program made.
 import { isDeepStrictEqual } from "node:util";
 import { isWildcard } from "../../dns/name";
-import type { RecordSet } from "../../dns/record-set";
 import { defined } from "../../dns/schema";
-import { valueSet } from "../../dns/values";
-import { sameCluster, type ClusterIdentity } from "./cluster-identity";
-import { deletions, hostsOf, limitOf, type MaxDeletes } from "./deletions";
-import { identityKey, type Remembered } from "./remembered";
 import { namesAbove } from "../decide/tenancy";
 import type { DerivedRecord } from "../derive";
+import { sameCluster, type ClusterIdentity } from "./cluster-identity";
+import { deletions, hostsOf, limitOf, type MaxDeletes } from "./deletions";
 import { isInherited } from "./recall";
 import { addUpPastLimit, type RecentChange } from "./recent-changes";
+import { identityKey, targetsIn, type Remembered } from "./remembered";
 
 export interface Situation {
   readonly wanted: readonly DerivedRecord[];
@@ -70,10 +68,6 @@ interface Match {
 
 const isDiscovered = ({ endpoints }: DerivedRecord): boolean => endpoints.some(({ source }) => source.discovered);
 
-function targetsOf(sets: readonly RecordSet[] = []): string[] {
-  return valueSet(sets.flatMap(({ values, alias }) => values ?? alias?.dnsName ?? []));
-}
-
 /** Where sources may be missing, a record that has lost one must not pass to those that are left. */
 function lacksSources({ old, wanted }: Match): boolean {
   return !old.sources?.every((label) => wanted.remembered.sources?.includes(label));
@@ -82,10 +76,10 @@ function lacksSources({ old, wanted }: Match): boolean {
 /** Whether the cluster has a say in a record, and does not ask for just the targets that are live. */
 function wouldMove({ old, wanted }: Match): boolean {
   if (!isDiscovered(wanted)) return old.sources !== undefined && lacksSources({ old, wanted });
-  const targets = wanted.outcome instanceof Promise ? [] : targetsOf(wanted.outcome.draft?.sets);
+  const targets = wanted.outcome instanceof Promise ? [] : targetsIn(wanted.outcome.draft?.sets);
   // A record that has had an address is live, whatever has become of its claim.
   if (!old.sets) return Boolean(old.published ?? old.namespace) || targets.length > 0;
-  return !isDeepStrictEqual(targetsOf(old.sets), targets);
+  return !isDeepStrictEqual(targetsIn(old.sets), targets);
 }
 
 /** The discovered records that are new, and would answer for clients that a recalled one has now, or speak for it. */
@@ -116,23 +110,6 @@ function matched(situation: Situation): { matches: Match[]; absent: Remembered[]
   return { matches, absent };
 }
 
-/** The first cause, besides a doubt about the cluster, for which these deletions have to wait. */
-function deletionCause(
-  situation: Situation,
-  before: readonly Remembered[],
-  deleted: readonly Remembered[],
-  outOf: number,
-): Withholding["cause"] | undefined {
-  const limitFor = (hosts: number): number => limitIn(situation, hosts);
-  if (situation.hasUnreadKinds) return "unread kinds";
-  if (hostsOf(deleted).length > limitFor(outOf)) return "limit";
-  return addUpPastLimit(situation.recent ?? [], { before, deleted }, limitFor) ? "hourly limit" : undefined;
-}
-
-function limitIn({ maxDeletes, cluster }: Situation, hosts: number): number {
-  return limitOf(maxDeletes, hosts, cluster !== undefined);
-}
-
 export function guard(situation: Situation): Guarded {
   const { wanted, cluster, formerCluster, isManaged, incomplete, unnamed = [], taken = [] } = situation;
   const isLifted = situation.confirmed || situation.maxDeletes?.percent === 100;
@@ -155,12 +132,18 @@ export function guard(situation: Situation): Guarded {
   const deleted = (isFrozen ? lost : deletions(lost, remaining)).filter((record) => !isUnaccounted(record));
   // Hosts that came with the mistake must not raise the limit that holds it back.
   const outOf = situation.hostsBefore ?? hostsOf(recalled).length;
-  const doubt = formerCluster ? "another cluster" : "unknown cluster";
-  const cause = isForeign ? doubt : deletionCause(situation, recalled, deleted, outOf);
+  const limitFor = (hosts: number): number => limitOf(situation.maxDeletes, hosts, cluster !== undefined);
+  const causes: [Withholding["cause"], unknown][] = [
+    [formerCluster ? "another cluster" : "unknown cluster", isForeign],
+    ["unread kinds", situation.hasUnreadKinds],
+    ["limit", hostsOf(deleted).length > limitFor(outOf)],
+    ["hourly limit", addUpPastLimit(situation.recent ?? [], { before: recalled, deleted }, limitFor)],
+  ];
+  const [cause] = causes.find(([, applies]) => applies) ?? [];
   const undeleted = cause && !isLifted && !incomplete ? deleted : [];
   const records = [...undeleted, ...moving, ...unmade];
   const withheld =
-    cause && records.length > 0 ? { cause, records, undeleted, limit: limitIn(situation, outOf), outOf } : undefined;
+    cause && records.length > 0 ? { cause, records, undeleted, limit: limitFor(outOf), outOf } : undefined;
 
   // What stays as it is? The rest is written.
   const stays = (match: Match): boolean =>

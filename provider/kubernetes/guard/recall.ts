@@ -1,14 +1,15 @@
 // A component's records, as its memory and the zones' claims tell them. A claim holds a hash of its resource's URN, and
 // a child's name follows from what it publishes, so each claim can be tried against the names that it could have.
+import { groupBy } from "../../base/group";
 import { isRecordType } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
+import { isKnown } from "../../dns/unknown";
 import type { Zone } from "../../dns/zone";
 import type { Claim } from "../../ownership/claim";
-import { childName } from "./child-name";
 import { namesAbove } from "../decide/tenancy";
+import { allAlike } from "../lists";
 import type { Endpoint } from "../read/endpoint";
-import { groupBy } from "../../base/group";
-import { isKnown } from "../../dns/unknown";
+import { childName } from "./child-name";
 import { identityKey, type ClaimHolder, type Remembered } from "./remembered";
 
 /** One of this stack's claims. */
@@ -113,12 +114,12 @@ function contestedHosts(endpoints: readonly Endpoint[], recalled: readonly Remem
   );
   // An `_x.` name is contested together with the name above it.
   const names = groupBy(asked, ({ hostname }) => hostname.replace(/^(\*\.|(.*\.)?_[^.]*\.)/, ""));
-  const contested = [...names.values()].filter((all) => all.some(({ namespace }) => namespace !== all[0]?.namespace));
+  const contested = [...names.values()].filter((all) => !allAlike(all, ({ namespace }) => namespace));
   if (contested.length === 0) return new Set();
   const held = new Set(recalled.map(({ hostname, namespace }) => `${hostname} ${namespace}`));
   const unsettled = contested.flatMap((all) => {
     const holding = all.filter(({ hostname, namespace }) => held.has(`${hostname} ${namespace}`));
-    if (holding.some(({ namespace }) => namespace !== holding[0]?.namespace)) return all;
+    if (!allAlike(holding, ({ namespace }) => namespace)) return all;
     const settled = new Set(holding.map(({ hostname }) => hostname));
     return all.filter(({ hostname }) => !settled.has(hostname));
   });

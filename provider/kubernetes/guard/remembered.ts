@@ -1,5 +1,6 @@
 import type { RecordSet } from "../../dns/record-set";
 import type { RecordType } from "../../dns/record-type";
+import { valueSet } from "../../dns/values";
 import type { Zone } from "../../dns/zone";
 
 /**
@@ -37,6 +38,11 @@ export interface Remembered {
   readonly sets?: readonly RecordSet[];
   /** Left out for a record that only the memory has. */
   readonly heldBy?: ClaimHolder;
+}
+
+/** The addresses and hostnames that sets point to. */
+export function targetsIn(sets: readonly RecordSet[] = []): string[] {
+  return valueSet(sets.flatMap(({ values, alias }) => values ?? alias?.dnsName ?? []));
 }
 
 type Identity = Pick<Remembered, "hostname" | "zone" | "type" | "setIdentifier">;

@@ -1,11 +1,11 @@
 // A descriptor holds all that is known of one kind. To add a kind, write one and put it in the list in index.ts.
 import type { Written } from "../../dns/unknown";
-import type { Annotations } from "../annotations/annotations";
-import type { Cluster } from "../objects/cluster";
+import { Annotations } from "../annotations/annotations";
+import { Cluster } from "../objects/cluster";
+import type { KubeObject, ObjectKind, Source } from "../objects/source";
 import type { Endpoint, RecordOptions, Targets } from "../read/endpoint";
 import type { Settings } from "../settings";
-import type { KubeObject, ObjectKind, Source } from "../objects/source";
-import type { Warning } from "../warning";
+import type { Notice } from "../warning";
 
 export interface Kind extends ObjectKind {
   /** Another group that manifests may give. Discovery does not look there. */
@@ -39,10 +39,12 @@ export interface SettingsWithKinds extends Settings {
 export interface Reading {
   readonly object: KubeObject;
   readonly kind: Kind;
+  /** The object's. */
+  readonly manifest: unknown;
   readonly annotations: Annotations;
   readonly cluster: Cluster;
   readonly settings: Settings;
-  warn(warning: Omit<Warning, "sources" | "hostname"> & { readonly hostname?: Written }, via?: readonly Source[]): void;
+  warn(warning: Notice & { readonly hostname?: Written }, via?: readonly Source[]): void;
 }
 
 /** An endpoint, less what every kind has in common. */

@@ -1,10 +1,10 @@
 // Gardener's DNSAnnotation, which adds annotations to an object that its author cannot edit.
-import { containsUnknown, toEngine, UNKNOWN, type Written } from "../../dns/unknown";
 import { groupBy } from "../../base/group";
-import { at, isMap, nameOf, namespaceOf, writtenAt } from "../objects/manifest";
+import { containsUnknown, toEngine, UNKNOWN, type Written } from "../../dns/unknown";
 import { referenceKey } from "../objects/cluster";
+import { at, isMap, nameOf, namespaceOf, writtenAt } from "../objects/manifest";
 import type { KubeObject } from "../objects/source";
-import { groupOf, inSpec, qualified, UNKNOWN_HOST } from "./common";
+import { groupOf, qualified, UNKNOWN_HOST } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
 
 const NAMES = "dns.gardener.cloud/dnsnames";
@@ -69,10 +69,8 @@ function hosts({ object, cluster, warn }: Reading): Host[] {
 }
 
 export const DNS_ANNOTATION: Kind = {
-  ...qualified("DNSAnnotation", "dns.gardener.cloud"),
-  plural: "dnsannotations",
+  ...qualified("DNSAnnotation", "dns.gardener.cloud", "annotations"),
   isRecord: true,
-  namingFields: inSpec("annotations"),
   amend,
   hosts,
 };

@@ -1,24 +1,16 @@
 // The one list of kinds. Derivation, discovery and the watcher all read it.
 import { quoted, UserError } from "../../base/errors";
-import { isNearMiss } from "../annotations/near-miss";
+import { isNearMiss } from "../annotations/keys";
+import { preferring } from "../lists";
 import { groupOf } from "./common";
-import { HTTP_PROXY } from "./contour";
 import type { Kind } from "./descriptor";
 import { DNS_ANNOTATION } from "./dns-annotation";
-import { DNS_ENDPOINT } from "./dns-endpoint";
-import { DNS_ENTRY } from "./dns-entry";
-import { DNS_RECORD } from "./dns-record";
-import { GATEWAY } from "./gateway";
-import { NAMESPACE } from "./gateway-listener";
-import { LISTENER_SETS } from "./gateway-parent";
-import { GATEWAY_ROUTES } from "./gateway-route";
-import { INGRESS } from "./ingress";
-import { ISTIO_GATEWAY } from "./istio-gateway";
-import { VIRTUAL_SERVICE } from "./istio-virtual-service";
-import { NODE } from "./node";
-import { OPENSHIFT_ROUTE } from "./openshift-route";
-import { SERVICE } from "./service";
-import { ROUTE_GROUP } from "./skipper";
+import { GATEWAY, NAMESPACE } from "./gateway";
+import { GATEWAY_ROUTES, LISTENER_SETS } from "./gateway-route";
+import { HTTP_PROXY, INGRESS, OPENSHIFT_ROUTE, ROUTE_GROUP } from "./ingress";
+import { ISTIO_GATEWAY, VIRTUAL_SERVICE } from "./istio";
+import { RECORD_KINDS } from "./records";
+import { NODE, SERVICE } from "./service";
 import { TRAEFIK_ROUTES } from "./traefik";
 
 export const KINDS: readonly Kind[] = [
@@ -27,9 +19,7 @@ export const KINDS: readonly Kind[] = [
   GATEWAY,
   ...GATEWAY_ROUTES,
   OPENSHIFT_ROUTE,
-  DNS_ENDPOINT,
-  DNS_ENTRY,
-  DNS_RECORD,
+  ...RECORD_KINDS,
   ISTIO_GATEWAY,
   VIRTUAL_SERVICE,
   ...TRAEFIK_ROUTES,
@@ -69,13 +59,12 @@ export function kindsCalled(text: string): Kind[] {
   const written = text.trim().toLowerCase();
   const spellings = ({ name, group }: Kind): string[] => [name, `${name}.${group}`].map((one) => one.toLowerCase());
   const found = KINDS.filter((kind) => spellings(kind).includes(written));
-  if (found.length > 0) return found.every(isAddOn) ? found : found.filter((kind) => !isAddOn(kind));
-  const readable = KINDS.filter((kind) => kind.hosts);
+  if (found.length > 0) return [...preferring(found, (kind) => !isAddOn(kind))];
   const [name = ""] = written.split(".");
-  const near = readable.filter((kind) =>
+  const near = preferring(DEFAULT_KINDS, (kind) =>
     [kind.name.toLowerCase(), kind.plural].some((one) => one === name || isNearMiss(name, one)),
   );
-  const ids = (near.length > 0 ? near : readable).map(({ id }) => id).join(", ");
+  const ids = near.map(({ id }) => id).join(", ");
   throw new UserError(
     `${quoted(text)} is not a kind that is built in. Write one of: ${ids}. For another, use \`customKinds\`.`,
   );

@@ -1,14 +1,58 @@
+// Services, and the Nodes at which a NodePort is reached.
 import { UNKNOWN, type Written } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { wordOf } from "../annotations/syntax";
-import type { Settings } from "../settings";
+import { Cluster } from "../objects/cluster";
+import { at, listAt, writtenAt, writtenIn, writtenList } from "../objects/manifest";
 import type { KubeObject, Reference } from "../objects/source";
-import { at, listAt, writtenAt, writtenIn } from "../objects/manifest";
 import { faulty, released, type Targets } from "../read/endpoint";
-import { NODE, nodeTargets } from "./node";
-import { addressless, annotatedTargets, hostsOf, loadBalancerTargets } from "./common";
+import type { Settings } from "../settings";
+import { addressless, annotatedTargets, hostsAt, kindNamed, loadBalancerTargets } from "./common";
 import type { Host, Kind, Reading } from "./descriptor";
+
+export const NODE: Kind = { ...kindNamed("Node", ""), clusterWide: true };
+
+const CONTROL_PLANE_ROLES = ["control-plane", "master", "api-server"];
+
+function isWorker({ manifest }: KubeObject): boolean {
+  const label = (key: string): unknown => at(manifest, "metadata", "labels", key);
+  return !CONTROL_PLANE_ROLES.some(
+    (role) => label(`node-role.kubernetes.io/${role}`) !== undefined || label("kubernetes.io/role") === role,
+  );
+}
+
+function addresses(nodes: readonly KubeObject[], type: string): Written[] {
+  const entries = nodes.flatMap((node) => listAt(node.manifest, "status", "addresses"));
+  return writtenIn(
+    entries.filter((entry) => [type, UNKNOWN].includes(writtenAt(entry, "type") ?? "")),
+    "address",
+  );
+}
+
+const NO_NODES = {
+  reason:
+    "No schedulable Node has an address of the kind that this NodePort Service needs, so its record stays as it is. " +
+    "Pass the Nodes in `objects`, use `discover`, or check the `access` annotation.",
+};
+
+/** The nodes' addresses: public, private, or by default the public ones if there are any. */
+function nodeTargets(cluster: Cluster, access: Written | undefined, workersOnly: boolean): Targets {
+  if (access === UNKNOWN || cluster.incomplete) return { targets: [UNKNOWN] };
+  return cluster.once(`nodes ${access} ${workersOnly}`, () => {
+    const nodes = cluster
+      .ofKind(NODE.id)
+      .filter((node) => at(node.manifest, "spec", "unschedulable") !== true && (!workersOnly || isWorker(node)));
+    const external = access === "private" ? [] : addresses(nodes, "ExternalIP");
+    return {
+      targets: external.length > 0 || access === "public" ? external : addresses(nodes, "InternalIP"),
+      origin: "cluster",
+      pending: NO_NODES,
+      // A record outlives any one node, so only secrecy is of interest.
+      via: nodes.filter((node) => node.secretValues).slice(0, 1),
+    };
+  });
+}
 
 const HEADLESS =
   "A headless Service is not published: its pods' addresses change too fast for a tool that runs at deploy time. " +
@@ -18,16 +62,13 @@ const UNEXPOSED =
   "It has no address outside the cluster. Make it a LoadBalancer, give it a `target` annotation, " +
   "or use the `internal-hostname` annotation to publish its cluster address.";
 
+const SERVICE_NAMES = [...HOSTNAME_ANNOTATIONS, "internal-hostname"];
 const KOPS_ACCESS: Readonly<Record<string, string>> = { "kops/external": "public", "kops/internal": "private" };
 
 function typeOf(manifest: unknown): Written {
   // A manifest that was cut down to its status still tells what it is.
   const hasLoadBalancer = at(manifest, "spec") === undefined || loadBalancerTargets(manifest).targets.length > 0;
   return writtenAt(manifest, "spec", "type") ?? (hasLoadBalancer ? "LoadBalancer" : "ClusterIP");
-}
-
-function isHeadless(manifest: unknown): boolean {
-  return clusterAddresses(manifest).includes("None");
 }
 
 function clusterAddresses(manifest: unknown): Written[] {
@@ -54,7 +95,7 @@ function nodePortTargets({ object, annotations, cluster }: Reading, annotation: 
 /** Where a Service is reached from outside, other than at its nodes. Undefined if it is not. */
 export function exposedTargets(manifest: unknown): Targets | undefined {
   const type = typeOf(manifest);
-  const externalIps = writtenIn(listAt(manifest, "spec", "externalIPs"));
+  const externalIps = writtenList(manifest, "spec", "externalIPs");
   if (type === UNKNOWN) return { targets: [UNKNOWN] };
   if (externalIps.length > 0) return { targets: externalIps };
   if (type === "ExternalName") return { targets: writtenIn([manifest], "spec", "externalName") };
@@ -63,10 +104,10 @@ export function exposedTargets(manifest: unknown): Targets | undefined {
 
 /** Where the names in one of a Service's annotations point. */
 function serviceTargets(reading: Reading, annotation = "hostname"): Targets {
-  const { manifest } = reading.object;
+  const { manifest } = reading;
   const annotated = annotatedTargets(reading.annotations);
   if (annotated) return annotated;
-  if (isHeadless(manifest)) return addressless(reading, faulty(HEADLESS));
+  if (clusterAddresses(manifest).includes("None")) return addressless(reading, faulty(HEADLESS));
 
   const type = typeOf(manifest);
   if (type === UNKNOWN) return { targets: [UNKNOWN] };
@@ -80,14 +121,14 @@ function serviceTargets(reading: Reading, annotation = "hostname"): Targets {
 function serviceHosts(reading: Reading): Host[] {
   const { object, annotations, settings, warn } = reading;
   annotations.tolerate("access", "target");
-  return [...HOSTNAME_ANNOTATIONS, "internal-hostname"].flatMap((annotation) => {
+  return SERVICE_NAMES.flatMap((annotation) => {
     const names = annotations.list(annotation);
     if (names.length === 0) return [];
-    if (isHeadless(object.manifest) && !annotations.has("target") && !settings.defaultTargets) {
+    if (clusterAddresses(object.manifest).includes("None") && !annotations.has("target") && !settings.defaultTargets) {
       for (const hostname of names) warn({ kind: "ignored", hostname, reason: HEADLESS, skipped: true });
       return [];
     }
-    const hosts = hostsOf(names, [], serviceTargets(reading, annotation));
+    const hosts = hostsAt(names, [], serviceTargets(reading, annotation));
     return annotation === "internal-hostname" ? hosts.map((host) => ({ ...host, scheme: "internal" as const })) : hosts;
   });
 }
@@ -95,16 +136,12 @@ function serviceHosts(reading: Reading): Host[] {
 function nodesFor({ manifest }: KubeObject, settings?: Settings): Reference[] {
   if (typeOf(manifest) !== "NodePort") return [];
   const annotations = Annotations.of(manifest);
-  const named =
-    settings?.mapHostnames !== undefined || annotations.list(...HOSTNAME_ANNOTATIONS, "internal-hostname").length > 0;
+  const named = settings?.mapHostnames !== undefined || annotations.list(...SERVICE_NAMES).length > 0;
   return named && !annotations.has("target") ? [{ kind: NODE.id }] : [];
 }
 
 export const SERVICE: Kind = {
-  id: "Service",
-  name: "Service",
-  group: "",
-  plural: "services",
+  ...kindNamed("Service", ""),
   needs: nodesFor,
   hosts: serviceHosts,
   targets: serviceTargets,

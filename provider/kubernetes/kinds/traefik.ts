@@ -2,7 +2,7 @@
 import { quoted } from "../../base/errors";
 import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { listAt, writtenIn } from "../objects/manifest";
-import { addressless, annotatedNames, annotatedTargets, inSpec, plainReader, qualified } from "./common";
+import { addressless, annotatedNames, plainReader, qualified } from "./common";
 import type { Kind, Reading } from "./descriptor";
 
 /** A string in either sort of quotes, a word, or any other character. */
@@ -53,9 +53,7 @@ function ruleHosts({ object, annotations, warn }: Reading): Written[] {
 
 export const TRAEFIK_ROUTES = ["traefik.io", "traefik.containo.us"].flatMap((group) =>
   ["IngressRoute", "IngressRouteTCP", "IngressRouteUDP"].map((name): Kind => ({
-    ...qualified(name, group),
-    plural: `${name.toLowerCase()}s`,
-    namingFields: inSpec("routes"),
-    ...plainReader(ruleHosts, (reading) => annotatedTargets(reading.annotations) ?? addressless(reading)),
+    ...qualified(name, group, "routes"),
+    ...plainReader(ruleHosts, addressless),
   })),
 );

@@ -2,9 +2,9 @@
 import { Annotations } from "../annotations/annotations";
 import { HOSTNAME_ANNOTATIONS } from "../annotations/keys";
 import { at, isMap } from "../objects/manifest";
-import { hostsOf, qualified } from "./common";
-import type { Kind } from "./descriptor";
 import { KINDS } from ".";
+import { hostsAt, qualified } from "./common";
+import type { Kind } from "./descriptor";
 
 /** Routes keep their hosts under such keys, as in `spec.virtualHost.domains`. A certificate's `dnsNames` route nothing. */
 const NAMES_HOSTS = /host|domain|fqdn/i;
@@ -38,6 +38,6 @@ export function unknownKind(name: string, group: string): Kind | undefined {
     ...qualified(name, group),
     plural: "",
     hosts: ({ object: { manifest } }) =>
-      hostsOf(Annotations.of(manifest).list(...HOSTNAME_ANNOTATIONS), hostsIn(at(manifest, "spec")), { targets: [] }),
+      hostsAt(Annotations.of(manifest).list(...HOSTNAME_ANNOTATIONS), hostsIn(at(manifest, "spec")), { targets: [] }),
   };
 }

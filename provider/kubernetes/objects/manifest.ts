@@ -46,6 +46,11 @@ export function writtenIn(items: readonly unknown[], ...path: readonly string[])
   return items.map((item) => writtenAt(item, ...path)).filter((text) => text !== undefined);
 }
 
+/** The texts of the list at `path`. */
+export function writtenList(value: unknown, ...path: readonly string[]): Written[] {
+  return writtenIn(listAt(value, ...path));
+}
+
 export function namespaceOf(manifest: unknown): Written {
   return writtenAt(manifest, "metadata", "namespace") ?? "default";
 }

@@ -1,6 +1,7 @@
 // Kubernetes's selectors, over labels or annotations.
 import { quoted, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
+import { allHold } from "../lists";
 import { at, isMap, listAt, textAt, writtenAt } from "./manifest";
 
 interface Requirement {
@@ -61,5 +62,5 @@ export function selects(selector: Selector, map: unknown): boolean | undefined {
     if (values === undefined) return !negated;
     return value === UNKNOWN ? undefined : values.includes(value) !== negated;
   });
-  return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+  return allHold(verdicts);
 }

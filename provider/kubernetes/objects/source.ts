@@ -1,8 +1,8 @@
 import { printable } from "../../base/errors";
 import { UNKNOWN, type Written } from "../../dns/unknown";
 import { annotationName, meantBy, NAMING_ANNOTATIONS } from "../annotations/keys";
-import { at, isMap, nameOf, namespaceOf } from "./manifest";
 import type { Settings } from "../settings";
+import { at, isMap, nameOf, namespaceOf } from "./manifest";
 
 /** What asks for a record, as far as messages and secrecy go. */
 export interface Source {
@@ -50,6 +50,10 @@ export interface KubeObject extends Source {
 }
 
 export type Path = readonly string[];
+
+export function isObject(source: Source): source is KubeObject {
+  return "manifest" in source;
+}
 
 /** Whether a secret lies at `path`, around it or inside it. */
 export function isSecretAt(secrets: readonly Path[], ...path: Path): boolean {

@@ -2,11 +2,11 @@
 // and one that rests on a secret is secret.
 import { messageOf, printable, UserError } from "../../base/errors";
 import { UNKNOWN } from "../../dns/unknown";
-import type { KubernetesObject } from "./callback-args";
 import { at, isMap, nameOf, namespaceOf } from "../objects/manifest";
 import type { KubeObject, Path, Source } from "../objects/source";
+import type { KubernetesObject } from "./callback-args";
 
-export interface Callback<T> {
+interface Callback<T> {
   /** The argument that holds it. */
   readonly name: string;
   readonly call: (object: KubernetesObject) => unknown;
@@ -18,7 +18,7 @@ export interface Callback<T> {
   readonly secret?: boolean;
 }
 
-export interface Called<T> {
+interface Called<T> {
   /** Undefined while it is unknown. */
   readonly result?: T;
   /** To be added to the `via` of what follows from the result. It is there only if that is secret. */
@@ -85,6 +85,15 @@ export function callBack<T>(object: KubeObject, { name, call, parse, expected, s
   return { result: seen.unknown ? undefined : result, via };
 }
 
-export function listOfStrings(result: unknown): string[] | undefined {
+function listOfStrings(result: unknown): string[] | undefined {
   return Array.isArray(result) && result.every((item) => typeof item === "string") ? [...result] : undefined;
+}
+
+export function callForList(
+  object: KubeObject,
+  name: string,
+  call: Callback<never>["call"],
+  secret = false,
+): Called<string[]> {
+  return callBack(object, { name, call, secret, parse: listOfStrings, expected: "a list of strings" });
 }

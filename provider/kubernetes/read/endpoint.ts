@@ -1,7 +1,7 @@
 import type { RecordType } from "../../dns/record-type";
 import type { OrUnknown, Written } from "../../dns/unknown";
-import type { Settings } from "../settings";
 import type { Source } from "../objects/source";
+import type { Settings } from "../settings";
 import type { Problem } from "../warning";
 
 /** How to publish a host: the component's defaults under an object's annotations. */
@@ -90,6 +90,11 @@ export function faulty(reason: string, detail?: string): Targets {
 /** For a source whose spec says that it has no address outside the cluster, whatever it had before. */
 export function released(reason: string): Targets {
   return { targets: [], wouldBe: [], faults: [{ reason, released: true }] };
+}
+
+/** Whether nothing says that its record must stay as it is. */
+export function isSound({ faults, options }: Endpoint): boolean {
+  return !faults?.length && !options.paused;
 }
 
 export function isReleased({ wouldBe, faults = [], options }: Endpoint): boolean {

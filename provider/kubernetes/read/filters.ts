@@ -1,14 +1,32 @@
-// The user's say in which hosts an object has: `domains`, `mapHostnames` and `filter`.
-import { printable, unlessInvalid } from "../../base/errors";
+// Which names an object has: those that are well formed, and that `domains`, `mapHostnames` and `filter` let through.
+import { printable, quoted, unlessInvalid } from "../../base/errors";
+import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
 import { isWithin, parseName } from "../../dns/name";
+import { parseArgument } from "../../dns/parse-declaration";
 import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
-import { callBack, listOfStrings } from "./callback";
-import type { KubernetesHost, KubernetesObject } from "./callback-args";
-import { hostsOf, UNKNOWN_HOST } from "../kinds/common";
+import { hostsAt, UNKNOWN_HOST } from "../kinds/common";
 import type { Host, Reading } from "../kinds/descriptor";
 import { at } from "../objects/manifest";
 import type { Settings } from "../settings";
-import type { Source } from "../objects/source";
+import type { Problem } from "../warning";
+import { callBack, callForList } from "./callback";
+import type { KubernetesHost, KubernetesObject } from "./callback-args";
+
+/** A lone surrogate would give two identifiers one child. */
+const SET_IDENTIFIER = /^[^\p{Cc}\p{Cs}]{1,128}$/u;
+
+type Parsed = { hostname: string; problem?: undefined } | { hostname?: undefined; problem: Problem };
+
+/** The canonical hostname, or why the record cannot be told. */
+export function recordName(written: string, setIdentifier?: string): Parsed {
+  const { value: hostname, faults } = parseArgument("name", ARGUMENT_SCHEMAS.name, written.trim());
+  if (hostname === undefined) {
+    return { problem: { reason: "The hostname is malformed. Correct it.", detail: faults[0]?.reason } };
+  }
+  if (setIdentifier === undefined || SET_IDENTIFIER.test(setIdentifier)) return { hostname };
+  const reason = "The set identifier is malformed. Write 1 to 128 printable characters.";
+  return { problem: { reason, detail: `Found ${quoted(setIdentifier)}.` } };
+}
 
 /** A malformed name stays as it is written. */
 function canonical(written: string): string {
@@ -28,10 +46,6 @@ function hasSecretName({ object }: Reading, hosts: readonly Host[]): boolean {
   return object.secretNames || hosts.some(({ via = [] }) => via.some(({ secretNames }) => secretNames));
 }
 
-function withVia(host: Host, via: readonly Source[]): Host {
-  return via.length > 0 ? { ...host, via: [...(host.via ?? []), ...via] } : host;
-}
-
 /** A name that `mapHostnames` adds is like one in a `hostname` annotation. */
 export function mappedHosts(reading: Reading, hosts: readonly Host[]): readonly Host[] {
   const { object, kind, settings } = reading;
@@ -42,20 +56,15 @@ export function mappedHosts(reading: Reading, hosts: readonly Host[]): readonly 
   const named = hosts.map((host) => ({ host, name: canonical(host.hostname) }));
   const found = new Set(named.map(({ name }) => name));
   const inSpec = new Set(named.filter(({ host }) => !host.stated).map(({ name }) => name));
-  const { result, via } = callBack(object, {
-    name: "mapHostnames",
-    call: (copy) => mapHostnames(copy, [...found], [...inSpec]),
-    parse: listOfStrings,
-    expected: "a list of strings",
-    secret: hasSecretName(reading, hosts),
-  });
+  const call = (copy: KubernetesObject): unknown => mapHostnames(copy, [...found], [...inSpec]);
+  const { result, via } = callForList(object, "mapHostnames", call, hasSecretName(reading, hosts));
   if (result === undefined) return [UNKNOWN_HOST];
   const wanted = new Set(result.map(canonical));
   const kept = named.filter(({ name }) => wanted.has(name)).map(({ host }) => host);
   const added = [...wanted].filter((name) => !found.has(name));
   if (added.length === 0) return kept;
-  const more = hostsNamed?.(reading, added) ?? hostsOf(added, [], targets?.(reading) ?? { targets: [] });
-  return [...kept, ...more.map((host) => withVia(host, via))];
+  const more = hostsNamed?.(reading, added) ?? hostsAt(added, [], targets?.(reading) ?? { targets: [] });
+  return [...kept, ...more.map((host) => ({ ...host, via: [...(host.via ?? []), ...via] }))];
 }
 
 /** With getters, so that only what the function reads counts as read. */

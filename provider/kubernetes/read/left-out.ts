@@ -2,18 +2,25 @@
 import { unlessInvalid } from "../../base/errors";
 import type { Zone } from "../../dns/zone";
 import { Annotations } from "../annotations/annotations";
-import { place, warningAbout, type Placed } from "../decide/placement";
+import { place, type Placed } from "../decide/placement";
 import type { Kind } from "../kinds/descriptor";
-import type { Cluster } from "../objects/cluster";
-import { listAt } from "../objects/manifest";
+import { INGRESS, ingressNames } from "../kinds/ingress";
+import { Cluster } from "../objects/cluster";
 import type { KubeObject } from "../objects/source";
 import type { Settings } from "../settings";
 import type { Warning } from "../warning";
+import { sourcesOf } from "./endpoint";
 import { readObject } from "./read";
+
+function hasTlsOnlyHost({ kind, manifest }: KubeObject): boolean {
+  if (kind.id !== INGRESS.id) return false;
+  const { rules, tls } = ingressNames(manifest);
+  return new Set([...rules, ...tls]).size > new Set(rules).size;
+}
 
 const CAUSES = [
   {
-    concerns: ({ kind, manifest }: KubeObject) => kind.id === "Ingress" && listAt(manifest, "spec", "tls").length > 0,
+    concerns: hasTlsOnlyHost,
     without: { tlsHosts: true },
     reason: "Only `spec.tls` names it. Add a rule for it, or set `tlsHosts`.",
   },
@@ -40,9 +47,12 @@ export function leftOut(
         ({ object, kind }) => unlessInvalid(() => readObject(object, kind, cluster, { ...settings, ...without })) ?? [],
       )
       .flatMap((read) => read.endpoints);
+    const missed = place(endpoints, settings.zones, settings).placed.filter(({ hostname }) => !served.has(hostname));
     const quietly = { kind: "ignored", reason, skipped: true, quiet: true } as const;
-    return place(endpoints, settings.zones, settings)
-      .placed.filter(({ hostname }) => !served.has(hostname))
-      .map((record) => warningAbout(record, record.endpoints, quietly));
+    return missed.map((record) => ({
+      ...quietly,
+      hostname: record.hostname,
+      sources: record.endpoints.flatMap(sourcesOf),
+    }));
   });
 }

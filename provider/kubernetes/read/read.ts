@@ -2,43 +2,39 @@
 import { messageOf, quoted, UserError } from "../../base/errors";
 import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { Annotations } from "../annotations/annotations";
+import { isNearMiss } from "../annotations/keys";
 import { readOptions } from "../annotations/options";
-import type { Cluster } from "../objects/cluster";
-import type { Endpoint, RecordOptions } from "./endpoint";
-import { hostFilter, mappedHosts } from "./filters";
+import { reachOf } from "../decide/scheme";
 import { UNKNOWN_HOST } from "../kinds/common";
 import type { Host, Kind, Reading } from "../kinds/descriptor";
+import { allHold } from "../lists";
+import { Cluster } from "../objects/cluster";
 import { at, isMap, writtenAt } from "../objects/manifest";
-import { isNearMiss } from "../annotations/near-miss";
 import { excessAsked, excessWritten } from "../objects/outside";
-import { recordName } from "./record-name";
-import { reachOf } from "../decide/scheme";
 import { selects } from "../objects/selector";
-import type { Settings } from "../settings";
 import type { KubeObject } from "../objects/source";
+import type { Settings } from "../settings";
 import type { Warning } from "../warning";
+import type { Endpoint, RecordOptions } from "./endpoint";
+import { hostFilter, mappedHosts, recordName } from "./filters";
 
 export interface Read {
   readonly endpoints: readonly Endpoint[];
   readonly warnings: readonly Warning[];
-  /** Whether one of its names is malformed, although no endpoint may have it. */
-  readonly hasMalformed?: boolean;
+  /** Whether some of its names cannot be told, although no endpoint shows it. */
+  readonly isUnnamed?: boolean;
 }
 
 const OUR_CONTROLLER = "dns-controller";
 /** Each is repeated for every name of the object. */
 const MOST_FAULTS = 5;
 
-function startReading(
-  object: KubeObject,
-  kind: Kind,
-  cluster: Cluster,
-  settings: Settings,
-  warnings: Warning[],
-): Reading {
+function startReading(object: KubeObject, kind: Kind, cluster: Cluster, settings: Settings): [Reading, Warning[]] {
+  const { manifest } = object;
+  const warnings: Warning[] = [];
   const warn: Reading["warn"] = ({ hostname, ...warning }, via = []) =>
     void warnings.push({ ...warning, hostname: isKnown(hostname) ? hostname : undefined, sources: [object, ...via] });
-  return { object, kind, annotations: Annotations.of(object.manifest), cluster, settings, warn };
+  return [{ object, kind, manifest, annotations: Annotations.of(manifest), cluster, settings, warn }, warnings];
 }
 
 function isForOurController({ annotations }: Reading): boolean {
@@ -83,14 +79,13 @@ function endpointOf(reading: Reading, host: Host, options: RecordOptions): Endpo
 
 /** Undefined while that is unknown. */
 function isForUs(reading: Reading): boolean | undefined {
-  const { object, kind, settings } = reading;
+  const { manifest, kind, settings } = reading;
   const { annotationFilter } = settings;
-  const verdicts = [
-    annotationFilter && !kind.amend ? selects(annotationFilter, at(object.manifest, "metadata", "annotations")) : true,
+  return allHold([
+    annotationFilter && !kind.amend ? selects(annotationFilter, at(manifest, "metadata", "annotations")) : true,
     kind.isWanted ? kind.isWanted(reading) : true,
     settings.anyController ?? isForOurController(reading),
-  ];
-  return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+  ]);
 }
 
 function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
@@ -111,8 +106,7 @@ function endpointsOf(reading: Reading, hosts: readonly Host[]): Endpoint[] {
 }
 
 function readWhole(object: KubeObject, kind: Kind, cluster: Cluster, settings: Settings): Read {
-  const warnings: Warning[] = [];
-  const reading = startReading(object, kind, cluster, settings, warnings);
+  const [reading, warnings] = startReading(object, kind, cluster, settings);
   const isOurs = isForUs(reading);
   if (!isOurs) return { endpoints: isOurs === false ? [] : [endpointOf(reading, UNKNOWN_HOST, {})], warnings };
 
@@ -124,7 +118,8 @@ function readWhole(object: KubeObject, kind: Kind, cluster: Cluster, settings: S
   const passes = hostFilter(reading, mapped);
   const hosts = mapped.flatMap((host) => {
     const verdict = passes(host.hostname);
-    return verdict === undefined ? [UNKNOWN_HOST] : verdict ? [host] : [];
+    if (verdict === undefined) return UNKNOWN_HOST;
+    return verdict ? host : [];
   });
   const endpoints = endpointsOf(reading, hosts);
 
@@ -136,7 +131,8 @@ function readWhole(object: KubeObject, kind: Kind, cluster: Cluster, settings: S
   warnings.forEach(concernsUs);
   const lost = [...(hosts.length < mapped.length ? mapped : []), ...warnings].flatMap(({ hostname }) => hostname ?? []);
   const hasMalformed = lost.some((hostname) => hostname !== UNKNOWN && recordName(hostname).problem);
-  return { endpoints, warnings: warnings.filter(concernsUs), hasMalformed };
+  const isUnnamed = hasMalformed || warnings.some(({ kind }) => kind === "unnamed");
+  return { endpoints, warnings: warnings.filter(concernsUs), isUnnamed };
 }
 
 /** Whatever goes wrong with a discovered object, even in one of the program's functions, is that object's alone. */
@@ -146,7 +142,11 @@ export function readObject(object: KubeObject, kind: Kind, cluster: Cluster, set
   } catch (error) {
     if (!object.discovered) throw error;
     const problem = { reason: "It is not read, so its records stay as they are.", detail: messageOf(error) };
-    return { endpoints: [], warnings: [{ ...problem, kind: "unnamed", sources: [object], skipped: true }] };
+    return {
+      endpoints: [],
+      warnings: [{ ...problem, kind: "unnamed", sources: [object], skipped: true }],
+      isUnnamed: true,
+    };
   }
 }
 
@@ -158,8 +158,7 @@ export function readStated(
   cluster: Cluster,
   settings: Settings,
 ): Read {
-  const warnings: Warning[] = [];
-  const reading = startReading(object, kind, cluster, settings, warnings);
+  const [reading, warnings] = startReading(object, kind, cluster, settings);
   const host: Host = { hostname, stated: true, targets: [], ...kind.targets?.(reading) };
   const options = readOptions(reading.annotations, settings);
   const setIdentifier = writtenAt(settings.routing, "setIdentifier");

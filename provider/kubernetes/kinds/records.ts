@@ -1,19 +1,19 @@
-// What the record CRDs have in common.
-import { addressType } from "../../dns/address";
+// The CRDs that state records: external-dns's DNSEndpoint, Gardener's DNSEntry and OpenShift's DNSRecord.
 import { quoted, unlessInvalid } from "../../base/errors";
+import { addressType } from "../../dns/address";
 import { familyOf, isRecordType, RECORD_TYPES, type RecordType } from "../../dns/record-type";
 import { isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { parseValue } from "../../dns/values";
 import { Annotations, type Annotation } from "../annotations/annotations";
+import { isNearMiss } from "../annotations/keys";
 import { readOptions, readPause } from "../annotations/options";
-import { at, listAt, writtenAt, writtenIn } from "../objects/manifest";
+import { at, listAt, writtenAt, writtenList } from "../objects/manifest";
 import { isDefused } from "../objects/outside";
-import { isNearMiss } from "../annotations/near-miss";
-import { faulty, type Targets, type RecordOptions } from "../read/endpoint";
-import { addressless } from "./common";
-import type { Host, Reading } from "./descriptor";
+import { faulty, type RecordOptions, type Targets } from "../read/endpoint";
+import { addressless, kindNamed } from "./common";
+import type { Host, Kind, Reading } from "./descriptor";
 
-export interface RecordSpec {
+interface RecordSpec {
   readonly hostname: Written | undefined;
   /** Left out, it follows from the targets. */
   readonly type: Written | undefined;
@@ -23,18 +23,18 @@ export interface RecordSpec {
 }
 
 /** The fields that a DNSEndpoint's entry and a DNSRecord share. A TTL of zero is Go's way to leave it out. */
-export function endpointSpec(endpoint: unknown): RecordSpec {
+function endpointSpec(endpoint: unknown): RecordSpec {
   return {
     hostname: writtenAt(endpoint, "dnsName"),
     type: writtenAt(endpoint, "recordType") ?? "",
-    targets: writtenIn(listAt(endpoint, "targets")),
+    targets: writtenList(endpoint, "targets"),
     fields: [{ name: "ttl", key: "recordTTL", value: at(endpoint, "recordTTL") || undefined }],
   };
 }
 
 function typedTargets(type: RecordType, targets: readonly Written[], options: RecordOptions): Targets {
-  const reserved = targets.find(isDefused);
-  if (reserved) return faulty("A target holds the text that Pulumi reserves for unknown values. Change it.");
+  if (targets.some(isDefused))
+    return faulty("A target holds the text that Pulumi reserves for unknown values. Change it.");
   if (familyOf(type) !== "A") return { targets };
   const fits = (target: string): boolean => (addressType(target.trim()) ?? (options.alias ? type : "CNAME")) === type;
   const misfit = targets.filter(isKnown).find((target) => !fits(target));
@@ -58,17 +58,14 @@ function targetsByType({ type: written, targets }: RecordSpec, options: RecordOp
   const type = written?.trim().toUpperCase();
   if (type === undefined) return [["A", { targets }]];
   if (isRecordType(type)) return [[type, typedTargets(type, targets, options)]];
-  const fix = `Write one of: ${RECORD_TYPES.join(", ")}.`;
-  const answer =
-    type === ""
-      ? faulty(`recordType is missing. ${fix}`)
-      : faulty(`recordType is malformed. ${fix}`, `Found ${quoted(type)}.`);
+  const reason = `recordType is ${type === "" ? "missing" : "malformed"}. Write one of: ${RECORD_TYPES.join(", ")}.`;
+  const answer = faulty(reason, type === "" ? undefined : `Found ${quoted(type)}.`);
   return typesMeant(type, targets).map((candidate) => [candidate, answer]);
 }
 
 const NO_TARGETS = { reason: "It has no targets, so its record stays as it is. Give it some, or remove it." };
 
-export function recordHosts(
+function recordHosts(
   { annotations, settings, warn }: Reading,
   spec: RecordSpec,
   paused?: RecordOptions["paused"],
@@ -89,3 +86,60 @@ export function recordHosts(
     faults: [...(answer.faults ?? []), ...fields.faults],
   }));
 }
+
+/** The property `aws/weight` means what the annotation `aws-weight` does. */
+function providerField(property: unknown): Annotation {
+  const name = writtenAt(property, "name") ?? "";
+  if (name === UNKNOWN) return { name: "alias", key: "providerSpecific", value: UNKNOWN };
+  return { name: name.replace(/^aws\//, "aws-"), key: `The property ${name}`, value: at(property, "value") ?? "" };
+}
+
+function dnsEndpointHosts(reading: Reading): Host[] {
+  return listAt(reading.manifest, "spec", "endpoints").flatMap((endpoint) => {
+    const spec = endpointSpec(endpoint);
+    const fields = [
+      ...spec.fields,
+      { name: "set-identifier", key: "setIdentifier", value: at(endpoint, "setIdentifier") },
+      ...listAt(endpoint, "providerSpecific").map(providerField),
+    ];
+    return recordHosts(reading, { ...spec, fields });
+  });
+}
+
+function dnsEntryHosts(reading: Reading): Host[] {
+  const { object, annotations, warn } = reading;
+  const spec = at(object.manifest, "spec");
+  const text = writtenList(spec, "text");
+  const targets = writtenList(spec, "targets");
+  if (at(spec, "resolveTargetsToAddresses") === true) {
+    const reason = "resolveTargetsToAddresses has no effect: addresses looked up at deploy time go stale. Remove it.";
+    warn({ kind: "ignored", reason });
+  }
+  if (typeof at(spec, "reference") === "object") {
+    annotations.faults.push({ reason: "`reference` is not supported. Give the entry targets or text of its own." });
+  }
+  const common: Pick<RecordSpec, "hostname" | "fields"> = {
+    hostname: writtenAt(spec, "dnsName"),
+    fields: [
+      { name: "ttl", key: "ttl", value: at(spec, "ttl") },
+      { name: "gardener/routing-policy", key: "routingPolicy", value: at(spec, "routingPolicy") },
+      { name: "gardener/ip-stack", key: "ip-stack", value: annotations.text("gardener/ip-stack") },
+    ],
+  };
+  return [
+    ...(text.length > 0 ? recordHosts(reading, { ...common, type: "TXT", targets: text }) : []),
+    ...(text.length === 0 || targets.length > 0 ? recordHosts(reading, { ...common, type: undefined, targets }) : []),
+  ];
+}
+
+function dnsRecordHosts(reading: Reading): Host[] {
+  const spec = at(reading.manifest, "spec");
+  const unmanaged = at(spec, "dnsManagementPolicy") === "Unmanaged";
+  return recordHosts(reading, endpointSpec(spec), unmanaged ? "deletion too" : undefined);
+}
+
+export const RECORD_KINDS = [
+  { ...kindNamed("DNSEndpoint", "externaldns.k8s.io", "endpoints"), hosts: dnsEndpointHosts },
+  { ...kindNamed("DNSEntry", "dns.gardener.cloud", "dnsName", "routingPolicy"), hosts: dnsEntryHosts },
+  { ...kindNamed("DNSRecord", "ingress.operator.openshift.io", "dnsName"), hosts: dnsRecordHosts },
+].map((kind): Kind => ({ ...kind, isRecord: true }));
