@@ -3,7 +3,7 @@
 // resource's name, which that resource replaces when it writes. Its token starts with the first resource's, so the
 // delete of either one ends it too. So does the first one's next write, if nothing is to take the set any more.
 import { isDeepStrictEqual } from "node:util";
-import { setsCollide, type RecordSet } from "../dns/record-set";
+import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { mayBeRecorded } from "./abandoned";
@@ -12,13 +12,14 @@ import {
   isSameOwner,
   isSameResource,
   slotsMeet,
+  urnHashOf,
   type Claim,
   type Claimant,
   type Declared,
   type Slot,
   type Want,
 } from "./claim";
-import { withSets, type NameView } from "./name-view";
+import { withSets, type NameView, type Ownership } from "./name-view";
 import type { Plan, PutRequest } from "./plan";
 import { canMerge, isShared, isUnion, publishedBy, type Published } from "./published";
 import { withRouting } from "./reroute";
@@ -90,13 +91,17 @@ function tradedForms(want: Want, former: RecordSet, theirs: RecordSet): RecordSe
 /** A set that one of the program's resources could hold until it writes. */
 type Offer = readonly [successor: Declared, set: RecordSet];
 
-/** The resources that want `former`'s place. One with no address can want it only once its slot is free. */
+/**
+ * The resources that want `former`'s place, first those that say so. One with no address can want it only once its slot
+ * is free. The order in which they were registered must not decide, as a preview need not have the same.
+ */
 function declaredSuccessors(former: RecordSet, isFree: boolean, declared: readonly Declared[]): Offer[] {
   const slot = { family: familyOf(former.type), setIdentifier: former.routing?.setIdentifier };
   const awaitsIt = (other: Declared): boolean => !!other.pending && isFree && slotsMeet(other, slot);
   return declared
     .filter(({ family }) => family === slot.family)
     .filter((other) => awaitsIt(other) || other.sets.some((set) => setsCollide(set, former)))
+    .sort((a, b) => Number(!!a.pending) - Number(!!b.pending) || urnHashOf(a).localeCompare(urnHashOf(b)))
     .map((other) => [other, former]);
 }
 
@@ -148,7 +153,7 @@ function leaving(claims: readonly Claim[], own: Claim, [successor, set]: Offer, 
 export function withInterimClaims(
   written: readonly Claim[],
   own: Claim,
-  earlier: Claim | undefined,
+  { before, earlier }: { readonly before: Ownership; readonly earlier?: Claim },
   request: PutRequest,
   recorded: NameView["recorded"],
 ): Claim[] {
@@ -168,6 +173,11 @@ export function withInterimClaims(
   const others = written.filter((claim) => claim !== own && isOurs(claim) && !left.includes(claim) && mayCome(claim));
   const isAwaited = (interim: Claim): boolean =>
     isAbsent(interim, request) && others.some((claim) => isSameResource(claim, interim) && !isInterim(claim));
+  // A set that this write uncovers is no successor, unless its resource is still declared.
+  const isOutdated = ({ set, claims: sources }: Published): boolean => {
+    const live = before.published.get(setKey(set))?.claims.map(({ token }) => token) ?? [];
+    return sources.every((claim) => others.includes(claim) && isAbsent(claim, request) && !live.includes(claim.token));
+  };
   for (const giver of earlier && want.sets.length > 0 ? [...left, earlier] : left) {
     for (const former of giver.sets.filter(({ values }) => values?.length !== 0)) {
       // The set tells its slot, since a pending claim keeps it under whichever slot the resource has turned to.
@@ -175,7 +185,7 @@ export function withInterimClaims(
         giver !== earlier ||
         familyOf(former.type) !== want.family ||
         former.routing?.setIdentifier !== want.setIdentifier;
-      const standing = [...publishedBy(claims).values()];
+      const standing = [...publishedBy(claims).values()].filter((there) => !isOutdated(there));
       const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
       const whole = [
         ...declaredSuccessors(former, isFree, declared),

@@ -157,5 +157,5 @@ export function claimsWith(
     const roles = traded.get(other.token);
     return [roles?.length ? { ...other, sets: [...other.sets, ...roles] } : superseded(other, own, earlier, request)];
   });
-  return withInterimClaims(inPlace ? claims : [...claims, own], own, earlier, request, recorded);
+  return withInterimClaims(inPlace ? claims : [...claims, own], own, { before, earlier }, request, recorded);
 }

@@ -80,12 +80,13 @@ export class Rights {
   /** An edit that races with marking a record again, or with ending its sharing, counts as coming after, so as drift. */
   excuseRace(stack, name, was, is) {
     if (!this.justMade.has(name) || !is.marker) return;
-    const shares = ({ claims }) => claims().some((claim) => claim.shared && claim.stack === stack);
+    const made = is.facts.find(({ value }) => value === this.justMade.get(name));
+    const isItsSet = ({ type, routing }) => type === made?.type && routing?.setIdentifier === made.identifier;
+    const shares = ({ claims }) => claims().findLast(({ sets }) => sets.some(isItsSet))?.shared;
     const isMarkerOnly = JSON.stringify(was.sets) === JSON.stringify(is.sets);
     const remarks = was.marker
       ? shares(was) && !shares(is) && isMarkerOnly
       : was.facts.some(({ value }) => this.isStray(name, value)) || (isMarkerOnly && this.justOverwritten.has(name));
-    const made = is.facts.find(({ value }) => value === this.justMade.get(name));
     const typesOf = ({ sets, fallback }) => (fallback ? ["CNAME"] : sets.map(({ type }) => type));
     const isInItsSet = is.claims().some((claim) => claim.stack === stack && typesOf(claim).includes(made?.type));
     if (remarks && isInItsSet) this.noteOn(name, this.justMade.get(name)).byHand = false;
