@@ -1,4 +1,5 @@
 // `kube-route53 audit`: who holds each record set of a zone, and what is amiss.
+import { Option } from "commander";
 import { onePerCause } from "../base/alike";
 import { messageOf, quoted } from "../base/errors";
 import { describeData } from "../dns/record-set";
@@ -10,8 +11,7 @@ import type { StackExport } from "../inspect/stack-export";
 import { ownersOf, type Holder } from "../reconcile/holders";
 import { claimsInZone, type ListedZone } from "../reconcile/listing";
 import { isDenial } from "../route53/errors";
-import { examples, formatOption, inZone, listZone, namingOf, strayMarkerWarnings, withNaming } from "./flags";
-import type { DefineCommand, Flags } from "./flags";
+import { listZone, namingOf, SHARED, strayMarkerWarnings, type Flags, type Subcommand } from "./flags";
 import { readState } from "./input";
 import { asJson, asMarkdown, asText, counted, warn, type Line } from "./report";
 import { EXIT, type ExitCode, type Output, type Terminal } from "./terminal";
@@ -74,26 +74,27 @@ async function audit(flags: Flags & { readonly strict?: boolean }, terminal: Ter
   return findings.some((finding) => flags.strict || !isHazard(finding)) ? EXIT.findings : EXIT.fine;
 }
 
-export const defineAudit: DefineCommand = (program, terminal, finish) => {
-  withNaming(inZone(program.command("audit")))
-    .summary("list a zone's records, their owners and their problems")
-    .description(
-      "Lists every record set of a hosted zone with its owner. It reports records that were edited by hand, and " +
-        "records that cannot work. It changes nothing. It exits with 1 if a record is not as its owner left it.",
-    )
-    .option(
+export const AUDIT: Subcommand = {
+  name: "audit",
+  summary: "list a zone's records, their owners and their problems",
+  description:
+    "Lists every record set of a hosted zone with its owner. It reports records that were edited by hand, and " +
+    "records that cannot work. It changes nothing. It exits with 1 if a record is not as its owner left it.",
+  options: [
+    SHARED.zone,
+    ...SHARED.account,
+    ...SHARED.naming,
+    new Option(
       "--state <file>",
       "the output of `pulumi stack export`, to also find records that the stack owns but has forgotten",
-    )
-    .option("--strict", "exit with 1 for every finding, such as a CNAME that leads nowhere")
-    .option("--show-secrets", "also print owners and targets that are Pulumi secrets")
-    .addOption(formatOption())
-    .addHelpText(
-      "after",
-      examples(
-        "kube-route53 audit --zone example.com",
-        "pulumi stack export | kube-route53 audit --zone Z0123456789ABC --state - --format json",
-      ),
-    )
-    .action(async (flags: Flags) => finish(await audit(flags, terminal)));
+    ),
+    new Option("--strict", "exit with 1 for every finding, such as a CNAME that leads nowhere"),
+    SHARED.showSecrets,
+    SHARED.format,
+  ],
+  examples: [
+    "kube-route53 audit --zone example.com",
+    "pulumi stack export | kube-route53 audit --zone Z0123456789ABC --state - --format json",
+  ],
+  run: audit,
 };

@@ -1,5 +1,5 @@
 // `kube-route53 emulator`. Standard output holds only lines for a shell, so that it can be sourced.
-import { InvalidArgumentError } from "commander";
+import { Option } from "commander";
 import { messageOf, UserError } from "../base/errors";
 import { groupBy } from "../base/group";
 import { isWildcard, parseHostname } from "../dns/name";
@@ -9,7 +9,7 @@ import { describeRemarks, zoneNameIn, type Remark } from "../dns/zone-file/recor
 import { exportedZone } from "../dns/zone-file/write";
 import { toWire } from "../route53/wire";
 import type { Change, Route53Emulator } from "../testing";
-import { examples, type DefineCommand } from "./flags";
+import { wholeNumber, type Subcommand } from "./flags";
 import { inputName, parseFile, ZONE_FILE } from "./input";
 import { counted, warn } from "./report";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
@@ -126,32 +126,26 @@ async function emulate(flags: EmulatorFlags, terminal: Terminal): Promise<ExitCo
   }
 }
 
-function portNumber(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError("Give a port from 1 to 65535, or 0 for a free one.");
-}
-
-export const defineEmulator: DefineCommand = (program, terminal, finish) => {
-  program
-    .command("emulator")
-    .summary("run a local Route 53, to try things without AWS")
-    .description(
-      "Runs a Route 53 emulator on 127.0.0.1 until you stop it. It never reaches AWS, and keeps its records only in " +
-        "memory. It prints shell variables: set them in another terminal, and Pulumi and the AWS CLI use the emulator.\n\n" +
-        "A file fills the zone of its name. An export is as public or private as its zone was. Any other file is " +
-        "public, unless only --private-zone names its zone: for both, give that name to --zone too.",
-    )
-    .option("--zone <name...>", "serve public zones with these names")
-    .option("--private-zone <name...>", "serve private zones with these names")
-    .option("--zone-file <file...>", "serve a copy of these BIND zone files, or of what `export` wrote")
-    .option("--port <n>", "the port on 127.0.0.1 (default: a free one)", portNumber)
-    .addHelpText(
-      "after",
-      examples(
-        "kube-route53 emulator --zone example.com",
-        "kube-route53 emulator --port 8053 --zone example.com --private-zone example.com > emulator.env",
-        "kube-route53 export --zone example.com | kube-route53 emulator --zone-file - > emulator.env",
-      ),
-    )
-    .action(async (flags: EmulatorFlags) => finish(await emulate(flags, terminal)));
+export const EMULATOR: Subcommand = {
+  name: "emulator",
+  summary: "run a local Route 53, to try things without AWS",
+  description:
+    "Runs a Route 53 emulator on 127.0.0.1 until you stop it. It never reaches AWS, and keeps its records only in " +
+    "memory. It prints shell variables: set them in another terminal, and Pulumi and the AWS CLI use the emulator.\n\n" +
+    "A file fills the zone of its name. An export is as public or private as its zone was. Any other file is " +
+    "public, unless only --private-zone names its zone: for both, give that name to --zone too.",
+  options: [
+    new Option("--zone <name...>", "serve public zones with these names"),
+    new Option("--private-zone <name...>", "serve private zones with these names"),
+    new Option("--zone-file <file...>", "serve a copy of these BIND zone files, or of what `export` wrote"),
+    new Option("--port <n>", "the port on 127.0.0.1 (default: a free one)").argParser((text) =>
+      wholeNumber(text, 65_535, "Give a port from 1 to 65535, or 0 for a free one."),
+    ),
+  ],
+  examples: [
+    "kube-route53 emulator --zone example.com",
+    "kube-route53 emulator --port 8053 --zone example.com --private-zone example.com > emulator.env",
+    "kube-route53 export --zone example.com | kube-route53 emulator --zone-file - > emulator.env",
+  ],
+  run: emulate,
 };

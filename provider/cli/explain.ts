@@ -1,4 +1,5 @@
 // `kube-route53 explain`: one name, for the person on call.
+import { Argument, Option } from "commander";
 import { quoted } from "../base/errors";
 import { parseName } from "../dns/name";
 import { describeSets } from "../dns/record-set";
@@ -10,8 +11,7 @@ import { withoutSecrets } from "../inspect/secrets";
 import { ownersOf } from "../reconcile/holders";
 import { Route53Error } from "../route53/errors";
 import { describeHolders, withoutChecks } from "./audit";
-import { accountOf, examples, formatOption, namingOf, withAccount, withFlagAdvice, withNaming } from "./flags";
-import { zoneFlag, type DefineCommand, type Flags } from "./flags";
+import { accountOf, namingOf, SHARED, withFlagAdvice, zoneFlag, type Flags, type Subcommand } from "./flags";
 import { asJson, asText, joined, warn, type Line, type Section } from "./report";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
 
@@ -110,7 +110,7 @@ function sectionsOf(shown: Shown, next: readonly string[]): Section[] {
   ];
 }
 
-async function explainName(given: string, flags: Flags, { stdout, stderr }: Terminal): Promise<ExitCode> {
+async function explainName(flags: Flags, { stdout, stderr }: Terminal, given: string): Promise<ExitCode> {
   const name = parseName(given);
   const naming = namingOf(flags);
   const selector = flags.zone === undefined ? undefined : zoneFlag(flags.zone);
@@ -137,23 +137,23 @@ async function explainName(given: string, flags: Flags, { stdout, stderr }: Term
   return shown.findings.every(isHazard) ? EXIT.fine : EXIT.findings;
 }
 
-export const defineExplain: DefineCommand = (program, terminal, finish) => {
-  withNaming(withAccount(program.command("explain")))
-    .summary("find out why a name has the records that it has, or none")
-    .description(
-      "Shows what Route 53 holds for one name, who owns it, what answers in its place, and which command to run " +
-        "next. It changes nothing. It exits with 1 if the name is not as its owner left it.",
-    )
-    .argument("<name>", "a full DNS name")
-    .option("--zone <zone>", "the hosted zone's id or name (default: the closest, a public one first)")
-    .option("--show-secrets", "also print owners and targets that are Pulumi secrets")
-    .addOption(formatOption(["text", "json"]))
-    .addHelpText(
-      "after",
-      examples(
-        "kube-route53 explain shop.example.com",
-        "kube-route53 explain '*.apps.example.com' --zone Z0123456789ABC --format json",
-      ),
-    )
-    .action(async (name: string, flags: Flags) => finish(await explainName(name, flags, terminal)));
+export const EXPLAIN: Subcommand = {
+  name: "explain",
+  summary: "find out why a name has the records that it has, or none",
+  description:
+    "Shows what Route 53 holds for one name, who owns it, what answers in its place, and which command to run " +
+    "next. It changes nothing. It exits with 1 if the name is not as its owner left it.",
+  argument: new Argument("<name>", "a full DNS name"),
+  options: [
+    new Option("--zone <zone>", "the hosted zone's id or name (default: the closest, a public one first)"),
+    ...SHARED.account,
+    ...SHARED.naming,
+    SHARED.showSecrets,
+    SHARED.plainFormat,
+  ],
+  examples: [
+    "kube-route53 explain shop.example.com",
+    "kube-route53 explain '*.apps.example.com' --zone Z0123456789ABC --format json",
+  ],
+  run: explainName,
 };

@@ -1,7 +1,8 @@
 // `kube-route53 export`: a hosted zone as a zone file.
+import { Option } from "commander";
 import { writeZoneFile } from "../dns/zone-file/write";
 import { isMarkerName, isSealed } from "../ownership/marker";
-import { examples, inZone, listZone, type DefineCommand, type Flags } from "./flags";
+import { listZone, SHARED, type Flags, type Subcommand } from "./flags";
 import { conclude, counted, joined } from "./report";
 import type { ExitCode, Terminal } from "./terminal";
 
@@ -23,14 +24,17 @@ async function exportZone(flags: Flags, terminal: Terminal): Promise<ExitCode> {
   return conclude(terminal, text, losses, joined(summary));
 }
 
-export const defineExport: DefineCommand = (program, terminal, finish) => {
-  inZone(program.command("export"))
-    .summary("print a hosted zone as a zone file")
-    .description(
-      "Prints every record of a hosted zone as a BIND zone file, to keep as a backup, to move to another DNS host, " +
-        "or to serve with `emulator`. It changes nothing. If it has to leave a record out, it says why and exits with 1.",
-    )
-    .option("--show-secrets", "include the ownership markers that hold Pulumi secrets")
-    .addHelpText("after", examples("kube-route53 export --zone example.com > example.com.zone"))
-    .action(async (flags: Flags) => finish(await exportZone(flags, terminal)));
+export const EXPORT: Subcommand = {
+  name: "export",
+  summary: "print a hosted zone as a zone file",
+  description:
+    "Prints every record of a hosted zone as a BIND zone file, to keep as a backup, to move to another DNS host, " +
+    "or to serve with `emulator`. It changes nothing. If it has to leave a record out, it says why and exits with 1.",
+  options: [
+    SHARED.zone,
+    ...SHARED.account,
+    new Option("--show-secrets", "include the ownership markers that hold Pulumi secrets"),
+  ],
+  examples: ["kube-route53 export --zone example.com > example.com.zone"],
+  run: exportZone,
 };

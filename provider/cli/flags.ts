@@ -1,5 +1,5 @@
 // The flags that the commands share, and the account and the zone that they name.
-import { Option, type Command } from "commander";
+import { InvalidArgumentError, Option, type Argument } from "commander";
 import type { z } from "zod";
 import { UserError } from "../base/errors";
 import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
@@ -16,9 +16,6 @@ import { NoSuchZoneError, ZoneChoiceError } from "../route53/zone-directory";
 import { counted } from "./report";
 import type { ExitCode, Output, Terminal } from "./terminal";
 
-/** Adds one command to the program. Its action hands the exit status to `finish`. */
-export type DefineCommand = (program: Command, terminal: Terminal, finish: (code: ExitCode) => void) => void;
-
 /** Each command has some of these. */
 export interface Flags extends ExternalDnsNaming {
   readonly zone?: string;
@@ -29,35 +26,47 @@ export interface Flags extends ExternalDnsNaming {
   readonly format?: "text" | "markdown" | "json";
 }
 
-export const formatOption = (formats = ["text", "markdown", "json"]): Option =>
-  new Option("--format <format>", "the format of the output").choices(formats).default("text");
-
-export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
-
-export function withAccount(command: Command): Command {
-  return command
-    .option("--profile <name>", "the AWS profile to use")
-    .option("--role-arn <arn>", "an IAM role to assume, for a zone in another account");
+/** A command with its help. `run` gets its argument last. */
+export interface Subcommand {
+  readonly name: string;
+  readonly summary: string;
+  readonly description: string;
+  readonly argument?: Argument;
+  readonly options: readonly Option[];
+  readonly examples: readonly string[];
+  run(flags: object, terminal: Terminal, argument: string): Promise<ExitCode>;
 }
 
-/** Commander's own `requiredOption` is checked first, so a mistyped flag would be reported as a missing one. */
-export function requiring(command: Command, flags: string, description: string): Command {
-  const option = new Option(flags, `${description} (required)`);
-  return command.addOption(option).hook("preAction", () => {
-    if (command.getOptionValue(option.attributeName()) !== undefined) return;
-    command.error(`error: ${flags} is missing. Give ${description}.`);
-  });
+/** Commander checks its own mandatory options first, so a mistyped flag would be reported as a missing one. */
+export class RequiredOption extends Option {
+  readonly whenMissing: string;
+
+  constructor(flags: string, what: string) {
+    super(flags, `${what} (required)`);
+    this.whenMissing = `error: ${flags} is missing. Give ${what}.`;
+  }
 }
 
-export function inZone(command: Command): Command {
-  return withAccount(requiring(command, "--zone <zone>", "the hosted zone's id or name"));
-}
+const formats = (...choices: string[]): Option =>
+  new Option("--format <format>", "the format of the output").choices(choices).default("text");
 
-export function withNaming(command: Command): Command {
-  return command
-    .option("--txt-prefix <prefix>", "the --txt-prefix that external-dns runs with")
-    .option("--txt-suffix <suffix>", "the --txt-suffix that external-dns runs with")
-    .option("--txt-wildcard-replacement <label>", "the --txt-wildcard-replacement that external-dns runs with");
+export const SHARED = {
+  zone: new RequiredOption("--zone <zone>", "the hosted zone's id or name"),
+  account: [
+    new Option("--profile <name>", "the AWS profile to use"),
+    new Option("--role-arn <arn>", "an IAM role to assume, for a zone in another account"),
+  ],
+  naming: ["--txt-prefix <prefix>", "--txt-suffix <suffix>", "--txt-wildcard-replacement <label>"].map(
+    (flags) => new Option(flags, `the ${flags.split(" ")[0]} that external-dns runs with`),
+  ),
+  showSecrets: new Option("--show-secrets", "also print owners and targets that are Pulumi secrets"),
+  format: formats("text", "markdown", "json"),
+  plainFormat: formats("text", "json"),
+};
+
+export function wholeNumber(text: string, max: number, advice: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);
+  throw new InvalidArgumentError(advice);
 }
 
 /** A flag's value, checked like the argument that it stands for. */

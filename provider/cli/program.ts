@@ -1,39 +1,32 @@
-// The command line: the list of commands, each of which declares its own flags and help.
+// The command line, made of commands that declare their own flags and help.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError } from "commander";
 import { messageOf, printable } from "../base/errors";
-import { defineWatch } from "../watch/flags";
-import { defineAudit } from "./audit";
-import { defineDiff } from "./diff/command";
-import { defineEmulator } from "./emulator";
-import { defineExplain } from "./explain";
-import { defineExport } from "./export";
-import { examples } from "./flags";
-import { defineImport } from "./import/command";
-import { defineRelease } from "./release";
+import { WATCH } from "../watch/flags";
+import { AUDIT } from "./audit";
+import { DIFF } from "./diff/command";
+import { EMULATOR } from "./emulator";
+import { EXPLAIN } from "./explain";
+import { EXPORT } from "./export";
+import { RequiredOption } from "./flags";
+import { IMPORT } from "./import/command";
+import { RELEASE } from "./release";
 import { EXIT, withProgress, type ExitCode, type Terminal } from "./terminal";
 
 /** In the order of the help. */
-const COMMANDS = [
-  defineDiff,
-  defineAudit,
-  defineExplain,
-  defineImport,
-  defineExport,
-  defineRelease,
-  defineWatch,
-  defineEmulator,
-];
-const EXAMPLES = examples(
+const COMMANDS = [DIFF, AUDIT, EXPLAIN, IMPORT, EXPORT, RELEASE, WATCH, EMULATOR];
+const EXAMPLES = [
   "pulumi preview --json --show-sames | kube-route53 diff",
   "kube-route53 explain shop.example.com",
   "kube-route53 audit --zone example.com",
   "kube-route53 import --zone example.com > records.ts",
   "kube-route53 help import",
-);
+];
 const STATUSES =
   "\nExit status: 0 if all is well, 1 if something needs your attention, 2 if the\ncommand itself failed.";
+
+const exampleHelp = (lines: readonly string[]): string => ["\nExamples:", ...lines].join("\n  ");
 
 function define(terminal: Terminal, finish: (code: ExitCode) => void): Command {
   const { version } = JSON.parse(readFileSync(join(__dirname, "../../package.json"), "utf8")) as { version: string };
@@ -46,9 +39,19 @@ function define(terminal: Terminal, finish: (code: ExitCode) => void): Command {
     .exitOverride()
     .configureOutput({ writeOut: terminal.stdout.write, writeErr: terminal.stderr.write })
     .showHelpAfterError("Add --help for the options and some examples.")
-    .addHelpText("after", EXAMPLES)
+    .addHelpText("after", exampleHelp(EXAMPLES))
     .addHelpText("afterAll", STATUSES);
-  for (const defineCommand of COMMANDS) defineCommand(program, terminal, finish);
+  for (const { name, summary, description, argument, options, examples, run } of COMMANDS) {
+    const command = program.command(name).summary(summary).description(description);
+    if (argument) command.addArgument(argument);
+    for (const option of options) command.addOption(option);
+    command.addHelpText("after", exampleHelp(examples)).action(async (given: string) => {
+      const required = options.filter((option) => option instanceof RequiredOption);
+      const missing = required.find((option) => command.getOptionValue(option.attributeName()) === undefined);
+      if (missing) command.error(missing.whenMissing);
+      finish(await run(command.opts(), terminal, given));
+    });
+  }
   return program;
 }
 

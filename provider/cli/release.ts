@@ -1,4 +1,5 @@
 // `kube-route53 release`: removes an owner's claims, and with them only the records that it is told to.
+import { Option } from "commander";
 import { quoted, UserError } from "../base/errors";
 import { ownerSchema } from "../dns/argument-schemas";
 import { describeSets } from "../dns/record-set";
@@ -9,7 +10,7 @@ import { setsOf, stackIdIn, type Claim } from "../ownership/claim";
 import { claimsOf } from "../ownership/marker-claims";
 import { claimsInZone, type ListedZone } from "../reconcile/listing";
 import { lineOf } from "./diff/lines";
-import { examples, inZone, listZone, parseFlag, requiring, type DefineCommand, type Flags } from "./flags";
+import { listZone, parseFlag, RequiredOption, SHARED, type Flags, type Subcommand } from "./flags";
 import { readState } from "./input";
 import { asText, counted, warn, type Line } from "./report";
 import { EXIT, type ExitCode, type Terminal } from "./terminal";
@@ -90,24 +91,24 @@ async function release(flags: ReleaseFlags, terminal: Terminal): Promise<ExitCod
   return unreadable.length > 0 ? EXIT.findings : EXIT.fine;
 }
 
-export const defineRelease: DefineCommand = (program, terminal, finish) => {
-  const command = inZone(program.command("release"));
-  requiring(command, "--owner <owner>", "the owner, such as <organization>/<project>/<stack>")
-    .summary("end a stack's ownership of its records")
-    .description(
-      "Removes an owner from the markers of a zone, so that its records stay and another tool or stack can take them. " +
-        "Use it to stop using this library, or for a stack that is gone. Without --yes it only prints its plan.",
-    )
-    .option("--stack-id <id>", "which stack is meant, if several backends have one of that name")
-    .option("--state <file>", "the output of `pulumi stack export`: release only the records that it has forgotten")
-    .option("--delete-records", "also delete the records that are released")
-    .option("--yes", "carry out the plan")
-    .addHelpText(
-      "after",
-      examples(
-        "kube-route53 release --zone example.com --owner acme/dns/prod",
-        "kube-route53 release --zone example.com --owner acme/dns/prod --state stack.json --delete-records --yes",
-      ),
-    )
-    .action(async (flags: ReleaseFlags) => finish(await release(flags, terminal)));
+export const RELEASE: Subcommand = {
+  name: "release",
+  summary: "end a stack's ownership of its records",
+  description:
+    "Removes an owner from the markers of a zone, so that its records stay and another tool or stack can take them. " +
+    "Use it to stop using this library, or for a stack that is gone. Without --yes it only prints its plan.",
+  options: [
+    SHARED.zone,
+    ...SHARED.account,
+    new RequiredOption("--owner <owner>", "the owner, such as <organization>/<project>/<stack>"),
+    new Option("--stack-id <id>", "which stack is meant, if several backends have one of that name"),
+    new Option("--state <file>", "the output of `pulumi stack export`: release only the records that it has forgotten"),
+    new Option("--delete-records", "also delete the records that are released"),
+    new Option("--yes", "carry out the plan"),
+  ],
+  examples: [
+    "kube-route53 release --zone example.com --owner acme/dns/prod",
+    "kube-route53 release --zone example.com --owner acme/dns/prod --state stack.json --delete-records --yes",
+  ],
+  run: release,
 };

@@ -2,9 +2,9 @@
 import { sameSet, setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { isSameOwner } from "../ownership/claim";
-import { isShared, isUnion, publishedBy, type Published } from "../ownership/published";
-import type { NameView } from "../ownership/name-view";
 import { claimsOf } from "../ownership/marker-claims";
+import type { NameView } from "../ownership/name-view";
+import { isShared, isUnion, publishedBy, type Published } from "../ownership/published";
 import { bareSet } from "./offline";
 import { hasPlaceholder, hasVagueType } from "./placeholders";
 

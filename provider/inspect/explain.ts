@@ -9,12 +9,12 @@ import { setsOf, type Claim } from "../ownership/claim";
 import { toolMarkerNames } from "../ownership/other-tools";
 import { publishedFor } from "../ownership/published";
 import type { Account } from "../reconcile/account";
+import { ownershipAt } from "../reconcile/holders";
+import type { ZoneRecords } from "../reconcile/zone-records";
 import { isDenial } from "../route53/errors";
 import { findingsAt, hazardsAt, heldSets, type AuditFinding, type HeldSet } from "./audit";
 import { delegationIn, targetIn, type ZoneContent } from "./hazards";
-import { ownershipAt } from "../reconcile/holders";
 import { bareSet } from "./offline";
-import type { ZoneRecords } from "../reconcile/zone-records";
 import { secretsAt, withoutSecrets } from "./secrets";
 
 interface StandIn {

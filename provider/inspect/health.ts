@@ -1,9 +1,9 @@
 // How the health checks of a zone's sets are faring, and which checks are missing or left over.
 import { printable } from "../base/errors";
 import { describeProbe, type ListedCheck } from "../dns/health-check";
+import type { Zone } from "../dns/zone";
 import type { HealthChecks } from "../reconcile/health-checks";
 import { ownersOf } from "../reconcile/holders";
-import type { Zone } from "../dns/zone";
 import type { AuditFinding, HeldSet } from "./audit";
 
 export interface CheckHealth {
@@ -41,15 +41,14 @@ async function verdictOn(checks: HealthChecks, check: ListedCheck): Promise<Verd
   return verdict(found.status !== "healthy", `it is inverted; ${found.detail}`);
 }
 
-export async function healthOf(checks: HealthChecks, ids: readonly string[]): Promise<CheckHealth[]> {
-  return Promise.all(
-    [...new Set(ids)].map(async (healthCheckId): Promise<CheckHealth> => {
-      const check = (await checks.list()).find(({ id }) => id === healthCheckId);
-      if (!check) return { healthCheckId, status: "missing" };
-      const description = check.spec && "target" in check.spec ? printable(describeProbe(check.spec)) : undefined;
-      return { healthCheckId, description, ...(await verdictOn(checks, check)) };
-    }),
-  );
+export function healthOf(checks: HealthChecks, ids: readonly string[]): Promise<CheckHealth[]> {
+  async function ofOne(healthCheckId: string): Promise<CheckHealth> {
+    const check = (await checks.list()).find(({ id }) => id === healthCheckId);
+    if (!check) return { healthCheckId, status: "missing" };
+    const description = check.spec && "target" in check.spec ? printable(describeProbe(check.spec)) : undefined;
+    return { healthCheckId, description, ...(await verdictOn(checks, check)) };
+  }
+  return Promise.all([...new Set(ids)].map(ofOne));
 }
 
 /** The checks that sets name and that do not exist, and those that none names. A check's probe may be a secret. */

@@ -1,6 +1,6 @@
 // From the record sets at a name to the arguments that adopt them as they are. Each is tried on the real planner.
-import type { Adopt, Declaration, ExternalDnsNaming } from "../dns/declaration";
 import { quoted, reasonOf, UserError } from "../base/errors";
+import type { Adopt, Declaration, ExternalDnsNaming } from "../dns/declaration";
 import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
 import { byKey, sameSet, setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";

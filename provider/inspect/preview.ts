@@ -3,22 +3,22 @@ import { describeData, describeSets, sameSet, setKey } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { containsUnknown } from "../dns/unknown";
 import { describeZone } from "../dns/zone";
-import { inTheWayOf } from "../ownership/adoption";
-import { isSameOwner, isSameResource } from "../ownership/claim";
-import { driftedSets } from "../ownership/drift";
-import { fingerprintsOf } from "../ownership/lost-claim";
-import { isSealed } from "../ownership/marker";
-import type { NameView } from "../ownership/name-view";
-import { adoptedOwner, type Accepted, type PutRequest, type Refused } from "../ownership/plan";
-import { planPut } from "../ownership/plan-put";
-import { canMerge, isUnion } from "../ownership/published";
-import { describeWarning } from "../ownership/warnings";
-import { claimsOf } from "../ownership/marker-claims";
 import type { Inputs } from "../lifecycle/inputs";
 import { blockedNotice } from "../lifecycle/notices";
 import { MAY_REFUSE, WILL_REFUSE } from "../lifecycle/phrases";
 import { findingFor } from "../lifecycle/read";
 import type { Outputs } from "../lifecycle/state";
+import { inTheWayOf } from "../ownership/adoption";
+import { isSameOwner, isSameResource } from "../ownership/claim";
+import { driftedSets } from "../ownership/drift";
+import { fingerprintsOf } from "../ownership/lost-claim";
+import { isSealed } from "../ownership/marker";
+import { claimsOf } from "../ownership/marker-claims";
+import type { NameView } from "../ownership/name-view";
+import { adoptedOwner, type Accepted, type PutRequest, type Refused } from "../ownership/plan";
+import { planPut } from "../ownership/plan-put";
+import { canMerge, isUnion } from "../ownership/published";
+import { describeWarning } from "../ownership/warnings";
 
 /** The token of a record that is yet to be created. */
 export const NEW = "preview";
@@ -62,12 +62,8 @@ function adoptionMessages(inputs: Inputs, { want }: PutRequest, view: NameView, 
     joins && replaces
       ? `\`pulumi up\` will add this resource's values to ${view.name}${found}. What is there stays.`
       : `\`pulumi up\` will adopt ${view.name}${found}. ${effect}, and this resource owns it from then on.`;
-  const left = view.sets.find(
-    (set) =>
-      familyOf(set.type) === "A" &&
-      set.routing?.setIdentifier === want.setIdentifier &&
-      inTheWayOf(want, [set]).length === 0,
-  );
+  const ofSameSet = view.sets.filter(({ routing }) => routing?.setIdentifier === want.setIdentifier);
+  const left = ofSameSet.find((set) => familyOf(set.type) === "A" && inTheWayOf(want, [set]).length === 0);
   if (!left || !inputs.targets || containsUnknown(inputs.targets)) return [message];
   const stale = `${view.name} also has an ${left.type} record, which these targets do not replace. If it is stale, delete it.`;
   return [message, stale];
@@ -84,12 +80,12 @@ function acceptedWarnings(inputs: Inputs, request: PutRequest, view: NameView, p
     const held = isDiscreet(inputs, view) ? "" : `, which holds ${describeSets(going)}`;
     return [`\`pulumi up\` will adopt ${name}${held}, and withdraw it.`, ...planned];
   }
-  const drifted = driftedSets(view, claimsOf(view)).some(({ claims }) =>
-    claims.some((claim) => isSameOwner(claim, request)),
-  );
-  return drifted
-    ? [`${name} is not as this stack last wrote it. To see how it differs, run \`kube-route53 explain\`.`, ...planned]
-    : planned;
+  const drifted = driftedSets(view, claimsOf(view)).flatMap(({ claims }) => claims);
+  if (!drifted.some((claim) => isSameOwner(claim, request))) return planned;
+  return [
+    `${name} is not as this stack last wrote it. To see how it differs, run \`kube-route53 explain\`.`,
+    ...planned,
+  ];
 }
 
 const isClaimed = (view: NameView, request: PutRequest): boolean =>

@@ -50,9 +50,8 @@ export class StackExport {
     const { project, stack } = parseUrn(resources[0].urn);
     this.stack = `${project}/${stack}`;
     this.records = resources.filter(isRecord);
-    this.stackIds = resources.flatMap(({ urn, id }) =>
-      id && parseUrn(urn).type === PROVIDER_TYPE ? stackIdOf(id) : [],
-    );
+    const providers = resources.filter(({ urn }) => parseUrn(urn).type === PROVIDER_TYPE);
+    this.stackIds = providers.flatMap(({ id }) => (id ? stackIdOf(id) : []));
     // The id is in the clear even where `__state` is not. It is the token, unless the stack was renamed or copied.
     this.tokens = new Set(this.records.map(({ id, outputs }) => (outputs as Partial<Outputs>).__state?.token ?? id));
     this.owners = new Set(this.records.flatMap((record) => [ownerOf(record), contextOf(record).defaultOwner]));
@@ -66,10 +65,10 @@ export class StackExport {
    * another stack of the same name counts as held: this export says nothing of it.
    */
   holds(claim: Claim, name: string): boolean {
-    const [token, resource, stackId] = [claim.token, urnHashOf(claim), stackIdIn(claim)];
+    const [resource, stackId] = [urnHashOf(claim), stackIdIn(claim)];
     if (stackId !== undefined && !this.stackIds.includes(stackId)) return true;
     const declared = this.names.get(resource);
-    return this.tokens.has(token) || (this.names.has(resource) && (declared === undefined || declared === name));
+    return this.tokens.has(claim.token) || (this.names.has(resource) && (declared ?? name) === name);
   }
 
   /** Whether the stack writes as this owner. `claims` are the zone's, which give away an owner that is a secret. */

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { durationSeconds } from "../base/duration";
-import { examples, type DefineCommand } from "../cli/flags";
+import type { Subcommand } from "../cli/flags";
 import type { WatchOptions } from "./command";
 import type { Address } from "./status";
 
@@ -18,26 +18,21 @@ function address(text: string): Address {
   throw new InvalidArgumentError("Give HOST:PORT, such as 127.0.0.1:8080, or :8080 for every interface.");
 }
 
-export const defineWatch: DefineCommand = (program, terminal, finish) => {
-  program
-    .command("watch")
-    .summary("keep a stack's records up to date with its cluster")
-    .description(
-      "Watches the cluster that a stack's KubernetesDns components discover, and changes their records as hosts " +
-        "come and go. It deploys no other resource of the stack. It runs until you stop it.",
-    )
-    .option("--stack <name>", "the stack (default: the selected one)")
-    .option("--cwd <dir>", "the folder of the Pulumi project", ".")
-    .addOption(
-      new Option("--interval <duration>", "how often to refresh the records and repair drift")
-        .argParser(intervalMs)
-        .default(intervalMs("1h"), "1h"),
-    )
-    .option("--listen <address>", "serve /healthz, /readyz, /metrics and /hosts at HOST:PORT", address)
-    .addOption(new Option("--once", "make one run, with a refresh, and exit").conflicts(["interval", "listen"]))
-    .addHelpText(
-      "after",
-      examples("kube-route53 watch --stack prod --listen :8080", "kube-route53 watch --cwd infra --stack prod --once"),
-    )
-    .action(async (options: WatchOptions) => finish(await (await import("./command.js")).watch(options, terminal)));
+export const WATCH: Subcommand = {
+  name: "watch",
+  summary: "keep a stack's records up to date with its cluster",
+  description:
+    "Watches the cluster that a stack's KubernetesDns components discover, and changes their records as hosts " +
+    "come and go. It deploys no other resource of the stack. It runs until you stop it.",
+  options: [
+    new Option("--stack <name>", "the stack (default: the selected one)"),
+    new Option("--cwd <dir>", "the folder of the Pulumi project").default("."),
+    new Option("--interval <duration>", "how often to refresh the records and repair drift")
+      .argParser(intervalMs)
+      .default(intervalMs("1h"), "1h"),
+    new Option("--listen <address>", "serve /healthz, /readyz, /metrics and /hosts at HOST:PORT").argParser(address),
+    new Option("--once", "make one run, with a refresh, and exit").conflicts(["interval", "listen"]),
+  ],
+  examples: ["kube-route53 watch --stack prod --listen :8080", "kube-route53 watch --cwd infra --stack prod --once"],
+  run: async (options: WatchOptions, terminal) => (await import("./command.js")).watch(options, terminal),
 };

@@ -153,7 +153,8 @@ test.each([
   ["a target of one label", "@ 5 MX 10 mail.", "example.com 5 MX 10 mail."],
   ["no mail", "@ 5 MX 0 .", "example.com 5 MX 0 ."],
   ["a string of more than 255 bytes", `k 5 TXT "${"k".repeat(400)}"`, `k.example.com 5 TXT ${"k".repeat(400)}`],
-  ["a text that looks like code", 't 5 TXT "\\"]}); throw 1; //\\010"', 't.example.com 5 TXT "]}); throw 1; //\n'],
+  ["a text that looks like code", 't 5 TXT "\\"]}); throw 1; //\\010."', 't.example.com 5 TXT "]}); throw 1; //\n.'],
+  ["a text that ends in a line end", 't 5 TXT "a\\010"', 't.example.com 5 TXT "a\\012"'],
 ])("%s", async (_, text, last) => {
   const { lines, warnings } = await imported(text);
   expect([lines.at(-1), ...warnings]).toEqual([last]);

@@ -1,12 +1,11 @@
 // `kube-route53 diff`: a Pulumi preview in DNS's terms, planned against the live zones.
-import { InvalidArgumentError } from "commander";
+import { Argument, Option } from "commander";
 import { messageOf } from "../../base/errors";
 import { groupBy } from "../../base/group";
-import { review } from "../../inspect/diff";
-import { accountsOf } from "../../inspect/diff/accounts";
-import type { Row } from "../../inspect/diff/stated";
+import { accountsOf, review } from "../../inspect/diff";
+import type { Row } from "../../inspect/diff/shown";
 import { labelled, labelledSet } from "../../inspect/placeholders";
-import { examples, formatOption, type DefineCommand, type Flags } from "../flags";
+import { SHARED, wholeNumber, type Flags, type Subcommand } from "../flags";
 import { readJson } from "../input";
 import { asJson, asMarkdown, asText, counted, joined, type Line, type Section } from "../report";
 import { EXIT, type ExitCode, type Terminal } from "../terminal";
@@ -125,38 +124,28 @@ async function diff(file: string, { format, maxDeletes }: DiffFlags, terminal: T
   return verdicts.length > 0 ? EXIT.findings : EXIT.fine;
 }
 
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number, such as 0.");
-  return Number(text);
-}
-
-export const defineDiff: DefineCommand = (program, terminal, finish) => {
-  program
-    .command("diff")
-    .summary("show what a Pulumi preview will do to DNS")
-    .description(
-      "Reads a Pulumi preview, compares it with the live zones, and lists each record that `pulumi up` would create, " +
-        "change or delete. It changes nothing. It exits with 1 if `pulumi up` would refuse a record.",
-    )
-    .argument("[file]", "the output of `pulumi preview --json`, or - for standard input", "-")
-    .addOption(formatOption())
-    .option(
+export const DIFF: Subcommand = {
+  name: "diff",
+  summary: "show what a Pulumi preview will do to DNS",
+  description:
+    "Reads a Pulumi preview, compares it with the live zones, and lists each record that `pulumi up` would create, " +
+    "change or delete. It changes nothing. It exits with 1 if `pulumi up` would refuse a record.",
+  argument: new Argument("[file]", "the output of `pulumi preview --json`, or - for standard input").default("-"),
+  options: [
+    SHARED.format,
+    new Option(
       "--max-deletes <n>",
       "exit with 1 if there are more deletions than this, withheld ones included",
-      wholeNumber,
-    )
-    .addHelpText(
-      "after",
-      examples(
-        "pulumi preview --json --show-sames | kube-route53 diff",
-        "kube-route53 diff preview.json --format markdown --max-deletes 0",
-        "pulumi destroy --preview-only --json | kube-route53 diff",
-      ),
-    )
-    .action((file: string, flags: DiffFlags) =>
-      diff(file, flags, terminal).then(finish, (error: unknown) => {
-        if (flags.format === "markdown") terminal.stdout.write(failureComment(error));
-        throw error;
-      }),
-    );
+    ).argParser((text) => wholeNumber(text, Infinity, "Give a whole number, such as 0.")),
+  ],
+  examples: [
+    "pulumi preview --json --show-sames | kube-route53 diff",
+    "kube-route53 diff preview.json --format markdown --max-deletes 0",
+    "pulumi destroy --preview-only --json | kube-route53 diff",
+  ],
+  run: (flags: DiffFlags, terminal, file) =>
+    diff(file, flags, terminal).catch((error: unknown) => {
+      if (flags.format === "markdown") terminal.stdout.write(failureComment(error));
+      throw error;
+    }),
 };

@@ -1,11 +1,11 @@
 // A line for each change, and one for each cause of warnings.
 import { onePerCause } from "../../base/alike";
 import type { RecordSet } from "../../dns/record-set";
-import { describeResource } from "../../lifecycle/inputs";
 import type { ReviewNote } from "../../inspect/diff";
 import type { CheckRow } from "../../inspect/diff/checks";
-import { statedChanges, type Row } from "../../inspect/diff/stated";
+import { statedChanges, type Row } from "../../inspect/diff/shown";
 import { describeLabelled, labelled, shownType } from "../../inspect/placeholders";
+import { describeResource } from "../../lifecycle/inputs";
 import { joined, plainLine, type Line } from "../report";
 import { parsePreview, PREVIEW } from "./preview";
 

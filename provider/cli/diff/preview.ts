@@ -5,17 +5,58 @@ import { othersIn } from "../../base/alike";
 import { UserError } from "../../base/errors";
 import { AWS_RECORD_TYPE } from "../../dns/aws-record";
 import { defined } from "../../dns/schema";
+import { ENGINE_UNKNOWN } from "../../dns/unknown";
+import type { Preview, ReviewItem } from "../../inspect/diff";
+import { afterAwsRecords } from "../../inspect/diff/aws-records";
+import { shown, type Shown, type Step } from "../../inspect/diff/shown";
+import { HIDDEN } from "../../inspect/placeholders";
+import { contextSchema, isRecord, parseUrn, recordsFit, resourceSchema } from "../../inspect/stored-resource";
+import { stackIdOf } from "../../lifecycle/inputs";
 import { INCOMPLETE, IS_BLOCKED, MAY_REFUSE, readWithheld, says, WILL_REFUSE } from "../../lifecycle/phrases";
 import { UNDEPLOYED_ID } from "../../lifecycle/program";
-import type { ReviewItem, Preview } from "../../inspect/diff";
-import { awsDeletion, awsRefusal, isHandedOver } from "../../inspect/diff/aws-records";
-import { shown, type Shown, type Step } from "../../inspect/diff/shown";
-import { isRecord, parseUrn } from "../../inspect/stored-resource";
-import { shownResource } from "./shape";
+
+const text = z.string();
+
+/** An unknown or a secret is a string, in the place of anything. */
+const orHidden = (schema: z.ZodType): z.ZodType => z.union([z.enum([HIDDEN, ENGINE_UNKNOWN]), schema]).optional();
+const fields = (shape: z.ZodRawShape): z.ZodType => orHidden(z.object(shape));
+const list = orHidden(z.array(text));
+
+const account = fields({ roles: orHidden(z.array(z.object({ roleArn: text }))), assumeRole: fields({}) });
+
+/** The shape of a record, as far as a review relies on it. Its values are not judged. */
+const inputs = z.object({
+  name: text.optional(),
+  type: text.optional(),
+  owner: text.optional(),
+  values: list,
+  targets: list,
+  ttl: orHidden(z.number().nonnegative()),
+  alias: fields({ dnsName: text }),
+  routing: fields({ setIdentifier: text, healthCheckId: text.optional() }),
+  healthCheck: fields({}),
+  __checkZones: list,
+  whenEmpty: text.or(fields({ cname: text })),
+  adopt: orHidden(z.union([z.boolean(), z.object({ from: text.optional() })])),
+  zone: text.or(fields({ id: text.optional(), name: text.optional(), tags: fields({}), aws: account })),
+  aws: account,
+  __aws: account,
+  __hold: fields({ type: text.optional(), setIdentifier: text.optional() }),
+  __context: contextSchema.optional(),
+});
+
+const zone = z.object({ id: text, name: text });
+const state = fields({ version: z.number(), token: text, zone, connection: z.object({}).and(account), written: list });
+const outputs = inputs.extend({ zoneId: text.optional(), __state: state });
+
+const shownResource = resourceSchema
+  .superRefine(recordsFit(z.object({ inputs, outputs })))
+  // A provider's reference is its URN and its id.
+  .transform(({ provider, ...rest }) => ({ ...rest, stackId: provider && stackIdOf(provider.replace(/.*::/, "")) }));
 
 const stepSchema = z.object({
-  op: z.string(),
-  urn: z.string(),
+  op: text,
+  urn: text,
   oldState: shownResource.optional(),
   newState: shownResource.optional(),
 });
@@ -24,9 +65,7 @@ export const PREVIEW = z
   .object({
     config: z.record(z.string(), z.string()).optional(),
     steps: z.array(stepSchema).optional(),
-    diagnostics: z
-      .array(z.object({ urn: z.string().optional(), message: z.string(), severity: z.string() }))
-      .optional(),
+    diagnostics: z.array(z.object({ urn: text.optional(), message: text, severity: text })).optional(),
     duration: z.number().optional(),
     changeSummary: z.record(z.string(), z.number()).optional(),
     /** Only the summary of `--output json` has this. */
@@ -119,7 +158,7 @@ export function parsePreview(preview: PreviewJson): ParsedPreview {
     .filter(({ urn, severity }) => severity === "warning" && isOurs(urn))
     .map(({ urn = "", message }) => ({
       urn,
-      name: z.string().safeParse(names.get(urn)).data,
+      name: text.safeParse(names.get(urn)).data,
       ...readWithheld(textOf(message)),
     }));
   // A record's own warning knows nothing of the run's other steps, so the review has the last word on a refusal.
@@ -130,31 +169,17 @@ export function parsePreview(preview: PreviewJson): ParsedPreview {
   const listed = all
     .filter(isRecord)
     .flatMap((step) => stepsOf(step, refusals.get(step.urn) ?? alike.get(recordKey(step.newState?.inputs))));
-  const takers = all.flatMap(({ op, urn, newState: next }) =>
-    typeOf(urn) === AWS_RECORD_TYPE && next && (op === "import" || next.inputs.allowOverwrite) ? [next.inputs] : [],
-  );
   // The delete of a replacement may be listed twice.
   const distinct = [...new Map(listed.map((step) => [step.id ?? step, step])).values()];
-  const awsRefusals = all.flatMap(({ op, urn, oldState: old, newState: next }) => {
-    const comes = op === "create" || (op === "replace" && old?.inputs.name !== next?.inputs.name);
-    return comes && next && typeOf(urn) === AWS_RECORD_TYPE ? (awsRefusal(urn, next.inputs, distinct) ?? []) : [];
-  });
-  const undone = new Set(awsRefusals.flatMap((refusal) => refusal.undone));
-  const steps = distinct.filter((step) => !undone.has(step) && !isHandedOver(step, takers));
-
   const hidesSames = (changeSummary?.same ?? 0) > all.filter(({ op }) => op === "same").length;
-  const awsDeletions = all.flatMap(({ op, urn, oldState: old, newState: next }) => {
-    const goes = op === "delete" || (op === "replace" && old?.inputs.name !== next?.inputs.name);
-    if (!goes || !old || typeOf(old.urn) !== AWS_RECORD_TYPE || old.retainOnDelete) return [];
-    return awsDeletion(urn, { fqdn: old.inputs.name, ...old.inputs, ...old.outputs }, steps, hidesSames);
-  });
+  const [steps, ofAws] = afterAwsRecords(all, distinct, hidesSames);
   const written = new Set(all.filter(({ op }) => WRITES.includes(op)).map(({ urn }) => urn));
   const warnings = notes.filter(({ urn, message }) => !written.has(urn) || refusals.get(urn) !== message);
   const withheld = notes.flatMap((note) => note.withheld.map((row) => ({ ...row, action: "withheld" as const })));
   return {
     steps,
     recorded: all.flatMap(({ oldState }) => oldState ?? []),
-    findings: [...warnings, ...withheld, ...awsDeletions, ...awsRefusals.flatMap(({ findings }) => findings)],
+    findings: [...warnings, ...withheld, ...ofAws],
     incomplete: notes.some(({ message }) => says(INCOMPLETE, message)),
     createsZone: all.some(({ op, urn }) => WRITES.includes(op) && /route53.*Zone$/.test(typeOf(urn))),
   };

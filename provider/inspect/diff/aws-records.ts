@@ -3,19 +3,23 @@
 // before our delete, and finds the record there.
 import { z } from "zod";
 import { printable } from "../../base/errors";
-import { absoluteName, type AwsRecord } from "../../dns/aws-record";
+import { absoluteName, AWS_RECORD_TYPE, type AwsRecord } from "../../dns/aws-record";
 import { canonicalName } from "../../dns/name";
 import { setsCollide, type RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
-import { hasVagueType, HIDDEN, LATER_TTL, SECRET, UNLISTED } from "../placeholders";
 import { placeOf as awsPlaceOf, publishesAt } from "../../lifecycle/aws-state";
-import type { Outputs } from "../../lifecycle/state";
 import { describeResource, slotOf } from "../../lifecycle/inputs";
 import { WILL_REFUSE } from "../../lifecycle/phrases";
+import type { Outputs } from "../../lifecycle/state";
+import { hasVagueType, HIDDEN, LATER_TTL, SECRET, UNLISTED } from "../placeholders";
+import { parseUrn, type StoredResource } from "../stored-resource";
 import type { ReviewItem } from ".";
-import type { Step } from "./shown";
-import { placeOf, statedSets } from "./stated";
+import { placeOf, statedSets, type Step } from "./shown";
+
+type EngineStep = { readonly op: string; readonly urn: string } & Partial<
+  Record<"oldState" | "newState", StoredResource>
+>;
 
 const RETAIN_ADVICE = "deploy `retainOnDelete: true` on it first";
 
@@ -32,7 +36,7 @@ const setOf = ({ type, ttl, records: values, setIdentifier }: z.infer<typeof sch
   defined({ type, ttl, values, routing: setIdentifier ? { setIdentifier } : undefined });
 
 /** Whether a step only removes a marker, since one of these AWS resources takes its record back. */
-export function isHandedOver({ old, next, stays }: Step, takers: readonly AwsRecord[]): boolean {
+function isHandedOver({ old, next, stays }: Step, takers: readonly AwsRecord[]): boolean {
   const zone = old?.__state?.zone;
   if (!zone || next || stays) return false;
   const places = takers.map((inputs) => awsPlaceOf({ ...inputs, fqdn: absoluteName(String(inputs.name), zone.name) }));
@@ -57,36 +61,33 @@ function setInTheWay({ old, next }: Step, data: z.infer<typeof schema>): RecordS
     .find((set) => setsCollide({ type: set.type }, { type }) && !isSibling(set));
 }
 
-/** The create of an `aws.route53.Record` that fails on our records. The run ends before their deletes. */
-export function awsRefusal(
-  urn: string,
-  inputs: AwsRecord,
-  steps: readonly Step[],
-): { readonly undone: readonly Step[]; readonly findings: ReviewItem[] } | undefined {
+/** The create of an `aws.route53.Record` that fails on our records. Their deletes are then `undone`: the run ends. */
+function refusalOf(urn: string, inputs: AwsRecord, steps: readonly Step[], undone: Set<Step>): ReviewItem[] {
   const { data } = schema.safeParse({ ...inputs, fqdn: inputs.name });
-  if (!data) return undefined;
+  if (!data) return [];
   const isOverwritten = (set: RecordSet): boolean =>
     set.type === data.type && set.routing?.setIdentifier === (data.setIdentifier || undefined);
   const obstacles = steps.flatMap((step) => {
     const set = setInTheWay(step, data);
     return set && step.old && !(inputs.allowOverwrite && isOverwritten(set)) ? { step, set, old: step.old } : [];
   });
-  if (!obstacles[0]) return undefined;
+  if (!obstacles[0]) return [];
   const { set, old } = obstacles[0];
-  const undone = obstacles.map(({ step }) => step).filter(({ next, stays }) => !next && !stays);
+  const deletes = obstacles.filter(({ step }) => !step.next && !step.stays);
+  for (const { step } of deletes) undone.add(step);
   const toMove = isOverwritten(set)
     ? "To hand the record back, add `allowOverwrite: true` to the aws.route53.Record."
     : "Remove that record first, in a deployment of its own.";
-  const fix = undone.length > 0 ? toMove : "The program declares both. Keep only one of them.";
+  const fix = deletes.length > 0 ? toMove : "The program declares both. Keep only one of them.";
   const message = `${WILL_REFUSE} ${old.name} ${set.type} already exists, so aws.route53.Record cannot create its ${data.type} record. ${fix}`;
   // The old resource's secret may be the new one's too.
   const after = { ...setOf(data), ...(old.__context.secrets && { values: [SECRET] }) };
   const row = { ...placeOf(old), action: "refused" as const, after };
-  return { undone, findings: [row, { urn, name: old.name, message }] };
+  return [row, { urn, name: old.name, message }];
 }
 
 /** What the delete of an `aws.route53.Record` with these properties does at a name that a `DnsRecord` declares. */
-export function awsDeletion(urn: string, props: object, steps: readonly Step[], hidesSames: boolean): ReviewItem[] {
+function deletionOf(urn: string, props: object, steps: readonly Step[], hidesSames: boolean): ReviewItem[] {
   const { data } = schema.safeParse(props);
   if (!data) return [];
   const { zoneId, type } = data;
@@ -105,4 +106,30 @@ export function awsDeletion(urn: string, props: object, steps: readonly Step[], 
   const taken = declaring.some((one) => slotOf(one).family === familyOf(type));
   const note = taken ? `by ${subject}; to keep it, ${RETAIN_ADVICE}` : `by ${subject}`;
   return [{ zone: { id: zoneId, ...placeOf(declaring[0]).zone }, action: "delete", name, before, shared: false, note }];
+}
+
+/** What the AWS provider's steps do to our records, and which of our steps are left to review. */
+export function afterAwsRecords(
+  all: readonly EngineStep[],
+  ours: readonly Step[],
+  hidesSames: boolean,
+): [Step[], ReviewItem[]] {
+  const isAws = (urn: string): boolean => parseUrn(urn).type === AWS_RECORD_TYPE;
+  const moves = ({ op, oldState, newState }: EngineStep): boolean =>
+    op === "replace" && oldState?.inputs.name !== newState?.inputs.name;
+  const takers: AwsRecord[] = [];
+  const undone = new Set<Step>();
+  const refusals = all.flatMap((step) => {
+    const { op, urn, newState } = step;
+    if (!newState || !isAws(urn)) return [];
+    if (op === "import" || newState.inputs.allowOverwrite) takers.push(newState.inputs);
+    return op === "create" || moves(step) ? refusalOf(urn, newState.inputs, ours, undone) : [];
+  });
+  const steps = ours.filter((step) => !undone.has(step) && !isHandedOver(step, takers));
+  const deletions = all.flatMap((step) => {
+    const { op, urn, oldState: old } = step;
+    if (!old || !isAws(old.urn) || old.retainOnDelete || !(op === "delete" || moves(step))) return [];
+    return deletionOf(urn, { fqdn: old.inputs.name, ...old.inputs, ...old.outputs }, steps, hidesSames);
+  });
+  return [steps, [...deletions, ...refusals]];
 }

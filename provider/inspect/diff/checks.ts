@@ -1,6 +1,6 @@
 // The health checks that a deployment makes and deletes. Names share them, so that follows from all its names together.
 import { isDeepStrictEqual } from "node:util";
-import { describeProbe, targetsOf, type CheckIds, type CheckSpec, type ListedCheck } from "../../dns/health-check";
+import { describeProbe, targetsOf, type CheckSpec, type ListedCheck } from "../../dns/health-check";
 import type { RecordSet } from "../../dns/record-set";
 import type { Zone } from "../../dns/zone";
 import { referenceIn } from "../../ownership/check-reference";
@@ -10,8 +10,7 @@ import type { Account } from "../../reconcile/account";
 import { CheckUsage, type ZoneReader } from "../../reconcile/check-usage";
 import { idsOf, type CheckRequest, type HealthChecks } from "../../reconcile/health-checks";
 import { hasPlaceholder, hasSecret, LATER, SECRET } from "../placeholders";
-import { hiddenContent, type Step } from "./shown";
-import { statedSets } from "./stated";
+import { hiddenContent, statedSets, type Step } from "./shown";
 
 export interface CheckRow {
   readonly healthCheck: "create" | "delete";
@@ -41,12 +40,11 @@ export function rehearsedChecks(
     made.push({ id, reference: id, spec, children: "anyOf" in spec ? spec.anyOf : [] });
     return id;
   }
-  const ensure = (request: CheckRequest): Promise<CheckIds> =>
-    idsOf(request, async (spec) => (await find(request.scope, spec)) ?? make(request, spec));
   return {
     find,
     list: () => account.checks.list(),
-    use: (request, write) => ensure(request).then(write),
+    use: (request, write) =>
+      idsOf(request, async (spec) => (await find(request.scope, spec)) ?? make(request, spec)).then(write),
     sweep: async (zone, stack) => void sweeps.push({ account, zone, stack }),
   };
 }
@@ -58,12 +56,11 @@ export function withUnknownId(set: RecordSet | undefined, { made }: Rehearsed): 
 
 /** The zone as the deployment leaves it. */
 function zoneAfter(account: Account, zone: Zone, all: readonly Rehearsed[]): ZoneReader {
-  const written = all
-    .flatMap(({ zones }) => zones.get(zone.id)?.after ?? [])
-    .flatMap(({ name, sets, markerSets }) => [
-      [name, sets] as const,
-      [markerName(name, zone.name), markerSets] as const,
-    ]);
+  const views = all.flatMap(({ zones }) => zones.get(zone.id)?.after ?? []);
+  const written = [
+    ...views.map(({ name, sets }) => [name, sets] as const),
+    ...views.map(({ name, markerSets }) => [markerName(name, zone.name), markerSets] as const),
+  ];
   const listAll: ZoneReader["listAll"] = async () => new Map([...(await account.records(zone).listAll()), ...written]);
   return { listAll, view: async (name) => ({ name, sets: (await listAll()).get(name) ?? [] }) };
 }
@@ -78,10 +75,8 @@ function describeSpec(spec: CheckSpec): string {
 function isShown(spec: CheckSpec, steps: readonly Step[]): boolean {
   if ("anyOf" in spec) return true;
   const { target, ...settings } = spec;
-  return steps.some(
-    ({ old }) =>
-      old && isDeepStrictEqual(old.healthCheck, settings) && statedSets(old).flatMap(targetsOf).includes(target),
-  );
+  const alike = steps.flatMap(({ old }) => (old && isDeepStrictEqual(old.healthCheck, settings) ? old : []));
+  return alike.some((old) => statedSets(old).flatMap(targetsOf).includes(target));
 }
 
 export async function checkRows(all: readonly Rehearsed[], steps: readonly Step[]): Promise<CheckRow[]> {
@@ -97,15 +92,15 @@ export async function checkRows(all: readonly Rehearsed[], steps: readonly Step[
   const uncertain = steps.some(({ next }) => next?.healthCheck && hiddenContent(next)) || undefined;
   const created = [...made.values()].filter(({ id }) => !unused.has(id));
   const deleted = [...unused.values()].filter(({ id }) => !made.has(id));
+  const describe = ({ spec }: ListedCheck, isNew: boolean): string | undefined =>
+    spec && (isNew || isShown(spec, steps)) ? describeSpec(spec) : undefined;
   return [
-    ...deleted.map(({ id, spec }): CheckRow => {
-      const description = spec && isShown(spec, steps) ? describeSpec(spec) : undefined;
-      return { healthCheck: "delete", id, description, uncertain };
-    }),
-    ...created.map(({ spec }): CheckRow => ({
-      healthCheck: "create",
-      description: spec && describeSpec(spec),
+    ...deleted.map((one): CheckRow => ({
+      healthCheck: "delete",
+      id: one.id,
+      description: describe(one, false),
       uncertain,
     })),
+    ...created.map((one): CheckRow => ({ healthCheck: "create", description: describe(one, true), uncertain })),
   ];
 }

@@ -1,18 +1,19 @@
 // What the deployment of a preview will do to DNS, name by name.
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../../base/errors";
+import { previewDeadlineMs } from "../../base/deadlines";
+import { reasonOf, UserError } from "../../base/errors";
 import { groupBy } from "../../base/group";
-import type { Accounts } from "../../reconcile/account";
-import { changesBetween, ownPart } from "../changes";
-import { Rehearsal } from "./rehearsal";
 import { blockedNotice } from "../../lifecycle/notices";
 import { MAY_REFUSE, says, WILL_REFUSE } from "../../lifecycle/phrases";
 import type { RecordedResource } from "../../lifecycle/recorded";
+import { Accounts } from "../../reconcile/account";
+import { KEY_SETTINGS, StackSettings } from "../../route53/stack-settings";
+import { changesBetween, ownPart } from "../changes";
+import { HIDDEN } from "../placeholders";
 import { checkRows, withUnknownId, type CheckRow, type Rehearsed } from "./checks";
 import { masked } from "./masking";
-import { play, type StepRefusal } from "./play";
-import { hiddenContent, hiddenPlace, latestOf, type Step } from "./shown";
-import { placeOf, statedChanges, statedSets, type Row } from "./stated";
+import { play, Rehearsal, type StepRefusal } from "./rehearsal";
+import { hiddenContent, hiddenPlace, latestOf, placeOf, statedChanges, statedSets, type Row, type Step } from "./shown";
 
 export interface ReviewNote {
   readonly urn?: string;
@@ -72,12 +73,9 @@ function ordersOf(steps: readonly Step[]): Step[][] {
   return orders.map((order) => [...order, ...steps.filter(({ next }) => !next)]);
 }
 
-/** It adds to `rehearsed`. */
-async function planned(
-  accounts: Accounts,
-  { steps, createsZone, recorded }: Preview,
-  rehearsed: Rehearsed[],
-): Promise<ReviewItem[]> {
+/** What the steps at one name do. It adds to `rehearsed`. */
+async function planned(accounts: Accounts, preview: Preview, rehearsed: Rehearsed[]): Promise<ReviewItem[]> {
+  const { steps, createsZone, recorded } = preview;
   const outcomes = [];
   for (const order of ordersOf(steps)) {
     const rehearsal = new Rehearsal(accounts);
@@ -118,19 +116,32 @@ export async function review(preview: Preview, accounts: Accounts): Promise<Revi
     const hidden = steps.map(hiddenIn).find(Boolean);
     if (hidden) return steps.flatMap((step) => unplanned(step, hiddenIn(step) ?? hidden));
     return planned(accounts, { ...preview, steps }, rehearsed).catch((error: unknown) => {
-      if (!(error instanceof UserError)) throw error;
-      const message = `The zone could not be read, so its changes are uncertain. ${error.message}`;
+      const message = `The zone could not be read, so its changes are uncertain. ${reasonOf(error)}`;
       return [...steps.flatMap((step) => unplanned(step, "zone not read")), { message }];
     });
   }
 
   const relevant = all.filter((step) => !step.stays || !hiddenIn(step));
-  const items = await Promise.all(
-    [...groupBy(relevant, (step) => (step.old ?? latestOf(step)).name).values()].map(atName),
-  );
-  const checks = await checkRows(rehearsed, all).catch((error: unknown) => {
-    if (!(error instanceof UserError)) throw error;
-    return [{ message: `The changes to health checks could not be told. ${error.message}` }];
-  });
+  const byName = groupBy(relevant, (step) => (step.old ?? latestOf(step)).name);
+  const items = await Promise.all([...byName.values()].map(atName));
+  const checks = await checkRows(rehearsed, all).catch((error: unknown) => [
+    { message: `The changes to health checks could not be told. ${reasonOf(error)}` },
+  ]);
   return [...items.flat(), ...checks];
+}
+
+/** The accounts as the stack reaches them. Where the preview hides a setting, nothing else may stand in for it. */
+export function accountsOf(config: Readonly<Record<string, string>>): Accounts {
+  // With the same key id, the environment holds the rest of the same credentials.
+  const sameKey = config["aws:accessKey"] !== undefined && config["aws:accessKey"] === process.env.AWS_ACCESS_KEY_ID;
+  const read = (key: string): string | undefined => {
+    if (!config[key]?.includes(HIDDEN)) return config[key];
+    const [, variable] = Object.entries(KEY_SETTINGS).find(([setting]) => `aws:${setting}` === key) ?? [];
+    if (sameKey && variable) return process.env[variable];
+    const fix = variable
+      ? "Set aws:accessKey as plain text, and give this command the same keys in AWS_ACCESS_KEY_ID and its companions."
+      : "Set it as plain text, or in the environment alone.";
+    throw new UserError(`The preview hides ${key}, and other credentials could be another account's. ${fix}`);
+  };
+  return new Accounts(previewDeadlineMs, new StackSettings(read));
 }

@@ -2,15 +2,15 @@
 import type { RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";
 import { defined } from "../../dns/schema";
+import { slotOf } from "../../lifecycle/inputs";
 import { setsOf } from "../../ownership/claim";
 import { isSealed } from "../../ownership/marker";
+import { claimsOf } from "../../ownership/marker-claims";
 import type { NameView } from "../../ownership/name-view";
 import type { Refused } from "../../ownership/plan";
 import type { RecordChange } from "../changes";
-import { claimsOf } from "../../ownership/marker-claims";
 import { hasPlaceholder, hasSecret, OTHERS, SECRET, SECRET_TTL } from "../placeholders";
 import { withoutValues } from "../preview";
-import { slotOf } from "../../lifecycle/inputs";
 import type { Step } from "./shown";
 
 const dataOf = (set: RecordSet | undefined): readonly string[] =>
@@ -25,12 +25,9 @@ export function maskedRefusal(plan: Refused, view: NameView, steps: readonly Ste
 /** A change with only the values that the preview shows anyway, and those that go and are no secret or contribution. */
 export function masked(change: RecordChange, start: NameView, steps: readonly Step[]): RecordChange {
   const inputs = steps.flatMap(({ old, next }) => [old ?? [], next ?? []].flat());
-  const declared = new Set(
-    inputs.flatMap(({ values = [], targets = [], alias, whenEmpty }) => [
-      ...[...values, ...targets, alias?.dnsName],
-      typeof whenEmpty === "object" && whenEmpty.cname,
-    ]),
-  );
+  const fallbacks = inputs.map(({ whenEmpty }) => typeof whenEmpty === "object" && whenEmpty.cname);
+  const stated = inputs.flatMap(({ values = [], targets = [], alias }) => [...values, ...targets, alias?.dnsName]);
+  const declared = new Set([...stated, ...fallbacks]);
   const tokens = steps.map(({ id, old }) => old?.__state?.token ?? id);
   const contributions = claimsOf(start).filter(({ shared, token }) => shared && !tokens.includes(token));
   const contributed = contributions.flatMap(setsOf).flatMap(dataOf);

@@ -1,9 +1,28 @@
-// A record resource as a preview shows it, with placeholders for what it does not.
+// A record resource as a preview shows it, with placeholders for what it does not, and what that says by itself.
+import { unlessInvalid } from "../../base/errors";
+import type { RecordSet } from "../../dns/record-set";
 import { defined } from "../../dns/schema";
 import { fromEngine, UNKNOWN } from "../../dns/unknown";
-import { asTargets, hasPlaceholder, hasSecret, HIDDEN, LATER, LATER_TTL, SECRET, SECRET_TTL } from "../placeholders";
-import { CONTENT_KEYS, type Inputs, type RunContext } from "../../lifecycle/inputs";
+import { selectorOf, type Zone } from "../../dns/zone";
+import { CONTENT_KEYS, isPending, slotOf, wantIn, type Inputs, type RunContext } from "../../lifecycle/inputs";
+import type { Withheld } from "../../lifecycle/phrases";
 import type { Outputs } from "../../lifecycle/state";
+import { assumedZone } from "../../lifecycle/zone-hints";
+import { setsOf } from "../../ownership/claim";
+import type { NameView } from "../../ownership/name-view";
+import { changesBetween, ownPart, type RecordChange } from "../changes";
+import { asListed } from "../offline";
+import {
+  asTargets,
+  hasPlaceholder,
+  hasSecret,
+  HIDDEN,
+  LATER,
+  LATER_TTL,
+  SECRET,
+  SECRET_TTL,
+  UNLISTED,
+} from "../placeholders";
 
 /** Inputs, or the outputs in state. Any secret input hides `__state`. */
 export type Shown = Inputs & Partial<Outputs>;
@@ -71,4 +90,48 @@ export function hiddenPlace(inputs: Inputs): string | undefined {
   const shape = hasPlaceholder([inputs.values, inputs.alias]) ? [] : ["ipv6", "preferCname", "__dualStack"];
   const emptiness = inputs.targets?.length === 0 ? ["whenEmpty"] : [];
   return hiddenAmong({ ...inputs, routing: inputs.routing?.setIdentifier }, [...place, ...shape, ...emptiness]);
+}
+
+/** A line of a report. */
+export interface Row extends Omit<Partial<RecordChange>, "action">, Partial<Pick<Withheld, "type" | "withheld">> {
+  readonly action: RecordChange["action"] | "refused" | "withheld";
+  /** It is `missing` if the account has no such zone. */
+  readonly zone: Partial<Zone> & { readonly missing?: boolean };
+  readonly name: string;
+  /** The resource, where the name is not shown. */
+  readonly urn?: string;
+}
+
+/** As much as the preview tells of where a record is. */
+export function placeOf({ name, zone, zoneId, __state: state, __context }: Shown): Omit<Row, "action"> {
+  const { id = zoneId, name: zoneName, private: isPrivate } = state?.zone ?? selectorOf(zone);
+  const known = <T>(value: T): T | undefined => (hasPlaceholder(value) ? undefined : value);
+  const where = defined({ id: known(id), name: known(zoneName), private: known(isPrivate) });
+  return { zone: where, name, urn: hasPlaceholder(name) ? __context.urn : undefined };
+}
+
+/** The sets that a resource asks for. What a pending or blocked one keeps is not in its arguments. */
+export function statedSets(resource: Shown): readonly RecordSet[] {
+  const { name, zone, status } = resource;
+  const assumed = assumedZone(hasPlaceholder([name, zone]) ? { name } : resource);
+  const keeps = isPending(resource) || status === "blocked";
+  const want = !keeps && unlessInvalid(() => wantIn({ ...resource, __state: undefined }, assumed));
+  const { family: type, setIdentifier } = slotOf(resource);
+  const routing = setIdentifier === undefined ? undefined : { setIdentifier };
+  return want ? setsOf(want) : [defined({ type, routing, ttl: LATER_TTL, values: [UNLISTED] })];
+}
+
+/** The changes of a step, if the zone holds just what state says. `always` lists an update that looks like none too. */
+export function statedChanges(step: Step, always = hasPlaceholder(step.next)): Row[] {
+  const { old, next, stays } = step;
+  if (stays || (next && isPending(next))) return [];
+  const hasWritten = old && old.status !== "unmanaged" && (!old.__state || old.__state.written);
+  const [before, after] = [hasWritten ? statedSets(old) : [], next ? statedSets(next) : []];
+  const place = placeOf(old ?? latestOf(step));
+  const empty = { name: place.name, zone: assumedZone({ name: place.name }), markerSets: [] };
+  const holding = (sets: readonly RecordSet[]): NameView => ({ ...empty, sets: sets.map(asListed) });
+  const shared = !!latestOf(step).shared;
+  const changes = changesBetween(holding(before), holding(after)).map((change) => ownPart({ ...change, shared }));
+  const rewritten = after.map((set) => ({ action: "update" as const, before: set, after: set, shared }));
+  return (changes.length === 0 && always ? rewritten : changes).map((change) => ({ ...place, ...change }));
 }
