@@ -39,7 +39,7 @@ const geoproximity = fields({
   )
   .transform((place) => defined({ ...place, bias: place.bias === 0 ? undefined : place.bias }));
 
-const onlyTrue = z.literal(true, "It must be true, or left out.");
+const mustBeTrue = z.literal(true, "It must be true, or left out.");
 
 const azAffinity = fields({
   availabilityZone: matching(
@@ -50,7 +50,7 @@ const azAffinity = fields({
   availabilityZoneGroup: matching(/^[a-z\d-]+-zg-\d+$/, 'a zone group, such as "us-east-1-zg-1"', lower).optional(),
   region: regionSchema.optional(),
   partition: matching(/^aws(-[a-z]+)*$/, 'an AWS partition, such as "aws"', lower).optional(),
-  global: onlyTrue.optional(),
+  global: mustBeTrue.optional(),
 }).refine(
   (place) => count(...Object.values(place)) === 1,
   "Give exactly one of availabilityZone, availabilityZoneGroup, region, partition and global.",
@@ -64,7 +64,7 @@ export const routingSchema: z.ZodType<Routing> = fields({
   failover: oneOf(["PRIMARY", "SECONDARY"] as const).optional(),
   geolocation: geolocation.optional(),
   geoproximity: geoproximity.optional(),
-  multivalue: onlyTrue.optional(),
+  multivalue: mustBeTrue.optional(),
   cidr: fields({
     collectionId: matching(/^[\w-]{1,64}$/, "a CIDR collection id", lower),
     locationName: matching(/^([\w-]{1,16}|\*)$/, 'a location name of 1 to 16 characters, or "*" for the default'),
