@@ -127,7 +127,7 @@ export class EmulatorState {
 
   /** Starts every listener at once, so that each sees the zone as this commit left it. Never rejects. */
   async announce(commit: Commit): Promise<void> {
-    const results = await Promise.allSettled([...this.listeners].map(async (listener) => listener(commit)));
-    for (const result of results) if (result.status === "rejected") this.listenerErrors.push(result.reason);
+    const calls = [...this.listeners].map(async (listener) => listener(commit));
+    await Promise.all(calls.map((call) => call.catch((error: unknown) => this.listenerErrors.push(error))));
   }
 }
