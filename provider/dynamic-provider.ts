@@ -3,6 +3,7 @@
 import { exported, ownBackend } from "./inspect/own-state";
 import { withUnheardRuns } from "./inspect/unheard-run";
 import type { Props } from "./lifecycle/inputs";
+import { withPacking } from "./lifecycle/packed";
 import { UNDEPLOYED_ID } from "./lifecycle/program";
 import { createRecordProvider } from "./lifecycle/record-provider";
 import { withCausesToldOnce } from "./lifecycle/repeated-errors";
@@ -20,7 +21,7 @@ const records = withCausesToldOnce(
 // A watcher knows that the program has run, even where that has no record left.
 const provider = accounts.serve(currentWatcher() ? withWatcherConsent(records) : withUnheardRuns(records));
 
-export const record: object = provider;
+export const record: object = withPacking(provider);
 /** It passes the program's word on to the provider of the records, and stores none of it. */
 export const undeployed: object = {
   configure: accounts.configure,

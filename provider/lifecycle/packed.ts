@@ -41,7 +41,7 @@ export function unpackedState(stored: State | string): State {
 /** A resource's inputs or outputs, however they are stored. */
 export function unpacked<T extends object>(stored: T): T {
   const { __context: context, __state: state } = stored as { __context?: unknown; __state?: State | string };
-  const [, defaultOwner, urn] = (typeof context === "string" && /^(\S+) (urn:.*)$/s.exec(context)) || [];
+  const [, defaultOwner, urn] = (typeof context === "string" && /^(\S+) (.+)$/s.exec(context)) || [];
   if (!urn) return stored;
   const hidden = { __context: { defaultOwner, syncedByParent: true, urn }, __state: state && unpackedState(state) };
   return { ...stored, onConflict: "warn", ...defined(hidden) };

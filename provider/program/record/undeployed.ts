@@ -6,6 +6,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown } from "../../dns/unknown";
 import { parseUrn } from "../../inspect/stored-resource";
 import { resourceHash, type Props } from "../../lifecycle/inputs";
+import { unpacked } from "../../lifecycle/packed";
 import { identityOf, UNDEPLOYED_ID, type Identity, type Undeployed } from "../../lifecycle/program";
 import { LoadedResource, PACKAGE, TYPES } from "../sdk/loader";
 import { childrenIn, onMissed, onRegistered, untilQuiet, type Registration } from "../sdk/monitor";
@@ -85,7 +86,7 @@ async function showsFailure({ kind, urn, failed, origins, outputs, isUnsettled }
 
 /** Which record a resource is to be, if the engine has not made it that one. */
 function undeployedIdentity({ inputs, outputs, ignoreChanges }: Registration): Identity | undefined {
-  const [asked, got] = [inputs() as Props, outputs() as Props];
+  const [asked, got] = [inputs() as Props, unpacked(outputs()) as Props];
   if (got.status === undefined) return identityOf(asked);
   const ignored = [...ignoreChanges, ...(asked.__context.run?.ignored ?? [])];
   if (asked.__keep ?? asked.__hold ?? ignored.some((path) => IGNORES_IDENTITY.test(path))) return undefined;

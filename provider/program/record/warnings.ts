@@ -9,6 +9,7 @@ import { hostnameOf } from "../../dns/targets";
 import { containsUnknown } from "../../dns/unknown";
 import { valueWarnings } from "../../dns/value-warnings";
 import { withoutFallbacks } from "../../inspect/preview";
+import { unpacked } from "../../lifecycle/packed";
 import { noteSecrets, redact } from "../../lifecycle/redact";
 import { HeldWarnings } from "../held-warnings";
 import { liveWarnings, type Returned } from "./live-preview";
@@ -66,7 +67,7 @@ async function warningsOf(resource: pulumi.CustomResource, quiet: boolean): Prom
   if (returned.name === undefined || returned.__keep) return [];
   // `up` has skipped it, or failed on it, and returns its arguments with holes. The real cause is reported elsewhere.
   if (!pulumi.runtime.isDryRun() && !isMocked() && returned.status === undefined) return [];
-  const record = returned as unknown as Returned;
+  const record = unpacked(returned) as unknown as Returned;
   // A neighbour's warning may quote what this record has published.
   noteSecrets(record);
   const previews = pulumi.runtime.isDryRun() && !isMocked();
