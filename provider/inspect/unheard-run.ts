@@ -88,7 +88,7 @@ export function withUnheardRuns(provider: RecordProvider): RecordProvider {
     },
     read(id, props) {
       const word = props.__undeployed as Undeployed | undefined;
-      if (word) hasHeard = true;
+      if (word && !word.keys) hasHeard = true;
       if (word?.missed) hasMissed = true;
       return provider.read(id, props);
     },

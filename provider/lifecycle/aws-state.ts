@@ -37,7 +37,7 @@ const zoneIdOf = ({ zoneId }: AwsRecord): string | undefined =>
 /** Its inputs as the arguments of the record that `next` moves it to, for `ignoreChanges` to copy. */
 export async function formerArguments(hints: ZoneHints, record: AwsRecord, next: Located): Promise<object> {
   const zone = await hints.find({ ...next, name: "", zone: zoneIdOf(record) });
-  const name = zone && "id" in zone ? absoluteName(String(record.name), zone.name) : next.name;
+  const name = zone ? absoluteName(String(record.name), zone.name) : next.name;
   const { values, ...set } = setOf(record);
   return { ...set, name, zone: { id: record.zoneId }, values: values?.map((value) => asArgument(set.type, value)) };
 }
@@ -71,7 +71,7 @@ export async function departures(hints: ZoneHints, record: AwsRecord, next: Inpu
   const differs = {
     name: next.name !== name,
     type: slotOf(next).family !== familyOf(type),
-    zone: zone && "id" in zone && zone.id !== zoneId,
+    zone: zone && zone.id !== zoneId,
   };
   return (["name", "type", "zone"] as const).filter((key) => differs[key] && !containsUnknown(next[key]));
 }

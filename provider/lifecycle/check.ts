@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../base/errors";
+import { reasonOf, UserError } from "../base/errors";
 import { addressType } from "../dns/address";
 import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
 import { SHARED_CHECK } from "../dns/health-check";
@@ -15,8 +15,7 @@ import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { assertInZone } from "../dns/zone";
 import { assertSwappable } from "../ownership/size";
 import { formerArguments, formerOf, isAwsRecord } from "./aws-state";
-import { withIgnoredKept } from "./ignored";
-import { argumentsOf, CONTENT_KEYS, omit, slotOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
+import { claimantOf, CONTENT_KEYS, omit, slotOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
 import { identityOf, type Entry, type Program } from "./program";
 import { noteSecrets, redact } from "./redact";
 import { rivalry } from "./rivals";
@@ -29,11 +28,12 @@ export interface Checked {
 }
 
 const isContent = (key: string): boolean => CONTENT_KEYS.includes(key);
+const isHidden = (key: string): boolean => key.startsWith("__");
 const isHeld = ({ __hold: hold }: Props): boolean => Boolean(hold) && (hold as unknown) !== UNKNOWN;
 
 /** The arguments in canonical form. Those of a held record that say what to publish are not looked at. */
 function parseProps(news: Props): ParsedArguments {
-  const given = argumentsOf(news);
+  const given = omit(news, isHidden);
   return parseDeclaration(isHeld(news) ? { ...omit(given, isContent), targets: [] } : given);
 }
 
@@ -71,7 +71,7 @@ function mayBecomeAlias({ targets, preferCname, whenEmpty }: Readonly<Record<str
 
 /** The inputs that the engine displays and stores. */
 function checkedInputs(olds: Partial<Props>, news: Props, parsed: ParsedArguments): Props {
-  const hidden = omit(news, (key) => !key.startsWith("__") || news[key] === null);
+  const hidden = omit(news, (key) => !isHidden(key) || news[key] === null);
   const shown = isHeld(news) ? heldContent(olds, news, parsed) : parsed.inputs;
   const inputs = { ...shown, ...(mayBecomeAlias(shown) && { ttl: UNKNOWN }), ...hidden } as Props;
   return isHeld(news) ? withOldSecretsListed(olds, inputs) : inputs;
@@ -88,6 +88,22 @@ function positionFaults(olds: Partial<Props>, news: Props, { ignoredPositions = 
 /** A component that names a contributor gives each a set of its own. */
 function sharingFaults({ known }: ParsedArguments, { __context: { contributor } }: Props): Fault[] {
   return known.shared && known.healthCheck && !contributor ? [{ property: "healthCheck", reason: SHARED_CHECK }] : [];
+}
+
+type Fields = Readonly<Record<string, unknown>> | undefined;
+
+function withOldValue(olds: unknown, news: unknown, [key, ...rest]: readonly string[]): unknown {
+  if (key === undefined) return olds;
+  if (news === UNKNOWN || news == null) return news;
+  return defined({ ...news, [key]: withOldValue((olds as Fields)?.[key], (news as Fields)?.[key], rest) });
+}
+
+/**
+ * `ignoreChanges` for a `route53.Record`. The engine would look for each path in the old inputs, which on the day of
+ * the move are still the AWS resource's, and have other names.
+ */
+function withIgnoredKept<T extends object>(olds: object, news: T, paths: readonly string[]): T {
+  return paths.reduce((inputs, path) => withOldValue(olds, inputs, path.split(".")) as T, news);
 }
 
 export class Checker {
@@ -158,7 +174,7 @@ export class Checker {
   }
 
   private async zoneFaults(olds: Partial<Props>, located: Located, complete: Inputs | undefined): Promise<Fault[]> {
-    const found = await this.hints.find(located);
+    const found = await this.hints.search(located);
     // A record that exists keeps its zone when a second zone of the same name appears.
     const moved = !isDeepStrictEqual(whereabouts(olds as Partial<Located>), whereabouts(located));
     if (found instanceof UserError && moved) return [{ property: "zone", reason: found.message }];
@@ -166,15 +182,10 @@ export class Checker {
     try {
       assertInZone(located.name, zone);
       if (complete)
-        assertSwappable(
-          { name: located.name, zone },
-          wantIn(complete, zone),
-          complete.owner ?? complete.__context.defaultOwner,
-        );
+        assertSwappable({ name: located.name, zone }, wantIn(complete, zone), claimantOf(complete, "").owner);
       return [];
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return [{ property: "name", reason: error.message }];
+      return [{ property: "name", reason: reasonOf(error) }];
     }
   }
 }

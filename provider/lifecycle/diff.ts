@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../base/errors";
 import { setsCollide } from "../dns/record-set";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf } from "../dns/zone";
@@ -9,6 +8,7 @@ import { connectionOf, isPending, requestOf, type Inputs } from "./inputs";
 import { holdsInterimClaim } from "./interim";
 import { findingFor } from "./read";
 import { inputsOf, isCopied, type Outputs } from "./state";
+import { hasAnonymousClaim } from "./stored";
 import type { ZoneHints } from "./zone-hints";
 
 export interface Difference {
@@ -35,7 +35,7 @@ async function replacing(hints: ZoneHints, olds: Outputs, news: Inputs): Promise
   if (id !== undefined) return containsUnknown(id) || id === olds.zoneId ? [] : ["zone"];
   if (containsUnknown([news.zone, news.aws]) || sameZoneArguments(olds, news)) return [];
   const zone = await hints.find(news);
-  return zone && !(zone instanceof UserError) && zone.id !== olds.zoneId ? ["zone"] : [];
+  return zone && zone.id !== olds.zoneId ? ["zone"] : [];
 }
 
 /** Whether a resource has to be written again although its arguments are the same. */
@@ -54,13 +54,9 @@ async function isUnfinished(hints: ZoneHints, olds: Outputs): Promise<boolean> {
   return isExposed && setsOf(want).some((set) => !view.sets.some((there) => setsCollide(set, there)));
 }
 
-/**
- * Whether an earlier release wrote the claim, which any stack of the same name could take. Nobody has asked for this
- * update, so it waits where it would also undo somebody's edit.
- */
+/** Nobody has asked for this update, so it waits where it would also undo somebody's edit. */
 async function needsStackId(hints: ZoneHints, olds: Outputs, stackId?: string): Promise<boolean> {
-  const { owner, __state: state } = olds;
-  if (!stackId || state.stackId || !state.written || owner !== undefined) return false;
+  if (!stackId || !hasAnonymousClaim(olds)) return false;
   const view = await hints.viewOf(olds);
   return view !== undefined && findingFor(olds, view).kind === "same";
 }

@@ -11,6 +11,7 @@ import { selectorOf, type Zone } from "../dns/zone";
 import { inStack, keeping, wantOf, type Claimant, type Slot, type Want } from "../ownership/claim";
 import { adoptAt, type PutRequest } from "../ownership/plan";
 import { connectionWith, type Connection } from "../route53/connection";
+import type { SettingKey } from "../route53/stack-settings";
 
 export interface Context {
   readonly urn: string;
@@ -25,6 +26,8 @@ export interface Context {
   readonly sweptByWatcher?: true;
   /** What the program found wrong with the account settings. `check` reports it with the other faults. */
   readonly accountFault?: string;
+  /** The names of the stack's settings that the record depends on. They never reach state either. */
+  readonly stackKeys?: readonly SettingKey[];
   readonly run?: RunContext;
 }
 
@@ -37,8 +40,16 @@ export interface RunContext {
   readonly stackId?: string;
   /** The paths in `ignoreChanges` that address a position in a list. */
   readonly ignoredPositions?: readonly string[];
-  /** The paths whose old values `check` keeps. See ignored.ts. */
+  /** The paths whose old values `check` keeps. */
   readonly ignored?: readonly string[];
+  /** The program's other records at the same name, or at the alias's target. */
+  readonly neighbours?: readonly Identity[];
+}
+
+/** Which record a resource is about, as far as that is known. */
+export interface Identity extends Partial<Pick<Inputs, "name" | "zone" | "aws" | "__aws" | "owner">> {
+  readonly urn: string;
+  readonly slot: Partial<Slot>;
 }
 
 /** A component's word that it could not tell what the record should be, so the record stays as it is. */
@@ -75,10 +86,6 @@ export const CONTENT_KEYS: readonly string[] = ["type", "values", "alias", "targ
 
 export function omit(props: object, drop: (key: string) => boolean): Record<string, unknown> {
   return Object.fromEntries(Object.entries(props).filter(([key]) => !drop(key)));
-}
-
-export function argumentsOf(props: object): Record<string, unknown> {
-  return omit(props, (key) => key.startsWith("__"));
 }
 
 export function connectionOf(inputs: Pick<Inputs, "aws" | "zone" | "__aws">): Connection {

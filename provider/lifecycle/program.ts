@@ -11,16 +11,20 @@ import { describeZone, type Zone } from "../dns/zone";
 import { isSameStack, keeping, type Declared, type Slot } from "../ownership/claim";
 import { heirOf, type Heir } from "../ownership/plan-release";
 import type { Remaining, Unwritten } from "../ownership/plan-remove";
+import type { Values } from "../route53/stack-settings";
 import { publishesAt, type AwsPlace } from "./aws-state";
-import { claimantOf, describeResource, requestOf, wantIn, type Inputs, type Props, type RunContext } from "./inputs";
+import {
+  claimantOf,
+  describeResource,
+  requestOf,
+  wantIn,
+  type Identity,
+  type Inputs,
+  type Props,
+  type RunContext,
+} from "./inputs";
 import type { Outputs } from "./state";
 import type { ZoneHints } from "./zone-hints";
-
-/** Which record a resource is about, as far as that is known. */
-export interface Identity extends Partial<Pick<Inputs, "name" | "zone" | "aws" | "__aws" | "owner">> {
-  readonly urn: string;
-  readonly slot: Partial<Slot>;
-}
 
 /** The program's word of what the engine has not deployed. */
 export interface Undeployed {
@@ -30,15 +34,12 @@ export interface Undeployed {
   readonly records?: readonly Identity[];
   /** A record that the AWS provider holds in this run. */
   readonly awsRecord?: AwsPlace;
+  /** The credentials of explicit AWS providers, by `Connection.keysOf`. */
+  readonly keys?: Readonly<Record<string, Values>>;
 }
 
 /** The id of the resource whose read carries that word. */
 export const UNDEPLOYED_ID = "undeployed";
-
-/** The program's part of a record's `RunContext`: its other records at the same name, or at the alias's target. */
-export interface Neighbours {
-  readonly neighbours?: readonly Identity[];
-}
 
 export interface Entry extends Identity {
   /** Its checked inputs, if they are valid and known. */
@@ -96,7 +97,7 @@ export class Program {
     this.byUrn.set(entry.urn, { replaces: this.byUrn.get(entry.urn)?.replaces, ...entry });
     this.urnsByName.set(entry.name, (this.urnsByName.get(entry.name) ?? new Set()).add(entry.urn));
     if (entry.inputs) this.expected.delete(entry.urn);
-    for (const other of (entry.run as Neighbours | undefined)?.neighbours ?? []) {
+    for (const other of entry.run?.neighbours ?? []) {
       if (!this.byUrn.get(other.urn)?.inputs) this.expected.set(other.urn, other);
     }
   }
@@ -140,7 +141,7 @@ export class Program {
     const declared: Declared[] = [];
     for (const other of [...this.expected.values()].filter((one) => one.name === name && one.urn !== urn)) {
       const its = await this.hints.find({ ...other, name });
-      if (its && !(its instanceof UserError) && its.id !== zone.id) continue;
+      if (its && its.id !== zone.id) continue;
       const { owner, resource } = claimantOf(
         { ...own, owner: other.owner, __context: { ...context, urn: other.urn } },
         "",
@@ -154,7 +155,7 @@ export class Program {
     for (const { inputs, outputs } of this.at(name).filter((entry) => entry.urn !== urn)) {
       const its = outputs?.__state.zone ?? (inputs && (await this.hints.find(inputs)));
       const args = outputs ?? inputs;
-      if (!args || !its || its instanceof UserError || its.id !== zone.id || outputs?.status === "unmanaged") continue;
+      if (!args || its?.id !== zone.id || outputs?.status === "unmanaged") continue;
       const want = unlessInvalid(() => wantIn(args, zone));
       const { owner, resource } = claimantOf(args, "", stackId);
       if (want) declared.push({ owner, resource, ...want });

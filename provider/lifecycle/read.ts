@@ -13,10 +13,10 @@ import { findDelegation } from "../reconcile/delegation";
 import { isZoneGone } from "../route53/errors";
 import { hasLostCheck } from "./health-checks";
 import { CONTENT_KEYS, omit, requestOf, wantIn } from "./inputs";
-import { holdsInterimClaim } from "./interim";
 import { redact } from "./redact";
 import { withSecretInputsMarked } from "./secret-outputs";
 import { inputsOf, type Outputs } from "./state";
+import { interimIn } from "./stored";
 
 export interface Refreshed {
   readonly outputs: Pick<Outputs, "drift" | "__state">;
@@ -88,8 +88,7 @@ export async function refresh(accounts: Pick<Accounts, "get">, stored: Outputs):
   }
   const finding = await withCheckFinding(account, stored, view);
   if (finding.kind === "gone") return undefined;
-  // State that has no stack id is from a version that did not note its interim claims.
-  const interim = state.interim ?? ((!state.stackId && holdsInterimClaim(view, state.token)) || undefined);
+  const interim = interimIn(state, view);
   const __state = defined({ ...state, delegation, interim, written: writtenBy(view, state.token) ?? state.written });
   const outputs = { ...omit(stored, (key) => key === "drift"), __state };
   const declared = inputsOf(stored);

@@ -1,7 +1,7 @@
 // Of one owner's claims the last written wins, which is what makes a rename safe. Two resources that are both
 // declared would take turns overwriting each other, so they are caught here, where every resource of a run passes.
 import { isDeepStrictEqual } from "node:util";
-import { unlessInvalid, UserError } from "../base/errors";
+import { unlessInvalid } from "../base/errors";
 import { sameSet, setsCollide } from "../dns/record-set";
 import { setsOf, type Want } from "../ownership/claim";
 import { clash } from "../ownership/conflicts";
@@ -15,17 +15,13 @@ const ROUTED_FIX =
 
 function areRivals(a: Want, b: Want): boolean {
   if (!clash(a, b)) return false;
-  const pairs = setsOf(a).flatMap((x) =>
-    setsOf(b)
-      .filter((y) => setsCollide(x, y))
-      .map((y) => sameSet(x, y)),
-  );
+  const pairs = setsOf(a).flatMap((x) => setsOf(b).flatMap((y) => (setsCollide(x, y) ? sameSet(x, y) : [])));
   return a.shared !== b.shared || pairs.length === 0 || pairs.includes(false);
 }
 
 async function compete(hints: ZoneHints, a: Inputs, b: Inputs): Promise<boolean> {
   const [first, second] = [await hints.find(a), await hints.find(b)];
-  const found = first && second && !(first instanceof UserError) && !(second instanceof UserError);
+  const found = first && second;
   if (found ? first.id !== second.id : !isDeepStrictEqual(whereabouts(a), whereabouts(b))) return false;
   // Without the zone, any name may be its apex, where `preferCname` has no effect.
   const want = (inputs: Inputs): Want =>

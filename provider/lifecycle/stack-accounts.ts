@@ -11,14 +11,8 @@ import {
   type Values,
 } from "../route53/stack-settings";
 import type { Props } from "./inputs";
+import type { Undeployed } from "./program";
 import type { RecordProvider } from "./record-provider";
-
-/** The program's part of a record's `__context`. */
-export interface AccountContext {
-  readonly accountFault?: string;
-  /** The names of the settings that the record depends on. */
-  readonly stackKeys?: readonly SettingKey[];
-}
 
 interface Config {
   get(key: string): string | undefined;
@@ -57,7 +51,8 @@ export class StackAccounts {
       configure: this.configure,
       check: (olds, news) => provider.check(olds, this.admit(news)),
       read: (id, props) => {
-        for (const [keysOf, keys] of Object.entries(props.__keys ?? {})) this.keys.set(keysOf, keys as Values);
+        for (const [keysOf, keys] of Object.entries((props.__undeployed as Undeployed | undefined)?.keys ?? {}))
+          this.keys.set(keysOf, keys);
         return provider.read(id, props);
       },
     };
@@ -69,7 +64,7 @@ export class StackAccounts {
 
   private admit(news: Props): Props {
     const settings = this.settings();
-    const { stackKeys = [], ...context } = news.__context as Props["__context"] & AccountContext;
+    const { stackKeys = [], ...context } = news.__context;
     const missing = stackKeys.filter((key) => settings.get(key) === undefined);
     const ofAccount = missing.filter((key) => !(key in NETWORK_SETTINGS));
     if (ofAccount.length > 0) {

@@ -15,13 +15,7 @@ interface Props {
   readonly __version?: number;
 }
 
-export interface SyncProvider {
-  diff(id: string, olds: Props, news: Props): Promise<{ changes: boolean }>;
-  create(news: Props): Promise<{ id: string; outs: Props }>;
-  update(id: string, olds: Props, news: Props): Promise<{ outs: Props }>;
-}
-
-export function createSyncProvider(accounts: Pick<Accounts, "get">): SyncProvider {
+export function createSyncProvider(accounts: Pick<Accounts, "get">): object {
   /** The changes spread side by side, so once one has been waited for, each of the rest takes about one poll. */
   async function wait({ __changes }: Props, done: readonly PendingChange[]): Promise<Props> {
     for (const { id, connection } of __changes) {
@@ -31,11 +25,11 @@ export function createSyncProvider(accounts: Pick<Accounts, "get">): SyncProvide
   }
 
   return {
-    async diff(_, olds, news) {
+    async diff(_: string, olds: Props, news: Props) {
       assertKnownVersion(olds.__version, "a component's wait for INSYNC");
       return { changes: !isDeepStrictEqual(olds.__changes, news.__changes) };
     },
-    create: async (news) => ({ id: "sync", outs: await wait(news, []) }),
-    update: async (_, olds, news) => ({ outs: await wait(news, olds.__changes) }),
+    create: async (news: Props) => ({ id: "sync", outs: await wait(news, []) }),
+    update: async (_: string, olds: Props, news: Props) => ({ outs: await wait(news, olds.__changes) }),
   };
 }

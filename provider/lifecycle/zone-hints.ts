@@ -20,8 +20,14 @@ export class ZoneHints {
 
   constructor(private readonly accounts: Pick<Accounts, "get">) {}
 
-  /** The record's zone, the error that says there are several, or undefined if it cannot be told now. */
-  async find(inputs: Located): Promise<Zone | AmbiguousZoneError | undefined> {
+  /** The record's zone, or undefined if it cannot be told now. */
+  async find(inputs: Located): Promise<Zone | undefined> {
+    const found = await this.search(inputs);
+    return found instanceof AmbiguousZoneError ? undefined : found;
+  }
+
+  /** The same, or the error that says there are several. */
+  async search(inputs: Located): Promise<Zone | AmbiguousZoneError | undefined> {
     if (containsUnknown(whereabouts(inputs))) return undefined;
     const selector = selectorOf(inputs.zone);
     const find = ({ zones }: Account): Promise<Zone | AmbiguousZoneError> =>

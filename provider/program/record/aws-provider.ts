@@ -2,13 +2,12 @@
 import * as pulumi from "@pulumi/pulumi";
 import { containsUnknown } from "../../dns/unknown";
 import { resourceHash } from "../../lifecycle/inputs";
-import { UNDEPLOYED_ID } from "../../lifecycle/program";
 import type { Connection } from "../../route53/connection";
 import { CREDENTIAL_SETTINGS, PROVIDER_KEYS, type Values } from "../../route53/stack-settings";
 import { engineOutputs, isAwsProvider, peek, perRun } from "../sdk/internals";
-import { LoadedResource } from "../sdk/loader";
 import { onRegistered } from "../sdk/monitor";
 import { holdsCredential } from "../sdk/plain-credentials";
+import { tellSteadily } from "./undeployed";
 
 export interface ProviderSettings {
   /** Those that a record may store. */
@@ -19,14 +18,6 @@ export interface ProviderSettings {
 /** The credentials of this run's providers, by `keysOf`. */
 export const providerKeys = perRun(() => new Map<string, Values>());
 const readings = perRun(() => new Map<string, Promise<ProviderSettings | undefined>>());
-
-/** Hands credentials to the records' provider. Only a read reaches it in a refresh or a destroy that runs the program. */
-class Keys extends LoadedResource {
-  constructor(keysOf: string, keys: Values) {
-    const props = { __keys: pulumi.secret({ [keysOf]: keys }) };
-    super("undeployed", `aws-keys-${resourceHash(keysOf)}`, props, { id: UNDEPLOYED_ID });
-  }
-}
 
 const isCredential = ([key, value]: readonly [string, string]): boolean =>
   key === "accessKey" || holdsCredential(`aws:${key}`, value);
@@ -46,7 +37,7 @@ async function read(urn: string): Promise<ProviderSettings | undefined> {
   const keysOf = urn.split("::").slice(2).join("::");
   const keys = Object.fromEntries(entries.filter(isCredential));
   providerKeys().set(keysOf, keys);
-  await peek(new Keys(keysOf, keys).urn);
+  await tellSteadily(`aws-keys-${resourceHash(keysOf)}`, { keys: { [keysOf]: keys } });
   return { values, keysOf };
 }
 

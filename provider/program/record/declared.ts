@@ -4,8 +4,8 @@ import * as pulumi from "@pulumi/pulumi";
 import { unlessInvalid } from "../../base/errors";
 import { parseName } from "../../dns/name";
 import { fromEngine, UNKNOWN } from "../../dns/unknown";
-import type { Context, Props } from "../../lifecycle/inputs";
-import { identityOf, type Identity } from "../../lifecycle/program";
+import type { Context, Identity, Props } from "../../lifecycle/inputs";
+import { identityOf } from "../../lifecycle/program";
 import { peek, perRun, urnOf } from "../sdk/internals";
 
 /** The inputs that say which record it is. Each may take its own time. */
@@ -59,5 +59,5 @@ export async function withNeighbours({ __context, name, alias, targets }: pulumi
   const [own, pointer, hostnames] = (await peek([name, alias, targets])).value as [string, unknown, unknown];
   const names = [own, (pointer as { dnsName?: unknown } | undefined)?.dnsName, [hostnames].flat()[0]];
   const neighbours = names.flatMap(declaredAt).filter(({ urn }) => urn !== context.urn);
-  return neighbours.length > 0 ? { ...context, run: { ...context.run, neighbours } as Context["run"] } : context;
+  return neighbours.length > 0 ? { ...context, run: { ...context.run, neighbours } } : context;
 }

@@ -4,9 +4,8 @@ import type { RecordStatus } from "../../lifecycle/status";
 import type { DnsRecordArgs } from "./args";
 import { LoadedResource } from "../sdk/loader";
 import { recordInputs, recordOptions } from "./inputs";
-import { noticingSecrets } from "../sdk/late-secrets";
+import { noticingSecrets } from "../sdk/transforms";
 import { declare, withNeighbours } from "./declared";
-import "./aws-records";
 import "./undeployed";
 import { succeedingAwsRecord } from "../sdk/aws-alias";
 import { warnAbout } from "./warnings";
@@ -30,19 +29,14 @@ export class DnsRecord extends LoadedResource {
   /** What became of the record in the last `up`. */
   readonly status!: pulumi.Output<RecordStatus>;
   /** @internal */
-  readonly __state!: pulumi.Output<State>;
+  readonly __state!: pulumi.Output<State | string>;
 
   constructor(name: string, args: DnsRecordArgs, opts: pulumi.CustomResourceOptions = {}) {
     const given = { ...args };
     const { quiet = false, contributor, moves = !quiet && !!given.adopt } = instructionsOf(given);
     // `check` adds `__former`, by which a preview knows a move.
-    const outputs = {
-      fqdn: undefined,
-      zoneId: undefined,
-      status: undefined,
-      __state: undefined,
-      ...(moves && { __former: undefined }),
-    };
+    const keys = ["fqdn", "zoneId", "status", "__state", ...(moves ? ["__former"] : [])];
+    const outputs = Object.fromEntries(keys.map((key) => [key, undefined]));
     const options = noticingSecrets(recordOptions(name, moves ? succeedingAwsRecord(name, opts) : opts));
     const inputs = recordInputs(name, given, opts);
     // A component's child never changes its type, and waits for the record that it points to.

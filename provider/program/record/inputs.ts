@@ -46,7 +46,7 @@ function organization(): string {
   }
 }
 
-export function defaultOwner(): string {
+function defaultOwner(): string {
   return `${organization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
 }
 
@@ -84,7 +84,7 @@ function runContext(
 
 export function recordInputs(name: string, given: object, opts: pulumi.CustomResourceOptions): pulumi.Inputs {
   const args = given as Readonly<Record<string, unknown>>;
-  const { hold, keep, dualStack, contributor, syncedByParent } = instructionsOf(args);
+  const { hold, keep, dualStack, twin, ignored, contributor, syncedByParent } = instructionsOf(args);
   const inputs = defined({
     ...args,
     zone: zoneArgument(args.zone),
@@ -93,7 +93,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
     __hold: hold,
     __keep: keep,
     __dualStack: dualStack,
-    __twin: instructionsOf(args).twin,
+    __twin: twin,
   });
   const owner = defaultOwner();
 
@@ -108,7 +108,7 @@ export function recordInputs(name: string, given: object, opts: pulumi.CustomRes
       .filter((entry) => entry.secret)
       .map(({ key }) => key)
       .sort();
-    const run = defined({ ...runContext(entries, opts, await stackId()), ignored: instructionsOf(args).ignored });
+    const run = defined({ ...runContext(entries, opts, await stackId()), ignored });
     return defined({
       // As an Output, the URN would make this resource depend on its parent's children, and so on itself.
       urn: String((await peek(pulumi.createUrn(name, RECORD_TYPE, opts.parent))).value),

@@ -3,8 +3,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../../dns/schema";
 import type { AwsOptions } from "../../dns/zone";
-import { omit } from "../../lifecycle/inputs";
-import type { AccountContext } from "../../lifecycle/stack-accounts";
+import { omit, type Context } from "../../lifecycle/inputs";
 import { Accounts } from "../../reconcile/account";
 import type { Connection, Role } from "../../route53/connection";
 import {
@@ -111,7 +110,10 @@ function accountFault(given: GivenOptions): string | undefined {
 }
 
 /** What a record's `check` must know of the account. Neither part enters state. */
-export function accountContext(given: GivenOptions, opts: pulumi.ComponentResourceOptions): AccountContext {
+export function accountContext(
+  given: GivenOptions,
+  opts: pulumi.ComponentResourceOptions,
+): Pick<Context, "accountFault" | "stackKeys"> {
   if (awsProviderOf(opts) && isUnnamed(given)) return {};
   const [role, profile] = [given.some((aws) => aws?.assumeRole), given.some((aws) => aws?.profile)];
   const stackKeys = stackSettings().unrepeatedKeys({
@@ -119,8 +121,5 @@ export function accountContext(given: GivenOptions, opts: pulumi.ComponentResour
     ...(role ? {} : FILE_SETTINGS),
     ...NETWORK_SETTINGS,
   });
-  return {
-    accountFault: accountFault(given),
-    stackKeys: stackKeys.length > 0 ? stackKeys : undefined,
-  };
+  return { accountFault: accountFault(given), stackKeys: stackKeys.length > 0 ? stackKeys : undefined };
 }

@@ -3,14 +3,16 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
+import { AWS_RECORD_TYPE } from "../../dns/aws-record";
 import { containsUnknown } from "../../dns/unknown";
 import { parseUrn } from "../../inspect/stored-resource";
-import { resourceHash, type Props } from "../../lifecycle/inputs";
+import { placeOf } from "../../lifecycle/aws-state";
+import { resourceHash, type Identity, type Props } from "../../lifecycle/inputs";
 import { unpacked } from "../../lifecycle/packed";
-import { identityOf, UNDEPLOYED_ID, type Identity, type Undeployed } from "../../lifecycle/program";
+import { identityOf, UNDEPLOYED_ID, type Undeployed } from "../../lifecycle/program";
 import { LoadedResource, PACKAGE, TYPES } from "../sdk/loader";
 import { childrenIn, onMissed, onRegistered, untilQuiet, type Registration } from "../sdk/monitor";
-import { engineOutputs, keepRunOpen, peek, perRun, supportsHooks } from "../sdk/internals";
+import { engineOutputs, isMocked, keepRunOpen, peek, perRun, supportsHooks } from "../sdk/internals";
 
 const QUIET_MS = 2000;
 
@@ -90,9 +92,9 @@ function undeployedIdentity({ inputs, outputs, ignoreChanges }: Registration): I
   if (got.status === undefined) return identityOf(asked);
   const ignored = [...ignoreChanges, ...(asked.__context.run?.ignored ?? [])];
   if (asked.__keep ?? asked.__hold ?? ignored.some((path) => IGNORES_IDENTITY.test(path))) return undefined;
-  const placeOf = ({ name, slot, zone }: Identity): unknown => [name, slot, zone];
+  const keyOf = ({ name, slot, zone }: Identity): unknown => [name, slot, zone];
   const isVerbatim = ["name", "type", "zone", "routing"].every((key) => isDeepStrictEqual(asked[key], got[key]));
-  return isVerbatim || isDeepStrictEqual(placeOf(identityOf(asked)), placeOf(identityOf(got)))
+  return isVerbatim || isDeepStrictEqual(keyOf(identityOf(asked)), keyOf(identityOf(got)))
     ? undefined
     : identityOf(asked);
 }
@@ -106,14 +108,14 @@ async function tellOfRecords(untold: Identity[]): Promise<void> {
   }
 }
 
-/** A read under a steady name is no change in any preview. */
-export function tellSteadily(name: string, word: Undeployed, provider?: pulumi.ProviderResource): void {
-  keepRunOpen(peek(new Word(name, word, { id: UNDEPLOYED_ID, provider }).urn).then(() => undefined));
+/** Only a read reaches the provider in a refresh or a destroy. Under a steady name, it is no change in any preview. */
+export function tellSteadily(name: string, word: Undeployed, provider?: pulumi.ProviderResource): Promise<unknown> {
+  return peek(new Word(name, word, { id: UNDEPLOYED_ID, provider }).urn);
 }
 
 function tellOfMissed(provider?: string): void {
   const name = provider ? `loaded-late-${resourceHash(provider)}` : "loaded-late";
-  tellSteadily(name, { missed: true }, provider ? new RegisteredProvider(provider) : undefined);
+  keepRunOpen(tellSteadily(name, { missed: true }, provider ? new RegisteredProvider(provider) : undefined));
 }
 
 function noteIfProvider(urn: string): void {
@@ -127,6 +129,14 @@ onMissed((urn) => {
   if (!state.missed) for (const provider of [undefined, ...state.providers]) tellOfMissed(provider);
   state.missed = true;
   noteIfProvider(urn);
+});
+
+// An `aws.route53.Record` that writes over one of our records, or imports it, takes it back. Our delete comes later in
+// that run, and must leave the record.
+onRegistered(({ kind, type, urn, imports, inputs, outputs }) => {
+  if (type !== AWS_RECORD_TYPE || kind !== "custom" || isMocked()) return;
+  if (!(imports || inputs().allowOverwrite) || outputs().fqdn === undefined) return;
+  keepRunOpen(tellSteadily(`aws-record-${resourceHash(urn)}`, { awsRecord: placeOf(outputs()) }));
 });
 
 onRegistered(async (registration) => {

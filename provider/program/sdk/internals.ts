@@ -12,12 +12,12 @@ interface OutputInternals {
   allResources(): Promise<Set<pulumi.Resource>>;
 }
 
-interface ResourceInternals {
+export interface ResourceInternals {
   readonly __transformations?: pulumi.ResourceTransformation[];
   readonly __pulumiType?: string;
   readonly __name?: string;
-  readonly __parentResource?: unknown;
-  readonly __childResources?: Set<unknown>;
+  readonly __parentResource?: ResourceInternals;
+  readonly __childResources?: ReadonlySet<pulumi.Resource>;
   readonly __data?: Promise<unknown>;
   readonly resources?: unknown;
 }
@@ -98,14 +98,14 @@ function isWithin(resource: unknown, ancestor: pulumi.Resource): boolean {
 }
 
 export function descendantsOf(resource: pulumi.Resource | undefined): pulumi.Resource[] {
-  const children = [...((resource as ResourceInternals | undefined)?.__childResources ?? [])] as pulumi.Resource[];
+  const children = [...((resource as ResourceInternals | undefined)?.__childResources ?? [])];
   return children.flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
 /** The URN that a resource will get, or its child of this type and name. Awaiting one could wait for oneself. */
 export function urnOf(resource: pulumi.Resource, childType?: string, childName?: string): string {
   const types = childType ? [childType] : [];
-  for (let at = resource as ResourceInternals | undefined; at; at = at.__parentResource as ResourceInternals) {
+  for (let at = resource as ResourceInternals | undefined; at; at = at.__parentResource) {
     if (at.__pulumiType !== "pulumi:pulumi:Stack") types.unshift(String(at.__pulumiType));
   }
   const name = childName ?? (resource as ResourceInternals).__name;
@@ -145,23 +145,9 @@ export async function engineOutputs(resource: pulumi.Resource | string): Promise
 }
 
 /** Whether a resource with these options meets a transformation: its own, a parent's or the stack's. */
-function isTransformed(opts: pulumi.ResourceOptions): boolean {
+export function isTransformed(opts: pulumi.ResourceOptions): boolean {
   const parent = (opts.parent ?? pulumi.runtime.getStackResource()) as ResourceInternals | undefined;
   return Boolean(opts.transformations?.length || parent?.__transformations?.length);
-}
-
-/** The options, with a transformation that follows all the others, if there are any. */
-export function transformLast<T extends pulumi.ResourceOptions>(opts: T, last: pulumi.ResourceTransformation): T {
-  if (!isTransformed(opts)) return opts;
-  let own: pulumi.Resource | undefined;
-  // The SDK is going through the list as it grows. The resource's children inherit both, which leave them alone.
-  const ifOwn: pulumi.ResourceTransformation = (args) => (args.resource === own ? last(args) : undefined);
-  const first: pulumi.ResourceTransformation = ({ resource }) => {
-    if (!own) (resource as ResourceInternals).__transformations?.push(ifOwn);
-    own ??= resource;
-    return undefined;
-  };
-  return { ...opts, transformations: [first, ...(opts.transformations ?? [])] };
 }
 
 /**
@@ -205,7 +191,7 @@ export function isMocked(): boolean {
 }
 
 /** Keeps the run open until `work` is done. An Automation API program waits for nothing else. */
-export function keepRunOpen(work: Promise<void>): void {
+export function keepRunOpen(work: Promise<unknown>): void {
   void work.finally(pulumi.runtime.rpcKeepAlive());
 }
 
