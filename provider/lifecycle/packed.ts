@@ -1,6 +1,6 @@
 // How the usual child of a component is stored. At each step the engine walks every value of every resource, so a
 // first deployment costs values times resources. Here the hidden ones become two texts. They are plain words and no
-// JSON, since a preview blanks out a secret such as "true" wherever it stands.
+// JSON, since a preview blanks out a secret such as "zone" wherever it stands.
 import { isDeepStrictEqual } from "node:util";
 import { defined } from "../dns/schema";
 import type { Props } from "./inputs";
@@ -56,21 +56,31 @@ export function packed<T extends object>(props: T): T {
   return (candidates.find((one) => isDeepStrictEqual(unpacked(one), props)) ?? props) as T;
 }
 
+/** A resource that is stored in full stays so, or a preview or a refresh would show a change that nobody has made. */
+function inFormOf<T extends object>(stored: { readonly __context?: unknown }, props: T): T {
+  return typeof stored.__context === "object" ? props : packed(props);
+}
+
 /** The provider as the engine meets it. */
 export function withPacking(provider: RecordProvider): RecordProvider {
-  const packing = <T extends { outs: object }>(result: T): T => ({ ...result, outs: packed(result.outs) });
   return {
     ...provider,
     async check(olds, news) {
       const { inputs, failures } = await provider.check(unpacked(olds), unpacked(news));
-      return { inputs: packed(inputs), failures };
+      return { inputs: inFormOf(olds, inputs), failures };
     },
     diff: (id, olds, news) => provider.diff(id, unpacked(olds), unpacked(news)),
-    create: (news) => provider.create(unpacked(news)).then(packing),
-    update: (id, olds, news) => provider.update(id, unpacked(olds), unpacked(news)).then(packing),
+    async create(news) {
+      const { id, outs } = await provider.create(unpacked(news));
+      return { id, outs: inFormOf(news, outs) };
+    },
+    async update(id, olds, news) {
+      const { outs } = await provider.update(id, unpacked(olds), unpacked(news));
+      return { outs: inFormOf(news, outs) };
+    },
     async read(given, stored) {
       const { id, props, inputs } = await provider.read(given, unpacked(stored));
-      return { id, props: props && packed(props), inputs: inputs && packed(inputs) };
+      return { id, props: props && inFormOf(stored, props), inputs: inputs && inFormOf(stored, inputs) };
     },
     delete: (id, props) => provider.delete(id, unpacked(props)),
   };

@@ -13,7 +13,6 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { describe, expect, test } from "vitest";
-import { unpacked } from "../../provider/lifecycle/packed";
 import {
   apiServerPrograms,
   createStack,
@@ -166,10 +165,7 @@ for (const name of readdirSync(FIXTURES).filter((entry) => entry.startsWith("for
       const { resources } = JSON.parse(
         succeeded(await stack.run(["stack", "export", "--show-secrets"])).stdout,
       ).deployment;
-      const lacksId = ({ outputs: stored = {} }) => {
-const outputs = unpacked(stored);
-return outputs.__state?.written && !outputs.owner && !outputs.__state.stackId;
-};
+      const lacksId = ({ outputs }) => outputs?.__state?.written && !outputs.owner && !outputs.__state.stackId;
       // A child that is only kept is never written.
       expect(resources.filter(lacksId).filter(({ urn }) => !urn.includes("/kept."))).toEqual([]);
 
