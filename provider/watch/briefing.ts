@@ -4,25 +4,18 @@ import { containsUnknown, ENGINE_UNKNOWN } from "../dns/unknown";
 import { KINDS } from "../kubernetes/kinds";
 import type { Kind } from "../kubernetes/kinds/descriptor";
 import { stackIdOf } from "../lifecycle/inputs";
-import type { KubernetesDnsArgs } from "../program/kubernetes-dns/args";
+import { childOptions } from "../program/component/children";
 import type { Derivation } from "../program/kubernetes-dns/endpoints";
 import type { GuardedRun } from "../program/kubernetes-dns/guard";
 import { providerKeys } from "../program/record/aws-provider";
+import { TYPES } from "../program/sdk/loader";
+import { wasTransformed } from "../program/sdk/transforms";
 import { PROVIDER_KEYS } from "../route53/stack-settings";
 import { packCallbacks } from "./callbacks";
 import type { Credentials } from "./credentials";
 import { requestsOf } from "./hosts";
 import type { Briefing, Recipe } from "./report";
 import type { Template } from "./unrecorded";
-
-export interface Briefed {
-  readonly name: string;
-  readonly args: KubernetesDnsArgs;
-  readonly derivation: Derivation;
-  readonly guarded: GuardedRun;
-  readonly templates: readonly Template[];
-  readonly isTransformed: boolean;
-}
 
 const TRANSFORMED = "A transformation reaches its records, and may change them.";
 const OPAQUE =
@@ -31,7 +24,7 @@ const OPAQUE =
 
 const idsOf = (kinds?: readonly Kind[]): string[] | undefined => kinds?.map(({ id }) => id);
 
-function recipeOf({ name, args, derivation }: Briefed, read: NonNullable<Derivation["read"]>): Recipe {
+function recipeOf({ name, args, wanted, warnings }: Derivation, read: NonNullable<Derivation["read"]>): Recipe {
   const { discovered, statements = [], live, kinds, filter, mapHostnames, ...settings } = read.options;
   const { selection } = read.discovery.trail;
   const callbacks = packCallbacks(args);
@@ -50,7 +43,7 @@ function recipeOf({ name, args, derivation }: Briefed, read: NonNullable<Derivat
     options: { ...settings, kinds: idsOf(kinds) },
     allowEmpty: read.allowEmpty,
     callbacks,
-    opaque: callbacks ? undefined : { onlyFilters, requests: requestsOf(derivation.wanted, derivation.warnings) },
+    opaque: callbacks ? undefined : { onlyFilters, requests: requestsOf(wanted, warnings) },
   };
 }
 
@@ -63,8 +56,8 @@ function credentialsOf(): Credentials {
   };
 }
 
-function restraintOf({ guarded, templates, isTransformed }: Briefed, recipe: Recipe): string | undefined {
-  if (isTransformed) return TRANSFORMED;
+function restraintOf(run: Derivation, guarded: GuardedRun, { recipe, templates }: Briefing): string | undefined {
+  if (wasTransformed(TYPES.deployment, `${run.name}-deployment`, childOptions(run))) return TRANSFORMED;
   if (recipe.opaque) return OPAQUE;
   if (guarded.failure) return "Its runs fail.";
   if (guarded.incomplete) return `${guarded.incomplete}.`;
@@ -74,19 +67,18 @@ function restraintOf({ guarded, templates, isTransformed }: Briefed, recipe: Rec
 }
 
 /** Undefined if the cluster was not read. */
-export function briefingOf(run: Briefed): Briefing | undefined {
-  const { derivation, guarded, templates } = run;
-  const { read, past, recalled, cluster, isManaged, neighbourhood } = derivation;
+export function briefingOf(run: Derivation, guarded: GuardedRun, templates: readonly Template[]): Briefing | undefined {
+  const { read, past, recalled, cluster, isManaged, neighbourhood } = run;
   if (read === undefined) return undefined;
   const { access, listings } = read.discovery.trail;
-  const recipe = recipeOf(run, read);
   const before = { records: recalled, cluster: past.memory?.cluster };
-  return {
-    ...{ access, listings, recipe, templates, before },
+  const briefing = {
+    ...{ access, listings, templates, before },
+    recipe: recipeOf(run, read),
     after: guarded.memory ?? before,
     credentials: credentialsOf(),
     situation: { cluster, isManaged },
     neighbours: neighbourhood.namesOfOthers(templates.map(({ zone }) => zone)),
-    restraint: restraintOf(run, recipe),
   };
+  return { ...briefing, restraint: restraintOf(run, guarded, briefing) };
 }

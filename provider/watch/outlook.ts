@@ -1,7 +1,7 @@
 // What a run would make of the cluster as it is now. These are the run's own steps, on the watcher's copy of the objects.
 import { createHash } from "node:crypto";
 import { defined } from "../dns/schema";
-import { decide, readDesired, type Derived, type DerivedRecord, type DeriveOptions } from "../kubernetes/derive";
+import { decide, readDesired, type DerivedRecord, type DeriveOptions } from "../kubernetes/derive";
 import type { ClusterList } from "../kubernetes/discovery/lister";
 import { scopeKey, select, type Selected } from "../kubernetes/discovery/select";
 import { absent } from "../kubernetes/guard/deletions";
@@ -20,7 +20,7 @@ import { skippedBy } from "../program/kubernetes-dns/skipped";
 import { loadCallbacks } from "./callbacks";
 import { requestsOf, type ObjectReference, type Request } from "./hosts";
 import { essenceOf, keyOf } from "./informer";
-import type { Briefing, Recipe } from "./report";
+import type { Briefing } from "./report";
 
 /** The items of a list as they are now. Undefined leaves them as the run read them. */
 export type Current = (listing: ClusterList) => readonly unknown[] | undefined;
@@ -128,24 +128,6 @@ function wishOf(record: DerivedRecord): Wish {
   };
 }
 
-function wouldFail(
-  { name, options, allowEmpty }: Recipe,
-  derived: Derived,
-  found: Selected,
-  guarded: Guarded,
-): boolean {
-  const discovered = {
-    ...found,
-    absent: [],
-    forbidden: [],
-    unread: [],
-    missingNamespaces: [],
-    unknown: async () => [],
-  };
-  const isFaulted = options.strict && (guarded.withheld ?? strictFailure(name, derived.warnings));
-  return Boolean(isFaulted || whyDistrusted(name, derived, discovered, allowEmpty));
-}
-
 export async function outlookOf(briefing: Briefing, past: Past, current: Current = () => undefined): Promise<Outlook> {
   const { recipe, listings, situation } = briefing;
   const { options, passed, lacksLists, references } = await read(briefing, current);
@@ -167,12 +149,13 @@ export async function outlookOf(briefing: Briefing, past: Past, current: Current
     { ...situation, wanted, recalled, formerCluster: past.cluster, maxDeletes: options.maxDeletes },
     async () => ({ recalled: recall(past.records, past.claimed, false) }),
   );
+  const isFaulted = recipe.options.strict && (guarded.withheld ?? strictFailure(recipe.name, warnings));
   const asked = wanted.map(({ remembered }) => remembered);
   return {
     wishes: new Map(guarded.written.map((record) => [record.remembered.child, wishOf(record)])),
     absent: new Set(absent(past.records, asked).map(({ child }) => child)),
     rest: digestOf(skippedBy(warnings).map(described)),
-    fails: wouldFail(recipe, derived, options.discovered, guarded),
+    fails: Boolean(isFaulted || whyDistrusted(recipe.name, derived, options.discovered, recipe.allowEmpty)),
     ...{ lacksLists, references },
     requests: () => requestsOf(wanted, warnings),
   };

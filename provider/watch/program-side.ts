@@ -8,12 +8,12 @@ import { absent } from "../kubernetes/guard/deletions";
 import { withRun } from "../kubernetes/guard/recent-changes";
 import type { Remembered } from "../kubernetes/guard/remembered";
 import { STATE_VERSION } from "../lifecycle/state";
+import { childOptions, OtherChild } from "../program/component/children";
 import type { Watched } from "../program/component/memory";
-import { commonInputs, type Family } from "../program/kubernetes-dns/children";
+import { commonInputs } from "../program/kubernetes-dns/children";
+import type { Derivation } from "../program/kubernetes-dns/endpoints";
 import { recentChanges, type GuardedRun } from "../program/kubernetes-dns/guard";
 import { isMocked, peek, registerOutputsOnlyOf, returnedProperties, urnOf } from "../program/sdk/internals";
-import { LoadedResource, TYPES } from "../program/sdk/loader";
-import { wasTransformed } from "../program/sdk/transforms";
 import { briefingOf } from "./briefing";
 import { askWatcher, currentWatcher, refuseStandingConfirmation, type Watcher } from "./channel";
 import type { Deployment } from "./deployment-provider";
@@ -25,11 +25,9 @@ const watcher = currentWatcher();
 // `--target` does not protect outputs. Those of the stack would go back to what the watcher's checkout exports.
 if (watcher) registerOutputsOnlyOf(watcher.components);
 
-interface Run {
-  readonly component: pulumi.Resource;
-  readonly opts: pulumi.ResourceOptions;
-  readonly family: Family;
-  readonly guarded: GuardedRun;
+/** What the program would deploy. */
+interface Own extends Pick<Partial<Deployment>, "arguments" | "cluster"> {
+  readonly templates: readonly Template[];
 }
 
 export interface Noted {
@@ -40,14 +38,12 @@ export interface Noted {
 }
 
 /** See deployment-provider.ts. Given no deployment, it keeps the one that it has. */
-class DeploymentChild extends LoadedResource {
-  constructor({ name, options }: Family, deployment: unknown = {}, remove: readonly string[] = []) {
-    const props = { __deployment: pulumi.secret(toEngine(deployment)), ...(remove.length > 0 && { remove }) };
-    super("deployment", `${name}-deployment`, props, { ...options, protect: false });
-  }
+function deploymentChild(run: Derivation, deployment: unknown = {}, remove: readonly string[] = []): pulumi.Resource {
+  const props = { __deployment: pulumi.secret(toEngine(deployment)), ...(remove.length > 0 && { remove }) };
+  return new OtherChild("deployment", `${run.name}-deployment`, props, { ...childOptions(run), protect: false });
 }
 
-function whyOutdated(name: string, own: Partial<Deployment>, last: Partial<Deployment>): string | undefined {
+function whyOutdated(name: string, own: Own, last: Partial<Deployment>): string | undefined {
   const component = `KubernetesDns "${name}"`;
   const catchUp = "Give the watcher the checkout and configuration of that deployment, or deploy its own.";
   if (last.arguments === undefined) {
@@ -64,79 +60,76 @@ function whyOutdated(name: string, own: Partial<Deployment>, last: Partial<Deplo
 }
 
 /** Those of the records that go, if the component is to have only the `staying` ones. */
-function leaving({ opts }: Run, records: readonly Remembered[] = [], staying: readonly Remembered[]): Remembered[] {
+function leaving(
+  { opts }: Derivation,
+  records: readonly Remembered[] = [],
+  staying: readonly Remembered[],
+): Remembered[] {
   return opts.retainOnDelete ? [] : absent(records, staying).filter(({ retain }) => !retain);
 }
 
 const childrenOf = (records: readonly Remembered[]): string[] => records.map(({ child }) => child);
 
-function deploy(run: Run, own: Partial<Deployment>, templates: readonly Template[]): Noted {
-  const { family, guarded } = run;
-  const { past, unrecorded, paused } = family.derivation;
+function deploy(run: Derivation, guarded: GuardedRun, { templates, ...own }: Own): Noted {
+  const { past, unrecorded, paused } = run;
+  const isUnknown = own.arguments === undefined || containsUnknown(templates);
   // A saved plan holds `up` to its preview, and the two would each draw a first salt of their own.
-  const lacksSalt = pulumi.runtime.isDryRun() && !past.memory?.salt;
-  const isUnknown = own.arguments === undefined || containsUnknown(templates) || lacksSalt;
+  const mayDiffer = isUnknown || !past.memory?.salt || (guarded.incomplete && !paused && !own.cluster);
   // A run that fails here changes no record.
-  if (guarded.failure) new DeploymentChild(family);
-  else if (pulumi.runtime.isDryRun() && (isUnknown || (guarded.incomplete && !paused && !own.cluster)))
-    new DeploymentChild(family, UNKNOWN);
-  else if (isUnknown) new DeploymentChild(family);
+  if (guarded.failure) deploymentChild(run);
+  else if (pulumi.runtime.isDryRun() && mayDiffer) deploymentChild(run, UNKNOWN);
+  else if (isUnknown) deploymentChild(run);
   else {
-    const remove = childrenOf(leaving(run, unrecorded, [...guarded.wanted, ...guarded.kept]));
-    new DeploymentChild(family, { ...own, version: STATE_VERSION, scopes: templates.map(scopeOf) }, remove);
+    const remove = childrenOf(leaving(run, unrecorded, guarded.staying));
+    deploymentChild(run, { ...own, version: STATE_VERSION, scopes: templates.map(scopeOf) }, remove);
   }
   const watched = past.memory?.watched;
   return { watched: guarded.failure ? watched : watched && {}, withdrawn: [] };
 }
 
-async function lastDeployment(family: Family): Promise<Partial<Deployment>> {
+async function lastDeployment(run: Derivation): Promise<Partial<Deployment>> {
   // After a destroy, even a run that is refused must not put the child back.
-  if (!family.derivation.past.memory) return {};
-  const { __deployment: last } = await returnedProperties(new DeploymentChild(family), ["__deployment"]);
+  if (!run.past.memory) return {};
+  const { __deployment: last } = await returnedProperties(deploymentChild(run), ["__deployment"]);
   return containsUnknown(last) ? {} : (last ?? {});
 }
 
-async function report(to: Watcher, run: Run, own: Partial<Deployment>, templates: readonly Template[]): Promise<Noted> {
+async function report(to: Watcher, run: Derivation, guarded: GuardedRun, own: Own): Promise<Noted> {
   // The stack's own environment may set it, out of the watcher's sight.
   refuseStandingConfirmation();
-  const { component, family, guarded } = run;
-  const { name, derivation } = family;
-  const { past, unrecorded, remembered } = derivation;
+  const { component, name, past, unrecorded, remembered } = run;
   const { failure } = guarded;
-  const [last, watched] = [await lastDeployment(family), past.memory?.watched];
+  const [last, watched] = [await lastDeployment(run), past.memory?.watched];
   const outdated = whyOutdated(name, own, last);
-  const after = failure ? remembered : [...guarded.wanted, ...guarded.kept];
+  const after = failure ? remembered : guarded.staying;
   const going = (records?: readonly Remembered[]): Remembered[] =>
     failure || outdated ? [] : leaving(run, records, after);
-  const isTransformed = wasTransformed(TYPES.deployment, `${name}-deployment`, family.options);
-  const briefed = { ...family, guarded, templates, isTransformed };
   const content: Report = {
     component: urnOf(component),
     ...{ outdated, failure },
-    briefing: outdated ? undefined : briefingOf(briefed),
+    briefing: outdated ? undefined : briefingOf(run, guarded, own.templates),
     abandoned: childrenOf(last.arguments === undefined ? leaving(run, unrecorded, []) : going(unrecorded)),
     dropped: going(past.memory?.records),
     inherited: going(watched?.unsettled),
   };
   const { pinned, unsettled } = await askWatcher(to, "report", content);
   const now = Date.now();
-  const recent = withRun(recentChanges(derivation, now), { before: remembered, after }, now);
+  const recent = withRun(recentChanges(run, now), { before: remembered, after }, now);
   return { watched: { recent, unsettled: failure ? watched?.unsettled : unsettled }, withdrawn: going(pinned) };
 }
 
 /** Call it before any record is registered: under a watcher it may throw. */
-export async function noteDeployment(run: Run): Promise<Noted> {
-  const { family, opts } = run;
-  const { args, derivation } = family;
+export async function noteDeployment(run: Derivation, guarded: GuardedRun): Promise<Noted> {
+  const { args, opts, cluster, past } = run;
   const { value: query } = await peek(args.discover);
-  const isOff = (query === undefined || query === null) && !run.guarded.failure;
+  const isOff = (query === undefined || query === null) && !guarded.failure;
   if (isOff || args.discover === undefined || isMocked()) return { withdrawn: [] };
-  const { resolved } = derivation.zones;
+  const { resolved } = run.zones;
   // The result of a look-up of a zone also counts its records.
   const digest = await digestOf({ ...args, zones: resolved.map(({ input }) => input) }, query, opts);
-  const own = defined({ arguments: digest, cluster: derivation.cluster });
   const templates = await Promise.all(
-    resolved.map(async ({ zone }) => ({ zone, props: await commonInputs(zone, family), salt: derivation.past.salt })),
+    resolved.map(async ({ zone }) => ({ zone, props: await commonInputs(zone, run), salt: past.salt })),
   );
-  return watcher ? report(watcher, run, own, templates) : deploy(run, own, templates);
+  const own = defined({ arguments: digest, cluster, templates });
+  return watcher ? report(watcher, run, guarded, own) : deploy(run, guarded, own);
 }

@@ -7,7 +7,7 @@ import { ClusterClient } from "../../provider/kubernetes/discovery/client";
 import { resourceHash } from "../../provider/lifecycle/inputs";
 import * as claims from "../../provider/program/component/claimed";
 import * as memories from "../../provider/program/component/memory";
-import * as origins from "../../provider/program/component/origin";
+import * as origins from "../../provider/program/component/upstream";
 import { ingress, lb, LB1, service } from "../kubernetes/manifests";
 import { kubeconfigFor } from "../support/api-server";
 import { mockRun } from "./kubernetes-mocks";

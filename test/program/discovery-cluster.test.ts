@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { afterEach, expect, test } from "vitest";
-import { checkDiscovery } from "../../provider/program/kubernetes-dns/discovery";
+import { checkDiscovery } from "../../provider/program/kubernetes-dns/connection";
 import { accountContext, stackConnection } from "../../provider/program/record/stack-account";
 import { mockRun } from "./kubernetes-mocks";
 
@@ -14,7 +14,7 @@ async function check(discover, config = {}, dependency = (_provider) => undefine
   const dependsOn = dependency(new pulumi.ProviderResource("kubernetes", "prod"));
   const checked = await checkDiscovery(discover, new pulumi.ComponentResource("test:index:Dns", "edge"), dependsOn);
   await pulumi.runtime.waitForRPCs();
-  return checked;
+  return { faults: [], ...checked };
 }
 
 const release = (opts) => new pulumi.CustomResource("kubernetes:helm.sh/v3:Release", "web", {}, opts);

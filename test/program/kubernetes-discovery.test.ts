@@ -28,12 +28,8 @@ async function hostsIn(namespace: string, options = {}, more = {}) {
     ...options,
   };
   const args = { zones: [{ id: "Z1", name: "example.com" }], discover, ...more };
-  const { wanted: records, failure } = await deriveRecords(
-    new pulumi.ComponentResource("test:index:Test", "edge"),
-    "edge",
-    args,
-    {},
-  );
+  const component = new pulumi.ComponentResource("test:index:Test", "edge");
+  const { wanted: records, failure } = await deriveRecords({ component, name: "edge", args, opts: {} });
   if (failure) throw new Error(failure);
   return records.map(({ hostname }) => hostname);
 }

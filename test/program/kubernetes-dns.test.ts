@@ -239,7 +239,9 @@ describe("bad arguments", () => {
   const faultsOf = async (makeArgs: () => object, makeOpts = () => ({})) => {
     await mockRun();
     const component = new pulumi.ComponentResource("test:index:Test", "edge", {}, makeOpts());
-    const error = await deriveRecords(component, "edge", makeArgs(), {}).catch((thrown) => thrown);
+    const error = await deriveRecords({ component, name: "edge", args: makeArgs(), opts: {} }).catch(
+      (thrown) => thrown,
+    );
     return (error.failure ?? error.message).split("\n  - ").slice(1);
   };
 

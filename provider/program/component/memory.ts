@@ -10,6 +10,7 @@ import type { Remembered } from "../../kubernetes/guard/remembered";
 import type { RecentChange } from "../../kubernetes/guard/recent-changes";
 import { STATE_VERSION } from "../../lifecycle/state";
 import { storedMemory } from "../../lifecycle/stored";
+import type { DnsRecord } from "../record/dns-record";
 import { engineOutputs } from "../sdk/internals";
 
 /** What a watcher has done since the last deployment. */
@@ -52,6 +53,13 @@ export async function pastOf(component: pulumi.Resource, name: string): Promise<
   if (!outputs) return { kind: "skipped", salt };
   if (Object.keys(outputs).length === 0) return { kind: "new", salt };
   return { kind: memory ? "recorded" : "unrecorded", memory, salt };
+}
+
+/** What a component's run gives for its outputs. */
+export interface Published {
+  readonly records: DnsRecord[];
+  readonly names: pulumi.Output<string[]>;
+  readonly memory: unknown;
 }
 
 /** Unknown without `names`: a partial list would pass for the whole one in the resources that use it. */

@@ -4,8 +4,9 @@ import * as pulumi from "@pulumi/pulumi";
 import { allKnown, containsUnknown, UNKNOWN, type Written } from "../../dns/unknown";
 import { absent } from "../../kubernetes/guard/deletions";
 import type { Remembered } from "../../kubernetes/guard/remembered";
+import { awaitedResources, engineOutputs, peek, perRun, resourcesBehind } from "../sdk/internals";
+import { onRegistered } from "../sdk/monitor";
 import type { Past } from "./memory";
-import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../sdk/internals";
 
 /**
  * Whether this run has not made the resource, or not yet. A component has no id to tell that by, nor has what the SDK
@@ -52,4 +53,30 @@ export async function dependencyDigest(component: pulumi.Resource, dependsOn: un
     }),
   );
   return allKnown(states) ? createHash("sha256").update(states.toSorted().join("\n")).digest("hex") : UNKNOWN;
+}
+
+/** By URN, the resources that make no cluster themselves, each with those that its own kubeconfig comes from. */
+const passingOn = perRun(() => new Map<string, readonly string[]>());
+
+onRegistered(({ urn, type, kind, origins }) => {
+  if (kind === "read" || kind === "component") passingOn().set(urn, []);
+  else if (type.startsWith("pulumi:providers:")) passingOn().set(urn, origins("inputs").get("kubeconfig") ?? []);
+});
+
+function managedBehind(urn: string): string[] {
+  return passingOn().get(urn)?.flatMap(managedBehind) ?? [urn];
+}
+
+/**
+ * Whether a cluster is one that this stack has made. Only that is evidence that the program means another cluster: a
+ * read, a stack reference or the environment may point anywhere. A kubeconfig may owe no more than its token to a
+ * managed resource, so that resource has to name the cluster too.
+ *
+ * @param origin The input or the provider that gave the kubeconfig.
+ * @param names What the cluster goes by: its server's host, and the kubeconfig's own path or text.
+ */
+export async function isManagedOrigin(origin: unknown, names: readonly string[]): Promise<boolean> {
+  const { value: urns } = await peek((await resourcesBehind(origin)).map(({ urn }) => urn));
+  const outputs = JSON.stringify(await Promise.all((urns as string[]).flatMap(managedBehind).map(engineOutputs)));
+  return names.some((name) => outputs.includes(JSON.stringify(name).slice(1, -1)));
 }

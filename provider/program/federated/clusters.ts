@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
-import { quoted, UserError } from "../../base/errors";
+import { quoted, reasonOf, UserError } from "../../base/errors";
 import { healthCheckSchema, whyUnprobeable, type HealthCheck } from "../../dns/health-check";
 import { parseName } from "../../dns/name";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
@@ -16,7 +16,7 @@ import { COMMON_KEYS, commonFaults } from "../component/shared";
 import type { FederatedDnsArgs } from "./args";
 import { readObject, type Dependencies } from "../kubernetes-dns/object";
 import { isDeferred, unwrap } from "../sdk/unwrap";
-import { peek } from "../sdk/internals";
+import { peek, type Peeked } from "../sdk/internals";
 
 export interface ReadMember extends Member, Dependencies {
   readonly secret: boolean;
@@ -87,8 +87,12 @@ async function targetsOf(cluster: Record<string, unknown>, property: string): Pr
   return { ...object.dependencies, secret: object.secretValues, targets: surplus ? [hostname] : targets, surplus };
 }
 
+/** Outputs among plain data are left alone, since not all of them need ever resolve. */
+const outermost = async (input: unknown): Promise<Peeked> =>
+  isDeferred(input) ? peek(input) : { value: input, secret: false };
+
 async function readMember(entry: unknown, property: string, faults: Fault[]): Promise<ReadMember | undefined> {
-  const outer = isDeferred(entry) ? await peek(entry) : { value: entry, secret: false };
+  const outer = await outermost(entry);
   if (outer.value === UNKNOWN) return undefined;
   faults.push(...keyFaults(property, outer.value as object, [...Object.keys(CLUSTER_PARTS), "targets", "source"]));
   if (!isMap(outer.value)) return undefined;
@@ -100,10 +104,8 @@ async function readMember(entry: unknown, property: string, faults: Fault[]): Pr
     faults.push({ property, reason: "Give exactly one of `targets` and `source`." });
   }
   if ((await peek(cluster.name)).secret) {
-    faults.push({
-      property: `${property}.name`,
-      reason: "It becomes part of resource names, so it cannot be a secret.",
-    });
+    const reason = "It becomes part of resource names, so it cannot be a secret.";
+    faults.push({ property: `${property}.name`, reason });
   }
   // A cluster that is down may never answer, and must not hold up its own withdrawal.
   if (named.healthy === false) return member;
@@ -116,8 +118,7 @@ async function readMember(entry: unknown, property: string, faults: Fault[]): Pr
     );
     return { ...member, ...found, secret: member.secret || found.secret, targets: parsed.value ?? UNKNOWN };
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    faults.push({ property: key, reason: error.message });
+    faults.push({ property: key, reason: reasonOf(error) });
     return member;
   }
 }
@@ -136,7 +137,7 @@ export async function readClusters(args: FederatedDnsArgs): Promise<Clusters> {
   const given = (await peek(args.healthCheck)).value ?? undefined;
   const check = parseArgument("healthCheck", healthCheckSchema.optional(), given);
   faults.push(...check.faults);
-  const list = isDeferred(args.clusters) ? await peek(args.clusters) : { value: args.clusters, secret: false };
+  const list = await outermost(args.clusters);
   if (!Array.isArray(list.value)) {
     if (list.value !== UNKNOWN) faults.push({ property: "clusters", reason: "It must be a list of clusters." });
     return { federation, secret, faults };

@@ -1,6 +1,6 @@
 // From the component's arguments to the records that it will have.
 import * as pulumi from "@pulumi/pulumi";
-import { printable, UserError } from "../../base/errors";
+import { printable, reasonOf, UserError } from "../../base/errors";
 import { containsUnknown, isKnown, UNKNOWN, type Written } from "../../dns/unknown";
 import { sameCluster, type ClusterIdentity } from "../../kubernetes/guard/cluster-identity";
 import {
@@ -13,25 +13,23 @@ import {
 } from "../../kubernetes/derive";
 import type { Discovery } from "../../kubernetes/discovery/discover";
 import type { Remembered } from "../../kubernetes/guard/remembered";
-import { recall, withContested, withUnrecorded, type FoundClaim } from "../../kubernetes/guard/recall";
+import { recall, withContested, withUnrecorded } from "../../kubernetes/guard/recall";
 import type { KubeObject } from "../../kubernetes/objects/source";
 import { listed, type Warning } from "../../kubernetes/warning";
 import { noteCallbacks } from "../../watch/callbacks";
-import { claimsIn } from "../component/claimed";
-import { forgottenMessage } from "../component/incomplete";
+import type { Parent } from "../component/children";
 import { pastOf, type Past } from "../component/memory";
-import { isManagedOrigin } from "../component/origin";
-import { dependencyDigest } from "../component/upstream";
+import { dependencyDigest, isManagedOrigin } from "../component/upstream";
 import { faultsError, faultsMessage, withoutSecrets } from "../sdk/program-error";
 import type { KubernetesDnsArgs } from "./args";
-import { checkDiscovery, kindNotes, runDiscovery, whyDistrusted } from "./discovery";
+import { checkDiscovery } from "./connection";
+import { kindNotes, runDiscovery, whyDistrusted } from "./discovery";
 import { Neighbourhood } from "./neighbours";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type PassedSources } from "./sources";
-import { unrecordedOf } from "./unrecorded";
 import { resolveZones, type ResolvedZones } from "./zones";
 
-export interface Derivation extends Pick<Derived, "warnings" | "unnamed"> {
+export interface Derivation extends Parent<KubernetesDnsArgs>, Pick<Derived, "warnings" | "unnamed"> {
   readonly wanted: readonly DerivedRecord[];
   /** What a watcher has published since the last run. */
   readonly unrecorded: readonly Remembered[];
@@ -46,8 +44,6 @@ export interface Derivation extends Pick<Derived, "warnings" | "unnamed"> {
   readonly checked: CheckedSettings;
   readonly zones: ResolvedZones;
   readonly past: Past;
-  /** Looks for the stack's claims in the component's zones, once. */
-  readonly search: () => Promise<Remembered[] | undefined>;
   /** The cluster that was read. */
   readonly cluster?: ClusterIdentity;
   readonly isManaged: boolean;
@@ -68,23 +64,20 @@ export interface Derivation extends Pick<Derived, "warnings" | "unnamed"> {
   readonly failure?: string;
 }
 
-interface ClaimReader extends Pick<Derivation, "search"> {
-  readonly allClaims: () => Promise<FoundClaim[] | undefined>;
-  readonly claimsAt: (hostnames: readonly string[]) => Promise<FoundClaim[]>;
-}
-
+const FORGOTTEN =
+  "cannot tell which records it has: the state does not hold its last run, and its zones cannot be read. Nothing was " +
+  "deleted. Correct whatever else has failed, check the access to the zones, and run `pulumi up` again.";
 const PAUSED =
   "Discovery is paused, so the records that came from the cluster stay. Remove `discover.paused` to go on.";
 const NO_HOSTS =
   "None of its objects names a host, so it has no records. Give a Service the annotation " +
   "`external-dns.alpha.kubernetes.io/hostname`, pass `{ source, hostnames }`, or check `kinds` and the filters.";
 
-function statementsOf(name: string, { statements }: PassedSources): Statement[] {
+function statementsOf(title: string, { statements }: PassedSources): Statement[] {
   return statements.map(({ read, ...statement }) => ({
     ...statement,
     object: read().catch((error: unknown) => {
-      if (!(error instanceof UserError)) throw error;
-      throw faultsError(`KubernetesDns "${name}"`, [{ property: `${statement.label}.source`, reason: error.message }]);
+      throw faultsError(title, [{ property: `${statement.label}.source`, reason: reasonOf(error) }]);
     }),
   }));
 }
@@ -114,22 +107,6 @@ function yieldWarning({ hostname, endpoints }: DerivedRecord): Warning {
   return { kind: "newcomer", hostname, sources: endpoints.map(({ source }) => source), reason, skipped: true };
 }
 
-/** Reads the stack's claims in the component's zones. Once they are all listed, nothing is read again. */
-function claimReader(
-  { resolved }: ResolvedZones,
-  owner: KubernetesDnsArgs["owner"],
-  neighbourhood: Neighbourhood,
-): ClaimReader {
-  let all: Promise<FoundClaim[] | undefined> | undefined;
-  let records: Promise<Remembered[] | undefined> | undefined;
-  const allClaims = (): Promise<FoundClaim[] | undefined> => (all ??= claimsIn(resolved, owner));
-  return {
-    allClaims,
-    search: () => (records ??= allClaims().then((claims) => claims && neighbourhood.recordsOf(claims))),
-    claimsAt: async (hostnames) => (await (all ?? claimsIn(resolved, owner, hostnames))) ?? [],
-  };
-}
-
 /** Whether a guarded component has nothing to go by, or is in another cluster, and so may be an old one renamed. */
 function mayInherit(
   args: KubernetesDnsArgs,
@@ -148,14 +125,10 @@ function whyIncomplete(unknown: readonly string[], derived: Derived, isChanging:
   return isChanging ? "Something in its `dependsOn` has yet to change the cluster" : undefined;
 }
 
-export async function deriveRecords(
-  component: pulumi.Resource,
-  name: string,
-  args: KubernetesDnsArgs,
-  opts: pulumi.ComponentResourceOptions,
-): Promise<Derivation> {
+export async function deriveRecords(parent: Parent<KubernetesDnsArgs>): Promise<Derivation> {
+  const { component, name, args, opts } = parent;
   const title = `KubernetesDns "${name}"`;
-  const neighbourhood = new Neighbourhood(component, name);
+  const neighbourhood = new Neighbourhood(parent);
   const [checked, zones, sources, discovery] = await Promise.all([
     checkSettings(args),
     resolveZones(args, opts),
@@ -163,16 +136,17 @@ export async function deriveRecords(
     checkDiscovery(args.discover, component, opts.dependsOn),
     noteCallbacks(args),
   ]);
-  const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults);
+  const faults = [checked, zones, sources, discovery].flatMap((part) => part.faults ?? []);
   if (faults.length > 0) throw faultsError(title, [...(await withoutSecrets(faults, args)), ...(discovery.lost ?? [])]);
 
   // This waits for the component's URN, and so for everything in its `dependsOn`.
   const past = await pastOf(component, name);
-  neighbourhood.salt = past.salt;
+  neighbourhood.past = past;
+  neighbourhood.zones = zones.resolved;
+  const search = (): Promise<Remembered[] | undefined> => neighbourhood.search();
   const query = past.kind === "skipped" ? undefined : discovery.query;
-  const { search, claimsAt, allClaims } = claimReader(zones, args.owner, neighbourhood);
   // This comes first: a host that is published after the cluster was listed would look like one that has left it.
-  const unrecorded = query ? await unrecordedOf(component, name, past, allClaims) : [];
+  const unrecorded = query ? await neighbourhood.unrecorded() : [];
   const remembered = withUnrecorded(past.memory?.records ?? [], unrecorded);
   const [listing, dependencies] = query
     ? await Promise.all([
@@ -193,16 +167,16 @@ export async function deriveRecords(
     zones: zones.resolved.map(({ zone }) => zone),
     discovered,
     salt: past.salt,
-    statements: statementsOf(name, sources),
+    statements: statementsOf(title, sources),
     incomplete: sources.unknown.length > 0 || unlisted,
   };
   const desired = readDesired(sources.objects, options);
   const recalled = discovered && !inherits ? await withContested(known, desired.endpoints, search) : known;
   const derived = await decideFully(desired, { ...options, live: recalled }, async () => [
-    ...(await sources.others()),
+    ...(await Promise.all(sources.others.map((read) => read()))).filter((one) => typeof one !== "string"),
     ...((await discovered?.unknown()) ?? []),
   ]);
-  const { wanted, yielding } = await neighbourhood.settle(derived.records, { settings, recalled, inherits, claimsAt });
+  const { wanted, yielding } = await neighbourhood.settle(derived.records, { settings, recalled, inherits });
 
   const unknown = [
     ...sources.unknown,
@@ -227,10 +201,11 @@ export async function deriveRecords(
     (one) => typeof one === "string",
   );
   return {
+    ...parent,
     unnamed: derived.unnamed,
     warnings: [...notes.map(note), ...warnings],
     wanted,
-    ...{ checked, zones, past, unrecorded, remembered, recalled, inherits, neighbourhood, search, incomplete },
+    ...{ checked, zones, past, unrecorded, remembered, recalled, inherits, neighbourhood, incomplete },
     dependencies: isKnown(dependencies) ? dependencies : undefined,
     isRecalled: claimed !== undefined || past.memory !== undefined || past.kind === "new",
     isManaged: inherits && (await isManagedOrigin(discovery.origin, clusterNames)),
@@ -238,6 +213,6 @@ export async function deriveRecords(
     hasUnreadKinds: sources.opaque.length > 0 || Boolean(discovered?.forbidden.length),
     read: discovered && { discovery: discovered, passed: sources.objects, options, allowEmpty: query?.allowEmpty },
     paused: discovery.paused,
-    failure: discovery.lost ? faultsMessage(title, discovery.lost) : isLost ? forgottenMessage(title) : error,
+    failure: discovery.lost ? faultsMessage(title, discovery.lost) : isLost ? `${title} ${FORGOTTEN}` : error,
   };
 }

@@ -10,13 +10,12 @@ import { messagesOf, type Warning } from "../../kubernetes/warning";
 import { currentWatcher } from "../../watch/channel";
 import type { Memory } from "../component/memory";
 import { hasSkippedUpstream } from "../component/upstream";
-import type { KubernetesDnsArgs } from "./args";
 import type { Derivation } from "./endpoints";
 import { isConfirmed, withheldMessage } from "./withheld";
 
 export interface GuardedRun extends Omit<Guarded, "memory"> {
-  /** What to remember of the written records. */
-  readonly wanted: readonly Remembered[];
+  /** What to remember of the written records, and the kept ones. */
+  readonly staying: readonly Remembered[];
   /** Why there may be more records than the written and the kept ones. */
   readonly incomplete?: string;
   readonly failure?: string;
@@ -38,8 +37,8 @@ function isPartial({ paused }: Derivation, incomplete: string | undefined): bool
   return Boolean(paused) || (incomplete !== undefined && !pulumi.runtime.isDryRun());
 }
 
-async function recallWithClaims({ remembered, inherits, search }: Derivation): Promise<Remembered[]> {
-  return recall(remembered, (await search()) ?? [], inherits);
+async function recallWithClaims({ remembered, inherits, neighbourhood }: Derivation): Promise<Remembered[]> {
+  return recall(remembered, (await neighbourhood.search()) ?? [], inherits);
 }
 
 /** A run that fails changes none of its records. */
@@ -48,7 +47,7 @@ async function failed(run: Derivation, failure: string): Promise<GuardedRun> {
   const kept = recalled.filter(({ heldBy }) => heldBy !== "component");
   const { cluster, hostsBefore, dependencies } = { ...run.past.memory };
   const memory = run.isRecalled ? defined({ records: kept, cluster, hostsBefore, dependencies }) : undefined;
-  return { written: [], wanted: [], kept, incomplete: run.incomplete, failure, memory };
+  return { written: [], kept, staying: kept, incomplete: run.incomplete, failure, memory };
 }
 
 /** What the watcher has done in the last hour, be it recorded or not. */
@@ -56,8 +55,8 @@ export function recentChanges({ past: { memory }, remembered }: Derivation, now:
   return withRun(withinHour(memory?.watched?.recent, now), { before: memory?.records ?? [], after: remembered }, now);
 }
 
-function situationOf(name: string, run: Derivation, incomplete: string | undefined): Situation {
-  const { wanted, recalled, cluster, isManaged, past } = run;
+function situationOf(run: Derivation, incomplete: string | undefined): Situation {
+  const { name, wanted, recalled, cluster, isManaged, hasUnreadKinds, past } = run;
   return {
     wanted,
     recalled,
@@ -67,32 +66,32 @@ function situationOf(name: string, run: Derivation, incomplete: string | undefin
     confirmed: isConfirmed(name),
     incomplete: isPartial(run, incomplete) ? "partial" : incomplete ? "preview" : undefined,
     unnamed: run.unnamed.map(({ label }) => label),
-    hasUnreadKinds: run.hasUnreadKinds,
+    hasUnreadKinds,
     maxDeletes: run.checked.settings.maxDeletes,
     hostsBefore: past.memory?.hostsBefore,
     recent: currentWatcher() && recentChanges(run, Date.now()),
   };
 }
 
-export async function guardRun(name: string, args: KubernetesDnsArgs, run: Derivation): Promise<GuardedRun> {
+export async function guardRun(run: Derivation): Promise<GuardedRun> {
   if (run.failure) return failed(run, run.failure);
   const { strict, shared } = run.checked.settings;
   const wanted = run.wanted.map(({ remembered }) => remembered);
-  const lacksArguments = !run.incomplete && (await hasSkippedUpstream(run.past, wanted, args, ["source"]));
+  const lacksArguments = !run.incomplete && (await hasSkippedUpstream(run.past, wanted, run.args, ["source"]));
   const incomplete = lacksArguments ? "Some of its arguments are missing" : run.incomplete;
 
-  const situation = situationOf(name, run, incomplete);
+  const situation = situationOf(run, incomplete);
   const guarded = await guardFully(situation, async ({ withheld }) => {
     const recalled = await recallWithClaims(run);
     if (!withheld || shared) return { recalled };
-    const others = ((await run.search()) ?? []).filter(({ heldBy }) => heldBy === "component");
+    const others = ((await run.neighbourhood.search()) ?? []).filter(({ heldBy }) => heldBy === "component");
     return { recalled, taken: await run.neighbourhood.taken(absent(recalled, wanted), others) };
   });
   const failure =
-    strict && strictFailure(name, run.warnings, guarded.withheld && [withheldMessage(name, guarded.withheld)]);
+    strict && strictFailure(run.name, run.warnings, guarded.withheld && [withheldMessage(run, guarded.withheld)]);
   if (failure) return failed(run, failure);
 
   const dependencies = situation.incomplete ? run.past.memory?.dependencies : run.dependencies;
   const memory = run.isRecalled ? defined({ ...guarded.memory, dependencies }) : undefined;
-  return { ...guarded, wanted: guarded.written.map(({ remembered }) => remembered), incomplete, memory };
+  return { ...guarded, staying: guarded.memory.records, incomplete, memory };
 }

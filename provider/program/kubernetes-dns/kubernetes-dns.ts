@@ -22,8 +22,8 @@ export class KubernetesDns extends DnsComponent {
 
   constructor(name: string, args: KubernetesDnsArgs, opts: pulumi.ComponentResourceOptions = {}) {
     super("KubernetesDns", name, opts);
-    const part = this.outputsOf(publish(this, name, { ...args }, opts));
-    this.hostnames = part(({ hostnames }) => hostnames);
+    const part = this.outputsOf(publish({ component: this, name, args: { ...args }, opts }));
+    this.hostnames = part(({ names }) => names);
     this.records = part(({ records }) => records);
     this.skipped = part(({ skipped }) => skipped);
     this.registerOutputs({

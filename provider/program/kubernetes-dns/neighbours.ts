@@ -1,7 +1,7 @@
 // The program's other resources, as far as they publish a component's hosts. A host that one of them takes is no
 // deletion, and one that it has already is not for a discovered object to take.
-import type * as pulumi from "@pulumi/pulumi";
-import { within } from "../../base/deadlines";
+import * as pulumi from "@pulumi/pulumi";
+import { previewDeadlineMs, within } from "../../base/deadlines";
 import { groupBy } from "../../base/group";
 import { familyOf } from "../../dns/record-type";
 import { containsUnknown } from "../../dns/unknown";
@@ -13,9 +13,15 @@ import type { DerivedRecord } from "../../kubernetes/derive";
 import type { Settings } from "../../kubernetes/settings";
 import { resourceHash } from "../../lifecycle/inputs";
 import { slotsMeet, urnHashOf, type Claim, type Slot } from "../../ownership/claim";
-import { childrensClaims } from "../component/claimed";
+import { askWatcher, currentWatcher } from "../../watch/channel";
+import { isUnrecorded } from "../../watch/unrecorded";
+import type { Parent } from "../component/children";
+import { childrensClaims, claimsIn } from "../component/claimed";
+import type { Past } from "../component/memory";
+import type { ResolvedZone } from "../component/shared";
+import type { CommonArgs } from "../record/common-args";
 import { declaredAt, declaredNames, declaredUrns } from "../record/declared";
-import { perRun } from "../sdk/internals";
+import { perRun, urnOf } from "../sdk/internals";
 import { untilQuiet } from "../sdk/monitor";
 
 /** Another resource may be waiting for this component, through its `dependsOn` or an `apply`. */
@@ -27,8 +33,6 @@ interface Standing {
   readonly recalled: readonly Remembered[];
   /** See `recall`. */
   readonly inherits: boolean;
-  /** Reads the stack's claims at some names. */
-  claimsAt(hostnames: readonly string[]): Promise<readonly FoundClaim[]>;
 }
 
 /** What another resource has at a name. Components that route by annotations stand side by side on purpose. */
@@ -88,15 +92,18 @@ function held(derived: DerivedRecord): DerivedRecord {
 }
 
 export class Neighbourhood {
-  /** The component's, once it has read its memory. */
-  salt?: string;
+  /** The component's, once it has read them. */
+  zones: readonly ResolvedZone[] = [];
+  past?: Past;
+  private listing?: Promise<FoundClaim[] | undefined>;
+  private claimed?: Promise<Remembered[] | undefined>;
   private readonly isChild: (claim: Claim, child: string) => boolean;
   private published = new Map<string, Remembered[]>();
   private tell!: (wanted: readonly Remembered[]) => void;
   private readonly wanted = new Promise<readonly Remembered[]>((resolve) => (this.tell = resolve));
 
-  constructor(component: pulumi.Resource, name: string) {
-    this.isChild = childrensClaims(component, name);
+  constructor(private readonly parent: Parent<CommonArgs>) {
+    this.isChild = childrensClaims(parent.component, parent.name);
     everyone().add(this);
   }
 
@@ -104,17 +111,38 @@ export class Neighbourhood {
     return [...everyone()].filter((other) => other !== this);
   }
 
-  private get salts(): (string | undefined)[] {
-    return [this, ...this.others].map(({ salt }) => salt);
+  /** The stack's claims in the component's zones. They are listed once. */
+  private allClaims(): Promise<FoundClaim[] | undefined> {
+    return (this.listing ??= claimsIn(this.zones, this.parent.args.owner));
   }
 
   /** The records that some of the stack's claims stand for, each with its holder. */
-  async recordsOf(claims: readonly FoundClaim[]): Promise<Remembered[]> {
-    const records = claimedRecords(claims, this.holders(), this.salts);
-    if (records.every(({ heldBy }) => heldBy !== "nobody")) return records;
-    // Their resources may be made in an `apply` that has yet to run.
-    await untilQuiet(PATIENCE_MS);
-    return claimedRecords(claims, this.holders(), this.salts);
+  private recordsOf(claims: readonly FoundClaim[], holders = this.holders()): Remembered[] {
+    const salts = [this, ...this.others].map(({ past }) => past?.salt);
+    return claimedRecords(claims, holders, salts);
+  }
+
+  /** All that the stack has in the component's zones. Undefined if they cannot be read. */
+  search(): Promise<Remembered[] | undefined> {
+    return (this.claimed ??= this.allClaims().then(async (claims) => {
+      const records = claims && this.recordsOf(claims);
+      if (!claims || records?.every(({ heldBy }) => heldBy !== "nobody")) return records;
+      // Their resources may be made in an `apply` that has yet to run.
+      await untilQuiet(PATIENCE_MS);
+      return this.recordsOf(claims);
+    }));
+  }
+
+  /** What a watcher has published since the last run. Its own runs ask it, and the others look in the zones. */
+  async unrecorded(): Promise<readonly Remembered[]> {
+    const [watcher, isPreview] = [currentWatcher(), pulumi.runtime.isDryRun()];
+    if (watcher) return askWatcher(watcher, "unrecorded", urnOf(this.parent.component));
+    // A stack's first watcher may have been killed before any run, so only a preview goes by the memory.
+    if (isPreview && !this.past?.memory?.watched) return [];
+    const listing = this.allClaims();
+    const claims = await (isPreview ? within(previewDeadlineMs(), () => listing, Error).catch(() => []) : listing);
+    const unrecorded = (claims ?? []).filter(({ claim }) => isUnrecorded(claim));
+    return this.recordsOf(unrecorded).filter(({ heldBy }) => heldBy === "own");
   }
 
   /**
@@ -131,7 +159,8 @@ export class Neighbourhood {
 
     const newcomers = newcomersAmong(asked, recalled);
     const names = newcomers.flatMap((one) => [one.hostname, ...namesAbove(one)]);
-    const claimed = await this.occupants(await standing.claimsAt([...new Set(names)]), standing);
+    const claims = await (this.listing ?? claimsIn(this.zones, this.parent.args.owner, [...new Set(names)]));
+    const claimed = await this.occupants(claims ?? [], standing);
     const occupantsOf = (name: Pick<Remembered, "hostname" | "zone">): Occupant[] => {
       const published = this.others.flatMap((other) => other.published.get(nameOf(name)) ?? []);
       const declared = [...declaredSlots(name), ...published.map((one) => ({ ...slotOf(one), isComponent: true }))];
@@ -187,7 +216,7 @@ export class Neighbourhood {
     const holders = this.holders();
     const rivals = claims
       .filter(({ claim }) => claim.sets.length > 0 && !(claim.shared && standing.settings.shared))
-      .map((found) => ({ ...found, record: claimedRecords([found], holders, this.salts)[0] }));
+      .map((found) => ({ ...found, record: this.recordsOf([found], holders)[0] }));
     const ofComponents = rivals.flatMap(({ record }) => (record?.heldBy === "component" ? record : []));
     const stillWanted = new Set(await this.taken(ofComponents, ofComponents));
     const staying = rivals.filter(({ record }) => {

@@ -8,9 +8,14 @@ import type { Kind } from "../../kubernetes/kinds/descriptor";
 import { unknownKind } from "../../kubernetes/kinds/unknown";
 import { at, textAt } from "../../kubernetes/objects/manifest";
 import { kubeObject, type KubeObject } from "../../kubernetes/objects/source";
-import { unwrap } from "../sdk/unwrap";
+import { registerCustomKinds, withStatus } from "../sdk/custom-resources";
 import { peek } from "../sdk/internals";
-import { manifestOf } from "./resource-manifest";
+import { unwrap, type Unwrapped } from "../sdk/unwrap";
+import { beforeCreation, beforeUpdate } from "./dry-run";
+
+registerCustomKinds();
+
+type Fields = Record<string, unknown>;
 
 /** What the records of an object depend on, so that they are deleted before it. */
 export interface Dependencies {
@@ -52,6 +57,21 @@ function expectedKind(kind: string, apiVersion: string | undefined, position: Ar
   throw new UserError(`It is of the kind ${found}, not ${position.kind}. Pass other kinds in \`objects\`.`);
 }
 
+/** A CustomResource's outputs are all unknown while its cluster is, but it keeps its arguments. */
+async function fieldsOf(resource: pulumi.Resource): Promise<Unwrapped> {
+  const { metadata, spec, status } = (await withStatus(resource)) as unknown as Fields;
+  const { getInputs } = resource as unknown as Fields;
+  const outputs = await unwrap({ metadata, spec, status });
+  if (at(outputs.value, "spec") !== UNKNOWN || typeof getInputs !== "function") return outputs;
+  const inputs: unknown = getInputs.call(resource);
+  return unwrap({ metadata: at(inputs, "metadata") ?? metadata, spec: at(inputs, "spec") ?? spec, status });
+}
+
+function asKnown(manifest: Fields, id: unknown): Fields {
+  if (id === UNKNOWN) return beforeCreation(manifest);
+  return pulumi.runtime.isDryRun() ? beforeUpdate(manifest, performance.timeOrigin) : manifest;
+}
+
 async function fromResource(resource: pulumi.Resource, position: ArgumentPosition): Promise<Found> {
   if (pulumi.ComponentResource.isInstance(resource)) {
     throw new UserError("It is a component. Pass the objects in it, such as `objects: chart.resources`.");
@@ -62,11 +82,12 @@ async function fromResource(resource: pulumi.Resource, position: ArgumentPositio
   const kind = expectedKind(type.replace(/Patch$/, ""), apiVersion, position);
   if (kind === undefined) return "other kind";
   // Its own outputs say what is secret: a chart's whole list is secret as soon as one of its values is.
-  const { value, secrets } = await manifestOf(resource);
-  return { ...kubeObject(kind, value, name.join("::"), secrets), dependencies: { resources: [resource], traces: [] } };
+  const [{ value, secrets }, id] = await Promise.all([fieldsOf(resource), peek((resource as unknown as Fields).id)]);
+  const object = kubeObject(kind, asKnown(value as Fields, id.value), name.join("::"), secrets);
+  return { ...object, dependencies: { resources: [resource], traces: [] } };
 }
 
-async function fromManifest(manifest: Record<string, unknown>, position: ArgumentPosition): Promise<Found> {
+async function fromManifest(manifest: Fields, position: ArgumentPosition): Promise<Found> {
   const header = (await unwrap({ apiVersion: manifest.apiVersion, kind: manifest.kind })).value;
   const written = textAt(header, "kind") ?? position.kind;
   if (written === undefined && at(header, "kind") === UNKNOWN) return "unknown";
@@ -82,9 +103,6 @@ async function fromManifest(manifest: Record<string, unknown>, position: Argumen
 }
 
 /** Throws a `UserError` for what cannot be meant. */
-export function readObject(
-  entry: pulumi.Resource | Record<string, unknown>,
-  position: ArgumentPosition,
-): Promise<Found> {
+export function readObject(entry: pulumi.Resource | Fields, position: ArgumentPosition): Promise<Found> {
   return pulumi.Resource.isInstance(entry) ? fromResource(entry, position) : fromManifest(entry, position);
 }

@@ -1,54 +1,43 @@
 // One run of a `KubernetesDns`: derive its records, guard the deletions, warn, and register the children.
-import * as pulumi from "@pulumi/pulumi";
-import { hostsOf } from "../../kubernetes/guard/deletions";
 import type { DerivedRecord } from "../../kubernetes/derive";
+import { hostsOf } from "../../kubernetes/guard/deletions";
 import { messagesOf, type Warning } from "../../kubernetes/warning";
-import { childOptions, failRun, keepChild, waitOnce } from "../component/children";
-import { warn, warnIncomplete } from "../component/incomplete";
-import { hostnamesOutput, memoryOutput } from "../component/memory";
+import { noteDeployment } from "../../watch/program-side";
+import { failRun, waitOnce, warn, warnIncomplete, type Parent } from "../component/children";
+import { hostnamesOutput, memoryOutput, type Published } from "../component/memory";
 import { HeldWarnings } from "../held-warnings";
 import type { DnsRecord } from "../record/dns-record";
-import { programError } from "../sdk/program-error";
 import { peek } from "../sdk/internals";
+import { programError } from "../sdk/program-error";
 import type { KubernetesDnsArgs, SkippedHost } from "./args";
-import { createChild, heirTo, rerouted, withdrawChild, type Family } from "./children";
-import { deriveRecords } from "./endpoints";
-import { guardRun, strictFailure, type GuardedRun } from "./guard";
-import { noteDeployment } from "../../watch/program-side";
+import { createChild, keptChild, withdrawChild } from "./children";
+import { deriveRecords, type Derivation } from "./endpoints";
+import { guardRun, strictFailure } from "./guard";
 import { refusedAmong, skippedBy } from "./skipped";
 import { reportWithheld } from "./withheld";
 
-interface Published {
-  readonly records: DnsRecord[];
-  readonly hostnames: pulumi.Output<string[]>;
+interface WithSkipped extends Published {
   readonly skipped: Promise<SkippedHost[]>;
   /** Those that are known before any record is written. The stored outputs must not wait for that. */
   readonly skippedEarly: Promise<SkippedHost[]>;
-  readonly memory: unknown;
 }
 
-type Report = (warnings: readonly Warning[]) => void;
-
 /** Gives a way to warn that says nothing twice. */
-function reporter(component: pulumi.Resource): Report {
+function reporter(parent: Parent): (warnings: readonly Warning[]) => void {
   const said = new Set<string>();
   return (warnings) => {
     for (const text of messagesOf(warnings).filter((message) => !said.has(message))) {
       said.add(text);
-      warn(component, text);
+      warn(parent, text);
     }
   };
 }
 
 /** A record that waits for its source has its warnings later than the others. */
-function reportingLate(
-  record: DerivedRecord,
-  { name, derivation }: Family,
-  held: HeldWarnings<Warning>,
-): DerivedRecord {
+function reportingLate(record: DerivedRecord, run: Derivation, held: HeldWarnings<Warning>): DerivedRecord {
   if (!(record.outcome instanceof Promise)) return record;
   const outcome = record.outcome.then((ready) => {
-    const failure = derivation.checked.settings.strict && strictFailure(name, ready.warnings);
+    const failure = run.checked.settings.strict && strictFailure(run.name, ready.warnings);
     if (failure) throw programError(failure);
     return ready;
   });
@@ -57,63 +46,41 @@ function reportingLate(
   return { ...record, outcome };
 }
 
-/** Gives the children sorted by hostname, and the warnings that came late. */
-function registerChildren(
-  family: Family & { readonly made: Map<DerivedRecord, DnsRecord> },
-  { written, kept }: GuardedRun,
-  report: Report,
-): { records: DnsRecord[]; late: Promise<Warning[]> } {
-  const { name, derivation, options, made } = family;
-  const children = kept.map((remembered) => {
-    const changed =
-      (derivation.paused ? rerouted(remembered, derivation) : undefined) ?? heirTo(remembered, derivation);
-    const child = changed ? createChild(changed, family) : keepChild(name, remembered, options);
-    return { hostname: remembered.hostname ?? "", child };
-  });
+export async function publish(parent: Parent<KubernetesDnsArgs>): Promise<WithSkipped> {
+  const run = await deriveRecords(parent);
+  const guarded = await guardRun(run);
+  const { written, kept, staying, incomplete, withheld, failure, memory } = guarded;
+  const { watched, withdrawn } = await noteDeployment(run, guarded);
 
+  const report = reporter(run);
+  if (failure) failRun(run, failure, run.past);
+  else report(run.warnings);
+  if (incomplete && !failure) warnIncomplete(run, incomplete);
+  if (withheld) reportWithheld(run, withheld);
+
+  const children = kept.map((record) => ({ hostname: record.hostname ?? "", child: keptChild(record, run) }));
+  const made = new Map<DerivedRecord, DnsRecord>();
   const held = new HeldWarnings<Warning>(({ reason }) => reason, report);
   const late: Promise<readonly Warning[]>[] = [];
   for (const derived of written) {
-    const record = reportingLate(derived, family, held);
+    const record = reportingLate(derived, run, held);
     if (record.outcome instanceof Promise) late.push(record.outcome.then(({ warnings }) => warnings));
-    const child = createChild(record, family);
+    const child = createChild(record, run, made);
     made.set(derived, child);
     children.push({ hostname: derived.hostname, child });
   }
+  for (const remembered of withdrawn) withdrawChild(remembered, run);
+
   children.sort((a, b) => Number(a.hostname > b.hostname) - Number(a.hostname < b.hostname));
-  return { records: children.map(({ child }) => child), late: Promise.all(late).then((lists) => lists.flat()) };
-}
-
-export async function publish(
-  component: pulumi.Resource,
-  name: string,
-  args: KubernetesDnsArgs,
-  opts: pulumi.ComponentResourceOptions,
-): Promise<Published> {
-  const derivation = await deriveRecords(component, name, args, opts);
-  const guarded = await guardRun(name, args, derivation);
-  const { wanted, kept, incomplete, withheld, failure, memory } = guarded;
-  const family = { name, args, derivation, options: childOptions(component, opts), made: new Map() };
-  const { watched, withdrawn } = await noteDeployment({ component, opts, family, guarded });
-
-  const report = reporter(component);
-  if (failure) failRun(component, name, failure, derivation.past);
-  else report(derivation.warnings);
-  if (incomplete && !failure) warnIncomplete(component, incomplete);
-  const secretZones = derivation.zones.resolved.some(({ secret }) => secret);
-  if (withheld) reportWithheld(component, name, withheld, secretZones);
-
-  const { records, late } = registerChildren(family, guarded, report);
-  for (const remembered of withdrawn) withdrawChild(remembered, family);
-  const warnings = late.then((more) => [...derivation.warnings, ...more]);
-  if ((await peek(args.waitForSync)).value) waitOnce(component, name, records);
-  const all = [...wanted, ...kept];
-  const isSecret = all.some(({ secret }) => secret);
+  const records = children.map(({ child }) => child);
+  const warnings = Promise.all(late).then((lists) => [...run.warnings, ...lists.flat()]);
+  if ((await peek(run.args.waitForSync)).value) waitOnce(run, records);
+  const isSecret = staying.some(({ secret }) => secret);
   return {
     records,
-    hostnames: hostnamesOutput(incomplete || failure ? undefined : hostsOf(all), isSecret),
-    skipped: Promise.all([warnings, refusedAmong(family.made)]).then((lists) => skippedBy(lists.flat())),
+    names: hostnamesOutput(incomplete || failure ? undefined : hostsOf(staying), isSecret),
+    skipped: Promise.all([warnings, refusedAmong(made)]).then((lists) => skippedBy(lists.flat())),
     skippedEarly: warnings.then(skippedBy),
-    memory: memoryOutput(memory && { ...memory, watched, salt: derivation.past.salt }),
+    memory: memoryOutput(memory && { ...memory, watched, salt: run.past.salt }),
   };
 }

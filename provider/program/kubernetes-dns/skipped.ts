@@ -29,14 +29,9 @@ export async function refusedAmong(made: ReadonlyMap<DerivedRecord, DnsRecord>):
   const warnings = [...made].map(async ([{ hostname, endpoints, secretName }, child]): Promise<Warning[]> => {
     // A registration that failed has been reported already.
     const reason = refusalFor(await peek(child.status).then(({ value }) => value, Boolean));
-    const sources = reason ? endpoints.map(({ source }) => ({ ...source, secretNames: secretName })) : [];
-    return sources.map((source) => ({
-      kind: "rival",
-      hostname,
-      sources: [source],
-      reason: reason ?? "",
-      skipped: true,
-    }));
+    if (reason === undefined) return [];
+    const sources = endpoints.map(({ source }) => ({ ...source, secretNames: secretName }));
+    return sources.map((source) => ({ kind: "rival", hostname, sources: [source], reason, skipped: true }));
   });
   return (await Promise.all(warnings)).flat();
 }

@@ -1,6 +1,6 @@
 // Sorts out `services`, `ingresses` and `objects`: lists, maps and Outputs of them, down to single objects.
 import * as pulumi from "@pulumi/pulumi";
-import { quoted, UserError } from "../../base/errors";
+import { quoted, reasonOf, UserError } from "../../base/errors";
 import type { Fault } from "../../dns/parse-declaration";
 import { UNKNOWN, type Written } from "../../dns/unknown";
 import { isMap } from "../../kubernetes/objects/manifest";
@@ -18,25 +18,20 @@ export interface PassedStatement extends Source {
   read(): Promise<PassedObject | undefined>;
 }
 
-type Item =
-  | { readonly object: PassedObject }
-  | { readonly statement: PassedStatement }
-  | { readonly fault: Fault }
-  | { readonly other: () => Promise<Found> }
-  /** The position of something that is not known yet. */
-  | { readonly unknown: string }
-  /** The id of a resource that Pulumi gave in its place. */
-  | { readonly opaque: string };
-
 export interface PassedSources {
   readonly objects: PassedObject[];
   readonly statements: PassedStatement[];
-  /** Reads the custom resources of unknown kinds. */
-  others(): Promise<PassedObject[]>;
+  /** Each reads a custom resource of an unknown kind. */
+  readonly others: (() => Promise<Found>)[];
   readonly faults: Fault[];
+  /** The positions of what is not known yet. */
   readonly unknown: string[];
+  /** The ids of the resources that Pulumi gave in their place. */
   readonly opaque: string[];
 }
+
+/** What one entry adds to them. */
+type Item = { readonly [Key in keyof PassedSources]?: PassedSources[Key][number] };
 
 const WHAT_TO_PASS = "Pass a resource, a manifest or `{ source, hostnames }`.";
 const UNDEFINED = `It is undefined, as \`chart.getResource\` gives for a wrong name. ${WHAT_TO_PASS}`;
@@ -116,22 +111,16 @@ async function readEntry(entry: unknown, position: ArgumentPosition): Promise<It
   if (entry === UNKNOWN) return [{ unknown: position.property }];
   if (Array.isArray(entry)) return readEach(entry, position);
   // The SDK hands over a Helm v4 chart's resource by its id or URN where it has no class for its kind.
-  if (
-    typeof entry === "string" &&
-    position.kind === undefined &&
-    position.traces.length > 0 &&
-    position.property.endsWith("]")
-  ) {
-    return [{ opaque: position.secret ? position.property : entry }];
-  }
+  const isInOutput = position.kind === undefined && position.traces.length > 0 && position.property.endsWith("]");
+  if (typeof entry === "string" && isInOutput) return [{ opaque: position.secret ? position.property : entry }];
   assertObject(entry);
   const shape = pulumi.Resource.isInstance(entry) ? "resource" : shapeOf(entry);
-  if (shape === "statement") return [{ statement: await readStatement(entry, position) }];
+  if (shape === "statement") return [{ statements: await readStatement(entry, position) }];
   if (shape === "list") return readList(entry, position);
   if (shape === "map") return readEach(entry instanceof Map ? Object.fromEntries(entry) : entry, position);
   const found = await readObject(entry, position);
-  if (found === "other kind") return [{ other: () => readObject(entry, { ...position, takesUnknown: true }) }];
-  return [found === "unknown" ? { unknown: position.property } : { object: found }];
+  if (found === "other kind") return [{ others: () => readObject(entry, { ...position, takesUnknown: true }) }];
+  return [found === "unknown" ? { unknown: position.property } : { objects: found }];
 }
 
 /** In the API's own lists, such as a ServiceList, only the list has a kind. */
@@ -148,31 +137,23 @@ async function readInput(input: unknown, position: ArgumentPosition): Promise<It
   try {
     return await readEntry(...(await resolved(input, position)));
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return [{ fault: { property: position.property, reason: error.message } }];
+    return [{ faults: { property: position.property, reason: reasonOf(error) } }];
   }
 }
 
 export async function readSources(args: KubernetesDnsArgs): Promise<PassedSources> {
   const kinds = [...kindsWith(customKindsOf(args)).values()];
-  const properties = [
-    ["services", "Service"],
-    ["ingresses", "Ingress"],
-    ["objects", undefined],
-  ] as const;
-  const read = properties.map(([property, kind]) =>
-    args[property] === undefined ? [] : readInput(args[property], { property, kind, kinds, secret: false, traces: [] }),
-  );
-  const items = (await Promise.all(read)).flat();
+  const read = (property: "services" | "ingresses" | "objects", kind?: string): Promise<Item[]> | Item[] =>
+    args[property] === undefined ? [] : readInput(args[property], { property, kind, kinds, secret: false, traces: [] });
+  const items = (
+    await Promise.all([read("services", "Service"), read("ingresses", "Ingress"), read("objects")])
+  ).flat();
   return {
-    objects: items.flatMap((item) => ("object" in item ? item.object : [])),
-    statements: items.flatMap((item) => ("statement" in item ? item.statement : [])),
-    async others() {
-      const found = await Promise.all(items.flatMap((item) => ("other" in item ? item.other() : [])));
-      return found.filter((one) => typeof one !== "string");
-    },
-    faults: items.flatMap((item) => ("fault" in item ? item.fault : [])),
-    unknown: items.flatMap((item) => ("unknown" in item ? item.unknown : [])),
-    opaque: items.flatMap((item) => ("opaque" in item ? item.opaque : [])),
+    objects: items.flatMap((item) => item.objects ?? []),
+    statements: items.flatMap((item) => item.statements ?? []),
+    others: items.flatMap((item) => item.others ?? []),
+    faults: items.flatMap((item) => item.faults ?? []),
+    unknown: items.flatMap((item) => item.unknown ?? []),
+    opaque: items.flatMap((item) => item.opaque ?? []),
   };
 }

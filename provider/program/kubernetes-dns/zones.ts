@@ -1,5 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
-import { UserError } from "../../base/errors";
+import { reasonOf, UserError } from "../../base/errors";
 import type { Fault } from "../../dns/parse-declaration";
 import { containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { describeZone } from "../../dns/zone";
@@ -34,8 +34,7 @@ export async function resolveZones(
   for (const [index, result] of (await Promise.allSettled(list.map(resolve))).entries()) {
     const property = `zones[${index}]`;
     if (result.status === "rejected") {
-      if (!(result.reason instanceof UserError)) throw result.reason;
-      faults.push({ property, reason: result.reason.message });
+      faults.push({ property, reason: reasonOf(result.reason) });
       continue;
     }
     const { zone } = result.value;
