@@ -33,6 +33,8 @@ const FIXES: Readonly<Record<number, string>> = {
   429: "It stayed too busy. Try again.",
 };
 
+const withoutQuery = (path: string): string => path.replace(/\?.*/, "");
+
 function retryAfter({ statusCode = 0, headers }: IncomingMessage): number | undefined {
   const told = /^\d+$/.test(headers["retry-after"] ?? "") ? Number(headers["retry-after"]) : undefined;
   if (statusCode === 429) return told ?? 1;
@@ -55,9 +57,9 @@ async function* jsonLines(input: IncomingMessage): AsyncGenerator<unknown> {
   }
 }
 
-function refusal(what: string, { status, json }: Reply, fixes = FIXES): DiscoveryError {
+function refusal(path: string, { status, json }: Reply, fixes = FIXES): DiscoveryError {
   const message = printable(textAt(json, "message") ?? "that is not a Kubernetes reply");
-  const reason = `The cluster answered ${status} for ${what}: ${message}. ${fixes[status] ?? "Correct that, or try again."}`;
+  const reason = `The cluster answered ${status} for ${withoutQuery(path)}: ${message}. ${fixes[status] ?? "Correct that, or try again."}`;
   return new (status === 429 || status >= 500 ? ClusterUnreachable : DiscoveryError)(reason, status);
 }
 
@@ -75,29 +77,24 @@ export class ClusterClient {
 
   /** The JSON at a path, or undefined for 404. Any other failure throws a `DiscoveryError`. */
   async get(path: string): Promise<unknown> {
-    const what = path.replace(/\?.*/, "");
     const encoding = flagAt(this.access.cluster, "disable-compression") ? "identity" : "gzip";
     for (let retries = 0, waited = 0; ; retries++) {
-      const reply = await this.bounded(what, (signal) => this.open(path, encoding, signal).then(replyOf));
+      const reply = await this.bounded(path, (signal) => this.open(path, encoding, signal).then(replyOf));
       if (reply.status === 404) return undefined;
       if (reply.status === 200 && reply.json !== undefined) return reply.json;
-      if (reply.status === 401) this.credentials.forget();
       const seconds = reply.retryAfter ?? Infinity;
       waited += seconds;
-      if (retries === MOST_RETRIES || waited > MOST_WAITING_SECONDS) throw refusal(what, reply);
+      if (retries === MOST_RETRIES || waited > MOST_WAITING_SECONDS) throw refusal(path, reply);
       await this.clock.sleep(seconds * 1000);
     }
   }
 
   /** The events of a watch, once the cluster has accepted it. Undefined stands for a line that is not JSON. */
   async watch(path: string, stop: AbortSignal): Promise<AsyncIterable<unknown>> {
-    const what = path.replace(/\?.*/, "");
-    return this.bounded(what, async (signal) => {
+    return this.bounded(path, async (signal) => {
       const response = await this.open(path, "identity", AbortSignal.any([signal, stop]));
       if (response.statusCode === 200) return jsonLines(response);
-      const reply = await replyOf(response);
-      if (reply.status === 401) this.credentials.forget();
-      throw refusal(what, reply, { ...FIXES, 403: "Grant `watch` on it." });
+      throw refusal(path, await replyOf(response), { ...FIXES, 403: "Grant `watch` on it." });
     });
   }
 
@@ -107,7 +104,6 @@ export class ClusterClient {
     const isGoing = listAt(reply.json, "details", "causes").some((one) => at(one, "reason") === "NamespaceTerminating");
     // An object that is there already was sent twice, over a connection that broke.
     if ([201, 404, 409].includes(reply.status) || isGoing) return;
-    if (reply.status === 401) this.credentials.forget();
     throw refusal(path, reply, { ...FIXES, 403: "Grant `create` on it." });
   }
 
@@ -119,11 +115,11 @@ export class ClusterClient {
     return { ...options, agent, checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate) };
   }
 
-  private async bounded<T>(what: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  private async bounded<T>(path: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const seconds = this.timeoutSeconds;
     const unreachable = (cause: string): Error =>
       new ClusterUnreachable(
-        `The cluster could not be reached for ${what}: ${cause}. Check the kubeconfig and the network.`,
+        `The cluster could not be reached for ${withoutQuery(path)}: ${cause}. Check the kubeconfig and the network.`,
       );
     try {
       return await within(seconds * 1000, work, () => unreachable(`no answer within ${seconds} s`));
@@ -149,6 +145,7 @@ export class ClusterClient {
       // The server may have closed a kept connection just as it was used again.
       request.on("error", (error) => (request.reusedSocket && !signal.aborted ? resolve(undefined) : reject(error)));
     });
+    if (response?.statusCode === 401) this.credentials.forget();
     return response ?? this.open(path, encoding, signal, body);
   }
 }

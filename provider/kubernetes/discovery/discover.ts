@@ -6,12 +6,11 @@ import { namespaceOf } from "../objects/manifest";
 import type { KubeObject } from "../objects/source";
 import { ClusterClient } from "./client";
 import type { ClusterIdentity } from "../guard/cluster-identity";
-import { DiscoveryError } from "./errors";
+import { doWithout } from "./errors";
 import { identityOf } from "./identity";
 import { accessOf, type Access, type ClusterConnection } from "./kubeconfig";
 import { Lister, type ClusterList } from "./lister";
 import { select, selectedBy, type Scope, type Selected, type Selection } from "./select";
-import { unknownObjects } from "./unknown-kinds";
 
 export interface Query extends ClusterConnection, Partial<Selection> {
   /** The kinds that have given a host, and so must be read. */
@@ -27,7 +26,7 @@ export interface Discovered extends Selected {
   readonly forbidden: readonly Kind[];
   /** The objects of the built-in kinds that the program leaves out. They publish nothing, but a host may move to one. */
   readonly unread: readonly KubeObject[];
-  /** Lists the objects of the kinds that are neither built in nor custom ones of the program. */
+  /** Lists the objects of all other kinds. That takes a request for each, so it is for when a record is about to go. */
   readonly unknown: () => Promise<KubeObject[]>;
   /** The namespaces that the query names and the cluster does not have. */
   readonly missingNamespaces: readonly string[];
@@ -67,29 +66,6 @@ function kindsOf({ kinds, settings }: Query): { wanted: readonly Kind[]; named: 
   return { wanted, named: wanted };
 }
 
-/** A kind that is not read counts as empty where it cannot be listed. `refused` hears of those. */
-async function unreadObjects(
-  among: readonly Kind[],
-  selection: Selection,
-  lister: Lister,
-  refused?: Set<Kind>,
-): Promise<KubeObject[]> {
-  const kinds = among.filter(({ id }) => !selection.kinds.some((kind) => kind.id === id));
-  const list = (scope: Scope): Promise<readonly unknown[]> =>
-    lister.list(scope).then(
-      ({ items, refusal }) => {
-        if (refusal) refused?.add(scope.kind);
-        return items;
-      },
-      (error: unknown) => {
-        if (!(error instanceof DiscoveryError)) throw error;
-        refused?.add(scope.kind);
-        return [];
-      },
-    );
-  return selectedBy({ ...selection, kinds }, list);
-}
-
 /** @param passed The objects that the program has already. What they refer to is listed too. */
 export async function discover(query: Query, passed: readonly KubeObject[] = []): Promise<Discovery> {
   const { namespaces, labelSelector, settings, inUse = [] } = query;
@@ -97,35 +73,44 @@ export async function discover(query: Query, passed: readonly KubeObject[] = [])
   const selection = { namespaces, labelSelector, settings, kinds: wanted };
   const client = new ClusterClient(accessOf(query), query.timeoutSeconds);
   const lister = await Lister.of(client, query.pageSize);
-  const forbidden = new Set<Kind>();
+  const forbidden: Kind[] = [];
 
   async function list(scope: Scope): Promise<readonly unknown[]> {
     const { kind, referred, optional } = scope;
-    const { items, refusal, isServed } = await lister.list(scope);
+    const { items, refusal } = await lister.list(scope);
     if (refusal === undefined || optional) return items;
+    const isServed = !lister.absent.has(kind);
     if (inUse.includes(kind) || (isServed && (referred || named.includes(kind)))) throw refusal;
-    if (isServed) forbidden.add(kind);
+    if (isServed) forbidden.push(kind);
     return items;
+  }
+
+  /** A kind that is not read counts as empty where it cannot be listed. If it `matters`, that is told. */
+  function unread(among: readonly Kind[], matters?: (kind: Kind) => boolean): Promise<KubeObject[]> {
+    const kinds = among.filter(({ id }) => !wanted.some((kind) => kind.id === id));
+    return selectedBy({ ...selection, kinds }, async (scope) => {
+      const listed = await lister.list(scope).catch(doWithout);
+      if ((!listed || listed.refusal) && matters?.(scope.kind)) forbidden.push(scope.kind);
+      return listed?.items ?? [];
+    });
+  }
+
+  async function unknown(): Promise<KubeObject[]> {
+    const found: KubeObject[][] = [];
+    // A program that names its kinds has said that it does without the others.
+    const matters = named.every(isCustom) ? mayRouteHosts : undefined;
+    for await (const kinds of lister.unknownKinds()) found.push(await unread(kinds, matters));
+    return found.flat();
   }
 
   const [selected, identity] = await Promise.all([select(selection, passed, list), identityOf(client)]);
   // The watcher follows only the lists that can change a record, which are those so far.
   const listings = [...lister.listings];
-  const unlisted = wanted.filter((kind) => forbidden.has(kind));
-
-  async function unknown(): Promise<KubeObject[]> {
-    const refused = new Set<Kind>();
-    const objects = await unknownObjects(client, (kinds) => unreadObjects(kinds, selection, lister, refused));
-    // A program that names its kinds has said that it does without the others.
-    if (named.every(isCustom)) unlisted.push(...[...refused].filter(mayRouteHosts));
-    return objects;
-  }
-
   return {
     ...selected,
     absent: named.filter((kind) => lister.absent.has(kind)),
-    forbidden: unlisted,
-    unread: await unreadObjects(DEFAULT_KINDS, selection, lister),
+    forbidden,
+    unread: await unread(DEFAULT_KINDS),
     unknown,
     missingNamespaces: await missingAmong(namespaces ?? [], selected.objects, client),
     identity,

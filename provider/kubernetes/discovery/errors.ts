@@ -13,3 +13,8 @@ export class DiscoveryError extends UserError {
 
 /** The cluster is down, gone or overloaded. Any other `DiscoveryError` is a refusal, or a mistake in the settings. */
 export class ClusterUnreachable extends DiscoveryError {}
+
+/** For a `catch`, where discovery can do without the answer. */
+export function doWithout(error: unknown): undefined {
+  if (!(error instanceof DiscoveryError)) throw error;
+}

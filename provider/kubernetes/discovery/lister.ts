@@ -1,9 +1,10 @@
 // Finds where a cluster serves each kind, lists it, and keeps a note of every list.
 import { printable } from "../../base/errors";
 import type { Kind } from "../kinds/descriptor";
+import { isUnknownGroup, unknownKind } from "../kinds/unknown";
 import { at, listAt, textAt, textsOf } from "../objects/manifest";
 import type { ClusterClient } from "./client";
-import { DiscoveryError } from "./errors";
+import { DiscoveryError, doWithout } from "./errors";
 import { readCollection } from "./pages";
 import { scopeKey, type Scope } from "./select";
 
@@ -18,12 +19,11 @@ export interface ClusterList {
 
 export interface Listed {
   readonly items: readonly unknown[];
-  /** Set if the list is forbidden, together with whether the cluster announces the kind. */
+  /** Set if the list is forbidden. */
   readonly refusal?: DiscoveryError;
-  readonly isServed?: boolean;
 }
 
-type Resource = Pick<Kind, "plural" | "clusterWide">;
+type Resource = Pick<Kind, "name" | "plural" | "clusterWide"> & { readonly isListable: boolean };
 
 /** Where the built-in kinds have been served, for each group that has more than v1. */
 const KNOWN_VERSIONS: Readonly<Record<string, readonly string[]>> = {
@@ -36,7 +36,7 @@ const KNOWN_VERSIONS: Readonly<Record<string, readonly string[]>> = {
   "traefik.containo.us": ["v1alpha1"],
 };
 
-const rootOf = ({ group }: Kind, version: string): string =>
+const rootOf = (group: string, version: string): string =>
   group === "" ? `/api/${version}` : `/apis/${group}/${version}`;
 
 export class Lister {
@@ -56,45 +56,60 @@ export class Lister {
     throw new DiscoveryError("The kubeconfig's server is not a Kubernetes API. Check it.");
   }
 
-  /** Those that the cluster announces. */
-  private roots(kind: Kind): string[] {
-    const { group, versions } = kind;
-    if (group === "") return ["/api/v1"];
+  /** Those that the cluster announces, the preferred one first. */
+  private versionsOf(group: string): string[] {
     const served = this.groups.find((candidate) => at(candidate, "name") === group);
-    return textsOf(listAt(served, "versions"), "version")
-      .filter((version) => versions?.includes(version) ?? true)
-      .map((version) => rootOf(kind, version));
+    return group === "" ? ["v1"] : textsOf(listAt(served, "versions"), "version");
   }
 
-  private async resourceIn(root: string, kind: Kind): Promise<Resource | undefined> {
-    const resource = listAt(await this.client.get(root), "resources").find(
-      (candidate) => at(candidate, "kind") === kind.name && !textAt(candidate, "name")?.includes("/"),
-    );
-    const plural = textAt(resource, "name");
-    return plural === undefined ? undefined : { plural, clusterWide: at(resource, "namespaced") === false };
+  private async resources(group: string, version: string): Promise<Resource[]> {
+    const all = listAt(await this.client.get(rootOf(group, version)), "resources").map((one) => ({
+      name: textAt(one, "kind") ?? "",
+      plural: textAt(one, "name") ?? "",
+      clusterWide: at(one, "namespaced") === false,
+      isListable: listAt(one, "verbs").includes("list"),
+    }));
+    return all.filter(({ plural }) => !plural.includes("/"));
+  }
+
+  private async resourceOf({ group, name }: Kind, version: string): Promise<Resource | undefined> {
+    return (await this.resources(group, version)).find((one) => one.name === name);
+  }
+
+  /** The first version at which the cluster announces the kind. */
+  private async announcedAt(kind: Kind): Promise<string | undefined> {
+    for (const version of this.versionsOf(kind.group)) if (await this.resourceOf(kind, version)) return version;
+    return undefined;
+  }
+
+  /** The custom resources that nothing here can read, a group at a time. */
+  async *unknownKinds(): AsyncGenerator<Kind[]> {
+    for (const group of textsOf(this.groups, "name").filter(isUnknownGroup)) {
+      const kinds = new Map<string, Kind>();
+      for (const version of this.versionsOf(group)) {
+        // An extension server that is down must not stop every deletion.
+        const resources = (await this.resources(group, version).catch(doWithout)) ?? [];
+        for (const { name, plural, clusterWide, isListable } of resources) {
+          const kind = isListable && !kinds.has(name) && unknownKind(name, group);
+          if (kind) kinds.set(name, { ...kind, plural, clusterWide, versions: [version] });
+        }
+      }
+      yield [...kinds.values()];
+    }
   }
 
   /** A group's kinds are not all served at the same version, so each is a candidate, the preferred one first. */
   private async *paths({ kind, namespace }: Scope): AsyncGenerator<string> {
     // A server that is starting announces only some of what it has, so only the kind's own paths can tell.
     const known = kind.plural === "" ? [] : (KNOWN_VERSIONS[kind.group] ?? ["v1"]);
-    for (const root of new Set([...this.roots(kind), ...known.map((version) => rootOf(kind, version))])) {
+    const announced = this.versionsOf(kind.group).filter((version) => kind.versions?.includes(version) ?? true);
+    for (const version of new Set([...announced, ...known])) {
       // A custom kind comes without its plural, and does not say whether it has namespaces.
-      const resource = kind.plural === "" ? await this.resourceIn(root, kind) : kind;
+      const resource = kind.plural === "" ? await this.resourceOf(kind, version) : kind;
       if (resource === undefined) continue;
-      const everywhere = namespace === undefined || resource.clusterWide;
-      yield `${root}${everywhere ? "" : `/namespaces/${encodeURIComponent(namespace)}`}/${resource.plural}`;
-    }
-  }
-
-  /** A CRD that has dropped a version still has its objects, and their records must not go. */
-  private async refuseOtherVersion(kind: Kind): Promise<void> {
-    for (const root of kind.versions ? this.roots({ ...kind, versions: undefined }) : []) {
-      if ((await this.resourceIn(root, kind)) === undefined) continue;
-      const served = printable(root.replace(/^\/apis?\//, ""));
-      throw new DiscoveryError(
-        `The cluster serves ${kind.name} as ${served}. Give that apiVersion in \`customKinds\`.`,
-      );
+      const place =
+        namespace === undefined || resource.clusterWide ? "" : `/namespaces/${encodeURIComponent(namespace)}`;
+      yield `${rootOf(kind.group, version)}${place}/${resource.plural}`;
     }
   }
 
@@ -108,15 +123,16 @@ export class Lister {
     if (kind.id === "Ingress" || (kind.group === "" && kind.plural !== "")) {
       throw new DiscoveryError(`The cluster does not serve ${kind.plural}. Check the kubeconfig's server.`);
     }
-    await this.refuseOtherVersion(kind);
+    // A CRD that has dropped a version still has its objects, and their records must not go.
+    const other = kind.versions && (await this.announcedAt(kind));
+    if (other) {
+      const served = printable(rootOf(kind.group, other).replace(/^\/apis?\//, ""));
+      throw new DiscoveryError(
+        `The cluster serves ${kind.name} as ${served}. Give that apiVersion in \`customKinds\`.`,
+      );
+    }
     this.absent.add(kind);
     return { items: [] };
-  }
-
-  private async isServed(kind: Kind): Promise<boolean> {
-    if (kind.group === "" || kind.id === "Ingress") return true;
-    const resources = await Promise.all(this.roots(kind).map((root) => this.resourceIn(root, kind)));
-    return resources.some(Boolean);
   }
 
   /** Reads each list once. */
@@ -135,10 +151,10 @@ export class Lister {
     } catch (error) {
       if (!(error instanceof DiscoveryError && error.status === 403)) throw error;
       // The cluster checks rights first, so it also refuses a kind that it does not have.
-      const isServed = await this.isServed(scope.kind);
-      if (!isServed) this.absent.add(scope.kind);
+      const { kind } = scope;
+      if (kind.group !== "" && kind.id !== "Ingress" && !(await this.announcedAt(kind))) this.absent.add(kind);
       this.listings.push({ key, items: [] });
-      return { items: [], refusal: error, isServed };
+      return { items: [], refusal: error };
     }
   }
 }
