@@ -60,15 +60,22 @@ export async function noteCallbacks(args: KubernetesDnsArgs): Promise<void> {
   }
 }
 
-export const callbackText = (callback: object): string => closures.get(callback)?.text ?? String(callback);
+const textOf = (callback: object): string => closures.get(callback)?.text ?? String(callback);
+
+/** All that can be told of what a function goes by: its text, what it captures, and the variables that it names. */
+export function callbackText(callback: object): string {
+  const text = textOf(callback);
+  const words = new Set(text.includes("process.env") ? text.match(/\w{2,}/g) : []);
+  const variables = Object.entries(process.env).filter(([name]) => words.has(name));
+  return text + variables.sort().join();
+}
 
 /** The text for `loadCallbacks`. Undefined where any of the functions might answer otherwise in another process. */
 export function packCallbacks({ filter, mapHostnames, customKinds }: Callbacks): string | undefined {
   const callbacks = { filter, mapHostnames, customKinds };
-  const isPortable = (one: object): unknown =>
-    closures.get(one)?.isWhole && !READS_SURROUNDINGS.test(callbackText(one));
+  const isPortable = (one: object): unknown => closures.get(one)?.isWhole && !READS_SURROUNDINGS.test(textOf(one));
   const packed = (_: string, part: unknown): unknown =>
-    typeof part === "function" ? { code: callbackText(part) } : (part ?? undefined);
+    typeof part === "function" ? { code: textOf(part) } : (part ?? undefined);
   return functionsIn(callbacks).every(isPortable) ? JSON.stringify(callbacks, packed) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { callbackText, loadCallbacks, noteCallbacks, packCallbacks } from "../../provider/watch/callbacks";
 
 const capturing = (captured) => () => captured;
@@ -29,6 +29,20 @@ test("it follows the configuration that the callback can read, and no other", as
   };
   expect(await withConfig("a", "pod")).toBe(await withConfig("a", "pipeline"));
   expect(await withConfig("a", "pod")).not.toBe(await withConfig("b", "pod"));
+});
+
+test.each([
+  ["by its name", () => () => process.env.SHOP_HOSTS],
+  ["by a key", () => () => process.env["SHOP_HOSTS"]],
+  ["through another function", () => capturing(() => process.env.SHOP_HOSTS)],
+])("it follows a variable that the callback reads %s, and no other", async (_, make) => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const withVariables = (hosts, hostname) => {
+    vi.stubEnv("SHOP_HOSTS", hosts).stubEnv("HOSTNAME", hostname);
+    return noted(make());
+  };
+  expect(await withVariables("a", "pod")).toBe(await withVariables("a", "pipeline"));
+  expect(await withVariables("a", "pod")).not.toBe(await withVariables("b", "pod"));
 });
 
 test("it neither waits for an Output nor follows an object with a state of its own", async () => {
