@@ -1,5 +1,7 @@
 // The program's side of `kube-route53 watch`. A deployment stores a digest of the component's arguments. A run that the
 // watcher has started compares it, and tells the watcher what it read.
+import { scrypt } from "node:crypto";
+import { promisify } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import { defined } from "../dns/schema";
 import { containsUnknown, toEngine, UNKNOWN } from "../dns/unknown";
@@ -7,17 +9,21 @@ import { sameCluster } from "../kubernetes/guard/cluster-identity";
 import { absent } from "../kubernetes/guard/deletions";
 import { withRun } from "../kubernetes/guard/recent-changes";
 import type { Remembered } from "../kubernetes/guard/remembered";
+import { isMap } from "../kubernetes/objects/manifest";
 import { STATE_VERSION } from "../lifecycle/state";
 import { childOptions, OtherChild } from "../program/component/children";
 import type { Watched } from "../program/component/memory";
 import { commonInputs } from "../program/kubernetes-dns/children";
 import type { Derivation } from "../program/kubernetes-dns/endpoints";
 import { recentChanges, type GuardedRun } from "../program/kubernetes-dns/guard";
+import { awsProviderOf } from "../program/record/aws-provider";
+import { accountInput, stackConnection } from "../program/record/stack-account";
 import { isMocked, peek, registerOutputsOnlyOf, returnedProperties, urnOf } from "../program/sdk/internals";
+import { isDeferred } from "../program/sdk/unwrap";
 import { briefingOf } from "./briefing";
+import { callbackText } from "./callbacks";
 import { askWatcher, currentWatcher, refuseStandingConfirmation, type Watcher } from "./channel";
 import type { Deployment } from "./deployment-provider";
-import { digestOf } from "./digest";
 import type { Report } from "./report";
 import { scopeOf, type Template } from "./unrecorded";
 
@@ -35,6 +41,33 @@ export interface Noted {
   readonly watched?: Watched;
   /** Children that are not wanted and that the watcher cannot delete. They are to take their values out of the zone. */
   readonly withdrawn: readonly Remembered[];
+}
+
+/** With its keys in order, and each resource as its URN: a refresh changes a resource's outputs, but no argument. */
+async function canonical(input: unknown): Promise<unknown> {
+  const value = isDeferred(input) ? (await peek(input)).value : input;
+  if (pulumi.Resource.isInstance(value)) return canonical(value.urn);
+  if (typeof value === "function") return callbackText(value).replace(/\s/g, "");
+  if (Array.isArray(value)) return Promise.all(value.map(canonical));
+  if (!isMap(value)) return value;
+  // The source of stated hostnames may itself wait for the component.
+  const keys = Object.keys(value).filter((key) => !(key === "source" && "hostnames" in value));
+  const entries = await Promise.all(keys.sort().map(async (key) => [key, await canonical(value[key])]));
+  return entries.filter(([, part]) => part !== undefined);
+}
+
+/** Undefined while any of them is unknown. How the cluster is reached is left out: a pod and a pipeline differ there. */
+async function digestOf({ args, opts, zones }: Derivation, query: unknown): Promise<string | undefined> {
+  const discover = isMap(query) ? { ...query, kubeconfig: undefined, context: undefined } : query;
+  const { protect, retainOnDelete } = opts;
+  const accounts = [stackConnection().connection, ...(awsProviderOf(opts) ? [accountInput(args, opts)] : [])];
+  // The result of a look-up of a zone also counts its records.
+  const given = { ...args, discover, zones: zones.resolved.map(({ input }) => input) };
+  const all = await canonical([given, { protect, retainOnDelete }, ...accounts]);
+  if (containsUnknown(all)) return undefined;
+  // Some arguments may be secret, so a guess must be slow to check.
+  const digest = await promisify<string, string, number, Buffer>(scrypt)(JSON.stringify(all), "arguments", 16);
+  return digest.toString("hex");
 }
 
 /** See deployment-provider.ts. Given no deployment, it keeps the one that it has. */
@@ -120,15 +153,13 @@ async function report(to: Watcher, run: Derivation, guarded: GuardedRun, own: Ow
 
 /** Call it before any record is registered: under a watcher it may throw. */
 export async function noteDeployment(run: Derivation, guarded: GuardedRun): Promise<Noted> {
-  const { args, opts, cluster, past } = run;
+  const { args, zones, cluster, past } = run;
   const { value: query } = await peek(args.discover);
   const isOff = (query === undefined || query === null) && !guarded.failure;
   if (isOff || args.discover === undefined || isMocked()) return { withdrawn: [] };
-  const { resolved } = run.zones;
-  // The result of a look-up of a zone also counts its records.
-  const digest = await digestOf({ ...args, zones: resolved.map(({ input }) => input) }, query, opts);
+  const digest = await digestOf(run, query);
   const templates = await Promise.all(
-    resolved.map(async ({ zone }) => ({ zone, props: await commonInputs(zone, run), salt: past.salt })),
+    zones.resolved.map(async ({ zone }) => ({ zone, props: await commonInputs(zone, run), salt: past.salt })),
   );
   const own = defined({ arguments: digest, cluster, templates });
   return watcher ? report(watcher, run, guarded, own) : deploy(run, guarded, own);

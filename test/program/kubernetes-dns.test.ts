@@ -132,9 +132,6 @@ describe("sources", () => {
       return { resources: [{ kind: "Deployment" }, service("traefik", inputs.values.service.annotations, lb(LB1))] };
     };
     await mockRun({ outputs: chart });
-    // The example looks its zone up by name, which would need the network.
-    const zoneLookUp = vi.spyOn(await import("../../provider/program/component/shared"), "resolveZone");
-    zoneLookUp.mockResolvedValueOnce({ zone: { ...zones[0], private: false }, input: zones[0] });
     pulumi.runtime.setConfig("project:domain", "example.com");
     const example = await import("../../examples/helm-ingress");
     expect(await valueOf(example.hostnames)).toEqual(["*.apps.example.com"]);

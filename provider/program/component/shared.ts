@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
-import { UserError } from "../../base/errors";
+import { reasonOf, UserError } from "../../base/errors";
 import { describeFaults, parseArgument, type Fault } from "../../dns/parse-declaration";
 import { defined } from "../../dns/schema";
 import { containsUnknown, ENGINE_UNKNOWN, toEngine, UNKNOWN } from "../../dns/unknown";
-import { selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
+import { describeZone, selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
 import { awsSchema, zoneSchema } from "../../dns/zone-schema";
 import { resourceHash } from "../../lifecycle/inputs";
 import { zoneMark } from "../../ownership/check-reference";
@@ -17,6 +17,7 @@ import { connectionWith, type Connection } from "../../route53/connection";
 import type { CommonArgs, ZoneArgs, ZoneInput } from "../record/common-args";
 import { isMocked, peek, perRun } from "../sdk/internals";
 import "../sdk/mocks";
+import { unwrap } from "../sdk/unwrap";
 import { accountContext, accountInput, stackAccounts } from "../record/stack-account";
 import { selectorFrom } from "../record/zone-input";
 
@@ -120,4 +121,48 @@ export async function resolveZone(
     aws: selector.aws,
     records: async () => (await account()).records(zone),
   };
+}
+
+export interface ResolvedZones {
+  readonly resolved: readonly ResolvedZone[];
+  readonly faults: readonly Fault[];
+  readonly traces: readonly pulumi.Output<void>[];
+}
+
+export async function resolveZones(
+  { zones, aws }: CommonArgs & { readonly zones: unknown },
+  opts: pulumi.ComponentResourceOptions,
+): Promise<ResolvedZones> {
+  const { value, traces } = Array.isArray(zones) ? { value: zones, traces: [] } : await unwrap(zones);
+  const list = value === UNKNOWN ? [UNKNOWN] : value;
+  if (!Array.isArray(list) || list.length === 0) {
+    const reason = 'Give a list of the zones that it may write to, such as ["example.com"].';
+    return { resolved: [], faults: [{ property: "zones", reason }], traces };
+  }
+
+  const resolve = async (entry?: ZoneInput): ReturnType<typeof resolveZone> => {
+    if (entry === undefined || entry === null) throw new UserError("It is undefined. Give a zone's id or name.");
+    return resolveZone(entry, aws, opts);
+  };
+  const resolved: ResolvedZone[] = [];
+  const faults: Fault[] = [];
+  for (const [index, result] of (await Promise.allSettled(list.map(resolve))).entries()) {
+    const property = `zones[${index}]`;
+    if (result.status === "rejected") {
+      faults.push({ property, reason: reasonOf(result.reason) });
+      continue;
+    }
+    const { zone } = result.value;
+    const twin = resolved
+      .map((other) => other.zone)
+      .find((other) => other.name === zone.name && other.private === zone.private);
+    if (twin === undefined) resolved.push(result.value);
+    else if (twin.id !== zone.id && !containsUnknown([twin, zone])) {
+      const reason =
+        `A host could go to either ${describeZone(twin)} or ${describeZone(zone)}. ` +
+        "If one is private, say `private: true`; otherwise give each a component of its own.";
+      faults.push({ property, reason });
+    }
+  }
+  return { resolved, faults, traces };
 }

@@ -19,6 +19,7 @@ import { listed, type Warning } from "../../kubernetes/warning";
 import { noteCallbacks } from "../../watch/callbacks";
 import type { Parent } from "../component/children";
 import { pastOf, type Past } from "../component/memory";
+import { resolveZones, type ResolvedZones } from "../component/shared";
 import { dependencyDigest, isManagedOrigin } from "../component/upstream";
 import { faultsError, faultsMessage, withoutSecrets } from "../sdk/program-error";
 import type { KubernetesDnsArgs } from "./args";
@@ -27,7 +28,6 @@ import { kindNotes, runDiscovery, whyDistrusted } from "./discovery";
 import { Neighbourhood } from "./neighbours";
 import { checkSettings, type CheckedSettings } from "./settings";
 import { readSources, type PassedSources } from "./sources";
-import { resolveZones, type ResolvedZones } from "./zones";
 
 export interface Derivation extends Parent<KubernetesDnsArgs>, Pick<Derived, "warnings" | "unnamed"> {
   readonly wanted: readonly DerivedRecord[];
