@@ -9,7 +9,7 @@ import { UNKNOWN, type Written } from "../dns/unknown";
 import type { Zone } from "../dns/zone";
 import { Annotations } from "./annotations/annotations";
 import { readOptions } from "./annotations/options";
-import { withClaimants, withKept } from "./decide/keep";
+import { isAbandoned, withClaimants, withKept } from "./decide/keep";
 import { aliasOrder, withTargetTypes } from "./decide/order";
 import { outcomesOf, toRemember, type Decided, type RecordOutcome } from "./decide/outcome";
 import { place, withPast, withPin, type Placed, type Placement } from "./decide/placement";
@@ -68,7 +68,7 @@ export interface DerivedRecord extends Decided {
 }
 
 /** What the sources ask for. */
-export interface Desired extends Placement {
+interface Desired extends Placement {
   readonly cluster: Cluster;
   readonly endpoints: readonly Endpoint[];
   /** What each stated hostname comes to once its source is ready. */
@@ -149,14 +149,9 @@ async function lateOutcomes(
 ): Promise<RecordOutcome[]> {
   const readOf = (one: Endpoint): Read | Promise<Read> => late.get(one) ?? { endpoints: [one], warnings: [] };
   const reads = await Promise.all(name.map(({ endpoints }) => Promise.all(endpoints.map(readOf))));
-  const ready = name.map((record, index) => ({
-    ...record,
-    endpoints: reads[index]?.flatMap((read) => read.endpoints) ?? [],
-  }));
-  const warnings = discreet(
-    reads.flat().flatMap((read) => read.warnings),
-    settings,
-  );
+  const endpoints = reads.map((all) => all.flatMap((read) => read.endpoints));
+  const ready = name.map((record, index) => ({ ...record, endpoints: endpoints[index] ?? [] }));
+  const warnings = reads.flat().flatMap((read) => discreet(read.warnings, settings));
   return outcomesOf(ready, settings).map((outcome) =>
     emptied({ ...outcome, warnings: [...warnings, ...outcome.warnings] }, late.size, settings),
   );
@@ -236,8 +231,8 @@ export async function decideFully(
   options: DeriveOptions,
   look: () => Promise<readonly KubeObject[]>,
 ): Promise<Derived> {
-  const asked = new Set(desired.placed.map(placeKey));
-  const loses = options.live?.some((live) => live.heldBy !== "component" && !asked.has(placeKey(live)));
+  const places = groupBy(desired.placed, placeKey);
+  const loses = options.live?.some((live) => isAbandoned(live, places));
   return decide(desired, { ...options, unknown: loses ? await look() : [] });
 }
 

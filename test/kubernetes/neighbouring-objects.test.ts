@@ -32,6 +32,23 @@ describe("a live host that an object of an unknown kind has", () => histories([
   ["is not published by it", [{ unknown: unknown({ host: HOST }) }], []],
 ]));
 
+const weight = (id: string) => ({ "set-identifier": id, "aws-weight": "1" });
+const [BLUE, GREEN] = ["blue", "green"].map((id) => ingress(`shop/${id}`, [HOST], lb(IP), weight(id)));
+const setOf = (id: string) => `shop A ${IP} (TTL 300, set "${id}", weight 1)`;
+const RIVAL = ingress("evil/web", [HOST], lb("192.0.2.66"));
+const movedBeside = (other: object, annotations = {}) => ({
+  objects: [other],
+  unknown: unknown({ host: HOST }, annotations),
+});
+
+// prettier-ignore
+describe("while another object still asks for its name, a record that has moved to an unknown kind", () => histories([
+  ["stays as a set", [[BLUE, GREEN], movedBeside(GREEN, weight("blue"))], [setOf("green"), "shop held blue"], KEPT[1]],
+  ["but not for an object that does not have that set", [[BLUE, GREEN], movedBeside(GREEN)], [setOf("green")]],
+  ["stays with its namespace", [[WEB], movedBeside(RIVAL)], ["shop held"], [/The namespace shop has/, ...KEPT[1]]],
+  ["but does not keep its own namespace from routing it", [[WEB], movedBeside(GREEN)], [setOf("green")]],
+]));
+
 test("a network load balancer is internal if its Service says so, whatever the query selects", async () => {
   const nlb = "edge-1.elb.us-east-1.amazonaws.com";
   const scheme = { "service.beta.kubernetes.io/aws-load-balancer-scheme": "internal" };

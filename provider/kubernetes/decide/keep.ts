@@ -2,7 +2,7 @@
 import { groupBy } from "../../base/group";
 import { toEngine } from "../../dns/unknown";
 import type { Zone } from "../../dns/zone";
-import { identityKey, placeKey, type Remembered } from "../guard/remembered";
+import { identityKey, placeKey, takesPlaceOf, type Remembered } from "../guard/remembered";
 import { allAlike } from "../lists";
 import type { Source } from "../objects/source";
 import { faulty, type Endpoint } from "../read/endpoint";
@@ -25,8 +25,18 @@ function standIn(
   return { source, hostname, type, stated: true, ...faulty(reason), options, isStandIn: true };
 }
 
-function sourcesAt(places: ReadonlyMap<string, readonly Placed[]>, live: Remembered): Source[] {
-  return (places.get(placeKey(live)) ?? []).flatMap(({ endpoints }) => endpoints.map(({ source }) => source));
+const sourcesIn = (records: readonly Placed[] = []): Source[] =>
+  records.flatMap(({ endpoints }) => endpoints.map(({ source }) => source));
+
+/**
+ * Whether a live record's own namespace no longer asks for it, so that it may have moved to another kind.
+ *
+ * @param places The records that are asked for, by `placeKey`.
+ */
+export function isAbandoned(live: Remembered, places: ReadonlyMap<string, readonly Placed[]>): boolean {
+  const asking = sourcesIn(places.get(placeKey(live))?.filter((record) => takesPlaceOf(record, live)));
+  const isOwn = ({ namespace }: Source): boolean => !namespace || !live.namespace || namespace === live.namespace;
+  return live.heldBy !== "component" && !asking.some(isOwn);
 }
 
 /**
@@ -46,12 +56,18 @@ export function withKept(
 
   function keepersOf(live: Remembered): Endpoint[] {
     const { sources = [], namespace } = live;
-    const asking = new Set(sourcesAt(places, live).map(({ label }) => label));
+    const asking = new Set(sourcesIn(places.get(placeKey(live))).map(({ label }) => label));
     const silent = sources.flatMap((label) => (asking.has(label) ? [] : (unnamed.get(label) ?? [])));
-    if (silent.length > 0 || asking.size > 0) return silent.map((source) => standIn(live, source, UNNAMED));
+    if (silent.length > 0 || !isAbandoned(live, places)) return silent.map((source) => standIn(live, source, UNNAMED));
     unread ??= groupBy(readUnread(), placeKey);
+    // Beside others that ask for the name, only an object that has this very set speaks for it.
+    const naming = unread
+      .get(placeKey(live))
+      ?.filter((one) => asking.size === 0 || one.setIdentifier === live.setIdentifier);
     // Where the object was a source, the program has taken its kind out, and means the record to go.
-    const other = sourcesAt(unread, live).find(({ label }) => !sources.includes(label));
+    const other = sourcesIn(naming).find(
+      (one) => !sources.includes(one.label) && (asking.size === 0 || one.namespace === namespace),
+    );
     if (other === undefined) return [];
     const source = { ...other, namespace: namespace ?? other.namespace, label: `${other.label} (not read)` };
     return [standIn(live, source, UNREAD)];

@@ -33,10 +33,8 @@ export function withTargetTypes(records: readonly Decided[]): Decided[] {
     if (types.length === 0) return record.live ? { ...record, outcome: { ...outcome, draft: undefined } } : record;
     const type = types.find((one) => one === "A") ?? types[0] ?? "A";
     const typed = { args: { ...draft.args, type }, sets: draft.sets.map((set) => ({ ...set, type })) };
-    return {
-      ...record,
-      outcome: { ...outcome, draft: { ...draft, ...typed, dualStack: type === "A" && types.includes("AAAA") } },
-    };
+    const dualStack = type === "A" && types.includes("AAAA");
+    return { ...record, outcome: { ...outcome, draft: { ...draft, ...typed, dualStack } } };
   });
 }
 

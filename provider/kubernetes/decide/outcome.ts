@@ -6,7 +6,7 @@ import { routingSchema } from "../../dns/routing-schema";
 import { defined } from "../../dns/schema";
 import { toEngine, UNKNOWN } from "../../dns/unknown";
 import { childName } from "../guard/child-name";
-import type { Remembered } from "../guard/remembered";
+import { takesPlaceOf, type Remembered } from "../guard/remembered";
 import { allAlike, preferring } from "../lists";
 import type { Source } from "../objects/source";
 import { sourcesOf } from "../read/endpoint";
@@ -57,12 +57,7 @@ const COLLISION =
 
 /** A simple record allows no other set of its type, whatever either holds. */
 function excludes({ record: a }: Candidate, { record: b }: Candidate): boolean {
-  return (
-    a !== b &&
-    a.zone === b.zone &&
-    a.type === b.type &&
-    (a.setIdentifier === undefined || b.setIdentifier === undefined)
-  );
+  return a !== b && a.zone === b.zone && a.type === b.type && takesPlaceOf(a, b);
 }
 
 function collide(a: Candidate, b: Candidate): boolean {
@@ -115,8 +110,8 @@ function resolved(candidate: Candidate, standing: readonly Candidate[], settings
     return { warnings: [], dropped: isReady ? "succeeded" : undefined };
   }
   const rivals = standing.filter((other) => collide(candidate, other) && !beats(candidate, other));
-  if (rivals.length === 0)
-    return draft ? { draft } : { routing: undoubtedRouting(candidate), healthCheck: settings.healthCheck };
+  if (rivals.length === 0 && draft) return { draft };
+  if (rivals.length === 0) return { routing: undoubtedRouting(candidate), healthCheck: settings.healthCheck };
   const endpoints = [candidate, ...rivals].flatMap(({ contenders }) => contenders);
   notices.rule("held", endpoints, { kind: "rival", reason: COLLISION });
   return {};

@@ -25,9 +25,8 @@ function annotatedScheme({ manifest }: KubeObject): Endpoint["scheme"] {
   const maps = [at(manifest, "metadata", "annotations"), at(manifest, "spec", "infrastructure", "annotations")];
   const schemes = SCHEME_KEYS.flatMap((key) => textsOf(maps, key));
   const scheme = (["internal", "internet-facing"] as const).find((word) => schemes.includes(word));
-  return (
-    scheme ?? (textsOf(maps, INTERNAL_KEY).some((text) => /^(true|0\.0\.0\.0\/0)$/.test(text)) ? "internal" : undefined)
-  );
+  const isInternal = textsOf(maps, INTERNAL_KEY).some((text) => /^(true|0\.0\.0\.0\/0)$/.test(text));
+  return scheme ?? (isInternal ? "internal" : undefined);
 }
 
 /** The Services that may have to say whether the object's load balancer is internal. They may be any team's. */
@@ -48,7 +47,9 @@ function statusAddresses({ manifest }: KubeObject): string[] {
 }
 
 /** What a Service says of its load balancer. */
-function serviceScheme(service: KubeObject): NonNullable<Endpoint["scheme"]> | "internal by default" {
+type ServiceScheme = "internal" | "internal by default" | "internet-facing";
+
+function serviceScheme(service: KubeObject): ServiceScheme {
   const { manifest } = service;
   const words = textsOf([at(manifest, "spec", "loadBalancerClass"), at(manifest, "metadata", "annotations", TYPE_KEY)]);
   const isByDefault = words.some((word) => INTERNAL_BY_DEFAULT.includes(word));
@@ -59,8 +60,8 @@ function serviceScheme(service: KubeObject): NonNullable<Endpoint["scheme"]> | "
  * A network load balancer's name does not tell, and the Ingresses behind it lack its Service's annotations. Only a
  * Service speaks for its load balancer: an Ingress shares one, and its author must not make it internal for everybody.
  */
-function schemesByHostname(cluster: Cluster): Map<string, ReturnType<typeof serviceScheme>> {
-  const schemes = new Map<string, ReturnType<typeof serviceScheme>>();
+function schemesByHostname(cluster: Cluster): Map<string, ServiceScheme> {
+  const schemes = new Map<string, ServiceScheme>();
   for (const service of cluster.ofKind("Service")) {
     for (const hostname of textsOf(listAt(service.manifest, "status", "loadBalancer", "ingress"), "hostname")) {
       if (schemes.get(hostname) !== "internal") schemes.set(hostname, serviceScheme(service));
@@ -99,9 +100,6 @@ export function reachOf(found: Targets & Reach, object: KubeObject, cluster: Clu
   const isTold = origin ?? annotated ?? (!NETWORK_BALANCER.test(outer) || parents.some(annotatedScheme));
   if (isTold) return { scheme: "internet-facing", internal };
   const said = object.kind.id === "Service" ? serviceScheme(object) : (schemes.get(outer) ?? "no Service seen");
-  return {
-    scheme: "internet-facing",
-    internal,
-    doubt: said === "internal" || said === "internet-facing" ? undefined : said,
-  };
+  const doubt = said === "internal" || said === "internet-facing" ? undefined : said;
+  return { scheme: "internet-facing", internal, doubt };
 }

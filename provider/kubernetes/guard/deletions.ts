@@ -1,7 +1,7 @@
 // Which of a component's records may go. Absence is not intent: a record that no source asks for any more is deleted
 // only while that looks like somebody's decision, and not like a wrong context or a mistyped selector.
 import { groupBy } from "../../base/group";
-import { placeKey, type Remembered } from "./remembered";
+import { placeKey, takesPlaceOf, type Remembered } from "./remembered";
 
 /** The most hosts that one run may delete. */
 export type MaxDeletes = { readonly hosts?: number; readonly percent?: number };
@@ -20,10 +20,7 @@ export function absent(remembered: readonly Remembered[], wanted: readonly Remem
 export function deletions(remembered: readonly Remembered[], wanted: readonly Remembered[]): Remembered[] {
   const places = groupBy(wanted, placeKey);
   const isSucceeded = (old: Remembered): boolean =>
-    (places.get(placeKey(old)) ?? []).some(
-      ({ setIdentifier }) =>
-        setIdentifier === old.setIdentifier || setIdentifier === undefined || old.setIdentifier === undefined,
-    );
+    (places.get(placeKey(old)) ?? []).some((one) => takesPlaceOf(one, old));
   return absent(remembered, wanted).filter((record) => !record.retain && !isSucceeded(record));
 }
 

@@ -52,6 +52,11 @@ export function placeKey({ hostname, zone, type }: Identity): string {
   return `${hostname} ${zone?.private ?? false} ${type}`;
 }
 
+/** Whether two records at one place are the same set, or cannot both exist because one is simple. */
+export function takesPlaceOf({ setIdentifier: a }: Identity, { setIdentifier: b }: Identity): boolean {
+  return a === b || a === undefined || b === undefined;
+}
+
 export function identityKey(identity: Identity): string {
   return JSON.stringify([placeKey(identity), identity.setIdentifier]);
 }

@@ -61,20 +61,10 @@ function endpointOf(reading: Reading, host: Host, options: RecordOptions): Endpo
   // An annotation that cannot be seen yet may be a target.
   if (annotations.unknown) return { source, hostname, stated, type, via, options, targets: [UNKNOWN] };
   const reach = type === undefined ? reachOf(host, source, reading.cluster) : undefined;
-  // A record CRD's targets are in its spec.
-  const isMeantInternal = reading.kind.isRecord ?? reach?.isMeantInternal;
-  const doubt = reading.kind.isRecord ? undefined : reach?.doubt;
+  // A record CRD's targets are in its spec, and so are meant as they are.
+  const meant = reading.kind.isRecord && { isMeantInternal: true, doubt: undefined };
   const all = [...faults.slice(0, MOST_FAULTS), ...annotations.faults.slice(0, MOST_FAULTS)];
-  return {
-    source,
-    says: saidBy(reading, host, options),
-    ...host,
-    ...reach,
-    isMeantInternal,
-    doubt,
-    options,
-    faults: all,
-  };
+  return { source, says: saidBy(reading, host, options), ...host, ...reach, ...meant, options, faults: all };
 }
 
 /** Undefined while that is unknown. */
@@ -142,11 +132,8 @@ export function readObject(object: KubeObject, kind: Kind, cluster: Cluster, set
   } catch (error) {
     if (!object.discovered) throw error;
     const problem = { reason: "It is not read, so its records stay as they are.", detail: messageOf(error) };
-    return {
-      endpoints: [],
-      warnings: [{ ...problem, kind: "unnamed", sources: [object], skipped: true }],
-      isUnnamed: true,
-    };
+    const warning: Warning = { ...problem, kind: "unnamed", sources: [object], skipped: true };
+    return { endpoints: [], warnings: [warning], isUnnamed: true };
   }
 }
 
@@ -170,11 +157,7 @@ export function readStated(
     const reason = "Its routing or health check has no effect without a set identifier. State one in `routing`.";
     reading.warn({ kind: "ignored", reason, note: true });
   }
-  const routing = isMap(options.routing) ? { ...options.routing, setIdentifier } : options.routing;
-  const stated: RecordOptions = {
-    ...options,
-    setIdentifier,
-    routing: setIdentifier === undefined ? undefined : routing,
-  };
-  return { endpoints: [endpointOf(reading, host, stated)], warnings };
+  const identified = isMap(options.routing) ? { ...options.routing, setIdentifier } : options.routing;
+  const routing = setIdentifier === undefined ? undefined : identified;
+  return { endpoints: [endpointOf(reading, host, { ...options, setIdentifier, routing })], warnings };
 }
