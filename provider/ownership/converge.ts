@@ -7,7 +7,7 @@ import { withoutFallbacks, type Ownership, type NameView } from "./name-view";
 import { isSealed, markerName, sealMarker } from "./marker";
 import type { Outcome } from "./plan";
 import { withAgreedChanges } from "./policy-change";
-import { canJoin, publishedBy, publishedFor, type Published } from "./published";
+import { canJoin, isPlace, publishedBy, publishedFor, type Published } from "./published";
 import { markerToWrite } from "./size";
 
 export interface Transition {
@@ -22,7 +22,7 @@ export interface Transition {
 }
 
 function withForeignValues({ set }: Published, foreign: RecordSet | undefined): RecordSet | undefined {
-  if (set.values?.length === 0) return foreign;
+  if (isPlace(set)) return foreign;
   return foreign ? { ...set, values: valueSet([...(set.values ?? []), ...(foreign.values ?? [])]) } : set;
 }
 

@@ -10,7 +10,7 @@ import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";
 import type { PutRequest } from "./plan";
 import { planPut } from "./plan-put";
-import type { Published } from "./published";
+import { isPlace, type Published } from "./published";
 import { withTextAsClaimed } from "./text-boundaries";
 
 export type Finding =
@@ -59,7 +59,7 @@ export function inspect(listed: NameView, request: PutRequest, unmanaged: boolea
   if (!recordsDiffer)
     return drift(`The marker of ${view.name} ${own ? "holds other arguments" : "no longer names this resource"}.`);
   // Other contributors' values are left out: they are not the drift, and they may be their secrets.
-  const live = liveSets(view, request, held).filter(({ values }) => values?.length !== 0);
+  const live = liveSets(view, request, held).filter((set) => !isPlace(set));
   return drift(`${view.name} holds ${describeSets(live)}${want.shared ? " of this resource's" : ""}.`);
 }
 
@@ -68,7 +68,7 @@ export function driftedSets(listed: NameView, claims: readonly Claim[]): Publish
   const view = withTextAsClaimed(listed);
   const before = ownershipOf(claims, view.sets);
   return [...before.published].flatMap(([key, published]) => {
-    if (published.set.values?.length === 0) return [];
+    if (isPlace(published.set)) return [];
     const { sets } = outcomeOf(view, { sets: view.sets, before, claims: before.claims, own: published.claims[0] });
     const live = view.sets.find((set) => setKey(set) === key);
     return live && sameSet(live, sets.get(key)) ? [] : [published];

@@ -21,7 +21,7 @@ import {
 } from "./claim";
 import { withSets, type NameView, type Ownership } from "./name-view";
 import type { Plan, PutRequest } from "./plan";
-import { canMerge, isShared, isUnion, publishedBy, type Published } from "./published";
+import { canMerge, isPlace, isShared, isUnion, publishedBy, type Published } from "./published";
 import { withRouting } from "./reroute";
 
 const INTERIM = "-for-";
@@ -64,6 +64,12 @@ export function interimClaim(
 ): Claim {
   const claimant = { owner, resource, token: token + INTERIM + resource };
   return defined({ ...claimant, family, setIdentifier, contributor, sets: [], pending: true });
+}
+
+/** The sets of a released claim, as an interim claim for its heir. A release may be repeated, so it keeps such a token. */
+export function leftFor(heir: Claim, released: Claim, sets: readonly RecordSet[]): Claim {
+  const token = isInterim(released) ? released.token : `${released.token}${INTERIM}heir`;
+  return defined({ ...interimClaim(released.token, heir, released), token, sets, shared: released.shared });
 }
 
 /** Whether a want takes the failover role of `theirs`, and leaves the other one, which it had in `former`. */
@@ -179,13 +185,13 @@ export function withInterimClaims(
     return sources.every((claim) => others.includes(claim) && isAbsent(claim, request) && !live.includes(claim.token));
   };
   for (const giver of earlier && want.sets.length > 0 ? [...left, earlier] : left) {
-    for (const former of giver.sets.filter(({ values }) => values?.length !== 0)) {
+    for (const former of giver.sets.filter((set) => !isPlace(set))) {
       // The set tells its slot, since a pending claim keeps it under whichever slot the resource has turned to.
       const isFree =
         giver !== earlier ||
         familyOf(former.type) !== want.family ||
         former.routing?.setIdentifier !== want.setIdentifier;
-      const standing = [...publishedBy(claims).values()].filter((there) => !isOutdated(there));
+      const standing = [...publishedBy(claims).values()].filter((there) => !isPlace(there.set) && !isOutdated(there));
       const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
       const whole = [
         ...declaredSuccessors(former, isFree, declared),

@@ -79,12 +79,15 @@ export function startingPoint(
     return surrender(claim, want);
   });
   // An adopter with no targets takes the former owner's claim whole, to retain it or to withdraw it.
-  // One that is displaced would bring back old values, and stand in the way of the live ones.
+  // What that owner's other claims hold in reserve ends, or it would bring back old values.
   const isLive = (claim: Claim): boolean => liveSetsOf(claim, found.published).length === claim.sets.length;
-  const inherited = empty
-    ? claims.findLast((claim) => isAdopted(claim) && standsFor(want, claim) && isLive(claim))
-    : undefined;
-  const before = ownershipOf(claims, sets);
+  const sources = empty ? claims.filter((claim) => isAdopted(claim) && standsFor(want, claim)) : [];
+  const inherited = sources.findLast(isLive);
+  const liveOnly = (claim: Claim): Claim => ({ ...claim, sets: liveSetsOf(claim, found.published) });
+  const before = ownershipOf(
+    claims.map((claim) => (inherited && sources.includes(claim) ? liveOnly(claim) : claim)),
+    sets,
+  );
   return {
     found,
     before,

@@ -3,7 +3,7 @@ import { setKey, setsCollide, type ListedSet, type RecordSet } from "../dns/reco
 import { defined } from "../dns/schema";
 import type { Zone } from "../dns/zone";
 import type { Claim } from "./claim";
-import { isShared, isUnion, publishedBy, type Published } from "./published";
+import { isPlace, isShared, isUnion, publishedBy, type Published } from "./published";
 
 export interface Place {
   readonly zone: Zone;
@@ -65,7 +65,7 @@ export function ownershipOf(claims: readonly Claim[], sets: readonly RecordSet[]
   const current = claims.map((claim) =>
     withSets(claim, (set) => {
       // A place among unlisted values is held only while there are some.
-      if (set.values?.length === 0) return unlisted.some((other) => setKey(other) === setKey(set));
+      if (isPlace(set)) return unlisted.some((other) => setKey(other) === setKey(set));
       // A displaced set must not return on top of what someone else has put there since.
       return published.get(setKey(set))?.claims.includes(claim) || !foreign.some((other) => setsCollide(other, set));
     }),

@@ -5,8 +5,8 @@ import type { Routing } from "../dns/routing";
 import { defined } from "../dns/schema";
 import { isHeirOf, isSameOwner, keeping, maySucceed, slotsMeet, urnHashOf, type Claim } from "./claim";
 import { unknownFieldConflict } from "./conflicts";
-import { outcomeOf, swap, swapMarker } from "./converge";
-import { interimClaim } from "./exchange";
+import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
+import { leftFor } from "./exchange";
 import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
 import { adoptedOwner, NO_CHANGES, type Accepted, type PutRequest, type Refused } from "./plan";
@@ -70,8 +70,7 @@ function without(claims: readonly Claim[], released: Claim, waiting: readonly He
     // One claim cannot be both shared and not, so these sets wait beside the heir's own.
     const isDeclared = ({ token }: Claim): boolean => waiting.some(({ claim }) => claim.token === token);
     const apart = live(released).length > 0 ? heirs.findLast(isDeclared) : undefined;
-    const kept = { sets: live(released), shared: released.shared };
-    return apart ? [...others, defined({ ...interimClaim(released.token, apart, released), ...kept })] : others;
+    return apart ? [...others, leftFor(apart, released, live(released))] : others;
   }
   const { shared, fallback } = released;
   const parts = [released, heir].map((claim) => ({ ...claim, sets: live(claim), fallback: undefined }));
@@ -115,5 +114,6 @@ export function planRelease(
   const records = swap(view.name, view.sets, [...outcome.sets.values()]);
   const lossy = unknownFieldConflict(view, records);
   if (lossy) return lossy;
+  if (records.length === 0 && sameClaims(stored, outcome.claims)) return { ...NO_CHANGES, outcome };
   return { ...NO_CHANGES, outcome, changes: [...records, ...swapMarker(view, outcome, revision, records, seal)] };
 }

@@ -77,6 +77,8 @@ export function wantsMeanwhile(request: PutRequest, before: Ownership, earlier?:
     const next = earlier && nextWhilePending({ ...earlier, contributor: want.contributor }, routing, before);
     return next ? [{ ...want, next }] : [];
   }
+  // Another stack's batch is to change a policy, and never to end a record of another type.
+  if (earlier?.sets.some(({ type }) => familyOf(type) !== want.family)) return [];
   const old = predecessor(request, before, earlier);
   if (!old || !hasToWait(request, old, want, before)) return [];
   const { family, contributor } = want;

@@ -15,6 +15,9 @@ export function isUnion(set: RecordSet): boolean {
   return set.values !== undefined && set.type !== "CNAME";
 }
 
+/** A shared set with no values only holds its resource's place among values that no claim lists. */
+export const isPlace = ({ values }: RecordSet): boolean => values?.length === 0;
+
 /** Whether two shared sets can be one. */
 export function canMerge(a: RecordSet, b: RecordSet): boolean {
   if (a.type !== b.type || !isDeepStrictEqual(a.routing, b.routing)) return false;
@@ -30,9 +33,8 @@ function merge(a: RecordSet, b: RecordSet): RecordSet {
 function claimedSets(claims: readonly Claim[]): Map<string, Published> {
   const result = new Map<string, Published>();
   const latestFirst = claims.toReversed().flatMap((claim) => claim.sets.map((set) => ({ claim, set })));
-  // A set with no values only holds a place, so it displaces nothing.
-  const isPlace = ({ set }: { set: RecordSet }): number => Number(set.values?.length === 0);
-  for (const { claim, set } of latestFirst.sort((a, b) => isPlace(a) - isPlace(b))) {
+  // A place displaces nothing.
+  for (const { claim, set } of latestFirst.sort((a, b) => Number(isPlace(a.set)) - Number(isPlace(b.set)))) {
     const key = setKey(set);
     const later = result.get(key);
     if (later && claim.shared && isShared(later) && canMerge(later.set, set)) {
