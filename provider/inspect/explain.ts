@@ -102,7 +102,8 @@ async function otherZones(account: Account, zone: Zone, name: string, zones: rea
 
 function statusOf(claim: Claim, publishes: boolean): ExplainedClaim["status"] {
   if (claim.pending) return "pending";
-  return claim.sets.length === 0 ? "withdrawn" : publishes ? "published" : "displaced";
+  if (claim.sets.length === 0) return "withdrawn";
+  return publishes ? "published" : "displaced";
 }
 
 /** `zones` are those of the account that the name lies in. */

@@ -1,4 +1,4 @@
-// From the record sets at a name to the arguments that adopt them as they are. Each is tried on the real planner.
+// From record sets to the arguments that publish them as they are. An adoption is tried on the real planner.
 import { quoted, reasonOf, UserError } from "../base/errors";
 import type { Adopt, Declaration, ExternalDnsNaming } from "../dns/declaration";
 import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
@@ -7,24 +7,26 @@ import { familyOf } from "../dns/record-type";
 import { defined } from "../dns/schema";
 import { asArgument } from "../dns/value-arguments";
 import { valueSet } from "../dns/values";
+import type { FileSet } from "../dns/zone-file/read";
 import { wantOf } from "../ownership/claim";
 import { isSealed } from "../ownership/marker";
 import type { NameView } from "../ownership/name-view";
-import { toolMarkerNames } from "../ownership/other-tools";
+import { markerValuesIn, toolMarkerNames } from "../ownership/other-tools";
 import { planPut } from "../ownership/plan-put";
 import { isShared, isUnion } from "../ownership/published";
 import { adviceOf } from "../ownership/refusals";
 import { assertSwappable } from "../ownership/size";
 import { holdersOf, ownershipAt, toolMarkersIn, type Holder } from "../reconcile/holders";
 import { afterPlan } from "./offline";
+import { redacted, secretsAt } from "./secrets";
 
 interface Adoption {
   readonly from?: string;
   readonly naming?: ExternalDnsNaming;
 }
 
-type Imported =
-  { readonly args: Declaration } | { readonly set: RecordSet; readonly skipped: string; readonly missed: boolean };
+/** A set's arguments, or a sentence that says why it has none. It is `missed` if the program is not whole without it. */
+export type Imported = { readonly args: Declaration } | { readonly skipped: string; readonly missed: boolean };
 
 /** The set is not for this program to declare, so the program is whole without it. */
 class NotOurs extends UserError {}
@@ -74,7 +76,7 @@ function argumentsFor(view: NameView, set: ListedSet, { from, naming }: Adoption
 }
 
 /** The arguments that publish these canonical values. It throws the reason if there are none. */
-export function declarationOf(args: Omit<Declaration, "type"> & { readonly type: string }): Declaration {
+function declarationOf(args: Omit<Declaration, "type"> & { readonly type: string }): Declaration {
   const values = args.values?.map((value) => asArgument(args.type, value));
   const { declaration, faults } = parseDeclaration({ ...args, values });
   if (!declaration) throw new UserError(`DnsRecord cannot express it. ${describeFaults(faults)}`);
@@ -97,6 +99,15 @@ function afterAdopting(view: NameView, args: Declaration, token: string): NameVi
   );
 }
 
+function attempt(name: string, set: Pick<RecordSet, "type" | "routing">, declare: () => Declaration): Imported {
+  try {
+    return { args: declare() };
+  } catch (error) {
+    const which = set.routing ? `${set.type} ${JSON.stringify(set.routing.setIdentifier)}` : set.type;
+    return { skipped: `Skipped ${name} ${which}: ${reasonOf(error)}`, missed: !(error instanceof NotOurs) };
+  }
+}
+
 export function importAt(view: NameView, adoption: Adoption): Imported[] {
   // The planner goes through all of `elsewhere`, which in a listing is the whole zone.
   const consulted = view.sets.flatMap(({ type }) => toolMarkerNames(view, familyOf(type), adoption.naming));
@@ -104,12 +115,24 @@ export function importAt(view: NameView, adoption: Adoption): Imported[] {
   // Each record meets the name as the ones before it have left it.
   let current: NameView = { ...view, elsewhere };
   return view.sets.map((set, index) => {
-    try {
+    const one = attempt(view.name, set, () => {
       const args = argumentsFor(view, set, adoption);
       current = afterAdopting(current, args, String(index).padStart(STAND_IN.length, "0"));
-      return { args };
-    } catch (error) {
-      return { set, skipped: reasonOf(error), missed: !(error instanceof NotOurs) };
-    }
+      return args;
+    });
+    return "args" in one ? one : { ...one, skipped: redacted(one.skipped, view.name, secretsAt(view)) };
+  });
+}
+
+/** A set of a zone file. Another tool's marker is about the old zone, so it is not carried over. */
+export function importFromFile({ name, type, ttl, values: all, alias, routing }: FileSet, zoneName: string): Imported {
+  return attempt(name, { type, routing }, () => {
+    const markers = new Set(markerValuesIn(name, { type, values: all }));
+    const values = all?.filter((value) => !markers.has(value));
+    if (values?.length === 0) throw new NotOurs("It is an ownership marker.");
+    const args = declarationOf({ name, type, values, alias, ttl, routing });
+    const zone = { id: "", name: zoneName, private: false };
+    assertSwappable({ zone, name }, wantOf(args, zone));
+    return args;
   });
 }

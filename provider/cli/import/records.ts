@@ -1,17 +1,13 @@
 // A program of DnsRecords for a hosted zone, or for a zone file, which needs no access to AWS.
-import { quoted, reasonOf, UserError } from "../../base/errors";
-import type { Declaration } from "../../dns/declaration";
+import { quoted, UserError } from "../../base/errors";
 import { describeZone, type AwsOptions, type ZoneSelector } from "../../dns/zone";
 import { readZoneFile } from "../../dns/zone-file/read";
 import { describeRemarks, zoneNameIn } from "../../dns/zone-file/records";
 import { exportedZone } from "../../dns/zone-file/write";
-import { declarationOf, importAt } from "../../inspect/import";
-import { redacted, secretsAt, shownOwners } from "../../inspect/secrets";
-import { wantOf } from "../../ownership/claim";
+import { importAt, importFromFile, type Imported } from "../../inspect/import";
+import { shownOwners } from "../../inspect/secrets";
 import { isMarkerName } from "../../ownership/marker";
 import type { NameView } from "../../ownership/name-view";
-import { markerValuesIn } from "../../ownership/other-tools";
-import { assertSwappable } from "../../ownership/size";
 import { holdersOf, type Holder } from "../../reconcile/holders";
 import { awsOptionsOf, listZone, namingOf, strayMarkerWarnings, zoneFlag, type Flags } from "../flags";
 import { parseFile, ZONE_FILE } from "../input";
@@ -24,19 +20,18 @@ interface Program {
   readonly head: readonly string[];
   readonly zone: ZoneSelector;
   /** Those with no `adopt` of their own share one, for the reader to switch on. */
-  readonly declared: readonly Declaration[];
-  readonly skipped: readonly string[];
+  readonly imported: readonly Imported[];
   readonly losses: readonly string[];
 }
 
 const ADOPT_SWITCH = "Set this to take over the records that the hosted zone has already. They are overwritten.";
 const NEXT = "Nothing was changed. Add the file to your program, and run `pulumi preview`.";
 
-function describeSkipped(name: string, set: { type: string } & Pick<Declaration, "routing">, reason: string): string {
-  return `Skipped ${name} ${joined([set.type, set.routing && literal(set.routing.setIdentifier)])}: ${reason}`;
-}
+const lossOf = (one: Imported): string[] => ("missed" in one && one.missed ? [one.skipped] : []);
 
-function print({ head, zone, declared, skipped, losses }: Program, aws: AwsOptions, terminal: Terminal): ExitCode {
+function print({ head, zone, imported, losses }: Program, aws: AwsOptions, terminal: Terminal): ExitCode {
+  const declared = imported.flatMap((one) => ("args" in one ? one.args : []));
+  const skipped = imported.flatMap((one) => ("skipped" in one ? one.skipped : []));
   const unique = uniqueNames();
   const records = declared.map(({ name, type, values, alias, ttl, routing, shared, adopt = new Code("adopt") }) => {
     const args = { zone: new Code("zone"), name, type, values, alias, ttl, routing, shared, adopt };
@@ -66,57 +61,31 @@ export async function importZone(flags: Flags & { readonly from?: string }, term
     throw new UserError(`${quoted(from)} owns no record in ${describeZone(zone)}. ${hint}`);
   }
 
-  const [declared, skipped, losses]: [Declaration[], string[], string[]] = [[], [], []];
-  for (const view of listed.views) {
-    for (const one of importAt(view, { from, naming })) {
-      if ("args" in one) {
-        declared.push(one.args);
-        continue;
-      }
-      const text = redacted(describeSkipped(view.name, one.set, one.skipped), view.name, secretsAt(view));
-      skipped.push(text);
-      if (one.missed) losses.push(text);
-    }
-  }
-  losses.push(...strayMarkerWarnings(listed, naming));
+  const imported = listed.views.flatMap((view) => importAt(view, { from, naming }));
+  const losses = [...imported.flatMap(lossOf), ...strayMarkerWarnings(listed, naming)];
   const head = [
     `The records of ${describeZone(zone)}, from \`kube-route53 import\`.`,
     "The first `pulumi up` makes this stack their owner, and changes none. From then on, removing one here deletes it.",
   ];
-  return print({ head, zone, declared, skipped, losses }, awsOptionsOf(flags), terminal);
+  return print({ head, zone, imported, losses }, awsOptionsOf(flags), terminal);
 }
 
 function programOfFile(text: string, given: ZoneSelector): Program {
   const zoneName = given.name ?? zoneNameIn(text);
   if (zoneName === undefined) throw new UserError("It does not name its zone. Give the name in --zone, not the id.");
   const { sets, skipped, remarks } = readZoneFile(text, zoneName);
-  const place = { id: "", name: zoneName, private: false };
-  const declared: Declaration[] = [];
-  for (const { line, name, ...set } of sets) {
-    // A marker is about the old zone, so it is not carried over.
-    if (set.type === "TXT" && isMarkerName(name)) continue;
-    const markers = new Set(markerValuesIn(name, { type: set.type, values: set.values }));
-    const values = set.values?.filter((value) => !markers.has(value));
-    if (values?.length === 0) {
-      skipped.push(describeSkipped(name, set, "It is an ownership marker."));
-      continue;
-    }
-    try {
-      const declaration = declarationOf({ name, ...set, values });
-      assertSwappable({ zone: place, name }, wantOf(declaration, place));
-      declared.push(declaration);
-    } catch (error) {
-      const text = describeSkipped(name, set, reasonOf(error));
-      skipped.push(text);
-      remarks.push({ line, text });
-    }
-  }
+  // Our own markers are about the old zone, so they are not carried over.
+  const records = sets.filter(({ name, type }) => type !== "TXT" || !isMarkerName(name));
+  const read = records.map((set) => ({ line: set.line, ...importFromFile(set, zoneName) }));
+  const missed = read.flatMap((one) => lossOf(one).map((text) => ({ line: one.line, text })));
+  // The reader has made remarks of those that it left out and that will be missed.
+  const imported = [...read, ...skipped.map((text) => ({ skipped: text, missed: false }))];
   const head = [
     `The records of a zone file for ${zoneName}, from \`kube-route53 import\`.`,
     "`pulumi up` creates them. From then on, removing one here deletes it.",
   ];
   const zone = given.id === undefined && exportedZone(text)?.private ? { ...given, private: true } : given;
-  return { head, zone, declared, skipped, losses: describeRemarks(remarks) };
+  return { head, zone, imported, losses: describeRemarks([...missed, ...remarks]) };
 }
 
 export async function importZoneFile(file: string, flags: Flags, terminal: Terminal): Promise<ExitCode> {

@@ -23,9 +23,9 @@ export interface ZoneFile {
   /** In the order of the file. */
   readonly sets: readonly FileSet[];
   /** Names each set that is left out, with the reason. */
-  readonly skipped: string[];
+  readonly skipped: readonly string[];
   /** The lines that resolvers will miss, and those whose meaning changes. */
-  readonly remarks: Remark[];
+  readonly remarks: readonly Remark[];
 }
 
 const MAX_ROUTED_SETS = 100;

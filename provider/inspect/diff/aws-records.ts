@@ -17,9 +17,12 @@ import { parseUrn, type StoredResource } from "../stored-resource";
 import type { ReviewItem } from ".";
 import { placeOf, statedSets, type Step } from "./shown";
 
-type EngineStep = { readonly op: string; readonly urn: string } & Partial<
-  Record<"oldState" | "newState", StoredResource>
->;
+interface EngineStep {
+  readonly op: string;
+  readonly urn: string;
+  readonly oldState?: StoredResource;
+  readonly newState?: StoredResource;
+}
 
 const RETAIN_ADVICE = "deploy `retainOnDelete: true` on it first";
 
@@ -118,13 +121,14 @@ export function afterAwsRecords(
   const moves = ({ op, oldState, newState }: EngineStep): boolean =>
     op === "replace" && oldState?.inputs.name !== newState?.inputs.name;
   const takers: AwsRecord[] = [];
+  const refusals: ReviewItem[] = [];
   const undone = new Set<Step>();
-  const refusals = all.flatMap((step) => {
+  for (const step of all) {
     const { op, urn, newState } = step;
-    if (!newState || !isAws(urn)) return [];
+    if (!newState || !isAws(urn)) continue;
     if (op === "import" || newState.inputs.allowOverwrite) takers.push(newState.inputs);
-    return op === "create" || moves(step) ? refusalOf(urn, newState.inputs, ours, undone) : [];
-  });
+    if (op === "create" || moves(step)) refusals.push(...refusalOf(urn, newState.inputs, ours, undone));
+  }
   const steps = ours.filter((step) => !undone.has(step) && !isHandedOver(step, takers));
   const deletions = all.flatMap((step) => {
     const { op, urn, oldState: old } = step;

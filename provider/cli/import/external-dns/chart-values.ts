@@ -122,13 +122,13 @@ function chartArguments({ values: given, namespace }: Release, chart: Chart): st
   if (isMap(values.provider)) values.provider = values.provider.name;
   // Bitnami's chart passes this one only beside a template.
   if (passedAt(values, "fqdnTemplates").length === 0) delete values.ignoreHostnameAnnotation;
-  const paths = { ...COMMON, ...chart.own };
+  const paths: Record<string, string> = { ...COMMON, ...chart.own };
   assertWritten(values[chart.namespaced], chart.namespaced);
   if (values[chart.namespaced]) {
     values.namespace = textAt(values, "sourceNamespace") ?? textAt(values, "namespaceOverride") ?? namespace;
     const fix = `In a copy, remove ${chart.namespaced} and add --namespace to extraArgs.`;
     if (!values.namespace) throw new UserError(`The file lacks the release's namespace. ${fix}`);
-    Object.assign(paths, { namespace: "namespace" });
+    paths.namespace = "namespace";
   }
   return Object.entries(paths).flatMap(([path, flag]) =>
     passedAt(values, path).map((one) => `--${flag}=${textOf(one, path)}`),
