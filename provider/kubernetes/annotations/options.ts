@@ -40,15 +40,20 @@ export function readPause(annotations: Annotations): RecordOptions["paused"] {
 export function readOptions(annotations: Annotations, settings: Settings): RecordOptions {
   // The class chooses among Gardener's controllers, all of which this replaces.
   annotations.tolerate("gardener/class");
-  const routing = readRouting(annotations, settings.routing);
+  const { routing, setIdentifier, isRoutingFaulty, evaluateTargetHealth, annotated } = readRouting(
+    annotations,
+    settings.routing,
+  );
   return {
-    ...routing,
+    routing,
+    setIdentifier,
+    isRoutingFaulty,
     ...readAlias(annotations, settings),
     ttl: annotations.option(["ttl", "gardener/ttl"], parseTtl) ?? settings.ttl,
     aliasZoneId: annotations.text("aws-target-hosted-zone"),
-    evaluateTargetHealth: annotations.option("aws-evaluate-target-health", parseFlag) ?? routing.evaluateTargetHealth,
+    evaluateTargetHealth: annotations.option("aws-evaluate-target-health", parseFlag) ?? evaluateTargetHealth,
     zoneId: annotations.option("aws-hosted-zone-id", (text) => text.replace(/^\/?hostedzone\//, "").toUpperCase()),
     paused: readPause(annotations),
-    annotated: routing.annotated ?? (annotations.has(...ALIAS_OPTIONS) ? "alias options" : undefined),
+    annotated: annotated ?? (annotations.has(...ALIAS_OPTIONS) ? "alias options" : undefined),
   };
 }

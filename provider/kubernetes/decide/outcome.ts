@@ -134,8 +134,8 @@ export function toRemember(record: Decided, salt: string | undefined): Remembere
   const { hostname, zone, type, setIdentifier, outcome, secretName, endpoints, holder, live, standing } = record;
   // One that waits for its source cannot tell yet.
   const { draft, candidate } = outcome instanceof Promise ? ({} as Partial<RecordOutcome>) : outcome;
-  const { namespace, heard = endpoints, fate } = { ...candidate };
-  const isExempt = fate === "exempt" || draft?.isExempt;
+  const [namespace, heard] = [candidate?.namespace, candidate?.heard ?? endpoints];
+  const isExempt = candidate?.fate === "exempt" || draft?.isExempt;
   const publishes = Boolean(draft?.sets.length);
   const before = { none: false, published: true, earlier: undefined, doubtful: undefined }[standing];
   const isRetained = preferring(endpoints, insiderOf(record)).some(({ options }) => options.paused === "deletion too");

@@ -111,9 +111,10 @@ function plainContest(endpoints: readonly Endpoint[]): Contest {
   const idle = idleAmong(endpoints);
   const running = endpoints.filter((endpoint) => !idle.has(endpoint));
   const contenders = preferring(running, ({ stated }) => stated);
-  const isDecided = contenders.length < running.length && !contenders.some(isUnknown);
-  const winning = new Set(isDecided ? contenders.map(targetsKey) : []);
-  const beaten = isDecided ? running.filter((one) => !isUnknown(one) && !winning.has(targetsKey(one))) : [];
+  const implied =
+    contenders.length < running.length && !contenders.some(isUnknown) ? running.filter(({ stated }) => !stated) : [];
+  const winning = new Set(implied.length > 0 ? contenders.map(targetsKey) : []);
+  const beaten = implied.filter((one) => !isUnknown(one) && !winning.has(targetsKey(one)));
   return { contenders, agreed: agreement(contenders), beaten, newcomers: [], idle: [...idle], heard: endpoints };
 }
 

@@ -91,9 +91,9 @@ export function reachOf(found: Targets & Reach, object: KubeObject, cluster: Clu
   const parents = via.filter(isObject);
   const behind = new Set(parents.flatMap((parent) => internalBehind(parent, cluster)));
   const isAnnotated = (target: string): boolean => schemes.get(target) === "internal" || behind.has(target);
-  const isInternal = (one: string): boolean =>
-    isPrivateAddress(one.trim()) || INTERNAL_NAME.test(one) || isAnnotated(one);
-  const [internal, outer] = [targets.filter(isInternal), targets.find((one) => !isInternal(one))];
+  const internal = targets.filter((one) => isPrivateAddress(one.trim()) || INTERNAL_NAME.test(one) || isAnnotated(one));
+  const inner = new Set(internal);
+  const outer = targets.find((one) => !inner.has(one));
   if (outer === undefined) {
     return { scheme: "internal", internal, isMeantInternal: origin === "annotation" || targets.every(isAnnotated) };
   }
