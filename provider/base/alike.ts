@@ -22,17 +22,25 @@ export function causeOf({ subject, message }: Said): string {
   return words.filter((word) => !isDetail(word)).join(" ");
 }
 
-/** Of many with one cause, the first by name stays, and its message goes on to name the others. */
+/** The first of many with one cause, whose message goes on to name the others. Undefined if they are few. */
+export function folded<T extends Said>([first, ...rest]: readonly T[], list: (others: T[]) => string): T | undefined {
+  const named = rest.filter(({ subject }) => subject !== undefined && subject !== first?.subject);
+  const others = [...new Map(named.map((one) => [one.subject, one])).values()];
+  if (!first || others.length < FEW) return undefined;
+  return {
+    ...first,
+    message: `${first.message} The same goes for ${others.length.toLocaleString("en-US")} more: ${list(others)}.`,
+  };
+}
+
+/** Of many with one cause, the first by name stays. */
 export function onePerCause<T extends Said>(all: readonly T[]): T[] {
   const inOrder = new Intl.Collator("en", { numeric: true }).compare;
   const replaced = new Map<T, T[]>();
   for (const alike of groupBy(all, causeOf).values()) {
-    const [first, ...rest] = alike.sort((a, b) => inOrder(a.subject ?? "", b.subject ?? ""));
-    const others = new Set(rest.flatMap(({ subject }) => (subject === first?.subject ? [] : (subject ?? []))));
-    if (!first || others.size < FEW) continue;
-    const message = `${first.message} The same goes for ${others.size.toLocaleString("en-US")} more: ${[...others].join(", ")}.`;
-    for (const one of rest) replaced.set(one, []);
-    replaced.set(first, [{ ...first, message }]);
+    alike.sort((a, b) => inOrder(a.subject ?? "", b.subject ?? ""));
+    const first = folded(alike, (others) => others.map(({ subject }) => subject).join(", "));
+    if (first) alike.forEach((one, index) => replaced.set(one, index === 0 ? [first] : []));
   }
   return all.flatMap((one) => replaced.get(one) ?? one);
 }

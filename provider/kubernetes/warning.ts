@@ -1,6 +1,7 @@
-import { FEW } from "../base/alike";
+import { folded } from "../base/alike";
 import { printable } from "../base/errors";
 import { groupBy } from "../base/group";
+import { allAlike } from "./lists";
 import type { Source } from "./objects/source";
 import type { Settings } from "./settings";
 
@@ -116,7 +117,7 @@ const leftOut = (count: number): string => `${count} more are left out. Mend tho
 interface Message {
   /** The hosts and their objects. */
   readonly subject: string;
-  readonly text: string;
+  readonly message: string;
   readonly tenant?: string;
 }
 
@@ -127,27 +128,25 @@ function perSource(warnings: readonly Warning[]): Message[] {
     const { source = "", reason = "", tenant } = { ...alike[0] };
     const names = [...new Set(alike.flatMap(({ hostname }) => hostname || []))];
     const subject = [firstOf(names, MOST.hosts), source].filter(Boolean).join(" of ");
-    return { subject, text: subject === "" ? reason : `${subject}: ${reason}`, tenant };
+    return { subject, message: subject === "" ? reason : `${subject}: ${reason}`, tenant };
   });
 }
 
-/** Of many sources with one cause, the first stays, and its message goes on to name the others. */
 function together(alike: readonly Message[]): readonly Message[] {
-  const [first, ...rest] = alike;
-  const others = [...new Map(rest.map((one) => [one.subject, one])).values()];
-  if (!first || others.length < FEW) return alike;
-  const named = fairShare(others, MOST.hosts).map(({ subject }) => subject);
-  const list = named.join("; ") + (named.length < others.length ? "; and others" : "");
-  const text = `${first.text} The same goes for ${others.length.toLocaleString("en-US")} more: ${list}.`;
+  const first = folded(alike, (others) => {
+    const named = fairShare(others, MOST.hosts).map(({ subject }) => subject);
+    return named.join("; ") + (named.length < others.length ? "; and others" : "");
+  });
+  if (!first) return alike;
   // What concerns several namespaces must not be cut with the flood of one of them.
-  return [{ ...first, text, tenant: others.every(({ tenant }) => tenant === first.tenant) ? first.tenant : undefined }];
+  return [allAlike(alike, ({ tenant }) => tenant) ? first : { ...first, tenant: undefined }];
 }
 
 export function messagesOf(warnings: readonly Warning[]): string[] {
   const spoken = warnings.filter(({ quiet }) => !quiet);
   const byCause = groupBy(spoken, ({ reason }) => reason);
   const all = [...byCause.values()].flatMap((alike) => together(perSource(alike)));
-  const shown = fairShare(all, MOST.messages).map(({ text }) => text);
+  const shown = fairShare(all, MOST.messages).map(({ message }) => message);
   return shown.length < all.length ? [...shown, leftOut(all.length - shown.length)] : shown;
 }
 

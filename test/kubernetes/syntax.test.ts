@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { ENGINE_UNKNOWN, UNKNOWN } from "../../provider/dns/unknown";
 import { Annotations } from "../../provider/kubernetes/annotations/annotations";
-import { parseGardenerRouting, salvageSetIdentifier } from "../../provider/kubernetes/annotations/routing";
+import { parseGardenerRouting, salvageSetIdentifier } from "../../provider/kubernetes/annotations/options";
 import { readOptions } from "../../provider/kubernetes/annotations/options";
 import { parseInteger, parseList, parseTtl } from "../../provider/kubernetes/annotations/syntax";
 import { isNearMiss } from "../../provider/kubernetes/annotations/keys";
