@@ -115,3 +115,30 @@ test("a failure is heard through a copy of the SDK that is loaded late, and a re
   succeeded(await stack.up({ flags: ONWARD }));
   expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("www"));
 });
+
+test("a provider that the program makes after a failure hears of it", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const program = (fails, labels) => `
+    const { urn } = new Upstream("cluster", { value: ${fails}, fails: ${fails} });
+    await urn.promise();
+    await require("timers/promises").setTimeout(${fails ? 5000 : 0});
+    const provider = new pulumi.ProviderResource("pulumi-nodejs", "own", {});
+    for (const label of ${JSON.stringify(labels)}) new DnsRecord(label, { name: label + ".example.com", targets: ["192.0.2.1"] }, { provider });`;
+  succeeded(await stack.up({ program: program(false, ["old", "www"]) }));
+
+  failed(await stack.up({ program: program(true, ["www"]), flags: ONWARD }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("old", "www"));
+});
+
+test("a record with a provider of its own is left to the AWS provider that takes it back", async () => {
+  const emulator = await emulate();
+  const stack = createStack(emulator);
+  const ours = (...labels) => `const provider = new pulumi.ProviderResource("pulumi-nodejs", "own", {});
+    for (const label of ${JSON.stringify(labels)}) new DnsRecord(label, { name: label + ".example.com", targets: ["192.0.2.1"] }, { provider });`;
+  succeeded(await stack.up({ program: ours("api", "www") }));
+
+  const theirs = `new aws.route53.Record("back", { zoneId: "ZTEST1", name: "www", type: "A", ttl: 300, records: ["192.0.2.1"], allowOverwrite: true });`;
+  succeeded(await stack.up({ program: withAws(ours("api") + theirs) }));
+  expect(zoneLines(emulator, "ZTEST1")).toEqual(lines("api", "www"));
+});

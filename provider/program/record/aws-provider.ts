@@ -7,7 +7,7 @@ import { CREDENTIAL_SETTINGS, PROVIDER_KEYS, type Values } from "../../route53/s
 import { engineOutputs, isAwsProvider, peek, perRun } from "../sdk/internals";
 import { onRegistered } from "../sdk/monitor";
 import { holdsCredential } from "../sdk/plain-credentials";
-import { tellSteadily } from "./undeployed";
+import { tellSteadily } from "./words";
 
 export interface ProviderSettings {
   /** Those that a record may store. */

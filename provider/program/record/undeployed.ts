@@ -1,70 +1,24 @@
 // Pulumi deletes whatever a run has not deployed, even where that is because something failed or was left out. A
-// provider sees neither, so the program tells it. The next `up` discards the resources that carry the word.
-import { randomBytes } from "node:crypto";
+// provider sees neither, so the program tells it.
 import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import { AWS_RECORD_TYPE } from "../../dns/aws-record";
 import { containsUnknown } from "../../dns/unknown";
-import { parseUrn } from "../../inspect/stored-resource";
 import { placeOf } from "../../lifecycle/aws-state";
 import { resourceHash, type Identity, type Props } from "../../lifecycle/inputs";
 import { unpacked } from "../../lifecycle/packed";
-import { identityOf, UNDEPLOYED_ID, type Undeployed } from "../../lifecycle/program";
-import { LoadedResource, PACKAGE, TYPES } from "../sdk/loader";
+import { identityOf } from "../../lifecycle/program";
+import { TYPES } from "../sdk/loader";
 import { childrenIn, onMissed, onRegistered, untilQuiet, type Registration } from "../sdk/monitor";
-import { engineOutputs, isMocked, keepRunOpen, peek, perRun, supportsHooks } from "../sdk/internals";
+import { engineOutputs, isMocked, keepRunOpen, perRun, supportsHooks } from "../sdk/internals";
+import { makesComponents, noteIfProvider, tell, tellSteadily } from "./words";
 
 const QUIET_MS = 2000;
 
 /** The paths of `ignoreChanges` under which a record stays another than the program says. */
 const IGNORES_IDENTITY = /^(\*|name|type|zone|routing($|\.setIdentifier))/;
 
-class Word extends LoadedResource {
-  constructor(name: string, word: Undeployed, opts: pulumi.CustomResourceOptions) {
-    super("undeployed", name, { __undeployed: pulumi.secret(word) }, opts);
-  }
-}
-
-/** A view of a provider that is registered already. Making one registers nothing. */
-class RegisteredProvider extends pulumi.ProviderResource {
-  constructor(urn: string) {
-    super(PACKAGE, urn, {}, { urn });
-  }
-}
-
-const run = perRun(() => ({
-  id: randomBytes(4).toString("hex"),
-  words: 0,
-  failed: false,
-  missed: false,
-  untold: [] as Identity[],
-  /** The URNs of the program's own providers of dynamic resources. */
-  providers: [] as string[],
-}));
-
-/** Whether the engine makes a new component, as it does unless the run has targets. Only a hook tells. */
-const makesComponents = perRun(async () => {
-  if (!supportsHooks()) return false;
-  let made = false;
-  const hook = new pulumi.ResourceHook(`not-deployed-${run().id}`, () => void (made = true));
-  await peek(new pulumi.ComponentResource(TYPES.undeployed, hook.name, {}, { hooks: { beforeCreate: [hook] } }).urn);
-  return made;
-});
-
-/**
- * A destroy that runs the program deploys nothing, and must delete all the same. So the word is a new resource, which
- * a destroy skips. A run with targets would skip it too, so there it is a read, which reaches the provider in any run.
- */
-async function tell(word: Undeployed): Promise<void> {
-  // The reads of targeted runs must not pile up in state, so each run names them alike.
-  const [prefix, opts] = (await makesComponents()) ? [run().id, {}] : ["read", { id: UNDEPLOYED_ID }];
-  // Each provider of dynamic resources is a process of its own.
-  const providers = run().providers.map((urn) => new RegisteredProvider(urn));
-  const words = [undefined, ...providers].map(
-    (provider) => new Word(`not-deployed-${prefix}-${++run().words}`, word, { ...opts, provider }),
-  );
-  await peek(words.map(({ urn }) => urn));
-}
+const run = perRun(() => ({ failed: false, missed: false, untold: [] as Identity[] }));
 
 const isEmpty = async (urn: string): Promise<boolean> => Object.keys((await engineOutputs(urn)) ?? {}).length === 0;
 
@@ -108,27 +62,10 @@ async function tellOfRecords(untold: Identity[]): Promise<void> {
   }
 }
 
-/** Only a read reaches the provider in a refresh or a destroy. Under a steady name, it is no change in any preview. */
-export function tellSteadily(name: string, word: Undeployed, provider?: pulumi.ProviderResource): Promise<unknown> {
-  return peek(new Word(name, word, { id: UNDEPLOYED_ID, provider }).urn);
-}
-
-function tellOfMissed(provider?: string): void {
-  const name = provider ? `loaded-late-${resourceHash(provider)}` : "loaded-late";
-  keepRunOpen(tellSteadily(name, { missed: true }, provider ? new RegisteredProvider(provider) : undefined));
-}
-
-function noteIfProvider(urn: string): void {
-  if (parseUrn(urn).type !== `pulumi:providers:${PACKAGE}`) return;
-  run().providers.push(urn);
-  if (run().missed) tellOfMissed(urn);
-}
-
 onMissed((urn) => {
-  const state = run();
-  if (!state.missed) for (const provider of [undefined, ...state.providers]) tellOfMissed(provider);
-  state.missed = true;
-  noteIfProvider(urn);
+  if (!run().missed) keepRunOpen(tellSteadily("loaded-late", { missed: true }));
+  run().missed = true;
+  keepRunOpen(noteIfProvider(urn));
 });
 
 // An `aws.route53.Record` that writes over one of our records, or imports it, takes it back. Our delete comes later in
@@ -141,7 +78,7 @@ onRegistered(({ kind, type, urn, imports, inputs, outputs }) => {
 
 onRegistered(async (registration) => {
   const state = run();
-  noteIfProvider(registration.urn);
+  await noteIfProvider(registration.urn);
   if (pulumi.runtime.isDryRun() || state.failed || registration.type === TYPES.undeployed) return;
   if (await showsFailure(registration)) {
     // What depends on the failure goes first. CLI 3.277 crashes on skipping a provider, and hangs if a word is under way.
