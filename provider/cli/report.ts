@@ -61,7 +61,7 @@ function cutNotice(left: readonly Line[]): string {
   return `**${what}.** \`--format text\` shows everything.`;
 }
 
-/** Everything from elsewhere stands in one code block, where nothing is markup. What comes last is cut first. */
+/** The title and the total are ours. All else stands in a code block, where nothing is markup; its end is cut first. */
 export function asMarkdown(title: string, sections: readonly Section[], total: string): string {
   const entries = sections.flatMap(({ heading, lines }) =>
     lines.map((line, index) => ({ line, lead: index === 0 ? `\n# ${printable(heading)}\n` : "" })),

@@ -51,7 +51,7 @@ export function healthOf(checks: HealthChecks, ids: readonly string[]): Promise<
   return Promise.all([...new Set(ids)].map(ofOne));
 }
 
-/** The checks that sets name and that do not exist, and those that none names. A check's probe may be a secret. */
+/** The checks that sets name and that do not exist, and those that none names. */
 export async function checkFindings(
   checks: HealthChecks,
   zone: Zone,
@@ -67,6 +67,7 @@ export async function checkFindings(
       return existing.has(id) ? [] : [{ kind: "missing-health-check", name, owners: ownersOf(owners), message }];
     },
   );
+  // A check is told by its id alone, as what it probes may be a secret.
   const leftOver = (await checks.unused(zone)).map(({ id }): AuditFinding => {
     const message =
       `The health check ${id} was made for a record of this zone, and none names it now. ` +

@@ -76,7 +76,7 @@ export const PREVIEW = z
 
 type PreviewJson = z.infer<typeof PREVIEW>;
 
-export interface ParsedPreview extends Preview {
+interface ParsedPreview extends Preview {
   /** What needs no look at a zone. */
   readonly findings: readonly ReviewItem[];
   readonly incomplete: boolean;

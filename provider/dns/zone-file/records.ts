@@ -131,6 +131,7 @@ export function recordsOf(text: string, zone: string): { records: FileRecord[]; 
   let origin = zone;
   // It is undefined after a name that could not be read, so that the lines below it do not go to the one before.
   let name: string | undefined;
+  // From `$TTL`. Without one, a record has the TTL of the one before.
   let defaultTtl: number | undefined;
 
   function ownName(word: string): string {
@@ -179,6 +180,7 @@ export function recordsOf(text: string, zone: string): { records: FileRecord[]; 
     const known = stated === undefined ? (defaultTtl ?? records.at(-1)?.ttl) : readTtl(stated);
     // Before there was `$TTL`, the last field of the SOA did its work.
     if (known === undefined && type === "SOA") defaultTtl = readTtl(data.at(-1) ?? "");
+    // cli53's class, `AWS`, stands in the place of the type.
     const content = type === "AWS" ? readAlias(data, origin) : { type, data, origin };
     records.push({ line, name, ttl: known ?? defaultTtl ?? DEFAULT_TTL, comment, ...content });
   }

@@ -28,6 +28,8 @@ const KINDS_OF_SOURCE = new Map([
 ]);
 const SOURCES = [...KINDS_OF_SOURCE.keys(), "traefik-proxy", "empty"];
 const IGNORED_LABEL_FILTER = ["traefik-proxy", "contour-httpproxy", "skipper-routegroup"];
+/** From this release on, external-dns gives every alias an AAAA. */
+const AAAA_ALIASES_SINCE = 16;
 const ADDRESS_TYPES = ["A", "AAAA", "CNAME"];
 const POLICY = z.enum(["sync", "upsert-only", "create-only"], "It must be sync, upsert-only or create-only.");
 const ZONE_TYPE = z.enum(["public", "private"], "It must be public or private.");
@@ -142,7 +144,7 @@ function records(instance: Instance, kinds: readonly string[]): object {
   if (others.includes("SRV") && kinds.includes("Service")) {
     instance.notes.push("A NodePort Service gets no SRV record here. Declare those with DnsRecord.");
   }
-  if ((instance.minorVersion ?? Infinity) < 16) {
+  if ((instance.minorVersion ?? Infinity) < AAAA_ALIASES_SINCE) {
     instance.notes.push("This release gives most aliases no AAAA. To add none either, set `ipv6: false`.");
   }
   const defaultTargets = unlessEmpty(instance.parsed("default-targets", parseTarget));
