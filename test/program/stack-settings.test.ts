@@ -3,7 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { afterEach, expect, test, vi } from "vitest";
 import { StackAccounts } from "../../provider/lifecycle/stack-accounts";
 import { recordInputs } from "../../provider/program/record/inputs";
-import { holdsCredential } from "../../provider/program/sdk/plain-credentials";
+import { holdsCredential } from "../../provider/program/sdk/default-providers";
 import { peek } from "../../provider/program/sdk/internals";
 
 afterEach(() => void vi.unstubAllEnvs());

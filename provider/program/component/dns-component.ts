@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { UserError } from "../../base/errors";
 import { programError } from "../sdk/program-error";
-import { stackId } from "../sdk/stack-id";
+import { stackId } from "../sdk/default-providers";
 
 /** A component whose records are made once its arguments have resolved. */
 export abstract class DnsComponent extends pulumi.ComponentResource {

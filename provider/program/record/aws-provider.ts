@@ -6,7 +6,7 @@ import type { Connection } from "../../route53/connection";
 import { CREDENTIAL_SETTINGS, PROVIDER_KEYS, type Values } from "../../route53/stack-settings";
 import { engineOutputs, isAwsProvider, peek, perRun } from "../sdk/internals";
 import { onRegistered } from "../sdk/monitor";
-import { holdsCredential } from "../sdk/plain-credentials";
+import { holdsCredential } from "../sdk/default-providers";
 import { tellSteadily } from "./words";
 
 export interface ProviderSettings {

@@ -10,7 +10,7 @@ import { RECORD_TYPE } from "../../lifecycle/state";
 import { inStack, type Author } from "../../ownership/claim";
 import { programError } from "../sdk/program-error";
 import { isAwsProvider, peek } from "../sdk/internals";
-import { stackId } from "../sdk/stack-id";
+import { stackId } from "../sdk/default-providers";
 import { isDeferred } from "../sdk/unwrap";
 import { accountContext, accountInput } from "./stack-account";
 import { instructionsOf } from "./instructions";

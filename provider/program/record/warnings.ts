@@ -28,7 +28,7 @@ import { isZoneGone, Route53Error } from "../../route53/errors";
 import { AmbiguousZoneError } from "../../route53/zone-directory";
 import { HeldWarnings } from "../held-warnings";
 import { isMocked, perRun, returnedProperties } from "../sdk/internals";
-import { stackId } from "../sdk/stack-id";
+import { stackId } from "../sdk/default-providers";
 import { stackAccounts } from "./stack-account";
 
 /** In a preview, the engine gives the outputs of a resource that stays the same, and the id of one that it updates. */

@@ -5,8 +5,9 @@ import * as pulumi from "@pulumi/pulumi";
 import { parseUrn } from "../../inspect/stored-resource";
 import { resourceHash } from "../../lifecycle/inputs";
 import { UNDEPLOYED_ID, type Undeployed } from "../../lifecycle/program";
+import { PACKAGE } from "../sdk/default-providers";
 import { peek, perRun, supportsHooks } from "../sdk/internals";
-import { LoadedResource, PACKAGE, TYPES } from "../sdk/loader";
+import { LoadedResource, TYPES } from "../sdk/loader";
 
 /** A view of a provider that is registered already. Making one registers nothing. */
 class RegisteredProvider extends pulumi.ProviderResource {

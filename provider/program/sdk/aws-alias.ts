@@ -2,7 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { AWS_RECORD_TYPE } from "../../dns/aws-record";
 import { defined } from "../../dns/schema";
 import type { ResourceInternals } from "./internals";
-import { stackId } from "./stack-id";
+import { stackId } from "./default-providers";
 
 /**
  * The options of a record that succeeds the `aws.route53.Record` of its name and parent, under its other aliases too.

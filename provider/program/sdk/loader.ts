@@ -5,8 +5,7 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import * as pulumi from "@pulumi/pulumi";
 import { RECORD_TYPE } from "../../lifecycle/state";
-import { isDefaultProviderDisabled } from "./default-providers";
-import { refusePlainCredentials } from "./plain-credentials";
+import { ownProvider } from "./default-providers";
 import { isInline, perRun } from "./internals";
 
 const NAME = "pulumi-kube-route53";
@@ -54,22 +53,6 @@ export const TYPES = {
   deployment: "pulumi-nodejs:dynamic/route53:Deployment",
   undeployed: "pulumi-nodejs:dynamic/route53:Undeployed",
 };
-
-export const PACKAGE = "pulumi-nodejs";
-
-class DynamicProvider extends pulumi.ProviderResource {
-  constructor() {
-    // It carries on the default one, so that the records keep their provider and the stack keeps its id.
-    super(PACKAGE, "pulumi-kube-route53", {}, { aliases: [{ name: "default" }] });
-  }
-}
-
-/** The provider for a stack that has turned the default one off. One serves all, so that it sees the whole program. */
-export const ownProvider = perRun(() => {
-  if (isDefaultProviderDisabled(PACKAGE)) return new DynamicProvider();
-  refusePlainCredentials();
-  return undefined;
-});
 
 function withProvider(type: string, opts: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
   const provider = opts.provider ?? opts.parent?.getProvider(type) ?? ownProvider();
