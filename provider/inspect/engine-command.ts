@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { promisify } from "node:util";
 
-export interface EngineCommand {
+interface EngineCommand {
   readonly isDestroy: boolean;
   readonly continuesOnError: boolean;
 }

@@ -53,7 +53,7 @@ export interface Identity extends Partial<Pick<Inputs, "name" | "zone" | "aws" |
 }
 
 /** A component's word that it could not tell what the record should be, so the record stays as it is. */
-export interface Hold {
+interface Hold {
   readonly type?: string;
   readonly setIdentifier?: string;
 }

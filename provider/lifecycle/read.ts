@@ -18,7 +18,7 @@ import { withSecretInputsMarked } from "./secret-outputs";
 import { inputsOf, type Outputs } from "./state";
 import { interimIn } from "./stored";
 
-export interface Refreshed {
+interface Refreshed {
   readonly outputs: Pick<Outputs, "drift" | "__state">;
   readonly inputs: object;
 }

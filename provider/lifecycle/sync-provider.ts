@@ -5,7 +5,7 @@ import type { Connection } from "../route53/connection";
 import { STATE_VERSION } from "./state";
 import { assertKnownVersion } from "./stored";
 
-export interface PendingChange {
+interface PendingChange {
   readonly id: string;
   readonly connection: Connection;
 }

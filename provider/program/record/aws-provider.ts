@@ -9,7 +9,7 @@ import { onRegistered } from "../sdk/monitor";
 import { holdsCredential } from "../sdk/default-providers";
 import { tellSteadily } from "./words";
 
-export interface ProviderSettings {
+interface ProviderSettings {
   /** Those that a record may store. */
   readonly values: Values;
   readonly keysOf: Connection["keysOf"];
