@@ -179,6 +179,8 @@ export function withInterimClaims(
   const others = written.filter((claim) => claim !== own && isOurs(claim) && !left.includes(claim) && mayCome(claim));
   const isAwaited = (interim: Claim): boolean =>
     isAbsent(interim, request) && others.some((claim) => isSameResource(claim, interim) && !isInterim(claim));
+  const isVacant = ({ set, claims: sources }: Published): boolean =>
+    isPlace(set) && sources.every((claim) => claim === own) && inTheWayOf(want, [set]).length === 0;
   // A set that this write uncovers is no successor, unless its resource is still declared.
   const isOutdated = ({ set, claims: sources }: Published): boolean => {
     const live = before.published.get(setKey(set))?.claims.map(({ token }) => token) ?? [];
@@ -191,7 +193,7 @@ export function withInterimClaims(
         giver !== earlier ||
         familyOf(former.type) !== want.family ||
         former.routing?.setIdentifier !== want.setIdentifier;
-      const standing = [...publishedBy(claims).values()].filter((there) => !isPlace(there.set) && !isOutdated(there));
+      const standing = [...publishedBy(claims).values()].filter((there) => !isVacant(there) && !isOutdated(there));
       const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
       const whole = [
         ...declaredSuccessors(former, isFree, declared),
