@@ -11,7 +11,7 @@ import { Deferred, shapeOf, type Put, type Round, type Written } from "./round";
 import { isUnrecorded, type ChildClaim, type Scope, type Template } from "./unrecorded";
 
 /** What a turn at a wish has to go by. */
-export interface Attempt extends Pick<Put, "scope" | "hasNeighbour"> {
+export interface Attempt extends Pick<Put, "scope" | "hasNeighbour" | "isStanding"> {
   readonly round: Round;
   readonly template: Template;
 }
@@ -64,6 +64,11 @@ export class Child {
    */
   get isUnsure(): boolean {
     return this.status === "blocked" || this.versions > 1;
+  }
+
+  /** A run has published it, so its claim stands until some run deletes it. */
+  get isWitness(): boolean {
+    return this.status === "published" && !this.isCreated;
   }
 
   /** The next round has to ask the zone. */

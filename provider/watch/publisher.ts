@@ -19,6 +19,9 @@ import type { Need } from "./schedule";
 import { recordUrn } from "./targets";
 import { childClaimsIn, scopeOf, type Scope } from "./unrecorded";
 
+/** So that one record which was deleted by hand holds up no new host. */
+const WITNESSES = 3;
+
 export class Publisher implements Turns {
   /** A write has failed, and is to be tried again. */
   hasFailed = false;
@@ -142,9 +145,25 @@ export class Publisher implements Turns {
     return this.latest;
   }
 
+  /**
+   * Whether the component still has a recorded claim, if it had any. A destroy enters the history only when it ends, which
+   * may be long after it has removed the records, and the watcher may not live to take back what it creates meanwhile.
+   */
+  private async isStanding(round: Round): Promise<boolean> {
+    if (this.surroundings.holdsLock()) return true;
+    const recorded = this.memory.records.filter(({ child }) => this.children.get(child)?.isWitness);
+    for (const record of recorded.slice(0, WITNESSES)) {
+      const scope = record.zone && this.scopeAt({ zone: record.zone.id });
+      if (scope && (await round.claimsOf(scope, record)).length > 0) return true;
+    }
+    return recorded.length === 0;
+  }
+
   private follow(wishes: Outlook["wishes"], retries: boolean, round: Round): Promise<Written | undefined>[] {
     const neighbours = new Set(this.briefing.neighbours);
     const writes = new Map<string, Promise<Written | undefined>>();
+    let standing: Promise<boolean> | undefined;
+    const isStanding = (): Promise<boolean> => (standing ??= this.isStanding(round));
     const write = async (wish: Wish, child: Child): Promise<Written | undefined> => {
       const { after, hostname, zone } = wish.record;
       // Route 53 refuses an alias to a name that has no record yet.
@@ -153,7 +172,8 @@ export class Publisher implements Turns {
       const [scope, template] = [this.scopes[index], this.briefing.templates[index]];
       const names = [hostname, ...namesAbove(wish.record)];
       const hasNeighbour = names.some((name) => neighbours.has(nameOf({ hostname: name, zone })));
-      const written = scope && template && (await child.follow(wish, { round, scope, template, hasNeighbour }));
+      const written =
+        scope && template && (await child.follow(wish, { round, scope, template, hasNeighbour, isStanding }));
       if (written?.notice) this.surroundings.say(`warning: ${written.notice}`);
       return written;
     };

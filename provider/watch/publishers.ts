@@ -43,6 +43,7 @@ export class Publishers {
       say: this.say,
       random: this.random,
       isCurrent: async () => this.vouchedFor.has(component) || this.heed(await this.history.latest()),
+      holdsLock: () => this.vouchedFor.has(component),
       isRestrained: () => this.isOutdated || this.hasPolicies !== false || Boolean(this.restraints.get(component)),
     });
   }

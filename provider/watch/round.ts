@@ -22,11 +22,21 @@ import { findDelegation } from "../reconcile/delegation";
 import type { Postpone } from "../reconcile/health-checks";
 import { claimsOf } from "../ownership/marker-claims";
 import { connectionKey, type Connection } from "../route53/connection";
-import { aheadToken, childClaim, isOfStack, isUnrecorded, storedFormOf, type Scope } from "./unrecorded";
+import {
+  aheadToken,
+  childClaim,
+  isOfStack,
+  isUnrecorded,
+  storedFormOf,
+  type ChildClaim,
+  type Scope,
+} from "./unrecorded";
 
 export interface Surroundings {
   /** Whether the watcher's program is still what was last deployed. Undefined if that cannot be told now. */
   isCurrent(): Promise<boolean | undefined>;
+  /** Whether the watcher's own `up` holds the lock, and has found the program current. No other update is under way then. */
+  holdsLock(): boolean;
   /** Whether every change is left to a run. */
   isRestrained(): boolean;
   /** Gives a new text of letters and digits. */
@@ -53,6 +63,8 @@ export interface Put {
   readonly expected?: readonly string[];
   /** The program declares another resource at the name. */
   readonly hasNeighbour?: boolean;
+  /** Asked if the host may be new: false where a destroy may be under way. */
+  isStanding?(): Promise<boolean>;
   /** Told before each batch, which may be committed whatever the answer. */
   sending(claim: Claim | undefined): void;
 }
@@ -117,7 +129,7 @@ export class Round {
   }
 
   /** Throws `Deferred` where the zone would change, and may not. */
-  async put({ scope, inputs, expected, hasNeighbour, sending }: Put): Promise<Written> {
+  async put({ scope, inputs, expected, hasNeighbour, isStanding, sending }: Put): Promise<Written> {
     const { zone, stackId } = scope;
     const { name, __context: context } = inputs;
     const wanted = wantIn(inputs, zone).sets;
@@ -133,7 +145,9 @@ export class Round {
     const records = (await this.get(scope.connection)).records(zone);
     await findDelegation(records, name, wanted);
     const above = await Promise.all(namesAbove({ hostname: name, zone }).map((other) => records.view(other)));
-    const former = ownIn(await records.view(name));
+    const mayBeNew = expected?.includes(shapeOf()) ?? true;
+    const [first, stands = true] = await Promise.all([records.view(name), mayBeNew ? isStanding?.() : true]);
+    const former = ownIn(first);
     const token = former?.token ?? aheadToken(this.surroundings.random());
     const isCurrent = await this.confirmation;
 
@@ -145,7 +159,7 @@ export class Round {
       const isExpected = expected?.includes(shapeOf(own?.sets)) ?? true;
       // An earlier attempt may have been committed, although its reply was lost.
       const isOwnWork = sent !== undefined && isDeepStrictEqual(own?.sets, sent);
-      if (!(isExpected || isOwnWork) || (own && own.token !== token) || (former && !own))
+      if (!(isExpected || isOwnWork) || (own && own.token !== token) || (former && !own) || (isNew && !stands))
         throw new Deferred("unexpected");
       if (!(isCurrent ?? (!isNew && expected))) throw new Deferred("unconfirmed");
       if (isNew && (hasNeighbour || [view, ...above].some(hasOthers))) throw new Deferred("neighbour");
@@ -167,16 +181,20 @@ export class Round {
     return { status, notice, sets: after ?? former?.sets ?? [], hasChanged: after !== undefined };
   }
 
-  /** Ends a child's claim, unless a run has recorded it. */
-  async remove(scope: Scope, { hostname = "", child }: Remembered): Promise<void> {
+  /** The claims that a child has now. */
+  async claimsOf(scope: Scope, { hostname = "", child }: Remembered): Promise<ChildClaim[]> {
     const { zone, connection } = scope;
     const view = await (await this.get(connection)).records(zone).view(hostname);
-    for (const claim of claimsOf(view).filter(isUnrecorded)) {
-      const found = childClaim(scope, { hostname, zone, claim });
-      if (found?.record.child !== child) continue;
-      const stored = storedFormOf(found);
-      await this.provider().delete(claim.token, stored);
-      for (const line of linesOf(stored as unknown as Inputs, scope, claim.sets, [])) this.surroundings.say(line);
+    const all = claimsOf(view).flatMap((claim) => childClaim(scope, { hostname, zone, claim }) ?? []);
+    return all.filter(({ record }) => record.child === child);
+  }
+
+  /** Ends a child's claim, unless a run has recorded it. */
+  async remove(scope: Scope, record: Remembered): Promise<void> {
+    for (const found of (await this.claimsOf(scope, record)).filter(({ claim }) => isUnrecorded(claim))) {
+      const [{ token, sets }, stored] = [found.claim, storedFormOf(found)];
+      await this.provider().delete(token, stored);
+      for (const line of linesOf(stored as unknown as Inputs, scope, sets, [])) this.surroundings.say(line);
     }
   }
 }

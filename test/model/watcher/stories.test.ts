@@ -80,6 +80,25 @@ test("an older address that a deployment writes is put right while that deployme
   expect(zone()).toEqual(["b2"]);
 });
 
+test("no host is created once a destroy under way has deleted the records", async () => {
+  const { play, edit, zone } = await watching();
+  play.oracle.lapsed.add(HOSTS[2]);
+  await play.run(play.stack.start(0).up([]));
+  await edit("put", 1);
+  expect([zone(), play.watcher.need()]).toEqual([[], "run"]);
+});
+
+test("one record that is gone holds up no new host", async () => {
+  const { play, edit, zone } = await watching();
+  await edit("put", 1);
+  await play.record();
+  play.oracle.lapsed.add(HOSTS[2]);
+  const { children } = await play.run(play.stack.program(play.stack.version, []));
+  await play.run(play.stack.start(0).up(children.slice(1)));
+  await edit("put", 2, { host: HOSTS[0] });
+  expect(zone().sort()).toEqual([`${HOSTS[0][0]}2`, "c1"].sort());
+});
+
 test("a record that a destroy under way has deleted is not put back", async () => {
   const { play, edit, zone } = await watching();
   play.oracle.lapsed.add(HOSTS[2]);
