@@ -40,6 +40,8 @@ export class Publisher implements Turns {
   private isStale = true;
   private mayWrite = false;
   private queue: Promise<unknown> = Promise.resolve();
+  /** Settles once all that the sweeps so far wait for has come. */
+  private sweepsReady = Promise.resolve();
   private lastError?: string;
 
   constructor(
@@ -57,7 +59,9 @@ export class Publisher implements Turns {
 
   /** An old health check outlasts its record by up to a minute, for which no new address may wait. */
   private readonly postpone: Postpone = async (ready, work) => {
-    void this.attempt([ready.then(() => this.inTurn(work))]);
+    // A round knows only of its own changes, and an earlier one may have left the check unused.
+    this.sweepsReady = Promise.allSettled([this.sweepsReady, ready]).then(() => {});
+    void this.attempt([Promise.all([ready, this.sweepsReady]).then(() => this.inTurn(work))]);
   };
 
   private child(name: string): Child {
