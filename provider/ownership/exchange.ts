@@ -192,7 +192,8 @@ export function withInterimClaims(
       const isFree =
         giver !== earlier ||
         familyOf(former.type) !== want.family ||
-        former.routing?.setIdentifier !== want.setIdentifier;
+        former.routing?.setIdentifier !== want.setIdentifier ||
+        (!giver.shared && inTheWayOf(want, [former]).length === 0);
       const standing = [...publishedBy(claims).values()].filter((there) => !isVacant(there) && !isOutdated(there));
       const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
       const whole = [
