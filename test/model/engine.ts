@@ -66,7 +66,7 @@ export function engine(state, provider, { alive, onWritten, onDeleting }) {
     Promise.all(
       state.map((resource) =>
         attempt(resource.id, provider.read(resource.token, resource.outputs), ({ id, props, inputs }) =>
-          id ? Object.assign(resource, { outputs: props, inputs }) : forget(resource),
+          id ? Object.assign(resource, { outputs: props }, inputs && { inputs }) : forget(resource),
         ),
       ),
     );
