@@ -196,13 +196,16 @@ export function withInterimClaims(
         (!giver.shared && inTheWayOf(want, [former]).length === 0);
       const standing = [...publishedBy(claims).values()].filter((there) => !isVacant(there) && !isOutdated(there));
       const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
+      // Beside the owner's other shares, a successor whose values are known gets only those. See `sharesOf`.
+      const mayJoin = ([successor, set]: Offer, there: Published): boolean =>
+        !!giver.shared &&
+        canJoin(set, there) &&
+        !there.claims.some((claim) => (successor.pending ? claim === own : isOurs(claim)));
       const whole = [
         ...declaredSuccessors(former, isFree, declared),
         ...(giver === earlier ? displacedSuccessors(former, giver, others, request) : []),
         ...(giver !== earlier && isAwaited(giver) ? [[giver, former] as const] : []),
-      ].find(([, set]) =>
-        inTheWay(set).every((there) => giver.shared && canJoin(set, there) && !there.claims.some(isOurs)),
-      );
+      ].find((offer) => inTheWay(offer[1]).every((there) => mayJoin(offer, there)));
       if (whole) claims = leaving(claims, own, whole, giver.shared);
       else {
         const shares = sharesOf(former, claims.filter(isOurs), declared);
