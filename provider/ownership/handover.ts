@@ -81,7 +81,9 @@ export function startingPoint(
   // An adopter with no targets takes the former owner's claim whole, to retain it or to withdraw it.
   // What that owner's other claims hold in reserve ends, or it would bring back old values.
   const isLive = (claim: Claim): boolean => liveSetsOf(claim, found.published).length === claim.sets.length;
-  const sources = empty ? claims.filter((claim) => isAdopted(claim) && standsFor(want, claim)) : [];
+  // One that withdraws a record of its own takes no other with it, even where that write is repeated.
+  const inherits = empty && (want.pending ?? !request.written?.length);
+  const sources = inherits ? claims.filter((claim) => isAdopted(claim) && standsFor(want, claim)) : [];
   const inherited = sources.findLast(isLive);
   const liveOnly = (claim: Claim): Claim => ({ ...claim, sets: liveSetsOf(claim, found.published) });
   const before = ownershipOf(
