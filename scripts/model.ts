@@ -1,5 +1,6 @@
 // Runs the model test for many more histories than the suite does: npm run test:model -- [histories] [seed]
-// Two thirds of them are of single records, and one third are of a component. A sixth as many again are of health checks.
+// Two thirds of them are of single records, and one third are of a component.
+// It adds a sixth as many for health checks, and for the watcher.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { checkout } from "./toolchain";
