@@ -111,8 +111,9 @@ export type Plan = Accepted | Refused | Unmanaged;
 export const NO_CHANGES: Accepted = { kind: "accepted", changes: [], adopted: [], warnings: [] };
 
 /** What a blocked resource asks for instead. If it is a rename, the old resource's record must be able to pass to it. */
-export function blockedRequest({ owner, resource, token, formerToken, written, secret, want }: PutRequest): PutRequest {
-  return { owner, resource, token, formerToken, written, secret, want: keeping(want) };
+export function blockedRequest(request: PutRequest): PutRequest {
+  const { owner, resource, token, formerToken, written, secret, declared } = request;
+  return { owner, resource, token, formerToken, written, secret, declared, want: keeping(request.want) };
 }
 
 export function adoptAt(name: string, adopt: Adopt | undefined): Adopt | undefined {
