@@ -186,11 +186,14 @@ export function withInterimClaims(
     const live = before.published.get(setKey(set))?.claims.map(({ token }) => token) ?? [];
     return sources.every((claim) => others.includes(claim) && isAbsent(claim, request) && !live.includes(claim.token));
   };
-  for (const giver of earlier && want.sets.length > 0 ? [...left, earlier] : left) {
+  // What was left for it and could not join its claim is given up with that.
+  const held = before.claims.filter((claim) => claim === earlier || isSameResource(claim, own));
+  for (const giver of want.sets.length > 0 ? [...left, ...held] : left) {
+    const wasLeft = left.includes(giver);
     for (const former of giver.sets.filter((set) => !isPlace(set))) {
       // The set tells its slot, since a pending claim keeps it under whichever slot the resource has turned to.
       const isFree =
-        giver !== earlier ||
+        wasLeft ||
         familyOf(former.type) !== want.family ||
         former.routing?.setIdentifier !== want.setIdentifier ||
         (!giver.shared && inTheWayOf(want, [former]).length === 0);
@@ -203,8 +206,8 @@ export function withInterimClaims(
         !there.claims.some((claim) => (successor.pending ? claim === own : isOurs(claim)));
       const whole = [
         ...declaredSuccessors(former, isFree, declared),
-        ...(giver === earlier ? displacedSuccessors(former, giver, others, request) : []),
-        ...(giver !== earlier && isAwaited(giver) ? [[giver, former] as const] : []),
+        ...(wasLeft ? [] : displacedSuccessors(former, giver, others, request)),
+        ...(wasLeft && isAwaited(giver) ? [[giver, former] as const] : []),
       ].find((offer) => inTheWay(offer[1]).every((there) => mayJoin(offer, there)));
       if (whole) claims = leaving(claims, own, whole, giver.shared);
       else {

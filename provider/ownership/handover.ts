@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { defined } from "../dns/schema";
 import { holderOf, surrender } from "./adoption";
-import { isSameOwner, isSameResource, slotsMeet, type Claim, type Want } from "./claim";
+import { isSameOwner, isSameResource, setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import { exchangesRoles, inRoleOf, isInterim, passedOn, withInterimClaims } from "./exchange";
 import { lostClaim } from "./lost-claim";
 import { ownershipOf, type NameView, type Ownership } from "./name-view";
@@ -84,7 +84,7 @@ export function startingPoint(
   // One that withdraws a record of its own takes no other with it, even where that write is repeated.
   const inherits = empty && (want.pending ?? !request.written?.length);
   const sources = inherits ? claims.filter((claim) => isAdopted(claim) && standsFor(want, claim)) : [];
-  const inherited = sources.findLast(isLive);
+  const inherited = sources.findLast((claim) => isLive(claim) && setsOf(claim).length > 0);
   const liveOnly = (claim: Claim): Claim => ({ ...claim, sets: liveSetsOf(claim, found.published) });
   const before = ownershipOf(
     claims.map((claim) => (inherited && sources.includes(claim) ? liveOnly(claim) : claim)),
