@@ -5,7 +5,7 @@ import { UserError } from "../base/errors";
 import { ARGUMENT_SCHEMAS } from "../dns/argument-schemas";
 import type { ExternalDnsNaming } from "../dns/declaration";
 import { parseArgument } from "../dns/parse-declaration";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { selectorOf, type AwsOptions, type ZoneSelector } from "../dns/zone";
 import { awsSchema, zoneSchema } from "../dns/zone-schema";
 import { strayMarkers } from "../ownership/stray-markers";

@@ -5,7 +5,7 @@ import { aliasZoneOf, hostingTarget } from "./aws-hosts";
 import type { Declaration } from "./declaration";
 import { isWithin } from "./name";
 import type { Alias } from "./record-set";
-import { hostnameOf } from "./targets";
+import { hostnameOf } from "./address";
 import type { Zone } from "./zone";
 
 type DeclaredAlias = NonNullable<Declaration["alias"]>;

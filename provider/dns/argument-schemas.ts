@@ -7,7 +7,7 @@ import { parseHostname, parseName } from "./name";
 import { RECORD_TYPES, type RecordType } from "./record-type";
 import { routingSchema } from "./routing-schema";
 import { chosen, fields, flag, matching, nonEmptyText, oneOf, parsedString, wholeNumber } from "./schema";
-import { hostnameOf, parseTarget } from "./targets";
+import { hostnameOf, parseTarget } from "./address";
 import { parseValueArgument } from "./value-arguments";
 import { parseValue, valueSet } from "./values";
 import { awsSchema, zoneIdSchema, zoneSchema } from "./zone-schema";

@@ -1,7 +1,7 @@
 // The arguments of `aws.route53.Record`, with the meaning that they have there, as those of a `DnsRecord`.
 import { UserError } from "../base/errors";
 import { canonicalName } from "./name";
-import { defined } from "./schema";
+import { defined } from "../base/defined";
 import { isQuotedForm, isText } from "./txt";
 
 export const AWS_RECORD_TYPE = "aws:route53/record:Record";

@@ -5,7 +5,7 @@ import { DEFAULT_TTL, type Declaration } from "./declaration";
 import { UserError } from "../base/errors";
 import { targetsOf, UnprobeableError, whyUnprobeable } from "./health-check";
 import type { RecordSet } from "./record-set";
-import { defined } from "./schema";
+import { defined } from "../base/defined";
 import { fromArgument } from "./value-arguments";
 import { valueSet } from "./values";
 import { assertInZone, type Zone } from "./zone";

@@ -4,7 +4,8 @@ import { UserError } from "../base/errors";
 import { addressType, isRoutableAddress } from "./address";
 import { isWildcard, isWithin, parseHostname } from "./name";
 import type { RecordSet } from "./record-set";
-import { defined, fields, matching, oneOf, parsedString, wholeNumber } from "./schema";
+import { fields, matching, oneOf, parsedString, wholeNumber } from "./schema";
+import { defined } from "../base/defined";
 import type { Zone } from "./zone";
 
 /** The `healthCheck` argument, with its defaults filled in. */

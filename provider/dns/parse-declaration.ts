@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { addressType } from "./address";
+import { addressType, hostnameOf } from "./address";
 import { isAlwaysAlias, pointerOf } from "./alias-rule";
 import { ARGUMENT_SCHEMAS, valuesSchema } from "./argument-schemas";
 import { DEFAULT_TTL, type Declaration } from "./declaration";
@@ -7,8 +7,8 @@ import { quoted } from "../base/errors";
 import { CHECKED_TYPES } from "./health-check";
 import { isWildcard } from "./name";
 import { LIMITS } from "./record-set";
-import { defined, parsedString } from "./schema";
-import { hostnameOf } from "./targets";
+import { parsedString } from "./schema";
+import { defined } from "../base/defined";
 import { containsUnknown, UNKNOWN } from "./unknown";
 import { assertAbsolute } from "./value-arguments";
 

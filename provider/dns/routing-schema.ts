@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { POLICIES, type Routing } from "./routing";
-import { defined, fields, matching, nonEmptyText, oneOf, wholeNumber } from "./schema";
+import { fields, matching, nonEmptyText, oneOf, wholeNumber } from "./schema";
+import { defined } from "../base/defined";
 
 const upper = (text: string): string => text.toUpperCase();
 const lower = (text: string): string => text.toLowerCase();

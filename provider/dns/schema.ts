@@ -1,5 +1,6 @@
 // The building blocks of the argument schemas, with messages that say what to write.
 import { z } from "zod";
+import { defined } from "../base/defined";
 import { quoted, reasonOf, UserError } from "../base/errors";
 
 /** A string, put through a parser that throws `UserError`. */
@@ -59,12 +60,4 @@ export function chosen<T>(choose: (value: unknown) => z.ZodType<T>): z.ZodType<T
     context.issues.push(...(result.error.issues as z.core.$ZodRawIssue[]));
     return z.NEVER;
   });
-}
-
-/** Drops the keys whose value is undefined: Pulumi cannot store them, and they would make equal things differ. */
-export function defined<T extends object>(object: T): T {
-  const result = {} as T;
-  // A loop, since this runs dozens of times for each record, and `Object.fromEntries` is several times slower.
-  for (const key in object) if (object[key] !== undefined && key !== "__proto__") result[key] = object[key];
-  return result;
 }

@@ -4,7 +4,7 @@ import type { Adopt, Declaration, ExternalDnsNaming } from "../dns/declaration";
 import { describeFaults, parseDeclaration } from "../dns/parse-declaration";
 import { byKey, sameSet, setKey, type ListedSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { asArgument } from "../dns/value-arguments";
 import { valueSet } from "../dns/values";
 import type { FileSet } from "../dns/zone-file/read";

@@ -2,7 +2,7 @@
 import { quoted } from "../base/errors";
 import { aliasZoneFor } from "../dns/alias-rule";
 import type { Routing } from "../dns/routing";
-import { hostnameOf } from "../dns/targets";
+import { hostnameOf } from "../dns/address";
 import { allKnown, containsUnknown, UNKNOWN, type OrUnknown, type Written } from "../dns/unknown";
 
 export interface Federation {

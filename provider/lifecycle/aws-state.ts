@@ -6,7 +6,7 @@ import { absoluteName, aliasOf, routingOf, valuesOf, type AwsRecord } from "../d
 import { canonicalName } from "../dns/name";
 import type { RecordSet } from "../dns/record-set";
 import { familyOf, type RecordType } from "../dns/record-type";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { containsUnknown } from "../dns/unknown";
 import { asArgument } from "../dns/value-arguments";
 import { selectorOf } from "../dns/zone";

@@ -10,7 +10,7 @@ import {
   type Fault,
   type ParsedArguments,
 } from "../dns/parse-declaration";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { containsUnknown, UNKNOWN } from "../dns/unknown";
 import { assertInZone } from "../dns/zone";
 import { assertSwappable } from "../ownership/size";

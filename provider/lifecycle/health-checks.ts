@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, UserError } from "../base/errors";
 import { targetsOf, whyUnprobeable, withChecks, type CheckIds } from "../dns/health-check";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import type { Zone } from "../dns/zone";
 import { scopeOf, stackMark } from "../ownership/check-reference";
 import type { Want } from "../ownership/claim";

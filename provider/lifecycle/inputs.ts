@@ -5,7 +5,7 @@ import type { Declaration } from "../dns/declaration";
 import { withChecks, type CheckIds } from "../dns/health-check";
 import { familyOf } from "../dns/record-type";
 import { SAME_CHECK, type Routing } from "../dns/routing";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { containsUnknown } from "../dns/unknown";
 import { selectorOf, type Zone } from "../dns/zone";
 import { inStack, keeping, wantOf, type Claimant, type Slot, type Want } from "../ownership/claim";

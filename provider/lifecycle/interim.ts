@@ -1,7 +1,7 @@
 // An interim claim waits for a resource that may never come. Nothing else would call the provider about it, so the
 // resource that left it is updated in every run until it has gone. Each such update ends what nobody wants any more.
 import { isSameResource, type Claim } from "../ownership/claim";
-import { isInterim, isLeftBy, leftAfter } from "../ownership/exchange";
+import { isInterim, isLeftBy, leftAfter } from "../ownership/interim";
 import { claimsAt } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
 import type { Plan } from "../ownership/plan";

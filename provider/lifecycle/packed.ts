@@ -2,7 +2,7 @@
 // first deployment costs values times resources. Here the hidden ones become two texts. They are plain words and no
 // JSON, since a preview blanks out a secret such as "zone" wherever it stands.
 import { isDeepStrictEqual } from "node:util";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import type { Props } from "./inputs";
 import type { RecordProvider } from "./record-provider";
 import { STATE_VERSION, type State } from "./state";

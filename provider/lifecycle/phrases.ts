@@ -1,4 +1,4 @@
-// The words by which `kube-route53 diff` knows a warning of a preview. The program and the command share them.
+// The warnings that `kube-route53 diff` reads in a preview. The provider, the program and the command share their words.
 import { groupBy } from "../base/group";
 import { describeZone, type Zone } from "../dns/zone";
 
@@ -46,4 +46,15 @@ export function readWithheld(text: string): { message: string; withheld: Withhel
     }),
   );
   return { message: text.replace(WITHHELD_LINE, ""), withheld };
+}
+
+export function blockedNotice(name: string, refusal: string): string {
+  return `${name} ${IS_BLOCKED} ${refusal}`;
+}
+
+export function leftBehindNotice(name: string, zone: Zone): string {
+  return (
+    `${name} stays in ${describeZone(zone)} for a resource that was to take it over, and has not been written yet. ` +
+    "If you have removed that resource, end the record with `kube-route53 release --state FILE --delete-records`."
+  );
 }

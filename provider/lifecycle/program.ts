@@ -5,7 +5,7 @@ import type { Clock } from "../base/clock";
 import { unlessInvalid, UserError } from "../base/errors";
 import { parseDeclaration } from "../dns/parse-declaration";
 import { familyOf, RECORD_TYPES } from "../dns/record-type";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { containsUnknown, ENGINE_UNKNOWN } from "../dns/unknown";
 import { describeZone, type Zone } from "../dns/zone";
 import { isSameStack, keeping, type Declared, type Slot } from "../ownership/claim";

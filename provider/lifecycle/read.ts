@@ -2,7 +2,7 @@
 // what is live, since those are what the engine's display compares.
 import type { Declaration } from "../dns/declaration";
 import type { RecordSet } from "../dns/record-set";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { valueSet } from "../dns/values";
 import { asArgument } from "../dns/value-arguments";
 import { setsOf } from "../ownership/claim";

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { FEW } from "../base/alike";
 import { messageOf, UserError } from "../base/errors";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { containsUnknown, fromEngine, toEngine } from "../dns/unknown";
 import type { Accounts } from "../reconcile/account";
 import { isAccountFailure } from "../route53/errors";
@@ -12,7 +12,7 @@ import { diff, type Difference } from "./diff";
 import { Home, type Backend } from "./home";
 import type { Inputs, Props } from "./inputs";
 import { leftBehind } from "./interim";
-import { leftBehindNotice } from "./notices";
+import { leftBehindNotice } from "./phrases";
 import { Program, UNDEPLOYED_ID, type Undeployed } from "./program";
 import { refresh } from "./read";
 import type { Recorded } from "./recorded";

@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, unlessInvalid, UserError } from "../base/errors";
 import { describeSets } from "../dns/record-set";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { describeZone, selectorOf, type Zone } from "../dns/zone";
 import { isSameResource, keeping, setsOf, type Want } from "../ownership/claim";
-import { interimClaim } from "../ownership/exchange";
+import { interimClaim } from "../ownership/interim";
 import type { Plan, PutRequest } from "../ownership/plan";
 import type { Remaining } from "../ownership/plan-remove";
 import { describeWarning } from "../ownership/warnings";
@@ -28,7 +28,7 @@ import {
   type Inputs,
 } from "./inputs";
 import { awaitsSuccessor } from "./interim";
-import { blockedNotice } from "./notices";
+import { blockedNotice } from "./phrases";
 import type { Entry, Program } from "./program";
 import { claimantsAt, type Recorded } from "./recorded";
 import { redact } from "./redact";

@@ -1,7 +1,7 @@
 // What a resource may treat as its own although no claim of its own says so.
 import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import type { ToolMarker } from "./other-tools";
 import { canMerge, isUnion } from "./published";

@@ -2,7 +2,7 @@ import { DEFAULT_TTL, type Declaration } from "../dns/declaration";
 import { declaredSets } from "../dns/declared-sets";
 import type { RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import type { Zone } from "../dns/zone";
 
 /** Which part of a name a resource is about. It is known even while the resource has nothing to publish. */

@@ -4,7 +4,7 @@ import { describeSets, sameSet, setKey, type RecordSet } from "../dns/record-set
 import { inTheWayOf } from "./adoption";
 import { isSameResource, setsOf, type Claim } from "./claim";
 import { outcomeOf } from "./converge";
-import { isInterim } from "./exchange";
+import { isInterim } from "./interim";
 import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { claimsAt } from "./marker-claims";

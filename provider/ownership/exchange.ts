@@ -1,76 +1,18 @@
 // Two resources that exchange their types, set identifiers or failover roles are two updates. The first would leave
-// its old set missing until the second. So it leaves that set behind in an interim claim: a pending claim in the other
-// resource's name, which that resource replaces when it writes. Its token starts with the first resource's, so the
-// delete of either one ends it too. So does the first one's next write, if nothing is to take the set any more.
+// its old set missing until the second. So it leaves that set behind in an interim claim. Its own next write ends that
+// claim, if nothing is to take the set any more.
 import { isDeepStrictEqual } from "node:util";
 import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { mayBeRecorded } from "./abandoned";
 import { inTheWayOf } from "./adoption";
-import {
-  isSameOwner,
-  isSameResource,
-  slotsMeet,
-  urnHashOf,
-  type Claim,
-  type Claimant,
-  type Declared,
-  type Slot,
-  type Want,
-} from "./claim";
+import { isSameOwner, isSameResource, slotsMeet, urnHashOf, type Claim, type Declared, type Want } from "./claim";
+import { interimClaim, isAbsent, isInterim, isLeftBy } from "./interim";
 import { withSets, type NameView, type Ownership } from "./name-view";
-import type { Plan, PutRequest } from "./plan";
+import type { PutRequest } from "./plan";
 import { canMerge, isPlace, isShared, isUnion, publishedBy, type Published } from "./published";
 import { withRouting } from "./reroute";
-
-const INTERIM = "-for-";
-
-export function isInterim({ token }: Claimant): boolean {
-  return token.includes(INTERIM);
-}
-
-/** Whether a claim is an interim one that the resource with this token has left. */
-export function isLeftBy(claim: Claimant, token: string): boolean {
-  return claim.token.startsWith(token + INTERIM);
-}
-
-/** The interim claims of the resource with this token that stand after a plan. */
-export function leftAfter(plan: Plan, token: string): Claim[] {
-  return plan.kind === "accepted" ? (plan.outcome?.claims ?? []).filter((claim) => isLeftBy(claim, token)) : [];
-}
-
-/** Whether a claim is an interim one that this resource has left, or that was left for it. */
-export function isInterimOf(claim: Claimant, resource: Claimant): boolean {
-  return isLeftBy(claim, resource.token) || (isInterim(claim) && isSameResource(claim, resource));
-}
-
-/** Whether the program has said nothing of a claim's resource. That is no evidence: its `apply` may have yet to run. */
-export function isAbsent(claim: Claimant, { declared = [] }: PutRequest): boolean {
-  return !declared.some((other) => isSameResource(other, claim));
-}
-
-/** An interim claim that `earlier` has left, as one of its replacement's. Any other claim stays as it is. */
-export function passedOn(claim: Claim, earlier: Claimant | undefined, { token }: Claimant): Claim {
-  const isLeft = earlier && earlier.token !== token && isLeftBy(claim, earlier.token);
-  return isLeft ? { ...claim, token: token + claim.token.slice(earlier.token.length) } : claim;
-}
-
-/** An interim claim with no sets yet, from the resource with this token. */
-export function interimClaim(
-  token: string,
-  { owner, resource }: Declared,
-  { family, setIdentifier, contributor }: Slot,
-): Claim {
-  const claimant = { owner, resource, token: token + INTERIM + resource };
-  return defined({ ...claimant, family, setIdentifier, contributor, sets: [], pending: true });
-}
-
-/** The sets of a released claim, as an interim claim for its heir. A release may be repeated, so it keeps such a token. */
-export function leftFor(heir: Claim, released: Claim, sets: readonly RecordSet[]): Claim {
-  const token = isInterim(released) ? released.token : `${released.token}${INTERIM}heir`;
-  return defined({ ...interimClaim(released.token, heir, released), token, sets, shared: released.shared });
-}
 
 /** Whether a want takes the failover role of `theirs`, and leaves the other one, which it had in `former`. */
 export function exchangesRoles(want: Want, former: RecordSet, theirs: RecordSet): boolean {
@@ -155,6 +97,63 @@ function leaving(claims: readonly Claim[], own: Claim, [successor, set]: Offer, 
   return rest.at(-1) === own ? [...rest.slice(0, -1), interim, own] : [...rest, interim];
 }
 
+/** A create or an update, as far as it decides who gets a set. */
+interface Write {
+  readonly request: PutRequest;
+  readonly own: Claim;
+  readonly before: Ownership;
+  /** The owner's other claims, where their resources may still come for a set. */
+  readonly others: readonly Claim[];
+}
+
+/** What these claims publish that a given-up set has to fit beside. */
+function obstacles(claims: readonly Claim[], { request, own, before, others }: Write): Published[] {
+  const isVacant = ({ set, claims: sources }: Published): boolean =>
+    isPlace(set) && sources.every((claim) => claim === own) && inTheWayOf(request.want, [set]).length === 0;
+  // A set that this write uncovers is no successor, unless its resource is still declared.
+  const isOutdated = ({ set, claims: sources }: Published): boolean => {
+    const live = before.published.get(setKey(set))?.claims.map(({ token }) => token) ?? [];
+    return sources.every((claim) => others.includes(claim) && isAbsent(claim, request) && !live.includes(claim.token));
+  };
+  return [...publishedBy(claims).values()].filter((there) => !isVacant(there) && !isOutdated(there));
+}
+
+/** Who could take a set of `giver`'s whole, the likeliest first. */
+function offersOf(former: RecordSet, giver: Claim, { request, own, others }: Write): Offer[] {
+  const { want, declared = [] } = request;
+  if (isLeftBy(giver, own.token)) {
+    const isAwaited = isAbsent(giver, request) && others.some((one) => isSameResource(one, giver) && !isInterim(one));
+    return [...declaredSuccessors(former, true, declared), ...(isAwaited ? [[giver, former] as const] : [])];
+  }
+  // The set tells its slot, since a pending claim keeps it under whichever slot the resource has turned to.
+  const isFree =
+    familyOf(former.type) !== want.family ||
+    former.routing?.setIdentifier !== want.setIdentifier ||
+    (!giver.shared && inTheWayOf(want, [former]).length === 0);
+  return [...declaredSuccessors(former, isFree, declared), ...displacedSuccessors(former, giver, others, request)];
+}
+
+/** The claims once a set of `giver`'s has gone to its successor, or its values to those that are to share them. */
+function givenUp(claims: readonly Claim[], former: RecordSet, giver: Claim, write: Write): readonly Claim[] {
+  const { own, request } = write;
+  const isOurs = (claim: Claim): boolean => isSameOwner(claim, own);
+  const standing = obstacles(claims, write);
+  const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
+  // Beside the owner's other shares, a successor whose values are known gets only those.
+  const fits = ([successor, set]: Offer): boolean =>
+    inTheWay(set).every(
+      (there) =>
+        giver.shared &&
+        canJoin(set, there) &&
+        !there.claims.some((claim) => (successor.pending ? claim === own : isOurs(claim))),
+    );
+  const whole = offersOf(former, giver, write).find(fits);
+  if (whole) return leaving(claims, own, whole, giver.shared);
+  return sharesOf(former, claims.filter(isOurs), request.declared ?? [])
+    .filter(([, set]) => inTheWay(set).every((there) => canJoin(set, there)))
+    .reduce((soFar, share) => leaving(soFar, own, share, true), claims);
+}
+
 /** The claims after a write, with interim claims for the sets that it gives up and that another resource is to take. */
 export function withInterimClaims(
   written: readonly Claim[],
@@ -162,59 +161,25 @@ export function withInterimClaims(
   { before, earlier }: { readonly before: Ownership; readonly earlier?: Claim },
   request: PutRequest,
   recorded: NameView["recorded"],
-): Claim[] {
-  const { want, declared = [] } = request;
-  const isOurs = (claim: Claim): boolean => isSameOwner(claim, own);
-  // An interim set that has been displaced has nothing to come back for.
-  const stays = ({ shared }: Claim, set: RecordSet): boolean =>
-    want.sets.every((ours) => !setsCollide(ours, set) || (shared && canJoin(set, { set: ours, claims: [own] })));
+): readonly Claim[] {
+  const { want } = request;
   // What it has left before is offered again, where the program is known. What nobody wants by now ends.
   const left = request.declared ? written.filter((claim) => isLeftBy(claim, own.token)) : [];
-  let claims = written
-    .filter((claim) => !left.includes(claim))
-    .map((claim) => (isInterim(claim) && isOurs(claim) ? withSets(claim, (set) => stays(claim, set)) : claim))
-    .filter((claim) => !isInterim(claim) || claim.sets.length > 0);
+  const staying = written.filter((claim) => !left.includes(claim));
+  const ours = staying.filter((claim) => claim !== own && isSameOwner(claim, own));
   // A claim that neither the program nor the state knows is of a killed create. Nothing will come for a set of its.
-  const mayCome = (claim: Claim): boolean => !isAbsent(claim, request) || mayBeRecorded(claim, recorded);
-  const others = written.filter((claim) => claim !== own && isOurs(claim) && !left.includes(claim) && mayCome(claim));
-  const isAwaited = (interim: Claim): boolean =>
-    isAbsent(interim, request) && others.some((claim) => isSameResource(claim, interim) && !isInterim(claim));
-  const isVacant = ({ set, claims: sources }: Published): boolean =>
-    isPlace(set) && sources.every((claim) => claim === own) && inTheWayOf(want, [set]).length === 0;
-  // A set that this write uncovers is no successor, unless its resource is still declared.
-  const isOutdated = ({ set, claims: sources }: Published): boolean => {
-    const live = before.published.get(setKey(set))?.claims.map(({ token }) => token) ?? [];
-    return sources.every((claim) => others.includes(claim) && isAbsent(claim, request) && !live.includes(claim.token));
-  };
+  const others = ours.filter((claim) => !isAbsent(claim, request) || mayBeRecorded(claim, recorded));
+  // An interim set that has been displaced has nothing to come back for.
+  const stays = ({ shared }: Claim, set: RecordSet): boolean =>
+    want.sets.every((wanted) => !setsCollide(wanted, set) || (shared && canJoin(set, { set: wanted, claims: [own] })));
+  let claims: readonly Claim[] = staying
+    .map((claim) => (isInterim(claim) && ours.includes(claim) ? withSets(claim, (set) => stays(claim, set)) : claim))
+    .filter((claim) => !isInterim(claim) || claim.sets.length > 0);
   // What was left for it and could not join its claim is given up with that.
   const held = before.claims.filter((claim) => claim === earlier || isSameResource(claim, own));
   for (const giver of want.sets.length > 0 ? [...left, ...held] : left) {
-    const wasLeft = left.includes(giver);
     for (const former of giver.sets.filter((set) => !isPlace(set))) {
-      // The set tells its slot, since a pending claim keeps it under whichever slot the resource has turned to.
-      const isFree =
-        wasLeft ||
-        familyOf(former.type) !== want.family ||
-        former.routing?.setIdentifier !== want.setIdentifier ||
-        (!giver.shared && inTheWayOf(want, [former]).length === 0);
-      const standing = [...publishedBy(claims).values()].filter((there) => !isVacant(there) && !isOutdated(there));
-      const inTheWay = (set: RecordSet): Published[] => standing.filter((there) => setsCollide(there.set, set));
-      // Beside the owner's other shares, a successor whose values are known gets only those. See `sharesOf`.
-      const mayJoin = ([successor, set]: Offer, there: Published): boolean =>
-        !!giver.shared &&
-        canJoin(set, there) &&
-        !there.claims.some((claim) => (successor.pending ? claim === own : isOurs(claim)));
-      const whole = [
-        ...declaredSuccessors(former, isFree, declared),
-        ...(wasLeft ? [] : displacedSuccessors(former, giver, others, request)),
-        ...(wasLeft && isAwaited(giver) ? [[giver, former] as const] : []),
-      ].find((offer) => inTheWay(offer[1]).every((there) => mayJoin(offer, there)));
-      if (whole) claims = leaving(claims, own, whole, giver.shared);
-      else {
-        const shares = sharesOf(former, claims.filter(isOurs), declared);
-        for (const share of shares.filter(([, set]) => inTheWay(set).every((there) => canJoin(set, there))))
-          claims = leaving(claims, own, share, true);
-      }
+      claims = givenUp(claims, former, giver, { request, own, before, others });
     }
   }
   return claims;

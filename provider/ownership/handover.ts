@@ -1,10 +1,11 @@
 // Which claim a create or an update succeeds, and the claim that it writes in its place.
 import { isDeepStrictEqual } from "node:util";
 import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { holderOf, surrender } from "./adoption";
 import { isSameOwner, isSameResource, setsOf, slotsMeet, type Claim, type Want } from "./claim";
-import { exchangesRoles, inRoleOf, isInterim, passedOn, withInterimClaims } from "./exchange";
+import { exchangesRoles, inRoleOf, withInterimClaims } from "./exchange";
+import { isInterim, passedOn } from "./interim";
 import { lostClaim } from "./lost-claim";
 import { ownershipOf, type NameView, type Ownership } from "./name-view";
 import type { ToolMarker } from "./other-tools";
@@ -149,7 +150,7 @@ export function claimsWith(
   { before, earlier, traded }: StartingPoint,
   request: PutRequest,
   recorded: NameView["recorded"],
-): Claim[] {
+): readonly Claim[] {
   const inPlace = earlier && (own.pending ?? (own.fallback && own.fallback.cname === earlier.fallback?.cname));
   // What an adopted claim has left for a resource of its own stack is not adopted with it.
   const replaced =

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { sameSet, setKey, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { setsOf, type Claim, type Want } from "./claim";
 import type { Ownership } from "./name-view";
 import type { PutRequest } from "./plan";

@@ -1,6 +1,6 @@
 // Who holds what at a name: the listed sets, sorted into what the claims account for and what they do not.
 import { setKey, setsCollide, type ListedSet, type RecordSet } from "../dns/record-set";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import type { Zone } from "../dns/zone";
 import type { Claim } from "./claim";
 import { isPlace, isShared, isUnion, publishedBy, type Published } from "./published";

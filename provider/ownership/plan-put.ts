@@ -6,7 +6,7 @@ import { inTheWayOf, markersToRemove, withoutMarkers } from "./adoption";
 import { isSameOwner, isSameResource, type Claim } from "./claim";
 import { claimConflict, foreignConflict, unknownFieldConflict } from "./conflicts";
 import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
-import { isAbsent, leftAfter } from "./exchange";
+import { isAbsent, leftAfter } from "./interim";
 import { ownershipOf, type NameView } from "./name-view";
 import { fingerprintsOf, lostClaim } from "./lost-claim";
 import { isSealed } from "./marker";

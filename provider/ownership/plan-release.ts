@@ -2,11 +2,11 @@
 import { setsCollide, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { isHeirOf, isSameOwner, keeping, maySucceed, slotsMeet, urnHashOf, type Claim } from "./claim";
 import { unknownFieldConflict } from "./conflicts";
 import { outcomeOf, sameClaims, swap, swapMarker } from "./converge";
-import { leftFor } from "./exchange";
+import { leftFor } from "./interim";
 import { ownershipOf, type NameView } from "./name-view";
 import { claimsAt } from "./marker-claims";
 import { adoptedOwner, NO_CHANGES, type Accepted, type PutRequest, type Refused } from "./plan";

@@ -13,7 +13,7 @@ import {
   type Slot,
   type Want,
 } from "./claim";
-import { isInterimOf } from "./exchange";
+import { isInterimOf } from "./interim";
 import { lostClaim } from "./lost-claim";
 import { claimsAt, claimsOf } from "./marker-claims";
 import { ownershipOf, type NameView } from "./name-view";

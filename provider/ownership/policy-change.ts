@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { sameSet, type RecordSet } from "../dns/record-set";
 import { familyOf } from "../dns/record-type";
 import { policyOf, type Routing } from "../dns/routing";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { inTheWayOf } from "./adoption";
 import { isSameOwner, isSameResource, keeping, type Author, type Claim, type Want } from "./claim";
 import { clash } from "./conflicts";

@@ -1,7 +1,7 @@
 // A new routing for values that stay, so that a cluster with no address can still be drained.
 import { setsCollide, type RecordSet } from "../dns/record-set";
 import { SAME_CHECK, type Routing } from "../dns/routing";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { isSameResource, type Claim } from "./claim";
 import type { Ownership } from "./name-view";
 

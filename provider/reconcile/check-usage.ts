@@ -5,7 +5,7 @@ import type { Zone } from "../dns/zone";
 import { readReference, zoneMark } from "../ownership/check-reference";
 import { isMarkerName } from "../ownership/marker";
 import { isDenial, isZoneGone } from "../route53/errors";
-import { claimsIn } from "./holders";
+import { claimsIn } from "../ownership/marker-claims";
 
 /** The part of `ZoneRecords` that it takes. */
 export interface ZoneReader {

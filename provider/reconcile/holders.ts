@@ -7,8 +7,6 @@ import { claimsOf } from "../ownership/marker-claims";
 import { toolMarkersOf, type ToolMarker } from "../ownership/other-tools";
 import { withTextAsClaimed } from "../ownership/text-boundaries";
 
-export { claimsIn, claimsOf } from "../ownership/marker-claims";
-
 export interface Holder {
   readonly tool: "pulumi-kube-route53" | ToolMarker["tool"] | "traffic policy";
   readonly owner?: string;

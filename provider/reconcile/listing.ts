@@ -4,9 +4,8 @@ import { RESERVED_LABEL } from "../dns/argument-schemas";
 import type { ListedSet } from "../dns/record-set";
 import type { Claim } from "../ownership/claim";
 import { isMarkerName, markerName } from "../ownership/marker";
-import { viewIn } from "../ownership/marker-claims";
+import { claimsIn, claimsOf, viewIn } from "../ownership/marker-claims";
 import type { NameView } from "../ownership/name-view";
-import { claimsIn, claimsOf } from "./holders";
 import type { ZoneRecords } from "./zone-records";
 
 export type Listing = ReadonlyMap<string, readonly ListedSet[]>;

@@ -20,7 +20,7 @@ import { isDenial, isMissingAliasTarget, isRace, isRejection, isZoneGone } from 
 import { Page } from "../route53/page";
 import { PageCache } from "../route53/page-cache";
 import { allowsAny, likelyNames } from "./denial";
-import { claimsIn, claimsOf } from "./holders";
+import { claimsIn, claimsOf } from "../ownership/marker-claims";
 import { withMarkerPlaced } from "./marker-place";
 import { consult, readName, type Snapshot } from "./read-name";
 

@@ -2,7 +2,7 @@
 import type { HealthCheck, HealthCheckConfig } from "@aws-sdk/client-route-53";
 import { addressType, canonicalAddress } from "../dns/address";
 import type { CheckSpec, ListedCheck } from "../dns/health-check";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 
 export function configOf(spec: CheckSpec): HealthCheckConfig {
   if ("anyOf" in spec) return { Type: "CALCULATED", ChildHealthChecks: [...spec.anyOf], HealthThreshold: 1 };

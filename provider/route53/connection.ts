@@ -1,4 +1,4 @@
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import type { AssumeRole, AwsOptions } from "../dns/zone";
 
 /** A role, with the session settings that only the stack's `aws:` configuration can give. */

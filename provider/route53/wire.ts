@@ -11,7 +11,7 @@ import { canonicalName, wireName } from "../dns/name";
 import type { Change, ListedSet, RecordSet } from "../dns/record-set";
 import { isRecordType } from "../dns/record-type";
 import type { Routing } from "../dns/routing";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { isText, joinedTxt } from "../dns/txt";
 import { parseValue, valueSet, wireValue } from "../dns/values";
 

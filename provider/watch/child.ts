@@ -1,7 +1,7 @@
 // What the watcher knows of one of a component's records, and whether a wish takes a write.
 import { isDeepStrictEqual } from "node:util";
 import type { RecordSet } from "../dns/record-set";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import type { Remembered } from "../kubernetes/guard/remembered";
 import { omit, wantIn, type Inputs, type Props } from "../lifecycle/inputs";
 import type { Host } from "./hosts";

@@ -1,6 +1,6 @@
 // What a run would make of the cluster as it is now. These are the run's own steps, on the watcher's copy of the objects.
 import { createHash } from "node:crypto";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { decide, readDesired, type DerivedRecord, type DeriveOptions } from "../kubernetes/derive";
 import type { ClusterList } from "../kubernetes/discovery/lister";
 import { scopeKey, select, type Selected } from "../kubernetes/discovery/select";

@@ -3,7 +3,7 @@
 import { scrypt } from "node:crypto";
 import { promisify } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { containsUnknown, toEngine, UNKNOWN } from "../dns/unknown";
 import { sameCluster } from "../kubernetes/guard/cluster-identity";
 import { absent } from "../kubernetes/guard/deletions";

@@ -4,7 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { UserError } from "../base/errors";
 import { loggedLine } from "../cli/diff/lines";
 import type { RecordSet } from "../dns/record-set";
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import { changesBetween } from "../inspect/changes";
 import { asListed } from "../inspect/offline";
 import { HIDDEN } from "../inspect/placeholders";

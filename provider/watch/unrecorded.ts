@@ -1,6 +1,6 @@
 // The claims that the watcher has made and no run has recorded. Their tokens tell them, since the run that records one
 // gives it the resource's own.
-import { defined } from "../dns/schema";
+import { defined } from "../base/defined";
 import type { Zone } from "../dns/zone";
 import { claimedRecords, type FoundClaim } from "../kubernetes/guard/recall";
 import type { Remembered } from "../kubernetes/guard/remembered";

@@ -4,7 +4,7 @@ import { declaredSets } from "../../provider/dns/declared-sets";
 import { parseDeclaration } from "../../provider/dns/parse-declaration";
 import { POLICIES, policyOf } from "../../provider/dns/routing";
 import { routingSchema } from "../../provider/dns/routing-schema";
-import { defined } from "../../provider/dns/schema";
+import { defined } from "../../provider/base/defined";
 import { writeZoneFile } from "../../provider/dns/zone-file/write";
 import { recordSets, ZONE } from "../dns/zone-file-sets";
 import { kubeRoute53 } from "./command";

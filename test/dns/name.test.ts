@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { canonicalName, isWithin, parseName, wireName } from "../../provider/dns/name";
-import { parseTarget } from "../../provider/dns/targets";
+import { parseTarget } from "../../provider/dns/address";
 
 test.each([
   ["WWW.Example.COM.", "www.example.com"],

@@ -1,7 +1,7 @@
 // Plays one history, and then checks that running again fixes whatever it left.
 import assert from "node:assert";
 import { resourceHash } from "../../provider/lifecycle/inputs";
-import { isInterim } from "../../provider/ownership/exchange";
+import { isInterim } from "../../provider/ownership/interim";
 import { editByHand } from "./hand-edits";
 import { authorOf, edited, FALLBACK, NAMES, underPolicy, valuesOf, withdraws } from "./history";
 import { claimedValues, listNames } from "./listing";

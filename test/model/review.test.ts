@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { publishedBy } from "../../provider/ownership/published";
-import { claimsOf } from "../../provider/reconcile/holders";
+import { claimsOf } from "../../provider/ownership/marker-claims";
 import { asListed } from "../../provider/inspect/offline";
 import { Rehearsal } from "../../provider/inspect/diff/rehearsal";
 import { history } from "./history";

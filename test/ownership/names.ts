@@ -2,11 +2,11 @@
 import { expect, test } from "vitest";
 import { describeSets } from "../../provider/dns/record-set";
 import { familyOf } from "../../provider/dns/record-type";
-import { defined } from "../../provider/dns/schema";
+import { defined } from "../../provider/base/defined";
 import { encodeMarker } from "../../provider/ownership/marker";
 import { planPut } from "../../provider/ownership/plan-put";
 import { publishedBy } from "../../provider/ownership/published";
-import { claimsIn } from "../../provider/reconcile/holders";
+import { claimsIn } from "../../provider/ownership/marker-claims";
 import { afterPlan, asListed } from "../../provider/inspect/offline";
 
 export const ZONE = { id: "Z1", name: "example.com", private: false };

@@ -4,7 +4,7 @@ import { compressMarker, decodeMarker, encodeMarker, isSealed } from "../../prov
 import { planPut } from "../../provider/ownership/plan-put";
 import { heirOf, planRelease } from "../../provider/ownership/plan-release";
 import { describeWarning } from "../../provider/ownership/warnings";
-import { claimsIn } from "../../provider/reconcile/holders";
+import { claimsIn } from "../../provider/ownership/marker-claims";
 import { a, asking, claim, cname, described, expectPlan, nameHolding, near, PENDING, puts } from "./names";
 import { role, SHARED, SORRY, theirs, web, weighted, WWW } from "./names";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { hashedMarkerName } from "../../provider/ownership/marker";
-import { claimsOf } from "../../provider/reconcile/holders";
+import { claimsOf } from "../../provider/ownership/marker-claims";
 import { harness } from "../lifecycle/harness";
 import { accountOf } from "./accounts";
 

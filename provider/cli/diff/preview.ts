@@ -4,7 +4,7 @@ import { z } from "zod";
 import { othersIn } from "../../base/alike";
 import { UserError } from "../../base/errors";
 import { AWS_RECORD_TYPE } from "../../dns/aws-record";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { ENGINE_UNKNOWN } from "../../dns/unknown";
 import type { Preview, ReviewItem } from "../../inspect/diff";
 import { afterAwsRecords } from "../../inspect/diff/aws-records";

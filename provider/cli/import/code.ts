@@ -1,6 +1,6 @@
 // Generated code. Text from a zone or a file enters it only through `literal` and `comment`.
 import { printable } from "../../base/errors";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 
 /** An expression of our own making, which `literal` leaves as it is. */
 export class Code {

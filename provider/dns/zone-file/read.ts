@@ -5,7 +5,7 @@ import type { Declaration } from "../declaration";
 import { isWithin } from "../name";
 import { setsCollide } from "../record-set";
 import { isRecordType, type RecordType } from "../record-type";
-import { defined } from "../schema";
+import { defined } from "../../base/defined";
 import { isText } from "../txt";
 import { valueSet } from "../values";
 import { faultAt, recordsOf, unreadable, unreadLines, type FileRecord, type Remark } from "./records";

@@ -8,7 +8,7 @@ import { describeFaults, parseArgument } from "../parse-declaration";
 import type { Alias } from "../record-set";
 import { policyOf, type Policy, type Routing } from "../routing";
 import { routingSchema } from "../routing-schema";
-import { defined } from "../schema";
+import { defined } from "../../base/defined";
 import type { Zone } from "../zone";
 import { readName, readString, writeName, writeString } from "./spelling";
 

@@ -7,7 +7,7 @@ import { absoluteName, AWS_RECORD_TYPE, type AwsRecord } from "../../dns/aws-rec
 import { canonicalName } from "../../dns/name";
 import { setsCollide, type RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { placeOf as awsPlaceOf, publishesAt } from "../../lifecycle/aws-state";
 import { describeResource, slotOf } from "../../lifecycle/inputs";
 import { WILL_REFUSE } from "../../lifecycle/phrases";

@@ -1,7 +1,7 @@
 // The zone holds more than a report may print: the values of secret records, and those of other contributors.
 import type { RecordSet } from "../../dns/record-set";
 import { familyOf } from "../../dns/record-type";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { slotOf } from "../../lifecycle/inputs";
 import { setsOf } from "../../ownership/claim";
 import { isSealed } from "../../ownership/marker";

@@ -1,7 +1,7 @@
 // A record resource as a preview shows it, with placeholders for what it does not, and what that says by itself.
 import { unlessInvalid } from "../../base/errors";
 import type { RecordSet } from "../../dns/record-set";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { fromEngine, UNKNOWN } from "../../dns/unknown";
 import { selectorOf, type Zone } from "../../dns/zone";
 import { CONTENT_KEYS, isPending, slotOf, wantIn, type Inputs, type RunContext } from "../../lifecycle/inputs";

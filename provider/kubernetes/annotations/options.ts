@@ -1,7 +1,7 @@
 // A record's options, from the annotations of external-dns and Gardener. They are validated later, with the whole record.
 import { UserError } from "../../base/errors";
 import { POLICIES } from "../../dns/routing";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { ENGINE_UNKNOWN, fromEngine, UNKNOWN, type Written } from "../../dns/unknown";
 import { at, textAt, writtenAt } from "../objects/manifest";
 import type { RecordOptions } from "../read/endpoint";

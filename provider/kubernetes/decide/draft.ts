@@ -1,7 +1,7 @@
 // From an endpoint to the arguments of a DnsRecord. A DnsRecord with bad arguments would stop the whole
 // run, so everything that it checks is checked here first.
 import { quoted, reasonOf } from "../../base/errors";
-import { addressType, isPrivateAddress } from "../../dns/address";
+import { addressType, isPrivateAddress, hostnameOf, parseTarget } from "../../dns/address";
 import { aliasTypes, aliasZoneFor, becomesAlias, pointerOf } from "../../dns/alias-rule";
 import type { Declaration } from "../../dns/declaration";
 import { CHECKED_TYPES, OUT_OF_REACH, targetsOf, UnprobeableError } from "../../dns/health-check";
@@ -9,8 +9,7 @@ import { isWithin } from "../../dns/name";
 import { describeFaults, parseDeclaration } from "../../dns/parse-declaration";
 import type { RecordSet } from "../../dns/record-set";
 import type { Routing } from "../../dns/routing";
-import { defined } from "../../dns/schema";
-import { hostnameOf, parseTarget } from "../../dns/targets";
+import { defined } from "../../base/defined";
 import { allKnown, containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { valueSet } from "../../dns/values";
 import { wantOf } from "../../ownership/claim";

@@ -3,7 +3,7 @@ import { parseArgument } from "../../dns/parse-declaration";
 import { setsCollide } from "../../dns/record-set";
 import { routingsCoexist, type Routing } from "../../dns/routing";
 import { routingSchema } from "../../dns/routing-schema";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { toEngine, UNKNOWN } from "../../dns/unknown";
 import { childName } from "../guard/child-name";
 import { takesPlaceOf, type Remembered } from "../guard/remembered";

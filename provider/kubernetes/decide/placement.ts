@@ -3,7 +3,7 @@
 import { unlessInvalid } from "../../base/errors";
 import { isWithin } from "../../dns/name";
 import type { RecordType } from "../../dns/record-type";
-import { parseTarget } from "../../dns/targets";
+import { parseTarget } from "../../dns/address";
 import { allKnown, containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { closestZones, type Zone } from "../../dns/zone";
 import { identityKey, placeKey, targetsIn, type Remembered } from "../guard/remembered";

@@ -2,7 +2,7 @@
 // yields with no warning.
 import { unlessInvalid } from "../../base/errors";
 import { groupBy } from "../../base/group";
-import { parseTarget } from "../../dns/targets";
+import { parseTarget } from "../../dns/address";
 import { containsUnknown, isKnown, toEngine, UNKNOWN, type OrUnknown, type Written } from "../../dns/unknown";
 import { parseValue, valueSet } from "../../dns/values";
 import { isAddOn } from "../kinds";

@@ -2,7 +2,7 @@
 // complete run, and a change needs the right cluster: the one that the records came from, or one that the program made.
 import { isDeepStrictEqual } from "node:util";
 import { isWildcard } from "../../dns/name";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { namesAbove } from "../decide/tenancy";
 import type { DerivedRecord } from "../derive";
 import { sameCluster, type ClusterIdentity } from "./cluster-identity";

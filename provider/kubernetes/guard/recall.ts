@@ -2,7 +2,7 @@
 // a child's name follows from what it publishes, so each claim can be tried against the names that it could have.
 import { groupBy } from "../../base/group";
 import { isRecordType } from "../../dns/record-type";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { isKnown } from "../../dns/unknown";
 import type { Zone } from "../../dns/zone";
 import type { Claim } from "../../ownership/claim";

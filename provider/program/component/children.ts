@@ -1,6 +1,6 @@
 // What every component does in a run: it registers children, and says what it cannot do.
 import * as pulumi from "@pulumi/pulumi";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import type { Remembered } from "../../kubernetes/guard/remembered";
 import { unpackedState } from "../../lifecycle/packed";
 import { INCOMPLETE } from "../../lifecycle/phrases";

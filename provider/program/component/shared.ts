@@ -5,7 +5,7 @@ import type { z } from "zod";
 import { ARGUMENT_SCHEMAS } from "../../dns/argument-schemas";
 import { reasonOf, UserError } from "../../base/errors";
 import { describeFaults, parseArgument, type Fault } from "../../dns/parse-declaration";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { containsUnknown, ENGINE_UNKNOWN, toEngine, UNKNOWN } from "../../dns/unknown";
 import { describeZone, selectorOf, statedZone, type AwsOptions, type Zone, type ZoneSelector } from "../../dns/zone";
 import { awsSchema, zoneSchema } from "../../dns/zone-schema";

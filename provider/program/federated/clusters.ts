@@ -7,7 +7,7 @@ import { healthCheckSchema, whyUnprobeable, type HealthCheck } from "../../dns/h
 import { parseName } from "../../dns/name";
 import { parseArgument, type Fault } from "../../dns/parse-declaration";
 import { fields, flag, matching, parsedString } from "../../dns/schema";
-import { hostnameOf } from "../../dns/targets";
+import { hostnameOf } from "../../dns/address";
 import { allKnown, containsUnknown, UNKNOWN } from "../../dns/unknown";
 import { mixtureFault, type Federation, type Member } from "../../kubernetes/federation";
 import { loadBalancerTargets } from "../../kubernetes/kinds/common";

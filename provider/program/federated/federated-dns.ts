@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { UserError } from "../../base/errors";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { isKnown, toEngine, UNKNOWN, type OrUnknown } from "../../dns/unknown";
 import { contributionsOf, LEVELS, memberWarning } from "../../kubernetes/federation";
 import { absent, hostsOf } from "../../kubernetes/guard/deletions";

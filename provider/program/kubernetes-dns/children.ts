@@ -1,6 +1,6 @@
 // The DnsRecord for each derived record.
 import * as pulumi from "@pulumi/pulumi";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { toEngine, UNKNOWN } from "../../dns/unknown";
 import type { Zone } from "../../dns/zone";
 import type { RecordOutcome } from "../../kubernetes/decide/outcome";

@@ -1,6 +1,6 @@
 // What the guard needs to know of a run, and what to remember of its answer.
 import * as pulumi from "@pulumi/pulumi";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { absent } from "../../kubernetes/guard/deletions";
 import type { Remembered } from "../../kubernetes/guard/remembered";
 import { guardFully, type Guarded, type Situation } from "../../kubernetes/guard/guard";

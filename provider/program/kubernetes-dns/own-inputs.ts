@@ -1,5 +1,5 @@
 // The inputs in which a component's records differ. A run gives them to a child, and the watcher to the provider.
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import type { RecordOutcome } from "../../kubernetes/decide/outcome";
 import type { Remembered } from "../../kubernetes/guard/remembered";
 

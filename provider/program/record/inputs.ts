@@ -1,7 +1,7 @@
 // From a `DnsRecord`'s arguments and options to what it registers with the engine.
 import * as pulumi from "@pulumi/pulumi";
 import { quoted } from "../../base/errors";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { containsUnknown } from "../../dns/unknown";
 import type { AwsOptions } from "../../dns/zone";
 import { at } from "../../kubernetes/objects/manifest";

@@ -1,7 +1,7 @@
 // Which account a resource means: that of its explicit AWS provider, or of the stack's `aws:` configuration. What
 // cannot be honoured is an error, since going on could mean another account.
 import * as pulumi from "@pulumi/pulumi";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import type { AwsOptions } from "../../dns/zone";
 import { omit, type Context } from "../../lifecycle/inputs";
 import { Accounts } from "../../reconcile/account";

@@ -9,7 +9,7 @@ import { isUnlistedAwsHost } from "../../dns/aws-hosts";
 import type { Declaration } from "../../dns/declaration";
 import { belowDelegationMessage } from "../../dns/delegation";
 import { CHECKED_TYPES } from "../../dns/health-check";
-import { hostnameOf } from "../../dns/targets";
+import { hostnameOf } from "../../dns/address";
 import { containsUnknown } from "../../dns/unknown";
 import { valueWarnings } from "../../dns/value-warnings";
 import { selectorOf } from "../../dns/zone";

@@ -10,7 +10,7 @@ import {
   valuesOf,
   type AwsRecord,
 } from "../../dns/aws-record";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import { containsUnknown, ENGINE_UNKNOWN } from "../../dns/unknown";
 import { omit } from "../../lifecycle/inputs";
 import { resolveZone } from "../component/shared";

@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { AWS_RECORD_TYPE } from "../../dns/aws-record";
-import { defined } from "../../dns/schema";
+import { defined } from "../../base/defined";
 import type { ResourceInternals } from "./internals";
 import { stackId } from "./default-providers";
 

@@ -13,11 +13,6 @@ import { isMocked } from "./internals";
 import { propertiesOf, type Request } from "./monitor";
 import { programError } from "./program-error";
 
-/** In a unit test, a component has only the objects that were passed. */
-export function mayReadCluster(): boolean {
-  return !isMocked();
-}
-
 /** The outputs that a record would have. Records are checked one by one, since a file's tests share their mocks. */
 async function outputsOf(props: Props): Promise<object> {
   const hints = new ZoneHints({ get: () => Promise.reject(new UserError("Mocks have no account.")) });
