@@ -9,7 +9,6 @@ import { isPending, type Inputs, type Props } from "../../lifecycle/inputs";
 import { Program } from "../../lifecycle/program";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { ZoneHints } from "../../lifecycle/zone-hints";
-import { isMocked } from "./internals";
 import { propertiesOf, type Request } from "./monitor";
 import { programError } from "./program-error";
 
