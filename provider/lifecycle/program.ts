@@ -149,7 +149,7 @@ export class Program {
       );
       // One whose type is to come too may be of any.
       for (const family of other.slot.family ? [other.slot.family] : new Set(RECORD_TYPES.map(familyOf))) {
-        declared.push({ owner, resource, ...keeping({ ...other.slot, family }) });
+        declared.push({ owner, resource, ...keeping({ ...other.slot, family }), late: true });
       }
     }
     for (const { inputs, outputs } of this.at(name).filter((entry) => entry.urn !== urn)) {

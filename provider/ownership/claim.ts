@@ -41,7 +41,10 @@ export interface Claimant {
 export interface Claim extends Claimant, Want {}
 
 /** Another resource of the same program, and what it wants at the name. It may not have written that yet. */
-export type Declared = Omit<Claim, "token">;
+export interface Declared extends Omit<Claim, "token"> {
+  /** It counts as pending only because its values have yet to come in this run. */
+  readonly late?: true;
+}
 
 export function wantOf(declaration: Declaration, zone: Zone, contributor?: string): Want {
   const { type = "A", routing, shared, whenEmpty, ttl = DEFAULT_TTL } = declaration;

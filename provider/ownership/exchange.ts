@@ -43,9 +43,13 @@ type Offer = readonly [successor: Declared, set: RecordSet];
  * The resources that want `former`'s place, first those that say so. One with no address can want it only once its slot
  * is free. The order in which they were registered must not decide, as a preview need not have the same.
  */
-function declaredSuccessors(former: RecordSet, isFree: boolean, declared: readonly Declared[]): Offer[] {
+function declaredSuccessors(
+  former: RecordSet,
+  mayAwait: (other: Declared) => boolean,
+  declared: readonly Declared[],
+): Offer[] {
   const slot = { family: familyOf(former.type), setIdentifier: former.routing?.setIdentifier };
-  const awaitsIt = (other: Declared): boolean => !!other.pending && isFree && slotsMeet(other, slot);
+  const awaitsIt = (other: Declared): boolean => !!other.pending && mayAwait(other) && slotsMeet(other, slot);
   return declared
     .filter(({ family }) => family === slot.family)
     .filter((other) => awaitsIt(other) || other.sets.some((set) => setsCollide(set, former)))
@@ -123,14 +127,14 @@ function offersOf(former: RecordSet, giver: Claim, { request, own, others }: Wri
   const { want, declared = [] } = request;
   if (isLeftBy(giver, own.token)) {
     const isAwaited = isAbsent(giver, request) && others.some((one) => isSameResource(one, giver) && !isInterim(one));
-    return [...declaredSuccessors(former, true, declared), ...(isAwaited ? [[giver, former] as const] : [])];
+    return [...declaredSuccessors(former, () => true, declared), ...(isAwaited ? [[giver, former] as const] : [])];
   }
   // The set tells its slot, since a pending claim keeps it under whichever slot the resource has turned to.
-  const isFree =
-    familyOf(former.type) !== want.family ||
-    former.routing?.setIdentifier !== want.setIdentifier ||
-    (!giver.shared && inTheWayOf(want, [former]).length === 0);
-  return [...declaredSuccessors(former, isFree, declared), ...displacedSuccessors(former, giver, others, request)];
+  const isFree = familyOf(former.type) !== want.family || former.routing?.setIdentifier !== want.setIdentifier;
+  // A type that it only drops waits for a twin whose values are on their way, and not for one that has no address.
+  const isDropped = !giver.shared && inTheWayOf(want, [former]).length === 0;
+  const mayAwait = ({ late }: Declared): boolean => isFree || (isDropped && !!late);
+  return [...declaredSuccessors(former, mayAwait, declared), ...displacedSuccessors(former, giver, others, request)];
 }
 
 /** The claims once a set of `giver`'s has gone to its successor, or its values to those that are to share them. */

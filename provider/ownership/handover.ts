@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { setKey, setsCollide, type RecordSet } from "../dns/record-set";
 import { defined } from "../base/defined";
-import { holderOf, surrender } from "./adoption";
+import { holderOf, inTheWayOf, surrender } from "./adoption";
 import { isSameOwner, isSameResource, setsOf, slotsMeet, type Claim, type Want } from "./claim";
 import { exchangesRoles, inRoleOf, withInterimClaims } from "./exchange";
 import { isInterim, passedOn } from "./interim";
@@ -141,6 +141,13 @@ function superseded(
   return own.shared && other.shared ? other : surrender(other, own);
 }
 
+/** Whether a live claim's resource is about to share its sets. A sharer that is written first must not displace them. */
+function turnsShared(other: Claim, own: Claim, { published }: Ownership, { declared = [] }: PutRequest): boolean {
+  const isLive = !other.pending && liveSetsOf(other, published).length === other.sets.length;
+  const asks = declared.some((next) => isSameResource(next, other) && next.shared && next.sets.length > 0);
+  return !!own.shared && !other.shared && isLive && asks && inTheWayOf(own, other.sets).length > 0;
+}
+
 /**
  * The claims once `own` is written. It becomes the last written, unless it is pending, which displaces nothing, or
  * repeats its fallback, which would otherwise take turns with a different one.
@@ -160,6 +167,7 @@ export function claimsWith(
     if (isSameResource(other, own)) return own.pending ? [other] : [];
     const passed = passedOn(other, replaced, own);
     if (passed !== other) return [passed];
+    if (turnsShared(other, own, before, request)) return [{ ...other, shared: true as const }];
     const roles = traded.get(other.token);
     return [roles?.length ? { ...other, sets: [...other.sets, ...roles] } : superseded(other, own, earlier, request)];
   });

@@ -7,7 +7,8 @@ import { containsUnknown } from "../../dns/unknown";
 import type { ClusterConnection } from "../../kubernetes/discovery/kubeconfig";
 import { at } from "../../kubernetes/objects/manifest";
 import { isDefaultProviderDisabled } from "../sdk/default-providers";
-import { awaitedResources, engineOutputs, isMocked, peek, resourcesBehind } from "../sdk/internals";
+import { awaitedResources, engineOutputs, peek, resourcesBehind } from "../sdk/internals";
+import { mayReadCluster } from "../sdk/mocks";
 import { isDeferred } from "../sdk/unwrap";
 import { discoverSchema, UNDEFINED_OUTPUT } from "./settings";
 
@@ -93,8 +94,7 @@ export async function checkDiscovery(
   if (value === undefined || value === null) return {};
   const { value: query, faults } = parseArgument("discover", discoverSchema, value);
   if (query === undefined) return { faults, unknown: containsUnknown(value) };
-  // In a unit test, a component has only the objects that were passed.
-  if (isMocked()) return {};
+  if (!mayReadCluster()) return {};
   if (query.kubeconfig !== undefined) return { query, origin: isDeferred(input) ? input : at(input, "kubeconfig") };
   const provider = providerOf(component);
   return provider ? fromProvider(query, provider) : fromStack(query, component, dependsOn);

@@ -9,8 +9,14 @@ import { isPending, type Inputs, type Props } from "../../lifecycle/inputs";
 import { Program } from "../../lifecycle/program";
 import { RECORD_TYPE } from "../../lifecycle/state";
 import { ZoneHints } from "../../lifecycle/zone-hints";
+import { isMocked } from "./internals";
 import { propertiesOf, type Request } from "./monitor";
 import { programError } from "./program-error";
+
+/** In a unit test, a component has only the objects that were passed. */
+export function mayReadCluster(): boolean {
+  return !isMocked();
+}
 
 /** The outputs that a record would have. Records are checked one by one, since a file's tests share their mocks. */
 async function outputsOf(props: Props): Promise<object> {
