@@ -15,11 +15,11 @@ import { createDeploymentProvider } from "./watch/deployment-provider";
 
 const accounts = new StackAccounts(console.error);
 
-const records = withCausesToldOnce(
-  createRecordProvider(accounts, console.error, { recorded: exported, backend: ownBackend }),
+const records = createRecordProvider(accounts, console.error, { recorded: exported, backend: ownBackend });
+// A watcher knows that the program has run, even where that has no record left. It also sums up a run's errors itself.
+const provider = accounts.serve(
+  currentWatcher() ? withWatcherConsent(records) : withUnheardRuns(withCausesToldOnce(records)),
 );
-// A watcher knows that the program has run, even where that has no record left.
-const provider = accounts.serve(currentWatcher() ? withWatcherConsent(records) : withUnheardRuns(records));
 
 export const record: object = withPacking(provider);
 /** It passes the program's word on to the provider of the records, and stores none of it. */
